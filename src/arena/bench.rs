@@ -1,0 +1,105 @@
+//! A fixed workload, and the hash of its moves: the engine's signature.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use crate::cancel::Cancel;
+use crate::game::{Board, Game};
+use crate::player::{Budget, Kind, PlayerSpec};
+use crate::seed::{Purpose, Seed, mix};
+
+/// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
+const WEIGHTS: &[(&str, f64)] = &[
+    ("monotonicity", 100.0),
+    ("monotonicity_power", 2.7),
+    ("smoothness", 30.0),
+    ("smoothness_power", 1.3),
+    ("empty_cells", 2.0),
+    ("max_in_corner", 1.5),
+    ("merges", 9.0),
+    ("merges_power", 0.4),
+    ("tile_mass", 25.0),
+    ("tile_mass_power", 2.2),
+    ("inner_monotonicity", 1.8),
+    ("inner_smoothness", 0.6),
+    ("death", 2000.0),
+    ("path_weight", 0.3),
+];
+
+pub struct Work {
+    pub player: PlayerSpec,
+    moves: u32,
+}
+
+pub fn workload() -> Vec<Work> {
+    let work = |(kind, budget, moves): (Kind, Option<Budget>, u32)| {
+        let weights = WEIGHTS.iter().copied().filter(|_| kind.uses_weights()).collect();
+        Work { player: PlayerSpec { budget, weights, ..PlayerSpec::new(kind) }, moves }
+    };
+    let list = [
+        (Kind::Alphabeta, Some(Budget::Depth(2)), 12_000),
+        (Kind::Alphabeta, Some(Budget::Depth(4)), 200),
+        (Kind::Alphabeta, Some(Budget::Nodes(2000)), 300),
+        (Kind::Minimax, Some(Budget::Depth(3)), 30),
+        (Kind::WorstTile, Some(Budget::Depth(5)), 100),
+        (Kind::Expectiminimax, Some(Budget::Depth(4)), 20),
+        (Kind::Expectimax, Some(Budget::Depth(3)), 500),
+        (Kind::Expectimax, Some(Budget::Nodes(100_000)), 30),
+        (Kind::Greedy, None, 3000),
+        (Kind::Montecarlo, Some(Budget::Playouts(400)), 20),
+        (Kind::Uct, Some(Budget::Playouts(400)), 20),
+        (Kind::Random, None, 1000),
+    ];
+    list.into_iter().map(work).collect()
+}
+
+/// Boards that the first moves of a game do not reach: late, crowded, and with a 65536 in sight.
+const LATE_BOARDS: [[u8; 16]; 3] = [
+    [12, 11, 9, 7, 3, 4, 5, 6, 2, 3, 1, 0, 1, 0, 0, 0],
+    [10, 8, 5, 2, 7, 6, 4, 1, 3, 5, 2, 3, 1, 2, 4, 0],
+    [15, 15, 9, 7, 3, 4, 5, 6, 2, 3, 1, 4, 1, 5, 2, 0],
+];
+
+pub struct Played {
+    pub moves: u32,
+    pub nodes: u64,
+    pub seconds: f64,
+    hash: u64,
+}
+
+impl Work {
+    pub fn play(&self) -> Played {
+        let (mut player, cancel) = (self.player.build(1), Cancel::default());
+        let mut played = Played { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
+        let began = Instant::now();
+        for seed in (0..).map(|index| Seed(0).for_purpose(Purpose::Bench).child(index)) {
+            let mut game = Game::new(seed.0);
+            player.begin_game(seed);
+            while played.moves < self.moves {
+                let decision = player.choose(game.board(), &cancel);
+                let Some(direction) = decision.direction.filter(|&direction| game.play(direction)) else { break };
+                played.hash = mix(played.hash, direction as u64 | u64::from(game.score()) << 2);
+                played.moves += 1;
+                played.nodes += decision.nodes;
+            }
+            if played.moves == self.moves {
+                break;
+            }
+        }
+        Played { seconds: began.elapsed().as_secs_f64(), ..played }
+    }
+
+    fn hash(&self) -> u64 {
+        let mut player = self.player.build(1);
+        let late = LATE_BOARDS.map(|ranks| player.choose(Board::from_ranks(ranks), &Cancel::default()).direction);
+        late.into_iter()
+            .fold(self.play().hash, |hash, direction| mix(hash, direction.map_or(4, |direction| direction as u64)))
+    }
+}
+
+/// Eight hex digits that change only when some player's moves do.
+pub fn engine() -> &'static str {
+    static HASH: LazyLock<String> =
+        LazyLock::new(|| format!("{:08x}", workload().iter().fold(0, |hash, work| mix(hash, work.hash())) >> 32));
+    &HASH
+}

@@ -1,0 +1,50 @@
+//! Plays one whole game.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+
+use super::Outcome;
+use crate::cancel::Cancel;
+use crate::game::{Game, Rank};
+use crate::player::Strategy;
+use crate::seed::Seed;
+
+/// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
+/// the slowest move is exact above it and an upper bound below.
+const STRETCH: Duration = Duration::from_micros(8);
+
+/// `None` if the game was cancelled.
+pub fn play_game(player: &mut dyn Strategy, seed: Seed, stop_at: Option<Rank>, cancel: &Cancel) -> Option<Outcome> {
+    let began = ThreadTime::now();
+    let (mut game, mut nodes) = (Game::new(seed.0), 0);
+    let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
+    player.begin_game(seed);
+    while stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
+        let decision = player.choose(game.board(), cancel);
+        if cancel.requested() {
+            return None;
+        }
+        let Some(direction) = decision.direction else { break };
+        let moved = game.play(direction);
+        assert!(moved, "a player chooses only legal moves");
+        nodes += decision.nodes;
+        if game.moves() == next_reading {
+            let now = Instant::now();
+            let taken = now - std::mem::replace(&mut clock, now);
+            slowest = slowest.max(taken);
+            // A forced move is quick for any player, so one quick move is no reason to stretch.
+            let all_quick = slowest < 100 * STRETCH && game.moves() > 8;
+            stretch = if taken < STRETCH && all_quick { (stretch + 1).min(16) } else { (stretch / 2).max(1) };
+            next_reading += stretch;
+        }
+    }
+    Some(Outcome {
+        score: game.score().into(),
+        moves: game.moves(),
+        top: game.board().top_rank(),
+        nodes,
+        cpu_seconds: began.elapsed().as_secs_f64(),
+        slowest_move_seconds: slowest.as_secs_f64(),
+    })
+}

@@ -1,0 +1,48 @@
+//! Built-in players on this machine's cores.
+
+use super::referee::play_game;
+use super::workers::Workers;
+use super::{Arena, Batch, Contestant, Update};
+use crate::error::{Error, Result};
+use crate::player::Strategy;
+
+/// With up to this many sides their games may alternate, and a thread keeps all of their players.
+const KEPT_PLAYERS: usize = 12;
+
+pub struct Threads(Workers);
+
+impl Threads {
+    pub fn new(threads: usize) -> Result<Self> {
+        Workers::new(threads).map(Self)
+    }
+
+    pub fn all_cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+}
+
+impl Arena for Threads {
+    fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
+        // With more sides a thread takes many games of one at a time, so that it builds that player once.
+        let (kept, claim) = if batch.sides.len() <= KEPT_PLAYERS { (KEPT_PLAYERS, 1) } else { (1, usize::MAX) };
+        self.0.run(batch, report, |shift| {
+            let mut players: Vec<(usize, Box<dyn Strategy>)> = Vec::new();
+            for game in std::iter::from_fn(|| shift.claim(claim)).flatten() {
+                let (side, seed) = batch.games[game];
+                let Contestant::BuiltIn(spec) = &batch.sides[side] else {
+                    return Err(Error::failure("an outside program cannot be played as a built-in player"));
+                };
+                let index = players.iter().position(|(built, _)| *built == side).unwrap_or_else(|| {
+                    players.truncate(kept - 1);
+                    players.push((side, spec.build(1)));
+                    players.len() - 1
+                });
+                match play_game(players[index].1.as_mut(), seed, batch.stop_at, &shift.cancel) {
+                    Some(outcome) => shift.finish(game, outcome),
+                    None => break,
+                }
+            }
+            Ok(())
+        })
+    }
+}

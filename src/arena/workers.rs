@@ -1,0 +1,96 @@
+//! A pool of threads that take a batch's games in order, while the calling thread reports on them.
+
+use std::ops::Range;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::{Batch, Outcome, Update};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+pub struct Workers(rayon::ThreadPool);
+
+/// One batch's work, as a worker sees it.
+pub struct Shift<'a> {
+    batch: &'a Batch,
+    threads: usize,
+    board: Mutex<NoticeBoard>,
+    pub cancel: Cancel,
+}
+
+#[derive(Default)]
+struct NoticeBoard {
+    next_game: usize,
+    news: Update,
+    failure: Option<Error>,
+}
+
+impl Shift<'_> {
+    fn board(&self) -> MutexGuard<'_, NoticeBoard> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The next games, all of one side and at most `most`. The claims shrink to single games as the batch runs out,
+    /// so that no thread idles for long at its end.
+    pub fn claim(&self, most: usize) -> Option<Range<usize>> {
+        let mut board = self.board();
+        let rest =
+            self.batch.games.get(board.next_game..).filter(|rest| !rest.is_empty() && !self.cancel.requested())?;
+        let fair = (rest.len() / (2 * self.threads)).clamp(1, most);
+        let first = board.next_game;
+        board.next_game += rest.iter().take(fair).take_while(|game| game.0 == rest[0].0).count();
+        Some(first..board.next_game)
+    }
+
+    pub fn finish(&self, game: usize, outcome: Outcome) {
+        self.board().news.finished.push((game, outcome));
+    }
+
+    pub fn notice(&self, notice: String) {
+        self.board().news.notices.push(notice);
+    }
+}
+
+impl Workers {
+    pub fn new(threads: usize) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map(Self);
+        pool.map_err(|error| {
+            Error::failure(format!("cannot start {threads} threads: {error}")).mend("try fewer --threads")
+        })
+    }
+
+    /// Runs `work` on every thread. The first failure cancels the others.
+    pub fn run(
+        &self,
+        batch: &Batch,
+        report: &mut dyn FnMut(Update) -> bool,
+        work: impl Fn(&Shift) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let shift =
+            Shift { batch, threads: self.0.current_num_threads(), board: Mutex::default(), cancel: Cancel::default() };
+        // Nothing is ever sent: the channel closes when the last worker ends, and a finished game wakes no one.
+        let (working, all_done) = mpsc::channel::<()>();
+        self.0.in_place_scope(|scope| {
+            for working in vec![working; shift.threads] {
+                let (shift, work) = (&shift, &work);
+                scope.spawn(move |_| {
+                    if let Err(error) = work(shift) {
+                        shift.board().failure.get_or_insert(error);
+                        shift.cancel.request();
+                    }
+                    drop(working);
+                });
+            }
+            let mut running = true;
+            while running {
+                running = all_done.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout);
+                let news = std::mem::take(&mut shift.board().news);
+                if !report(news) {
+                    shift.cancel.request();
+                }
+            }
+        });
+        shift.board().failure.take().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,188 @@
+//! `tune2048 compare`
+
+use std::path::PathBuf;
+
+use serde_json::{Value as Json, json};
+
+use super::console::{self, Console};
+use super::csv_file::GamesCsv;
+use super::flags::{self, ArenaFlags, PlayerFlags};
+use super::signals;
+use crate::arena::Objective;
+use crate::arena::league::{League, Pair, Rules};
+use crate::arena::measure::player_json;
+use crate::error::{Error, Result};
+use crate::player::{Budget, Choice, Chosen};
+use crate::report::{self, league_table};
+use crate::seed::Seed;
+use crate::stats::Verdict;
+use crate::units::counted;
+
+/// Says which of some weights or players is stronger, by how much, and how sure that is
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Two or more. Each is weights (a file, a run's folder, a shipped name) or a player with its own settings
+    #[arg(required = true, value_name = "SIDE")]
+    sides: Vec<String>,
+    /// Write a page with the table, the score distributions, and strength against time
+    #[arg(long, value_name = "PAGE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    contest: ContestFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tune2048 compare untuned runs/quick
+  tune2048 compare alphabeta:depth=3 expectimax:depth=3,weights=runs/mine greedy
+  tune2048 compare alphabeta:depth=1..4 expectimax:depth=1..3 --games 200 --full --out lecture.html";
+
+/// What `compare` and `ablate` share.
+#[derive(clap::Args)]
+pub struct ContestFlags {
+    /// The most games a side: play stops sooner once the result is clear
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = flags::count("games", 2..=1 << 40))]
+    games: u64,
+    /// Play all of --games even then, for narrower intervals
+    #[arg(long)]
+    full: bool,
+    /// Another seed gives other games
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::seed)]
+    seed: Seed,
+    /// mean-score, mean-moves, top-tile, or reach-4096 for any tile
+    #[arg(long, value_name = "O", default_value = "mean-score")]
+    objective: Objective,
+    /// Write one row a game
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub player: PlayerFlags,
+    #[command(flatten)]
+    pub arena: ArenaFlags,
+}
+
+impl ContestFlags {
+    pub fn play(
+        &self,
+        players: Vec<(String, Chosen)>,
+        pairs: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<League> {
+        let (mut league, mut csv) =
+            (League::new(players, pairs, self.objective), GamesCsv::create(self.csv.as_deref())?);
+        let rules = Rules { cap: self.games, full: self.full, seed: self.seed };
+        league.play(&rules, self.arena.arena()?.as_mut(), &mut Console::new(), &mut |side, seed, outcome| {
+            csv.game(&side.name, seed, outcome)
+        })?;
+        csv.finish()?;
+        if let Some(open) = league.pairs.iter().find(|pair| pair.gain.verdict() == Verdict::Undecided) {
+            let (games, more) = (counted(open.games, "game"), 10 * self.games);
+            let advice = if open.games == self.games {
+                format!("; to tell smaller gains, try --games {more}")
+            } else {
+                String::new()
+            };
+            console::say(format_args!("Not everything is decided after {games} a side{advice}."));
+        }
+        Ok(league)
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let players = self.players()?;
+        let write_page = |page: &str| {
+            self.out
+                .iter()
+                .try_for_each(|path| std::fs::write(path, page).map_err(|error| Error::writing(path, &error)))
+        };
+        // A bad path is found before the games, not after them.
+        if let Some(path) = &self.out {
+            std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(path)
+                .map_err(|error| Error::writing(path, &error))?;
+        }
+        let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+        let league = self.contest.play(players, pairs)?;
+        write_page(&report::league_page(&league))?;
+        if self.contest.arena.run.json {
+            let mut json = pair_json(&league, &league.pairs[0]);
+            json["objective"] = json!(league.objective.to_string());
+            json["players"] =
+                league.sides.iter().map(|side| player_json(&side.player, &side.tally, &side.effort)).collect();
+            json["pairs"] = league.pairs.iter().map(|pair| pair_json(&league, pair)).collect();
+            console::print(json)?;
+        } else {
+            console::print(format_args!("{}\n\n{}", league_table::table(&league), league_table::verdict(&league)))?;
+        }
+        signals::ending()
+    }
+
+    fn players(&self) -> Result<Vec<(String, Chosen)>> {
+        let names: Vec<String> = self.sides.iter().flat_map(|side| sweep(side)).collect();
+        if names.len() < 2 {
+            return Err(Error::input("there is only one side")
+                .mend("name two or more, as in: tune2048 compare untuned runs/quick"));
+        }
+        let shared = self.contest.player.choice()?;
+        let choices: Vec<Choice> =
+            names.iter().map(|name| Ok(Choice::contender(name)?.or(&shared))).collect::<Result<_>>()?;
+        let mut players: Vec<Chosen> = choices.iter().map(Choice::resolve).collect::<Result<_>>()?;
+        // Weights that name no player would get the default budget. To be fair they borrow another side's player.
+        let model = players
+            .iter()
+            .find(|player| player.is_specified && player.spec.kind.uses_weights())
+            .map(|player| player.spec.clone());
+        for (player, choice) in players.iter_mut().zip(&choices).filter(|(player, _)| !player.is_specified) {
+            if let Some(model) = &model {
+                *player = Choice { kind: Some(model.kind), budget: choice.budget.or(model.budget), ..choice.clone() }
+                    .resolve()?;
+            }
+        }
+        for (name, player) in names.iter().zip(&players) {
+            console::say(format_args!("{name}: {player}"));
+            player.warnings.iter().for_each(console::warn);
+        }
+        let are_weights = choices.iter().all(|choice| choice.kind == shared.kind && choice.budget == shared.budget);
+        if are_weights
+            && players
+                .iter()
+                .any(|player| (player.spec.kind, player.spec.budget) != (players[0].spec.kind, players[0].spec.budget))
+        {
+            console::warn(
+                "these weights name different players or budgets; to compare the weights alone, add --player and --depth",
+            );
+        }
+        if let Some(budget) =
+            shared.budget.filter(|&budget| players.iter().all(|player| player.spec.budget != Some(budget)))
+        {
+            return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).mend("leave it out"));
+        }
+        Ok(names.into_iter().zip(players).collect())
+    }
+}
+
+/// `alphabeta:depth=1..3` is three sides.
+fn sweep(side: &str) -> Vec<String> {
+    let expand = || {
+        let (before, rest) = side.split_once("depth=")?;
+        let (range, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+        let (first, last) = range.split_once("..")?;
+        let depths = first.parse::<u8>().ok()?..=last.parse().ok()?;
+        (!depths.is_empty()).then(|| depths.map(|depth| format!("{before}depth={depth}{after}")).collect())
+    };
+    expand().unwrap_or_else(|| vec![side.to_owned()])
+}
+
+pub fn pair_json(league: &League, pair: &Pair) -> Json {
+    json!({
+        "a": league.sides[pair.a].name,
+        "b": league.sides[pair.b].name,
+        "verdict": pair.gain.verdict(),
+        "gain": pair.gain.gain,
+        "gain_ci95": pair.gain.gain_ci95.map_or([None; 2], |ends| ends.map(Some)),
+        "games": pair.games,
+    })
+}

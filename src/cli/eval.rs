@@ -1,0 +1,90 @@
+//! `tune2048 eval`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::console::{self, Console};
+use super::csv_file::GamesCsv;
+use super::flags::{self, ArenaFlags, PlayerFlags};
+use super::signals;
+use crate::arena::Tally;
+use crate::arena::measure::{Amount, Measurement, Plan};
+use crate::error::{Error, Result};
+use crate::game::{Rank, parse_tile};
+use crate::report::league_table::percent;
+use crate::seed::Seed;
+use crate::stats::Estimate;
+use crate::units::{self, readable, rough_duration};
+
+/// Measures one player, on seeds that tuning never uses. Ctrl-C gives what it has so far
+#[derive(clap::Args)]
+pub struct Args {
+    /// Games to play
+    #[arg(long, value_name = "N", default_value = "200", value_parser = flags::games)]
+    games: u64,
+    /// Play for this long instead, such as 5m
+    #[arg(long = "for", value_name = "TIME", conflicts_with = "games", value_parser = units::duration)]
+    duration: Option<Duration>,
+    /// Another seed gives other games
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::seed)]
+    seed: Seed,
+    /// End each game at this tile, and give the success rate and the moves that it took
+    #[arg(long, value_name = "TILE", value_parser = parse_tile)]
+    stop_at: Option<Rank>,
+    /// Write one row a game
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    player: PlayerFlags,
+    #[command(flatten)]
+    arena: ArenaFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
+        let plan = Plan { player: self.player.resolve()?, amount, seed: self.seed, stop_at: self.stop_at };
+        let (mut csv, name) = (GamesCsv::create(self.csv.as_deref())?, plan.player.to_string());
+        let measured = plan.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
+            csv.game(&name, seed, outcome)
+        })?;
+        csv.finish()?;
+        if measured.tally.games() == 0 {
+            let error =
+                Error::failure("no game was finished").mend("allow more time, or give the player a smaller budget");
+            return signals::ending().inspect_err(|_| console::say("No game was finished.")).and(Err(error));
+        }
+        if self.arena.run.json {
+            console::print(plan.json(&measured))
+        } else {
+            console::print(summary(&plan, &measured))
+        }?;
+        signals::ending()
+    }
+}
+
+fn summary(plan: &Plan, measured: &Measurement) -> String {
+    let Measurement { tally, effort, .. } = measured;
+    let rate = |rank: Rank| {
+        let rate = tally.rate(rank);
+        (rate.tile, format!("{:>6} (95%: {} to {})", percent(rate.rate), percent(rate.ci95[0]), percent(rate.ci95[1])))
+    };
+    let mut lines = vec![
+        format!("Mean score     {}", tally.mean_score()),
+        format!("Median score   {}", readable(measured.median())),
+        format!("Mean moves     {}", readable(tally.moves.mean)),
+    ];
+    lines.extend(Tally::telling_ranks([tally], 5).map(rate).map(|(tile, rate)| format!("Reached {tile:<6} {rate}")));
+    if let Some((tile, success)) = plan.stop_at.map(rate) {
+        lines.push(format!("Success        {success}"));
+        lines.push(format!("Moves to {tile:<5} {}", Estimate::of(&measured.moves_to_goal, false)));
+    }
+    lines.push(format!(
+        "Speed          {} moves a second; {} and {} nodes a move; slowest move {}",
+        readable(effort.moves as f64 / measured.seconds),
+        rough_duration(effort.seconds_a_move()),
+        readable(effort.nodes_a_move()),
+        rough_duration(effort.slowest_move_seconds)
+    ));
+    lines.join("\n")
+}

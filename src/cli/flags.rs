@@ -1,0 +1,109 @@
+//! The flags that several commands share.
+
+use std::ops::RangeInclusive;
+
+use crate::arena::cluster::{Bridge, Cluster};
+use crate::arena::{Arena, Threads};
+use crate::error::Result;
+use crate::player::{Budget, Choice, Chosen};
+use crate::seed::Seed;
+use crate::units;
+
+pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
+    move |text| units::count(name, text, range.clone())
+}
+
+pub fn games(text: &str) -> Result<u64> {
+    units::count("games", text, 1..=1 << 40)
+}
+
+pub fn seed(text: &str) -> Result<Seed> {
+    units::count("seed", text, 0..=Seed::MAX).map(Seed)
+}
+
+fn budget(key: &'static str) -> impl Fn(&str) -> Result<Budget> + Clone {
+    move |text| Budget::parse(key, text)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Player")]
+pub struct PlayerFlags {
+    /// A weights file, a run's folder or a shipped name [default: the shipped weights that fit the player]
+    #[arg(long, value_name = "W")]
+    weights: Option<String>,
+    /// alphabeta, minimax, worst-tile, expectiminimax, expectimax, greedy, montecarlo, uct or random. Settings follow
+    /// a colon, as in expectimax:cutoff=0.001 [default: what the weights name, else alphabeta]
+    #[arg(long, value_name = "KIND")]
+    player: Option<Choice>,
+    /// Search this many of the player's own moves: 2 is slide, spawn, slide
+    #[arg(long, value_name = "N", group = "budget", value_parser = budget("depth"))]
+    depth: Option<Budget>,
+    /// Search as deep as this many slides a move allow
+    #[arg(long, value_name = "N", group = "budget", value_parser = budget("nodes"))]
+    nodes: Option<Budget>,
+    /// Random playouts a move, all directions together (montecarlo and uct)
+    #[arg(long, value_name = "N", group = "budget", value_parser = budget("playouts"))]
+    playouts: Option<Budget>,
+    /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly
+    #[arg(long, value_name = "TIME", group = "budget", value_parser = budget("time"))]
+    time: Option<Budget>,
+}
+
+impl PlayerFlags {
+    pub fn choice(&self) -> Result<Choice> {
+        let (player, budget) =
+            (self.player.clone().unwrap_or_default(), self.depth.or(self.nodes).or(self.playouts).or(self.time));
+        if player.budget.is_some() && budget.is_some() {
+            return Err(Budget::doubled());
+        }
+        Ok(Choice {
+            budget: budget.or(player.budget),
+            weights: self.weights.clone().or(player.weights.clone()),
+            ..player
+        })
+    }
+
+    /// Also says which player and weights these are.
+    pub fn resolve(&self) -> Result<Chosen> {
+        self.choice()?.resolve().inspect(super::console::introduce)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count("threads", 1..=4096))]
+    threads: Option<u64>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl RunFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(Threads::all_cores, |threads| threads as usize)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ArenaFlags {
+    #[command(flatten)]
+    pub run: RunFlags,
+    /// Play the games on a Dask cluster: tcp://host:8786, or `local` to try one on this machine
+    #[arg(long, value_name = "ADDRESS")]
+    cluster: Option<String>,
+}
+
+impl ArenaFlags {
+    pub fn cluster(&self) -> Result<Option<Box<dyn Arena>>> {
+        let connect = |address: &String| {
+            Ok(Box::new(Cluster::new(Bridge::start(address, self.run.threads())?)) as Box<dyn Arena>)
+        };
+        self.cluster.as_ref().map(connect).transpose()
+    }
+
+    pub fn arena(&self) -> Result<Box<dyn Arena>> {
+        self.cluster()?.map_or_else(|| Ok(Box::new(Threads::new(self.run.threads())?) as Box<dyn Arena>), Ok)
+    }
+}

@@ -1,0 +1,40 @@
+//! `tune2048 init`
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::heuristic::parameters;
+use crate::run::shipped;
+use crate::units::shell_word;
+
+/// Writes a commented experiment file to edit
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file is NAME.toml. A shipped experiment's name gives a copy of that one, and any other a copy of quick
+    #[arg(default_value = "experiment")]
+    name: String,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
+        let file = format!("{name}.toml");
+        let mut text = shipped::text(name).or(shipped::text(shipped::DEFAULT)).unwrap_or_default().to_owned();
+        text += "\n# Every parameter. One that is left out is off, or neutral.\n";
+        text.extend(
+            parameters::ALL.iter().map(|parameter| format!("#   {:<20} {}\n", parameter.name, parameter.meaning)),
+        );
+        File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())).map_err(|error| {
+            match error.kind() {
+                ErrorKind::AlreadyExists => {
+                    Error::input(format!("{file} exists already")).mend("it was left as it is: choose another name")
+                }
+                _ => Error::writing(Path::new(&file), &error),
+            }
+        })?;
+        console::print(format_args!("Wrote {file}. Edit it, then run: tune2048 tune {}", shell_word(&file)))
+    }
+}

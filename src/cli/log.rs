@@ -1,0 +1,116 @@
+//! `tune2048 log`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{console, signals};
+use crate::error::Result;
+use crate::report::{RunView, csv_text, run_table};
+use crate::run::event::Event;
+use crate::run::{Folder, log};
+
+/// The latest notes are shown; the log has them all.
+const NOTES: usize = 3;
+
+/// Shows a run's progress, also while it is going
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run's folder
+    run: PathBuf,
+    /// Go on printing each generation until the run stops
+    #[arg(long, group = "form")]
+    follow: bool,
+    /// Print one row a generation, for a spreadsheet or pandas
+    #[arg(long, group = "form")]
+    csv: bool,
+    /// Print the run's state and champion as JSON
+    #[arg(long, group = "form")]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let folder = Folder::open(&self.run)?;
+        if self.csv {
+            return csv(&folder);
+        }
+        let (view, warning) = RunView::read(&folder)?;
+        warning.into_iter().for_each(console::warn);
+        if self.json {
+            return console::print(view.json());
+        }
+        let table = run_table::table(&view);
+        console::print(format_args!(
+            "{}: {}, {}\n",
+            folder.path().display(),
+            view.experiment.subject,
+            view.experiment.method.name()
+        ))?;
+        if self.follow && view.running {
+            let table = table.to_string();
+            console::print(&table)?;
+            return follow(&folder, view.history.generation);
+        }
+        console::print(format_args!("{table}\n"))?;
+        run_table::curve(&view).into_iter().try_for_each(|curve| console::print(format_args!("{curve}\n")))?;
+        for note in view.history.notes.iter().rev().take(NOTES).rev() {
+            console::print(format_args!("Generation {}: {}", note.generation, note.message))?;
+        }
+        console::print(format_args!("{}{}", if view.history.notes.is_empty() { "" } else { "\n" }, view.verdict()))
+    }
+}
+
+fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
+    let (interrupt, mut reader) = (signals::interrupt(), log::Reader::open(&folder.log())?);
+    let (mut running, known) = (true, shown);
+    while running && !interrupt.requested() {
+        running = folder.is_running();
+        if reader.was_cut() {
+            reader = log::Reader::open(&folder.log())?;
+        }
+        while let Some(event) = reader.next(|head, _| {
+            head.generation > shown || (head.generation == shown && shown > known && head.event != "generation")
+        })? {
+            match event {
+                Event::Generation(generation) => {
+                    shown = generation.generation;
+                    let cells = run_table::cells(&generation, generation.candidates.len());
+                    let padded = cells
+                        .iter()
+                        .zip(run_table::HEAD)
+                        .map(|(cell, title)| format!("{cell:>0$}", title.len().max(9)));
+                    console::print(padded.collect::<Vec<_>>().join("  "))?;
+                }
+                Event::Champion(champion) => console::print(format_args!("Champion: {}", champion.evidence.estimate))?,
+                Event::Note(note) => console::print(format_args!("Note: {}", note.message))?,
+                _ => {}
+            }
+        }
+        interrupt.sleep(Duration::from_millis(if running { 200 } else { 0 }));
+    }
+    console::print(format_args!("\n{}", RunView::read(folder)?.0.verdict())).and(signals::ending())
+}
+
+fn csv(folder: &Folder) -> Result<()> {
+    let (mut writer, mut has_head) = (csv::Writer::from_writer(std::io::stdout().lock()), false);
+    let mut write = |cells: Vec<String>| {
+        writer.write_record(cells).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => console::stdout_error(&error),
+            _ => crate::error::Error::input(format!(
+                "the generations in {} have different parameters",
+                folder.log().display()
+            )),
+        })
+    };
+    let warning = run_table::rows(folder, &mut |row| {
+        if !std::mem::replace(&mut has_head, true) {
+            write(row.keys().map(|key| csv_text(key)).collect())?;
+        }
+        write(row.values().map(|value| if value.is_null() { String::new() } else { value.to_string() }).collect())
+    })?;
+    if !has_head {
+        write(vec!["generation".to_owned()])?;
+    }
+    warning.into_iter().for_each(console::warn);
+    writer.flush().map_err(|error| console::stdout_error(&error))
+}

@@ -1,0 +1,100 @@
+//! `tune2048 play`
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::{Ansi256Color, Style};
+
+use super::flags::{self, PlayerFlags, RunFlags};
+use super::{console, signals};
+use crate::error::Result;
+use crate::game::{Board, Game, text, tile_value};
+use crate::player::Explanation;
+use crate::report::recording::Recorder;
+use crate::seed::Seed;
+use crate::units::{self, counted, readable};
+
+/// Plays one game, showing the board after each move
+#[derive(clap::Args)]
+pub struct Args {
+    /// The same seed gives the same game [default: a new one each time]
+    #[arg(long, value_name = "N", value_parser = flags::seed)]
+    seed: Option<Seed>,
+    /// Record the game; `tune2048 report FILE` makes a replay of it
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Show only the result
+    #[arg(long)]
+    quiet: bool,
+    /// Pause after each move, such as 50ms, to watch
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    delay: Option<Duration>,
+    #[command(flatten)]
+    player: PlayerFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// The lines of a drawn board with its title.
+const FRAME_LINES: usize = 10;
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (chosen, interrupt) = (self.player.resolve()?, signals::interrupt());
+        let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
+        let mut recorder =
+            self.record.as_ref().map(|path| Recorder::create(path, &chosen, Some(seed.0))).transpose()?;
+        let (mut player, mut game) = (chosen.spec.build(self.run.threads()), Game::new(seed.0));
+        player.begin_game(seed);
+        // On a terminal each board is drawn over the one before.
+        let in_place =
+            std::io::stdout().is_terminal() && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
+        let mut title = format!("Start, seed {}", seed.0);
+        loop {
+            if !self.quiet && !self.run.json {
+                let rewind =
+                    if in_place && game.moves() > 0 { format!("\x1b[{FRAME_LINES}F\x1b[J") } else { String::new() };
+                console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
+                self.delay.into_iter().for_each(|delay| interrupt.sleep(delay));
+            }
+            let mut thought = match recorder {
+                Some(_) => player.explain(game.board(), interrupt),
+                None => Explanation { decision: player.choose(game.board(), interrupt), ..Explanation::default() },
+            };
+            if interrupt.requested() {
+                thought = Explanation::default();
+            }
+            if let Some(recorder) = &mut recorder {
+                recorder.step(game.board(), game.score(), &thought)?;
+            }
+            let Some(direction) = thought.decision.direction else { break };
+            game.play(direction);
+            title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
+        }
+        let (score, moves, top) = (game.score(), game.moves(), tile_value(game.board().top_rank()));
+        if self.run.json {
+            console::print(serde_json::json!({
+                "player": chosen.spec.to_string(), "weights": chosen.source, "seed": seed,
+                "score": score, "moves": moves, "top_tile": top, "board": game.board().tiles(),
+            }))?;
+        } else {
+            let ending = if interrupt.requested() { "Stopped" } else { "Game over" };
+            let (score, moves) = (readable(score.into()), counted(moves.into(), "move"));
+            console::print(format_args!("{ending}: score {score}, {moves}, top tile {top} (seed {})", seed.0))?;
+        }
+        signals::ending()
+    }
+}
+
+pub fn painted(board: Board) -> String {
+    const BACKGROUNDS: [u8; 13] = [255, 230, 216, 209, 203, 196, 229, 228, 227, 226, 220, 121, 117];
+    text::draw(board, |tile, text| {
+        let Some(rank) = tile.checked_ilog2() else { return text };
+        let background = BACKGROUNDS[(rank as usize - 1).min(BACKGROUNDS.len() - 1)];
+        let style =
+            Style::new().fg_color(Some(Ansi256Color(16).into())).bg_color(Some(Ansi256Color(background).into()));
+        format!("{style}{text}{style:#}")
+    })
+}

@@ -1,0 +1,54 @@
+//! `tune2048 report`
+
+use std::path::PathBuf;
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::report::recording::Recording;
+use crate::report::{RunView, replay_page, run_page};
+use crate::run::Folder;
+
+/// Writes one offline HTML page about runs, or a replay of a recorded game
+#[derive(clap::Args)]
+pub struct Args {
+    /// Runs' folders, which are overlaid; or one file from `play --record`
+    #[arg(required = true, value_name = "RUN")]
+    sources: Vec<PathBuf>,
+    /// The page [default: report.html in the run's folder, or here for several runs; a game's name with .html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (page, default) = match &self.sources[..] {
+            [game] if game.is_file() && Folder::open(game).is_err() => {
+                let (recording, warning) = Recording::read(game)?;
+                warning.into_iter().for_each(console::warn);
+                let is_page = game.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
+                let name = game.file_name().unwrap_or_default().to_string_lossy();
+                (replay_page(&name, &recording), game.with_extension(if is_page { "replay.html" } else { "html" }))
+            }
+            runs => {
+                let read = |path: &PathBuf| {
+                    let (view, warning) = RunView::read(&Folder::open(path)?)?;
+                    warning.into_iter().for_each(console::warn);
+                    Ok(view)
+                };
+                let views: Vec<RunView> = runs.iter().map(read).collect::<Result<_>>()?;
+                (run_page(&views), if let [view] = &views[..] { view.folder.report() } else { "report.html".into() })
+            }
+        };
+        let out = self.out.unwrap_or(default);
+        if self
+            .sources
+            .iter()
+            .any(|source| source.canonicalize().is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source)))
+        {
+            return Err(Error::input(format!("{} is what the report is made from", out.display()))
+                .mend("give --out the name of a new .html file"));
+        }
+        std::fs::write(&out, page).map_err(|error| Error::writing(&out, &error))?;
+        console::print(format_args!("Wrote {}", out.display()))
+    }
+}

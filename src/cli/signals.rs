@@ -1,0 +1,43 @@
+//! Ctrl-C and its kin, for the commands that have something to save or to show first.
+
+use std::sync::LazyLock;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+
+/// From the first call on, these signals set the flag and no longer end the process.
+pub fn interrupt() -> &'static Cancel {
+    static INTERRUPT: LazyLock<Cancel> = LazyLock::new(|| {
+        let cancel = Cancel::default();
+        let mut signals = vec![SIGINT, SIGTERM];
+        #[cfg(unix)]
+        {
+            signals.extend(minds_hangup().then_some(signal_hook::consts::SIGHUP));
+            // A limit on file size then shows as a failed write, like a full disk.
+            let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Cancel::default().flag());
+        }
+        for signal in signals {
+            // If this fails the signal kills as usual, which a run survives too.
+            let _ = signal_hook::flag::register(signal, cancel.flag());
+        }
+        cancel
+    });
+    &INTERRUPT
+}
+
+/// `nohup` ignores the hangup on the user's behalf, and a handler would undo that.
+#[cfg(unix)]
+fn minds_hangup() -> bool {
+    use std::io::IsTerminal;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    // Without /proc: nohup never leaves stderr on a terminal.
+    ignored.map_or_else(|| std::io::stderr().is_terminal(), |signals| signals & 1 == 0)
+}
+
+/// How a command ends after it has shown what it had.
+pub fn ending() -> Result<()> {
+    if interrupt().requested() { Err(Error::interrupted()) } else { Ok(()) }
+}

@@ -1,0 +1,110 @@
+//! `tune2048 tune`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::console::{self, Console};
+use super::flags::{self, ArenaFlags};
+use crate::arena::Arena;
+use crate::error::{Error, Result};
+use crate::run::event::Reason;
+use crate::run::{Method, shipped};
+use crate::seed::Seed;
+use crate::tuning::{Conclusion, Limit, Plan, Request};
+use crate::units::{self, counted, readable, rough_duration};
+
+/// Tunes a player's weights. The same command goes on with a run that was stopped
+#[derive(clap::Args)]
+#[command(after_help = format!("Shipped experiments: {}", shipped::names().collect::<Vec<_>>().join(", ")))]
+pub struct Args {
+    /// An experiment file or a shipped name [default: the run in --out, else quick]
+    experiment: Option<String>,
+    /// The run's folder [default: runs/<experiment name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Stop after this long from now, such as 8h, the final measurement included
+    #[arg(long = "for", value_name = "TIME", group = "stop", value_parser = units::duration)]
+    time: Option<Duration>,
+    /// Stop by this time of day, such as 07:00
+    #[arg(long, value_name = "CLOCK", group = "stop", value_parser = Limit::until)]
+    until: Option<Limit>,
+    /// Stop when the whole run has this many generations
+    #[arg(long, value_name = "N", group = "stop", value_parser = flags::count("generations", 1..=Seed::MAX))]
+    generations: Option<u64>,
+    /// cma-es or random, in place of the experiment's
+    #[arg(long)]
+    method: Option<Method>,
+    /// In place of the experiment's seed
+    #[arg(long, value_name = "N", value_parser = flags::seed)]
+    seed: Option<Seed>,
+    /// Start a new run at earlier weights: a file, a run's folder or a shipped name
+    #[arg(long, value_name = "WEIGHTS")]
+    from: Option<String>,
+    /// Say how many games the time buys and the smallest gain that they can show; write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    arena: ArenaFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let console = Console::new();
+        let limit = self.time.map(Limit::lasting).or(self.until).or(self.generations.map(Limit::Generations));
+        let Self { experiment, out, method, seed, from, .. } = self;
+        let plan = Request { experiment, out, limit, method, seed, from }.plan()?;
+        let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
+        if self.dry_run {
+            return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
+        }
+        let conclusion = plan.run(arena, Box::new(console))?;
+        let interrupted = conclusion.view.history.ending == Some(Reason::Interrupted) && !conclusion.was_finished;
+        let printed = if self.arena.run.json {
+            console::print(conclusion.view.json())
+        } else {
+            console::print(summary(&conclusion))
+        };
+        if interrupted {
+            console::say("Interrupted, and saved. The same command goes on from here.");
+            return Err(Error::interrupted());
+        }
+        printed
+    }
+}
+
+fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
+    let mut lines = vec![view.verdict(), String::new()];
+    if *was_finished {
+        lines.insert(0, format!("The run in {} is already finished.\n", view.folder.path().display()));
+    }
+    lines.push(format!("Weights:    {}", view.folder.best().display()));
+    lines.push(format!("Report:     {}", view.folder.report().display()));
+    lines.extend(view.play_command().map(|command| format!("Play:       {command}")));
+    lines.push(format!("More time:  tune2048 tune --out {} --for 1h", view.folder.word()));
+    lines.join("\n")
+}
+
+fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool) -> Result<()> {
+    plan.notes.iter().for_each(|note| console::say(format_args!("Note: {note}.")));
+    let forecast = plan.forecast(arena, &mut console)?;
+    drop(console);
+    if json {
+        return console::print(serde_json::json!(forecast));
+    }
+    let share = 100.0 * forecast.smallest_gain / forecast.start_mean;
+    let share = if share.is_finite() && share > 0.0 { format!(" ({share:.1}% of the start's)") } else { String::new() };
+    console::print(format_args!(
+        "{} plays {} games a second at the starting weights ({} timed).\n\
+         {} buys about {}; a stronger player's games are longer, so expect fewer.\n\
+         The final measurement would have about {}: the smallest gain that it can show is {} in {}{share}.\n\
+         Nothing was written.",
+        plan.experiment.subject,
+        readable(forecast.games_per_second),
+        counted(forecast.sample_games, "game"),
+        rough_duration(forecast.seconds),
+        counted(units::significant(forecast.games as f64, 2) as u64, "game"),
+        counted(forecast.evidence_games, "game"),
+        readable(forecast.smallest_gain),
+        plan.experiment.objective.label(),
+    ))
+}

@@ -1,0 +1,18 @@
+//! Random boards for property tests.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Board, MAX_RANK};
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Boards from empty to full, whose tiles lie close enough together to merge, anywhere up to 131072.
+pub fn board() -> impl Strategy<Value = Board> {
+    let lowest = prop_oneof![3 => Just(1), 1 => 1..=MAX_RANK];
+    (lowest, 2u8..12, 0u8..10, prop::array::uniform16((0u8..16, 0u8..=255))).prop_map(|(lowest, span, gaps, cells)| {
+        Board::from_ranks(cells.map(|(gap, step)| if gap < gaps { 0 } else { (lowest + step % span).min(MAX_RANK) }))
+    })
+}

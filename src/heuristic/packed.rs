@@ -1,0 +1,111 @@
+//! The portable fast kernel: nibbles and tables. The evaluation is the same for a board and its transpose, so a
+//! vertical slide is a horizontal one of the transpose, which is never turned back just to be evaluated.
+
+use std::hint::select_unpredictable as select;
+
+use super::evaluator::LineTable;
+use super::{Evaluator, ILLEGAL, Kernel, Value};
+use crate::game::Spawn;
+use crate::game::nibbles::{self, LINES, Slides, facing, line, slide_slots, slots, transpose};
+
+#[derive(Clone, Copy)]
+pub struct Packed<'a> {
+    pub(super) values: &'a LineTable,
+    pub(super) slides: &'static Slides,
+    /// The bonus of `max_in_corner`, the one term that no line knows by itself.
+    pub(super) corner: Value,
+}
+
+/// A spawn changes one of the four sliding lines. What the other three become is worked out once.
+pub struct Replies {
+    vertical: bool,
+    lines: u64,
+    /// By side: the slid lines, and the value of all but each one.
+    slid: [u64; 2],
+    others: [[Value; 4]; 2],
+}
+
+impl<'a> Packed<'a> {
+    #[inline]
+    pub fn new(evaluator: &'a Evaluator) -> Self {
+        Self { values: &evaluator.table, slides: &nibbles::tables().slides, corner: evaluator.corner }
+    }
+
+    /// The table of line number `index`: 1 and 2 are the inner ones.
+    #[inline(always)]
+    pub(super) fn table(self, index: usize) -> &'a [Value; LINES] {
+        &self.values[(index + 1) / 2 % 2]
+    }
+
+    #[inline(always)]
+    fn line_values(self, slots: u64) -> [Value; 4] {
+        let value = |index| self.table(index)[line(slots, index)];
+        [value(0), value(1), value(2), value(3)]
+    }
+
+    /// The evaluation of a board but for its rows.
+    #[inline(always)]
+    fn without_rows(self, board: u64) -> Value {
+        let columns: Value = self.line_values(slots(transpose(board))).iter().sum();
+        if self.corner == 0 {
+            return columns;
+        }
+        const BYTES: u64 = 0x0101_0101_0101_0101;
+        let in_corner = (board & 15).max(board >> 12 & 15).max(board >> 48 & 15).max(board >> 60);
+        // A cell above the best corner carries into the fifth bit of its byte.
+        let above = |cells: u64| ((cells & (15 * BYTES)) + (15 - in_corner) * BYTES) & (16 * BYTES);
+        columns + select(in_corner != 0 && above(board) | above(board >> 4) == 0, self.corner, 0)
+    }
+
+    #[inline(always)]
+    fn slide(self, lines: u64, side: usize) -> (u64, Value) {
+        let slid = slide_slots(self.slides, slots(lines), side);
+        let value = self.line_values(slid).iter().sum::<Value>() + self.without_rows(slots(slid));
+        (slots(slid), select(slots(slid) == lines, ILLEGAL, value))
+    }
+
+    #[inline(always)]
+    fn reply_to(self, replies: &Replies, index: usize, lines: u64, side: usize) -> Value {
+        let slot = self.slides[line(slots(lines), index)][side];
+        let slid = replies.slid[side] & !(0xFFFF << (16 * index)) | slots(slot.into()) << (16 * index);
+        let value = replies.others[side][index] + self.table(index)[usize::from(slot)] + self.without_rows(slid);
+        select(slid == lines, ILLEGAL, value)
+    }
+}
+
+impl Kernel for Packed<'_> {
+    type Position = u64;
+    type Replies = Replies;
+
+    #[inline(always)]
+    fn evaluate(self, board: u64) -> Value {
+        self.line_values(slots(board)).iter().sum::<Value>() + self.without_rows(board)
+    }
+
+    #[inline(always)]
+    fn slides(self, board: u64) -> ([u64; 4], [Value; 4]) {
+        let columns = transpose(board);
+        let (up, down, left, right) =
+            (self.slide(columns, 0), self.slide(columns, 1), self.slide(board, 0), self.slide(board, 1));
+        ([transpose(up.0), transpose(down.0), left.0, right.0], [up.1, down.1, left.1, right.1])
+    }
+
+    #[inline(always)]
+    fn replies(self, board: u64, vertical: bool) -> Replies {
+        let lines = facing(board, vertical);
+        let slid = [slide_slots(self.slides, slots(lines), 0), slide_slots(self.slides, slots(lines), 1)];
+        let others = |[a, b, c, d]: [Value; 4]| [b + c + d, a + c + d, a + b + d, a + b + c];
+        let others = [others(self.line_values(slid[0])), others(self.line_values(slid[1]))];
+        Replies { vertical, lines, slid: [slots(slid[0]), slots(slid[1])], others }
+    }
+
+    #[inline(always)]
+    fn reply(self, replies: &Replies, two: Spawn) -> [Value; 2] {
+        let two = select(replies.vertical, two.transposed(), two);
+        let (index, with_two, with_four) = (two.cell() / 4, replies.lines | two.bit(), replies.lines | two.bit() << 1);
+        [
+            self.reply_to(replies, index, with_two, 0).max(self.reply_to(replies, index, with_two, 1)),
+            self.reply_to(replies, index, with_four, 0).max(self.reply_to(replies, index, with_four, 1)),
+        ]
+    }
+}

@@ -1,0 +1,42 @@
+//! Tunes the heuristic weights of a 2048 player, and plays with them.
+//!
+//! Tuning is done by the `tune2048` command. This library is for loading its weights into a program of your own:
+//!
+//! ```
+//! use tune2048::{Game, Player};
+//!
+//! let mut player = Player::new("alphabeta:depth=2,weights=untuned")?;
+//! let mut game = Game::new(1);
+//! while let Some(direction) = player.best_move(game.board()) {
+//!     game.play(direction);
+//! }
+//! assert!(game.score() > 1000);
+//! # Ok::<(), tune2048::Error>(())
+//! ```
+#![deny(unsafe_code)]
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+mod arena;
+mod cancel;
+mod child;
+mod cli;
+mod cpu;
+mod document;
+mod error;
+mod game;
+mod heuristic;
+mod optimizer;
+mod parameter;
+mod player;
+mod report;
+mod run;
+mod seed;
+mod stats;
+mod tuning;
+mod units;
+
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use error::Error;
+pub use game::{Board, Direction, Game};
+pub use player::Player;

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    tune2048::run_command_line(std::env::args_os()).into()
+}

@@ -1,0 +1,141 @@
+//! From what the user asked for to a whole player: what is left unsaid comes from the weights file, then from defaults.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::weights_file::WeightsFile;
+use super::{Budget, Kind, PlayerSpec, settings, shipped};
+use crate::document::{Document, plain_key};
+use crate::error::{Error, Result};
+use crate::heuristic::parameters;
+use crate::parameter::Values;
+use crate::units;
+
+#[derive(Debug, Clone, Default)]
+pub struct Choice {
+    pub kind: Option<Kind>,
+    pub budget: Option<Budget>,
+    pub settings: Values,
+    /// A file, a run folder or a shipped name.
+    pub weights: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Chosen {
+    pub spec: PlayerSpec,
+    /// Where the weights came from, if the player has any.
+    pub source: Option<String>,
+    /// Whether the user or the weights file named the kind of player.
+    pub is_specified: bool,
+    pub warnings: Vec<String>,
+}
+
+/// `expectimax`, or `expectimax:depth=3,cutoff=0.001,weights=runs/mine`. The weights come last: the rest is their path.
+impl FromStr for Choice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (kind, mut rest) = text.split_once(':').unwrap_or((text, ""));
+        let kind: Kind = kind.parse()?;
+        let mut choice = Self { kind: Some(kind), ..Self::default() };
+        while !rest.is_empty() {
+            let Some((key, tail)) = rest.split_once('=') else {
+                let error = Error::input(format!("`{rest}` in `{text}` has no value"));
+                return Err(error.mend("write it as in expectimax:depth=3,weights=runs/quick"));
+            };
+            let key = plain_key(key);
+            // A comma belongs to a path unless another `key=` follows it.
+            let goes_on = |(_, next): &(&str, &str)| key != "weights" || next.contains('=');
+            let (value, next) = tail.split_once(',').filter(goes_on).unwrap_or((tail, ""));
+            match key.as_str() {
+                "weights" => choice.weights = Some(value.to_owned()),
+                key if Budget::KEYS.contains(&key) && choice.budget.is_some() => return Err(Budget::doubled()),
+                key if Budget::KEYS.contains(&key) => choice.budget = Some(kind.check(Budget::parse(key, value)?)?),
+                key => {
+                    choice.settings.set(key, settings::find(kind, key)?.check(units::number_or_switch(key, value)?)?)
+                }
+            }
+            rest = next;
+        }
+        Ok(choice)
+    }
+}
+
+impl Choice {
+    /// One side of a comparison: weights, or a player as [`Choice::from_str`] reads it.
+    pub fn contender(text: &str) -> Result<Self> {
+        let names_player = text.split(':').next().is_some_and(|kind| kind.parse::<Kind>().is_ok());
+        if names_player && !Path::new(text).exists()
+            || text.contains(':') && text.contains('=') && !Path::new(text).exists()
+        {
+            return text.parse();
+        }
+        Ok(Self { weights: Some(text.to_owned()), ..Self::default() })
+    }
+
+    /// Fills in from `shared` what this leaves unsaid and its player can use.
+    pub fn or(mut self, shared: &Self) -> Self {
+        if self.kind.is_none() || self.kind == shared.kind {
+            self.settings = shared.settings.iter().chain(self.settings.iter()).collect();
+        }
+        let own_kind = self.kind;
+        self.kind = self.kind.or(shared.kind);
+        self.budget =
+            self.budget.or(shared.budget.filter(|&budget| own_kind.is_none_or(|kind| kind.check(budget).is_ok())));
+        self.weights = self.weights.or(shared.weights.clone().filter(|_| own_kind.is_none_or(Kind::uses_weights)));
+        self
+    }
+
+    pub fn resolve(&self) -> Result<Chosen> {
+        let file = self.weights.as_deref().map(WeightsFile::open).transpose()?.map(|(file, _)| file);
+        let tuned_for = file.as_ref().and_then(|file| file.player.as_ref());
+        let kind = self.kind.or(tuned_for.map(|player| player.kind)).unwrap_or(Kind::Alphabeta);
+
+        let is_specified = self.kind.is_some() || tuned_for.is_some();
+
+        let mut spec = PlayerSpec::new(kind);
+        let files_budget = tuned_for.and_then(|player| player.budget).filter(|&budget| kind.check(budget).is_ok());
+        spec.budget = self.budget.map(|budget| kind.check(budget)).transpose()?.or(files_budget).or(spec.budget);
+
+        let (file, source) = match (file, shipped::best_for(kind, spec.budget)) {
+            (Some(file), _) => (file, self.weights.clone()),
+            (None, Some(name)) => {
+                let document = Document::parse(name, shipped::text(name).unwrap_or_default())?;
+                (WeightsFile::parse(&document)?, Some(name.to_owned()))
+            }
+            (None, None) => (WeightsFile::default(), None),
+        };
+        let name = source.as_deref().unwrap_or_default();
+        if file.for_program {
+            let error = Error::input(format!("{name} holds the parameters of an outside program"));
+            return Err(
+                error.mend("that program can read them from the file; built-in players need weights of their own")
+            );
+        }
+        if kind.uses_weights() == file.weights.is_empty() {
+            let (takes, mend) = match kind.uses_weights() {
+                true => ("needs weights, and there are none in", "name other weights, or none for the shipped ones"),
+                false => {
+                    ("takes no weights, so it cannot use", "leave the weights out, or choose a player that evaluates")
+                }
+            };
+            return Err(Error::input(format!("the {kind} player {takes} {name}")).mend(mend));
+        }
+        let files_settings = file.player.filter(|player| player.kind == kind).map(|player| player.settings);
+        spec.settings = files_settings.unwrap_or_default().iter().chain(self.settings.iter()).collect();
+        spec.weights = file.weights;
+
+        let missing: Vec<_> =
+            parameters::MAIN.iter().map(|main| main.name).filter(|name| spec.weights.get(name).is_none()).collect();
+        let warning = format!("{name} leaves out {}, which counts as 0", missing.join(", "));
+        let warnings = if kind.uses_weights() && !missing.is_empty() { vec![warning] } else { Vec::new() };
+        Ok(Chosen { spec, source, is_specified, warnings })
+    }
+}
+
+impl std::fmt::Display for Chosen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.spec)?;
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " with the weights {source}"))
+    }
+}

@@ -1,0 +1,79 @@
+//! Expectimax: the player takes its best move, and spawns are averaged by their real odds.
+
+use super::search::{Method, Search};
+use super::settings::{CUTOFF, DEPTH_OFFSET};
+use super::table::Entry;
+use crate::game::Board;
+use crate::heuristic::{ILLEGAL, Kernel, MAX_DEPTH, Position, Value};
+use crate::parameter::Values;
+
+#[derive(Clone, Copy)]
+pub struct Expectimax {
+    cutoff: f64,
+    depth_offset: i32,
+}
+
+impl Method for Expectimax {
+    const ADVERSARIAL: bool = false;
+    const PATH_DEPENDENT: bool = true;
+
+    fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, _: Value) -> Value {
+        self.chance(search, after, left, 1.0)
+    }
+
+    /// A board with many different tiles has few ways out, and needs a longer look.
+    fn depth_limit(self, board: Board) -> u8 {
+        (board.distinct_tiles() as i32 + self.depth_offset).clamp(3, MAX_DEPTH.into()) as u8
+    }
+}
+
+impl Expectimax {
+    pub fn new(settings: &Values) -> Self {
+        Self { cutoff: settings.of(&CUTOFF), depth_offset: settings.of(&DEPTH_OFFSET) as i32 }
+    }
+
+    /// The spawn's turn. `odds` is the chance of the spawns that led here.
+    #[inline(always)]
+    fn chance<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> Value {
+        match search.table.find(after.board(), search.stamp) {
+            Some(known) if known.left == left => known.low,
+            _ => search.kernel.enter(
+                #[inline(always)]
+                || self.average(search, after, left, odds),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn average<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> Value {
+        let spawns = after.spawns();
+        let tenths = 10 * Value::from(spawns.cells());
+        let mut sum = 0;
+        if left == 1 {
+            search.last_layer(after, |_, [two, four]| sum += 9 * two + four);
+        } else if !search.meter.must_stop() {
+            let odds_of_a_tenth = odds / tenths as f64;
+            for spawn in spawns.starting_at(search.first_spawn) {
+                let odds = odds_of_a_tenth * spawn.tenths() as f64;
+                sum += spawn.tenths() * self.player(search, after.with(spawn), left, odds);
+            }
+        }
+        if !search.meter.stopped {
+            search.table.store(after.board(), search.stamp, Entry::exact(left, sum.div_euclid(tenths)));
+        }
+        sum.div_euclid(tenths)
+    }
+
+    #[inline(always)]
+    fn player<K: Kernel>(self, search: &mut Search<K>, board: K::Position, left: u8, odds: f64) -> Value {
+        let mut best = ILLEGAL;
+        for slide in search.moves(board).legal() {
+            best = best.max(if odds < self.cutoff {
+                search.evaluator.held(slide.evaluation, left - 1)
+            } else {
+                search.evaluator.on_path(slide.evaluation, left - 1) + self.chance(search, slide.after, left - 1, odds)
+            });
+        }
+        search.or_dead(best, board, left)
+    }
+}

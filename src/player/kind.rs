@@ -1,0 +1,103 @@
+//! Which players there are, and what each accepts.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Budget;
+use crate::error::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Alphabeta,
+    Minimax,
+    WorstTile,
+    Expectiminimax,
+    Expectimax,
+    Greedy,
+    Montecarlo,
+    Uct,
+    Random,
+}
+
+impl Kind {
+    pub const ALL: [Self; 9] = [
+        Self::Alphabeta,
+        Self::Minimax,
+        Self::WorstTile,
+        Self::Expectiminimax,
+        Self::Expectimax,
+        Self::Greedy,
+        Self::Montecarlo,
+        Self::Uct,
+        Self::Random,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Alphabeta => "alphabeta",
+            Self::Minimax => "minimax",
+            Self::WorstTile => "worst-tile",
+            Self::Expectiminimax => "expectiminimax",
+            Self::Expectimax => "expectimax",
+            Self::Greedy => "greedy",
+            Self::Montecarlo => "montecarlo",
+            Self::Uct => "uct",
+            Self::Random => "random",
+        }
+    }
+
+    pub fn uses_weights(self) -> bool {
+        !matches!(self, Self::Montecarlo | Self::Uct | Self::Random)
+    }
+
+    pub fn default_budget(self) -> Option<Budget> {
+        match self {
+            Self::Alphabeta | Self::WorstTile => Some(Budget::Depth(4)),
+            Self::Minimax | Self::Expectiminimax | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
+            Self::Greedy | Self::Random => None,
+        }
+    }
+
+    pub fn check(self, budget: Budget) -> Result<Budget> {
+        let mend = match (self.default_budget(), budget) {
+            (None, _) => "it does not search: leave the budget out",
+            (Some(Budget::Playouts(_)), Budget::Depth(_) | Budget::Nodes(_)) => "give it `playouts` or `time`",
+            (Some(Budget::Depth(_)), Budget::Playouts(_)) => "give it `depth`, `nodes` or `time`",
+            _ => return Ok(budget),
+        };
+        Err(Error::input(format!("the {self} player takes no `{}`", budget.key())).mend(mend))
+    }
+
+    /// What a direction's value means for this player.
+    pub fn value_meaning(self) -> &'static str {
+        match self {
+            Self::Alphabeta | Self::Minimax | Self::WorstTile => "the line's evaluation against the worst spawns",
+            Self::Expectiminimax => "the line's evaluation, averaged over the first spawns",
+            Self::Expectimax => "the line's evaluation, averaged over spawns",
+            Self::Greedy => "the evaluation of the board after the move",
+            Self::Montecarlo => "the mean number of moves that random play survives",
+            Self::Uct => "the number of visits",
+            Self::Random => "the chance of being drawn",
+        }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        let found = Self::ALL.into_iter().find(|kind| letters(kind.name()) == letters(name));
+        found.ok_or_else(|| Error::unknown("player", name, Self::ALL.map(Self::name)))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

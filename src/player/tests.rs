@@ -1,0 +1,191 @@
+use proptest::prelude::*;
+
+use super::{Budget, Choice, Explanation, Kind, PlayerSpec};
+use crate::cancel::Cancel;
+use crate::game::{Board, Direction, Game, arbitrary};
+use crate::heuristic::tests::any_weights;
+use crate::heuristic::{Evaluator, Value};
+use crate::parameter::Values;
+use crate::seed::Seed;
+
+fn spec(text: &str) -> PlayerSpec {
+    text.parse::<Choice>().unwrap().resolve().unwrap().spec
+}
+
+fn explain(text: &str, weights: &Values, board: Board) -> Explanation {
+    let mut player = PlayerSpec { weights: weights.clone(), ..spec(text) }.build(1);
+    let explanation = player.explain(board, &Cancel::default());
+    assert_eq!(player.choose(board, &Cancel::default()).direction, explanation.decision.direction, "{text}");
+    explanation
+}
+
+/// A line's value by its definition: `layers` of spawns averaged, then the worst, with no pruning and no table.
+fn plain_value(evaluator: &Evaluator, after: Board, left: u8, layers: u8) -> Value {
+    let path = evaluator.on_path(evaluator.evaluate(after), left);
+    if left == 0 {
+        return path;
+    }
+    let values = after.spawns().map(|spawn| {
+        let board = after.with(spawn);
+        let best =
+            board.moves().map(|(_, next)| plain_value(evaluator, next, left - 1, layers.saturating_sub(1))).max();
+        (spawn.tenths(), best.unwrap_or(evaluator.dead(evaluator.evaluate(board), left)))
+    });
+    path + match layers {
+        0 => values.map(|(_, value)| value).min().unwrap(),
+        _ => values
+            .map(|(tenths, value)| tenths * value)
+            .sum::<Value>()
+            .div_euclid(10 * Value::from(after.spawns().cells())),
+    }
+}
+
+fn plain_values(weights: &Values, board: Board, depth: u8, layers: u8) -> [Option<f64>; 4] {
+    let evaluator = Evaluator::new(weights);
+    Direction::ALL.map(|direction| {
+        board
+            .slide(direction)
+            .map(|(after, _)| evaluator.in_user_units(plain_value(&evaluator, after, depth - 1, layers)))
+    })
+}
+
+fn plain_survival(after: Board, left: u8) -> f64 {
+    let best = |board: Board| board.moves().map(|(_, next)| plain_survival(next, left - 1)).fold(0.0, f64::max);
+    let chances = after.spawns().map(|spawn| spawn.tenths() as f64 * best(after.with(spawn)));
+    if left == 0 { 1.0 } else { chances.sum::<f64>() / f64::from(10 * after.spawns().cells()) }
+}
+
+/// The boards of one game.
+fn boards_of(text: &str, seed: u64) -> Vec<Board> {
+    let (mut game, mut player, mut boards) = (Game::new(seed), spec(text).build(1), Vec::new());
+    player.begin_game(Seed(seed));
+    while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
+        boards.push(game.board());
+        assert!(game.play(direction));
+    }
+    boards
+}
+
+proptest! {
+    #![proptest_config(arbitrary::seeded(150))]
+
+    #[test]
+    fn alphabeta_has_the_values_and_the_move_of_plain_minimax(weights in any_weights(), board in arbitrary::board(), depth in 1..=3u8) {
+        let minimax = explain(&format!("minimax:depth={depth}"), &weights, board);
+        prop_assert_eq!(minimax.values, plain_values(&weights, board, depth, 0));
+        for ordering in 0..3 {
+            let pruned = explain(&format!("alphabeta:depth={depth},ordering={ordering}"), &weights, board);
+            prop_assert_eq!((pruned.values, pruned.decision.direction), (minimax.values, minimax.decision.direction));
+        }
+    }
+
+    #[test]
+    fn expectiminimax_has_the_values_of_its_unpruned_form(weights in any_weights(), board in arbitrary::board(), layers in 0..3u8) {
+        let pruned = explain(&format!("expectiminimax:depth=3,chance_layers={layers}"), &weights, board);
+        prop_assert_eq!(pruned.values, plain_values(&weights, board, 3, layers));
+    }
+
+    #[test]
+    fn expectimax_without_a_cutoff_is_the_plain_average(weights in any_weights(), board in arbitrary::board()) {
+        prop_assert_eq!(explain("expectimax:depth=3,cutoff=0", &weights, board).values, plain_values(&weights, board, 3, 3));
+    }
+
+    #[test]
+    fn every_player_finds_a_legal_move_while_there_is_one(weights in any_weights(), board in arbitrary::board()) {
+        for kind in Kind::ALL {
+            let budget = [Budget::Nodes(300), Budget::Playouts(40)].into_iter().find(|&budget| kind.check(budget).is_ok());
+            let mut player = PlayerSpec { budget, weights: weights.clone(), ..PlayerSpec::new(kind) }.build(1);
+            match player.choose(board, &Cancel::default()).direction {
+                Some(direction) => prop_assert!(board.slide(direction).is_some()),
+                None => prop_assert!(board.moves().next().is_none()),
+            }
+        }
+    }
+}
+
+#[test]
+fn deep_pruning_keeps_the_values_on_boards_of_a_real_game() {
+    let weights = spec("alphabeta").weights;
+    for &board in boards_of("greedy", 1).iter().rev().step_by(5).take(12) {
+        assert_eq!(
+            explain("alphabeta:depth=5", &weights, board).values,
+            explain("minimax:depth=5", &weights, board).values
+        );
+        let pruned = explain("expectiminimax:depth=4,chance_layers=2", &weights, board);
+        assert_eq!(pruned.values, plain_values(&weights, board, 4, 2));
+    }
+}
+
+#[test]
+fn a_doomed_player_takes_the_move_most_likely_to_survive() {
+    let (weights, mut doomed) = (spec("alphabeta").weights, 0);
+    for board in (0..30).flat_map(|seed| boards_of("random", seed).into_iter().rev().take(8)) {
+        let chances =
+            Direction::ALL.map(|direction| board.slide(direction).map_or(0.0, |(after, _)| plain_survival(after, 2)));
+        let best = chances.into_iter().fold(0.0, f64::max);
+        let explanation = explain("alphabeta:depth=3", &weights, board);
+        assert_eq!(explanation.survival.is_some(), best < 1.0 - 1e-9);
+        if explanation.survival.is_some() {
+            doomed += 1;
+            assert!(chances[explanation.decision.direction.unwrap() as usize] > best - 1e-3);
+        }
+    }
+    assert!(doomed > 20);
+}
+
+#[test]
+fn players_see_two_32768s_merge() {
+    let board: Board = "32768 32768 4 2 / 8 16 32 64 / 4 8 16 32 / 2 4 8 16".parse().unwrap();
+    let weights = [("tile_mass", -1.0), ("tile_mass_power", 1.0)].into_iter().collect();
+    let sum_of_ranks = f64::from(16 + 2 + 1 + 18 + 14 + 10);
+    assert!((explain("greedy", &weights, board).values[2].unwrap() - 2.0 * sum_of_ranks / 10.0).abs() < 1e-6);
+}
+
+#[test]
+fn scaling_every_weight_changes_no_move() {
+    let weights = |k: f64| -> Values {
+        [("monotonicity", 9.7 * k), ("monotonicity_power", 2.1), ("merges", 0.83 * k), ("death", 50.0 * k)]
+            .into_iter()
+            .collect()
+    };
+    let build = |k| PlayerSpec { weights: weights(k), ..spec("alphabeta:depth=2") }.build(1);
+    let (mut one, mut other) = (build(1.0), build(0.003));
+    for board in boards_of("greedy", 2) {
+        assert_eq!(one.choose(board, &Cancel::default()).direction, other.choose(board, &Cancel::default()).direction);
+    }
+}
+
+#[test]
+fn a_node_budget_is_kept_and_asking_for_values_changes_no_move() {
+    for text in ["alphabeta:nodes=3000", "expectimax:nodes=3000"] {
+        let (mut quiet, mut asked) = (spec(text).build(1), spec(text).build(1));
+        for board in boards_of("greedy", 3).into_iter().take(300) {
+            let decision = quiet.choose(board, &Cancel::default());
+            assert!(decision.nodes < 3600, "{decision:?}");
+            assert_eq!(asked.explain(board, &Cancel::default()).decision, decision);
+        }
+    }
+}
+
+#[test]
+fn absolute_pruning_saves_playouts_and_changes_no_move() {
+    let build = |pruning| spec(&format!("uct:playouts=500,absolute_pruning={pruning}")).build(1);
+    let (mut pruned, mut whole, mut saved) = (build("on"), build("off"), 0);
+    for board in boards_of("random", 4) {
+        let (short, long) = (pruned.choose(board, &Cancel::default()), whole.choose(board, &Cancel::default()));
+        assert_eq!((short.direction, long.nodes), (long.direction, 500));
+        saved += long.nodes - short.nodes;
+    }
+    assert!(saved > 0);
+}
+
+#[test]
+fn threads_that_share_a_table_find_the_values_of_one() {
+    let board = *boards_of("greedy", 5).iter().rev().nth(20).unwrap();
+    let timed = spec("alphabeta:time=20ms");
+    let shared = timed.build(3).explain(board, &Cancel::default());
+    assert_eq!(
+        shared.values,
+        explain(&format!("alphabeta:depth={}", shared.decision.depth), &timed.weights, board).values
+    );
+}

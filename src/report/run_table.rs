@@ -1,0 +1,118 @@
+//! A run's generations as text: a table and a curve for the terminal, and rows for CSV and pandas.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{RunView, Table};
+use crate::error::Result;
+use crate::run::event::{Event, Generation};
+use crate::run::{Folder, log};
+use crate::units::{readable, rough_duration, significant};
+
+const ROWS: usize = 15;
+const CURVE: (usize, usize) = (60, 8);
+
+pub const HEAD: [&str; 7] =
+    ["generation", "games", "time", "population", "games each", "candidates' mean", "step size"];
+
+pub fn cells(generation: &Generation, population: usize) -> [String; 7] {
+    [
+        readable(generation.generation as f64),
+        readable(generation.counters.games as f64),
+        rough_duration(generation.counters.seconds),
+        population.to_string(),
+        generation.games_each.to_string(),
+        format!("{} ± {}", readable(generation.mean), readable(1.96 * generation.standard_error)),
+        significant(generation.step_size, 2).to_string(),
+    ]
+}
+
+/// Evenly spaced generations, from the first to the last.
+pub fn table(view: &RunView) -> Table {
+    let generations: Vec<_> = view.history.generations().collect();
+    let (mut table, rows) = (Table { names: 0, ..Table::new(HEAD) }, generations.len().min(ROWS));
+    for row in 0..rows {
+        let (generation, population) = generations[row * (generations.len() - 1) / (rows - 1).max(1)];
+        table.row(cells(generation, population));
+    }
+    table
+}
+
+/// The candidates' mean by generation, in blocks an eighth of a line high.
+pub fn curve(view: &RunView) -> Option<String> {
+    let means: Vec<f64> = view.history.generations().map(|(generation, _)| generation.mean).collect();
+    let (width, height) = (CURVE.0.min(means.len()), CURVE.1);
+    let column = |index: usize| {
+        let part = &means[index * means.len() / width..(index + 1) * means.len() / width];
+        part.iter().sum::<f64>() / part.len() as f64
+    };
+    let columns: Vec<f64> = (0..width).map(column).collect();
+    let (low, high) = columns.iter().fold((f64::MAX, f64::MIN), |(low, high), &mean| (low.min(mean), high.max(mean)));
+    let line = |line: usize| {
+        let block = |mean: &f64| {
+            let eighths = 1.0 + (mean - low) / (high - low) * (8 * height - 1) as f64 - (8 * line) as f64;
+            [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][eighths.round().clamp(0.0, 8.0) as usize]
+        };
+        let label = if line == 0 {
+            readable(low)
+        } else if line == height - 1 {
+            readable(high)
+        } else {
+            String::new()
+        };
+        format!("{label:>10} │{}", columns.iter().map(block).collect::<String>())
+    };
+    let caption =
+        format!("{:>10}  the candidates' mean, generations 1 to {}", "", readable(view.history.generation as f64));
+    (low < high).then(|| (0..height).rev().map(line).chain([caption]).collect::<Vec<_>>().join("\n"))
+}
+
+/// Gives `each` one flat row a generation, in constant memory. Answers with a warning if lines were damaged.
+pub fn rows(folder: &Folder, each: &mut dyn FnMut(Map<String, Json>) -> Result<()>) -> Result<Option<String>> {
+    if !folder.log().exists() {
+        return Ok(None);
+    }
+    let (mut reader, mut champion) = (log::Reader::open(&folder.log())?, None);
+    // A generation's check follows it in the log, so its row waits for the next one.
+    let mut waiting: Option<Generation> = None;
+    loop {
+        let next = match reader.next(|head, _| ["generation", "champion"].contains(&&*head.event))? {
+            Some(Event::Champion(event)) => {
+                champion = Some(event.evidence.estimate).filter(|estimate| estimate.games > 0);
+                continue;
+            }
+            Some(Event::Generation(generation)) => Some(generation),
+            _ => None,
+        };
+        if let Some(generation) = std::mem::replace(&mut waiting, next) {
+            let interval = champion.and_then(|champion| champion.ci95);
+            let Json::Object(mut row) = json!({
+                "generation": generation.generation,
+                "games": generation.counters.games,
+                "seconds": generation.counters.seconds,
+                "cpu_seconds": generation.counters.cpu_seconds,
+                "population": generation.candidates.len(),
+                "games_each": generation.games_each,
+                "mean": generation.mean,
+                "standard_error": generation.standard_error,
+                "step_size": generation.step_size,
+                "champion_mean": champion.map(|champion| champion.mean),
+                "champion_low": interval.map(|ends| ends[0]),
+                "champion_high": interval.map(|ends| ends[1]),
+                "champion_games": champion.map(|champion| champion.games),
+            }) else {
+                unreachable!("braces make an object")
+            };
+            for (name, value) in generation.estimate.iter() {
+                // An outside program may have a parameter called `mean`.
+                row.insert(
+                    if row.contains_key(name) { format!("estimate.{name}") } else { name.to_owned() },
+                    json!(value),
+                );
+            }
+            each(row)?;
+        }
+        if waiting.is_none() {
+            return Ok(reader.take_warning());
+        }
+    }
+}

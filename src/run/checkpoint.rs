@@ -1,0 +1,79 @@
+//! All that a resume needs. Its size does not grow with the run.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Experiment, Method, Record, Standing};
+use crate::document::newer_format;
+use crate::error::Result;
+use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Progress, RandomSearch};
+
+pub(super) const FORMAT: u64 = 1;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Checkpoint {
+    format: u64,
+    pub engine: String,
+    pub optimizer: AnyOptimizer,
+    pub progress: Progress,
+    pub counters: Counters,
+    /// The tuning games that had been played at the last check of the champion.
+    pub checked_at: u64,
+    pub standing: Standing,
+    /// The standing after a final measurement. It is kept apart, so that a run that is given more time goes on
+    /// exactly as one that never stopped.
+    pub closing: Option<Standing>,
+    /// Set while the run is finished: the working seconds that it had been allowed.
+    pub finished_within: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    /// All games, and those of them that were candidates'.
+    pub games: u64,
+    pub tuning_games: u64,
+    /// Time at work: none passes while the machine sleeps or the run is stopped.
+    pub seconds: f64,
+    /// Time inside games, summed over all cores and machines.
+    pub cpu_seconds: f64,
+}
+
+impl Checkpoint {
+    pub fn new(experiment: &Experiment, engine: &str) -> Self {
+        let start = experiment.start_point();
+        Self {
+            format: FORMAT,
+            engine: engine.to_owned(),
+            progress: Progress::new(experiment.seed, Effort::new(start.len(), experiment.population, experiment.games)),
+            optimizer: match experiment.method {
+                Method::CmaEs => CmaEs::new(start, experiment.step).into(),
+                Method::Random => RandomSearch::new(start).into(),
+            },
+            counters: Counters::default(),
+            checked_at: 0,
+            standing: Standing { start: Record::new(experiment.start_values(), 0), winner: None },
+            closing: None,
+            finished_within: None,
+        }
+    }
+
+    /// The standing that `best.toml` shows.
+    pub fn published(&self) -> &Standing {
+        self.closing.as_ref().unwrap_or(&self.standing)
+    }
+
+    /// `None` if the file is missing or damaged.
+    pub(super) fn read(path: &Path, experiment: &Experiment) -> Result<Option<Self>> {
+        let json = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+        let Some(json) = json else { return Ok(None) };
+        if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT) {
+            return Err(newer_format(format, FORMAT).about(path.display()));
+        }
+        let is_sound = |checkpoint: &Self| {
+            let effort = &checkpoint.progress.effort;
+            checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0
+        };
+        Ok(serde_json::from_value(json).ok().filter(is_sound))
+    }
+}

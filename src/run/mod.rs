@@ -1,0 +1,21 @@
+//! The run folder: experiment, log, checkpoint, lock.
+
+pub mod atomic;
+mod checkpoint;
+pub mod event;
+mod experiment;
+mod experiment_file;
+mod folder;
+mod history;
+mod journal;
+pub mod log;
+mod parent;
+pub mod shipped;
+mod standing;
+
+pub use checkpoint::{Checkpoint, Counters};
+pub use experiment::{Experiment, Method, Stop, Subject};
+pub use folder::Folder;
+pub use history::History;
+pub use journal::Journal;
+pub use standing::{Record, Standing};

@@ -1,0 +1,138 @@
+//! Hands the run to argmin's `Executor`: the session is its problem, its observer and its checkpoint.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+
+use argmin::core::checkpointing::{Checkpoint, CheckpointingFrequency};
+use argmin::core::observers::{Observe, ObserverMode};
+use argmin::core::{Error as ArgminError, Executor, KV, Solver};
+
+use super::confirm;
+use super::session::{Fixtures, Halt, Session};
+use crate::error::Error;
+use crate::optimizer::{self, AnyOptimizer, Judge, Optimizer, Point, Progress, SearchState};
+use crate::run::event::{self, Candidate, Event};
+use crate::seed::Purpose;
+use crate::stats::Summary;
+use crate::units::significant;
+
+#[derive(Clone)]
+struct Shared(Rc<RefCell<Session>>);
+
+/// Runs generations until the stop.
+pub(super) fn search(mut session: Session) -> (Session, Result<(), Halt>) {
+    if let Err(halt) = confirm::measure_if_unknown(&mut session) {
+        return (session, Err(halt));
+    }
+    let optimizer = session.live.optimizer.clone();
+    let shared = Shared(Rc::new(RefCell::new(session)));
+    let result = match optimizer {
+        AnyOptimizer::CmaEs(solver) => execute(solver, &shared),
+        AnyOptimizer::Random(solver) => execute(solver, &shared),
+    };
+    let session = Rc::into_inner(shared.0).expect("the executor is gone").into_inner();
+    (session, result.map_err(|error| error.downcast().unwrap_or_else(|other| Error::failure(other.to_string()).into())))
+}
+
+fn execute<S: Optimizer + Solver<Shared, SearchState>>(solver: S, shared: &Shared) -> Result<(), ArgminError> {
+    let state = {
+        let session = shared.0.borrow();
+        session.live.progress.clone().into_state(session.experiment.stop.generations.unwrap_or(u64::MAX))
+    };
+    let executor = Executor::new(shared.clone(), solver).configure(|_| state).ctrlc(false);
+    executor.add_observer(shared.clone(), ObserverMode::Always).checkpointing(shared.clone()).run().map(drop)
+}
+
+impl Judge for Shared {
+    fn judge(&mut self, generation: u64, points: &[Point], games: u64) -> Result<Vec<Summary>, ArgminError> {
+        let session = &mut *self.0.borrow_mut();
+        let (seeds, objective) =
+            (session.experiment.seed.for_purpose(Purpose::Tuning).child(generation), session.experiment.objective);
+        let fixtures = Fixtures {
+            sides: points.iter().map(|point| session.experiment.values_at(point)).collect(),
+            games: (0..points.len() as u64 * games).map(|game| ((game / games) as usize, seeds.child(game))).collect(),
+            objective_only: true,
+        };
+        let outcomes = session.play_all(&fixtures)?;
+        session.live.counters.tuning_games += outcomes.len() as u64;
+        Ok(outcomes
+            .chunks(games as usize)
+            .map(|games| games.iter().map(|outcome| objective.of(outcome)).collect())
+            .collect())
+    }
+}
+
+impl Observe<SearchState> for Shared {
+    fn observe_iter(&mut self, state: &SearchState, _: &KV) -> Result<(), ArgminError> {
+        let Some(Progress { seed, generation, effort, last: Some(last) }) = &state.param else { return Ok(()) };
+        let session = &mut *self.0.borrow_mut();
+        session.live.progress = Progress { seed: *seed, generation: *generation, effort: effort.clone(), last: None };
+        let event = generation_event(session, last);
+        session.record(Event::Generation(event)).map_err(Halt::from)?;
+        if let Some(note) = last.note {
+            session.log_note(note.to_owned()).map_err(Halt::from)?;
+        }
+        if last.effort_grew {
+            let note = format!(
+                "progress is within the noise: now {} candidates of {} games each",
+                effort.population, effort.games
+            );
+            session.log_note(note).map_err(Halt::from)?;
+        }
+        Ok(confirm::check_if_due(session, &last.estimate)?)
+    }
+}
+
+fn generation_event(session: &mut Session, last: &optimizer::Generation) -> event::Generation {
+    let (counters, experiment) = (session.counters(), &session.experiment);
+    let means: Summary = last.results.iter().map(|result| result.mean).collect();
+    let candidate = |(point, result): (&Point, &Summary)| Candidate {
+        weights: experiment.values_at(point),
+        result: significant(result.mean, 7),
+    };
+    event::Generation {
+        generation: session.live.progress.generation,
+        counters,
+        games_each: last.results[0].count,
+        mean: means.mean,
+        standard_error: means.variance_of_mean().sqrt(),
+        step_size: libm::exp(last.spread.iter().map(|&spread| libm::log(spread)).collect::<Summary>().mean),
+        estimate: experiment.values_at(&last.estimate),
+        spread: experiment
+            .tuned
+            .keys()
+            .zip(&last.spread)
+            .map(|(name, &spread)| (name.as_str(), significant(spread, 3)))
+            .collect(),
+        candidates: last.points.iter().zip(&last.results).map(candidate).collect(),
+    }
+}
+
+impl<S: Optimizer> Checkpoint<S, SearchState> for Shared {
+    fn save(&self, solver: &S, _: &SearchState) -> Result<(), ArgminError> {
+        let session = &mut *self.0.borrow_mut();
+        session.live.optimizer = solver.clone().into();
+        Ok(session.settle().map_err(Halt::from)?)
+    }
+
+    /// The session has loaded it already: argmin would bring back the old stop with it.
+    fn load(&self) -> Result<Option<(S, SearchState)>, ArgminError> {
+        Ok(None)
+    }
+
+    fn frequency(&self) -> CheckpointingFrequency {
+        CheckpointingFrequency::Always
+    }
+}
+
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TimeToClose => f.write_str("it is time for the final measurement"),
+            Self::Failed(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Halt {}

@@ -1,0 +1,13 @@
+//! Conducts a run through argmin: proposes, plays, confirms, records.
+
+mod awake;
+mod clock;
+mod confirm;
+mod driver;
+mod forecast;
+mod request;
+mod session;
+
+pub use clock::Limit;
+pub use request::{Plan, Request};
+pub use session::Conclusion;

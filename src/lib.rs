@@ -17,6 +17,8 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod arena;
+#[cfg(feature = "browser")]
+mod browser;
 mod cancel;
 mod child;
 mod cli;
@@ -28,6 +30,8 @@ mod heuristic;
 mod optimizer;
 mod parameter;
 mod player;
+#[cfg(feature = "python")]
+mod python;
 mod report;
 mod run;
 mod seed;

@@ -50,6 +50,11 @@ pub fn duration(text: &str) -> Result<Duration> {
     })
 }
 
+/// A [`duration`] that may also be nothing.
+pub fn pause(text: &str) -> Result<Duration> {
+    if text.trim_end_matches(char::is_alphabetic).parse() == Ok(0.0) { Ok(Duration::ZERO) } else { duration(text) }
+}
+
 /// What [`duration`] reads back unchanged.
 pub fn exact_duration(duration: Duration) -> String {
     let nanos = duration.as_nanos();

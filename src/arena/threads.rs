@@ -2,7 +2,8 @@
 
 use super::referee::play_game;
 use super::workers::Workers;
-use super::{Arena, Batch, Contestant, Update};
+use super::{Arena, Batch, Contestant, Outcome, Update};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::player::Strategy;
 
@@ -19,30 +20,47 @@ impl Threads {
     pub fn all_cores() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
+
+    /// Plays the whole batch on the calling thread.
+    #[cfg(feature = "python")]
+    pub fn play_here(batch: &Batch) -> Result<Vec<Outcome>> {
+        let mut outcomes = Vec::new();
+        play_games(batch, 0..batch.games.len(), &Cancel::default(), |_, outcome| outcomes.push(outcome))?;
+        Ok(outcomes)
+    }
 }
 
 impl Arena for Threads {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         // With more sides a thread takes many games of one at a time, so that it builds that player once.
-        let (kept, claim) = if batch.sides.len() <= KEPT_PLAYERS { (KEPT_PLAYERS, 1) } else { (1, usize::MAX) };
+        let claim = if batch.sides.len() <= KEPT_PLAYERS { 1 } else { usize::MAX };
         self.0.run(batch, report, |shift| {
-            let mut players: Vec<(usize, Box<dyn Strategy>)> = Vec::new();
-            for game in std::iter::from_fn(|| shift.claim(claim)).flatten() {
-                let (side, seed) = batch.games[game];
-                let Contestant::BuiltIn(spec) = &batch.sides[side] else {
-                    return Err(Error::failure("an outside program cannot be played as a built-in player"));
-                };
-                let index = players.iter().position(|(built, _)| *built == side).unwrap_or_else(|| {
-                    players.truncate(kept - 1);
-                    players.push((side, spec.build(1)));
-                    players.len() - 1
-                });
-                match play_game(players[index].1.as_mut(), seed, batch.stop_at, &shift.cancel) {
-                    Some(outcome) => shift.finish(game, outcome),
-                    None => break,
-                }
-            }
-            Ok(())
+            let games = std::iter::from_fn(|| shift.claim(claim)).flatten();
+            play_games(batch, games, &shift.cancel, |game, outcome| shift.finish(game, outcome))
         })
     }
+}
+
+fn play_games(
+    batch: &Batch,
+    games: impl Iterator<Item = usize>,
+    cancel: &Cancel,
+    mut finish: impl FnMut(usize, Outcome),
+) -> Result<()> {
+    let kept = if batch.sides.len() <= KEPT_PLAYERS { KEPT_PLAYERS } else { 1 };
+    let mut players: Vec<(usize, Box<dyn Strategy>)> = Vec::new();
+    for game in games {
+        let (side, seed) = batch.games[game];
+        let Some(Contestant::BuiltIn(spec)) = batch.sides.get(side) else {
+            return Err(Error::failure("an outside program cannot be played as a built-in player"));
+        };
+        let index = players.iter().position(|(built, _)| *built == side).unwrap_or_else(|| {
+            players.truncate(kept - 1);
+            players.push((side, spec.build(1)));
+            players.len() - 1
+        });
+        let Some(outcome) = play_game(players[index].1.as_mut(), seed, batch.stop_at, cancel) else { break };
+        finish(game, outcome);
+    }
+    Ok(())
 }

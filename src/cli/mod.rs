@@ -2,10 +2,13 @@
 
 mod ablate;
 mod bench;
+#[cfg(feature = "browser")]
+mod browser;
 mod compare;
 mod console;
 mod csv_file;
 mod eval;
+mod export;
 mod flags;
 mod hint;
 mod init;
@@ -46,6 +49,9 @@ enum Command {
     Hint(hint::Args),
     Log(log::Args),
     Report(report::Args),
+    Export(export::Args),
+    #[cfg(feature = "browser")]
+    Browser(browser::Args),
     Bench(bench::Args),
     /// Prints a shell's completion script
     Completions {
@@ -65,6 +71,9 @@ impl Command {
             Self::Hint(args) => args.run(),
             Self::Log(args) => args.run(),
             Self::Report(args) => args.run(),
+            Self::Export(args) => args.run(),
+            #[cfg(feature = "browser")]
+            Self::Browser(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -10,8 +10,8 @@ use anstyle::{Ansi256Color, Style};
 use super::flags::{self, PlayerFlags, RunFlags};
 use super::{console, signals};
 use crate::error::Result;
-use crate::game::{Board, Game, text, tile_value};
-use crate::player::Explanation;
+use crate::game::{Board, Direction, Game, text, tile_value};
+use crate::player::Strategy;
 use crate::report::recording::Recorder;
 use crate::seed::Seed;
 use crate::units::{self, counted, readable};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long)]
     quiet: bool,
     /// Pause after each move, such as 50ms, to watch
-    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    #[arg(long, value_name = "TIME", value_parser = units::pause)]
     delay: Option<Duration>,
     #[command(flatten)]
     player: PlayerFlags,
@@ -59,17 +59,9 @@ impl Args {
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
                 self.delay.into_iter().for_each(|delay| interrupt.sleep(delay));
             }
-            let mut thought = match recorder {
-                Some(_) => player.explain(game.board(), interrupt),
-                None => Explanation { decision: player.choose(game.board(), interrupt), ..Explanation::default() },
+            let Some(direction) = next_move(player.as_mut(), game.board(), game.score(), recorder.as_mut())? else {
+                break;
             };
-            if interrupt.requested() {
-                thought = Explanation::default();
-            }
-            if let Some(recorder) = &mut recorder {
-                recorder.step(game.board(), game.score(), &thought)?;
-            }
-            let Some(direction) = thought.decision.direction else { break };
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
@@ -86,6 +78,22 @@ impl Args {
         }
         signals::ending()
     }
+}
+
+/// `None` when the game is over, or after a Ctrl-C.
+pub fn next_move(
+    player: &mut dyn Strategy,
+    board: Board,
+    score: u32,
+    recorder: Option<&mut Recorder>,
+) -> Result<Option<Direction>> {
+    let interrupt = signals::interrupt();
+    let Some(recorder) = recorder else {
+        return Ok(player.choose(board, interrupt).direction.filter(|_| !interrupt.requested()));
+    };
+    let thought = Some(player.explain(board, interrupt)).filter(|_| !interrupt.requested()).unwrap_or_default();
+    recorder.step(board, score, &thought)?;
+    Ok(thought.decision.direction)
 }
 
 pub fn painted(board: Board) -> String {

@@ -116,6 +116,10 @@ fn near_merges(line: [Rank; 4], power: f64) -> f64 {
 }
 
 impl Term {
+    pub fn is_by_line(&self) -> bool {
+        matches!(self.measure, Measure::Line(_))
+    }
+
     /// What this term adds to the board's evaluation.
     fn share(&self, weights: &Values, ranks: [Rank; 16]) -> f64 {
         let power = self.power.map_or(1.0, |power| weights.of(power));
@@ -132,6 +136,11 @@ impl Term {
         // Adding 0 turns −0 into 0.
         weights.of(self.weight) * measured + 0.0
     }
+}
+
+/// Whether a parameter shapes the evaluation, and not the search.
+pub fn is_part_of_a_term(name: &str) -> bool {
+    TERMS.iter().flat_map(|term| [Some(term.weight), term.power, term.inner]).flatten().any(|known| known.name == name)
 }
 
 /// The terms that these weights switch on.

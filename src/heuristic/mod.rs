@@ -8,6 +8,7 @@ mod kernel;
 mod line;
 mod packed;
 pub mod parameters;
+pub mod python;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Vector;

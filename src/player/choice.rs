@@ -20,7 +20,7 @@ pub struct Choice {
     pub weights: Option<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Chosen {
     pub spec: PlayerSpec,
     /// Where the weights came from, if the player has any.
@@ -47,14 +47,7 @@ impl FromStr for Choice {
             // A comma belongs to a path unless another `key=` follows it.
             let goes_on = |(_, next): &(&str, &str)| key != "weights" || next.contains('=');
             let (value, next) = tail.split_once(',').filter(goes_on).unwrap_or((tail, ""));
-            match key.as_str() {
-                "weights" => choice.weights = Some(value.to_owned()),
-                key if Budget::KEYS.contains(&key) && choice.budget.is_some() => return Err(Budget::doubled()),
-                key if Budget::KEYS.contains(&key) => choice.budget = Some(kind.check(Budget::parse(key, value)?)?),
-                key => {
-                    choice.settings.set(key, settings::find(kind, key)?.check(units::number_or_switch(key, value)?)?)
-                }
-            }
+            choice.set(&key, value)?;
             rest = next;
         }
         Ok(choice)
@@ -62,6 +55,18 @@ impl FromStr for Choice {
 }
 
 impl Choice {
+    /// Sets the weights, a budget or a setting of the kind that was chosen.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let kind = self.kind.unwrap_or(Kind::Alphabeta);
+        match key {
+            "weights" => self.weights = Some(value.to_owned()),
+            key if Budget::KEYS.contains(&key) && self.budget.is_some() => return Err(Budget::doubled()),
+            key if Budget::KEYS.contains(&key) => self.budget = Some(kind.check(Budget::parse(key, value)?)?),
+            key => self.settings.set(key, settings::find(kind, key)?.check(units::number_or_switch(key, value)?)?),
+        }
+        Ok(())
+    }
+
     /// One side of a comparison: weights, or a player as [`Choice::from_str`] reads it.
     pub fn contender(text: &str) -> Result<Self> {
         let names_player = text.split(':').next().is_some_and(|kind| kind.parse::<Kind>().is_ok());

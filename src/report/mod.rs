@@ -1,19 +1,20 @@
 //! Tables and HTML, made from runs, comparisons and recorded games.
 
+mod chart;
+mod league_page;
 pub mod league_table;
+mod outcome_charts;
+mod page;
+mod parameter_charts;
 pub mod recording;
+mod replay_page;
+mod run_page;
 pub mod run_table;
 mod table;
 mod view;
 
+pub use league_page::league_page;
+pub use replay_page::replay_page;
+pub use run_page::run_page;
 pub use table::{Table, csv_text};
 pub use view::RunView;
-pub fn run_page(_: &[RunView]) -> String {
-    String::new()
-}
-pub fn league_page(_: &crate::arena::league::League) -> String {
-    String::new()
-}
-pub fn replay_page(_: &str, _: &recording::Recording) -> String {
-    String::new()
-}

@@ -1,0 +1,11 @@
+"""Tunes the weights of a 2048 player, and plays with them.
+
+Bad input raises ValueError, and a file or a machine that fails raises OSError, with the command line's messages.
+Progress and warnings go to the logger "tune2048".
+"""
+
+from ._native import VERSION as __version__
+from ._player import Player
+from ._runs import evaluate, read_log, tune
+
+__all__ = ["Player", "__version__", "evaluate", "read_log", "tune"]

@@ -1,0 +1,7 @@
+//! Plays the original browser game (gabrielecirulli/2048) with real key presses.
+
+mod driver;
+mod page;
+
+pub use driver::{Browser, Launch};
+pub use page::Page;

@@ -1,0 +1,135 @@
+//! `tune2048 browser`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::console::{self, Console};
+use super::flags::{self, PlayerFlags, RunFlags};
+use super::signals;
+use crate::arena::Watcher;
+use crate::browser::{Browser, Launch, Page};
+use crate::error::{Error, Result};
+use crate::game::tile_value;
+use crate::player::{Chosen, Strategy};
+use crate::report::recording::Recorder;
+use crate::seed::Seed;
+use crate::units::{self, counted, readable};
+
+/// Plays the original browser game with real key presses
+#[derive(clap::Args)]
+pub struct Args {
+    /// A copy of gabrielecirulli/2048: its address, or the path of its index.html
+    url: String,
+    /// [default: the first whose driver is installed]
+    #[arg(long)]
+    browser: Option<Browser>,
+    /// Join a running driver, such as http://localhost:4444, instead of starting one
+    #[arg(long, value_name = "ADDRESS")]
+    webdriver: Option<String>,
+    /// Show no window
+    #[arg(long)]
+    headless: bool,
+    /// Keep the browser's profile here, so that a game that was stopped is carried on the next time
+    #[arg(long, value_name = "DIR")]
+    profile: Option<PathBuf>,
+    /// Games to play
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::games)]
+    games: u64,
+    /// Pause after each move, such as 100ms
+    #[arg(long, value_name = "TIME", value_parser = units::pause)]
+    delay: Option<Duration>,
+    /// Save a PNG of the last board; later games add -2, -3 to the name
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Record the game for `tune2048 report`; later games add -2, -3 to the name
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    player: PlayerFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let chosen = self.player.resolve()?;
+        let launch = Launch {
+            browser: self.browser,
+            webdriver: self.webdriver.clone(),
+            headless: self.headless,
+            profile: self.profile.clone(),
+        };
+        let page = Page::open(&self.address(), &launch, signals::interrupt().clone())?;
+        let (mut player, mut games) = (chosen.spec.build(self.run.threads()), Vec::new());
+        for number in 1..=self.games {
+            if number > 1 {
+                page.new_game()?;
+            }
+            games.push(self.play(&page, &chosen, player.as_mut(), number)?);
+            if let Some(path) = self.screenshot.as_deref().map(|path| numbered(path, number)) {
+                std::fs::write(&path, page.screenshot()?).map_err(|error| Error::writing(&path, &error))?;
+            }
+        }
+        if self.run.json {
+            console::print(json!({ "player": chosen.spec.to_string(), "weights": chosen.source, "games": games }))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn address(&self) -> String {
+        let path = Path::new(&self.url);
+        let file = std::path::absolute(if path.is_dir() { path.join("index.html") } else { path.to_owned() });
+        match file.ok().filter(|file| file.is_file()).and_then(|file| url::Url::from_file_path(file).ok()) {
+            Some(url) => url.into(),
+            None if self.url.contains("://") => self.url.clone(),
+            None => format!("http://{}", self.url),
+        }
+    }
+
+    fn play(&self, page: &Page, chosen: &Chosen, player: &mut dyn Strategy, number: u64) -> Result<Json> {
+        let (mut position, interrupt, mut console) = (page.position()?, signals::interrupt(), Console::new());
+        let mut recorder =
+            self.record.as_deref().map(|path| Recorder::create(&numbered(path, number), chosen, None)).transpose()?;
+        if position.score > 0 {
+            console.say(&format!("Carrying on with the game in progress, at score {}.", position.score));
+        }
+        let (mut moves, mut surprises) = (0u64, 0u64);
+        player.begin_game(Seed(number));
+        while let Some(direction) = super::play::next_move(player, position.board, position.score, recorder.as_mut())? {
+            let (after, points) = position.board.slide(direction).expect("a player chooses only legal moves");
+            let next = page.press(direction, position)?;
+            if next.score != position.score + points || !after.spawns().any(|spawn| after.with(spawn) == next.board) {
+                surprises += 1;
+                console.warn(&format!(
+                    "move {} did not do what the rules say; going on from what the page shows",
+                    moves + 1
+                ));
+            }
+            (position, moves) = (next, moves + 1);
+            console.progress(0.0, &|| format!("game {number}, move {moves}, score {}", position.score));
+            self.delay.into_iter().for_each(|delay| interrupt.sleep(delay));
+        }
+        drop(console);
+        signals::ending()?;
+        let top = tile_value(position.board.top_rank());
+        if !self.run.json {
+            console::print(format_args!(
+                "Game {number}: score {}, {}, top tile {top}",
+                readable(position.score.into()),
+                counted(moves, "move")
+            ))?;
+        }
+        Ok(
+            json!({ "score": position.score, "moves": moves, "top_tile": top, "board": position.board.tiles(), "unexpected_moves": surprises }),
+        )
+    }
+}
+
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    let ending = path.extension().map(|ending| format!(".{}", ending.to_string_lossy())).unwrap_or_default();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if number == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{number}{ending}")) }
+}

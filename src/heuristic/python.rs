@@ -1,0 +1,106 @@
+//! The evaluation as one small Python file, for a student's own search.
+
+use super::formula::{self, Term};
+use crate::document::literal;
+use crate::parameter::Values;
+
+/// Each term's formula in Python, by the name of its weight. A test holds them equal to the evaluator.
+const SOURCES: &[(&str, &str)] = &[
+    (
+        "monotonicity",
+        "    steps = [size(b, power) - size(a, power) for a, b in zip(line, line[1:])]
+    rise = sum(step for step in steps if step > 0)
+    fall = -sum(step for step in steps if step < 0)
+    return -min(rise, fall)",
+    ),
+    ("smoothness", "    return -sum(abs(size(a, power) - size(b, power)) for a, b in neighbours(line))"),
+    ("empty_cells", "    return line.count(0)"),
+    (
+        "max_in_corner",
+        "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][3], rows[3][0], rows[3][3])",
+    ),
+    ("merges", "    return sum(size(a, power) for a, b in neighbours(line) if a == b)"),
+    ("tile_mass", "    return -sum(size(tile, power) for tile in line)"),
+    ("corner_tiles", "    return sum(size(rows[row][column], power) for row in (0, 3) for column in (0, 3))"),
+    ("gradient", "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))"),
+    (
+        "trapped_tiles",
+        "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in (1, 2)]
+    return -sum(size(wall, power) - size(tile, power) for tile, wall in walls if 0 < tile < wall)",
+    ),
+    (
+        "near_merges",
+        "    return sum(size(max(a, b), power) for a, b in neighbours(line) if max(a, b) == 2 * min(a, b))",
+    ),
+];
+
+const PREAMBLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
+
+evaluate(board) takes four rows of four tile values, with 0 for an empty cell. Higher is better.
+It was tuned on boards right after a slide, before the new tile.
+"""
+
+from functools import lru_cache
+from math import log2
+"#;
+
+const BASICS: &str = r#"
+
+def size(tile, power):
+    """(log2(tile) / 10) ** power, and 0 for an empty cell."""
+    return (log2(tile) / 10) ** power if tile else 0.0
+
+
+def neighbours(line):
+    """Pairs of tiles with nothing but gaps between them."""
+    tiles = [tile for tile in line if tile]
+    return zip(tiles, tiles[1:])
+"#;
+
+const EVALUATE: &str = r#"
+
+def evaluate(board):
+    rows = [tuple(map(int, row)) for row in board]
+    lines = rows + list(zip(*rows))
+    value = sum(line_value(line, index % 4 in (1, 2)) for index, line in enumerate(lines))
+"#;
+
+pub fn source(weights: &Values) -> String {
+    let mut text = format!("{PREAMBLE}\n");
+    for (name, value) in weights.iter() {
+        let remark = if formula::is_part_of_a_term(name) { "" } else { "  # for the search, not for evaluate()" };
+        text += &format!("{} = {}{remark}\n", name.to_uppercase(), literal(value));
+    }
+    text += BASICS;
+    let constant = |parameter: Option<&crate::parameter::Parameter>| {
+        parameter.map(|known| weights.get(known.name).map_or(literal(known.neutral), |_| known.name.to_uppercase()))
+    };
+    let subject = |term: &Term| if term.is_by_line() { "line" } else { "rows" };
+    for term in formula::terms_in(weights) {
+        let (name, power) = (term.weight.name, if term.power.is_some() { ", power" } else { "" });
+        let body =
+            SOURCES.iter().find(|(known, _)| *known == name).map_or("    raise NotImplementedError", |(_, body)| body);
+        text += &format!(
+            "\n\ndef {name}({}{power}):\n    \"\"\"Counts {}.\"\"\"\n{body}\n",
+            subject(term),
+            term.weight.meaning
+        );
+    }
+    let summand = |term: &Term| {
+        let power = constant(term.power).map(|power| format!(", {power}")).unwrap_or_default();
+        let inner =
+            constant(term.inner).filter(|factor| factor != "1").map(|factor| format!(" * ({factor} if inner else 1)"));
+        format!(
+            "    value += {} * {}({}{power}){}\n",
+            term.weight.name.to_uppercase(),
+            term.weight.name,
+            subject(term),
+            inner.unwrap_or_default()
+        )
+    };
+    text += "\n\n@lru_cache(maxsize=None)\ndef line_value(line, inner):\n    value = 0.0\n";
+    text.extend(formula::terms_in(weights).filter(|term| term.is_by_line()).map(summand));
+    text += &format!("    return value\n{EVALUATE}");
+    text.extend(formula::terms_in(weights).filter(|term| !term.is_by_line()).map(summand));
+    text + "    return value\n"
+}

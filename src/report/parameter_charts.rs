@@ -1,0 +1,118 @@
+//! What a run found out about each parameter.
+
+use maud::Markup;
+
+use super::RunView;
+use super::chart::{Axis, Chart, Mark, SMALL, colour};
+use crate::optimizer::Dimension;
+use crate::parameter::Scale;
+use crate::run::event::Generation;
+use crate::stats::Summary;
+
+/// Dots over all the scatter plots of a page, which keeps it small however many parameters there are.
+const DOTS: usize = 6000;
+
+/// Too few generations or candidates say nothing.
+const ENOUGH_GENERATIONS: u64 = 20;
+
+pub struct ParameterView<'a> {
+    pub view: &'a RunView,
+    pub name: &'a str,
+    pub dimension: Dimension,
+}
+
+impl ParameterView<'_> {
+    fn generations(&self) -> impl DoubleEndedIterator<Item = &Generation> + Clone {
+        self.view.history.generations().map(|(generation, _)| generation)
+    }
+
+    /// The estimate's place in the range, from 0 to 1, and the samples' spread around it.
+    fn place(&self, generation: &Generation) -> Option<(f64, f64)> {
+        Some((self.dimension.coordinate(generation.estimate.get(self.name)?), generation.spread.get(self.name)?))
+    }
+
+    fn axis(&self, label: &str) -> Axis {
+        Axis::over(label, [self.dimension.min, self.dimension.max], self.dimension.scale == Scale::Log)
+    }
+
+    /// Whether the parameter is pinned at a bound, or does not matter.
+    pub fn remark(&self) -> &'static str {
+        let late = self.generations().filter(|generation| 4 * generation.generation > 3 * self.view.history.generation);
+        let late: Vec<(f64, f64)> = late.filter_map(|generation| self.place(generation)).collect();
+        let place = late.iter().map(|late| late.0).collect::<Summary>().mean;
+        match late.last() {
+            _ if self.view.history.generation < ENOUGH_GENERATIONS => "",
+            Some(&(_, spread)) if spread > 0.1 && !self.has_effect() => "matters little in this range",
+            Some(_) if place < 0.04 => "pinned at its lower bound",
+            Some(_) if place > 0.96 => "pinned at its upper bound",
+            _ => "",
+        }
+    }
+
+    /// Whether, within a generation, results go with the parameter or with its distance from the middle of the
+    /// samples, by three standard errors.
+    fn has_effect(&self) -> bool {
+        let (mut slope, mut curve) = (Summary::default(), Summary::default());
+        for generation in self.generations() {
+            let places = generation.candidates.iter().filter_map(|candidate| {
+                Some((self.dimension.coordinate(candidate.weights.get(self.name)?), candidate.result))
+            });
+            let around: Summary = places.clone().map(|(place, _)| place).collect();
+            let results: Summary = places.clone().map(|(_, result)| result).collect();
+            for (place, result) in places.filter(|_| around.variance() > 0.0 && results.variance() > 0.0) {
+                let (offset, lead) = (
+                    (place - around.mean) / around.variance().sqrt(),
+                    (result - results.mean) / results.variance().sqrt(),
+                );
+                slope.add(offset * lead);
+                curve.add((offset * offset - 1.0) * lead);
+            }
+        }
+        [slope, curve].iter().any(|effect| effect.mean.abs() > 3.0 * effect.variance_of_mean().sqrt())
+    }
+
+    pub fn path(&self) -> Markup {
+        let x = Axis::over("generation", [0.0, self.view.history.generation.max(1) as f64], false);
+        let mut chart = Chart::new(self.name, SMALL, x, self.axis("value"));
+        let value = |place: f64| self.dimension.value(place.clamp(0.0, 1.0));
+        let places = || {
+            self.generations().filter_map(|generation| Some((generation.generation as f64, self.place(generation)?)))
+        };
+        chart.add(
+            Mark::Band(
+                places().map(|(x, (place, spread))| (x, value(place - spread), value(place + spread))).collect(),
+            ),
+            colour(0),
+        );
+        chart.add(
+            Mark::Line(
+                [(0.0, self.dimension.start)]
+                    .into_iter()
+                    .chain(places().map(|(x, (place, _))| (x, value(place))))
+                    .collect(),
+            ),
+            colour(0),
+        );
+        chart.figure(self.remark())
+    }
+
+    pub fn scatter(&self) -> Markup {
+        let candidates = self.generations().flat_map(|generation| {
+            generation.candidates.iter().map(move |candidate| (generation.generation, candidate))
+        });
+        let all: Vec<_> = candidates
+            .filter_map(|(generation, candidate)| {
+                Some((generation, (candidate.weights.get(self.name)?, candidate.result)))
+            })
+            .collect();
+        let wanted = (DOTS / self.view.experiment.tuned.len()).clamp(20, 500);
+        let sample = || all.iter().step_by(all.len().div_ceil(wanted).max(1));
+        let y = Axis::over(self.view.experiment.objective.label(), sample().map(|(_, point)| point.1), false).padded();
+        let mut chart = Chart::new(format!("Result against {}", self.name), SMALL, self.axis(self.name), y);
+        for (is_late, colour) in [(false, colour(1)), (true, colour(0))] {
+            let half = sample().filter(|(generation, _)| (2 * generation > self.view.history.generation) == is_late);
+            chart.add(Mark::Dots(half.map(|(_, point)| *point).collect(), 2), colour);
+        }
+        chart.figure("")
+    }
+}

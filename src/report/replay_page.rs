@@ -1,0 +1,49 @@
+//! A recorded game as a page to step, scrub and play through.
+
+use maud::{PreEscaped, html};
+
+use super::page::page;
+use super::recording::Recording;
+use crate::units::{counted, readable};
+
+pub fn replay_page(name: &str, Recording { header, steps }: &Recording) -> String {
+    // No `<` may stand in a script element: a name in the data could close it.
+    let data = serde_json::json!(steps).to_string().replace('<', "\\u003c");
+    let (score, top) =
+        steps.last().map_or((0, 0), |last| (last.score, last.board.as_flattened().iter().copied().max().unwrap_or(0)));
+    let moves = steps.len().saturating_sub(1);
+    let body = html! {
+        p.soft {
+            (name) ": " (header.player)
+            @if let Some(weights) = &header.weights { " with the weights " (weights) }
+            @if let Some(seed) = header.seed { ", seed " (seed) }
+        }
+        h1 { "Score " (readable(score.into())) " in " (counted(moves as u64, "move")) ", top tile " (top) }
+        div.pair {
+            div {
+                div #board {}
+                div.controls {
+                    input #scrub type="range" min="0" max=(moves) value="0" aria-label="Move";
+                    button #back { "Back" }
+                    button #play { "Play" }
+                    button #forward { "Step" }
+                    select #speed aria-label="Speed" {
+                        @for speed in [2, 10, 50] { option value=(speed) selected[speed == 10] { (speed) " moves a second" } }
+                    }
+                }
+            }
+            div {
+                p #status {}
+                table { thead { tr { th.name { "move" } th { "value" } th { "against the move played" } } } tbody #values {} }
+                p.soft { "A value is " (header.value_meaning) "." }
+                div hidden[steps.iter().all(|step| step.shares.is_empty())] {
+                    table { thead { tr { th.name { "heuristic" } th { "share" } th {} } } tbody #shares {} }
+                    p.soft { "The shares add up to the evaluation of the board right after the move." }
+                }
+            }
+        }
+        script #steps type="application/json" { (PreEscaped(data)) }
+        script { (PreEscaped(include_str!("assets/replay.js"))) }
+    };
+    page(name, false, body)
+}

@@ -20,10 +20,21 @@ const WEIGHTS: &[(&str, f64)] = &[
     ("merges_power", 0.4),
     ("tile_mass", 25.0),
     ("tile_mass_power", 2.2),
+    ("gradient", 20.0),
+    ("gradient_power", 3.0),
+    ("trapped_tiles", 40.0),
+    ("trapped_tiles_power", 0.8),
+    ("near_merges", 3.0),
+    ("near_merges_power", 0.5),
+    ("inner_empty_cells", 0.9),
+    ("inner_merges", 2.0),
+    ("inner_tile_mass", 1.5),
     ("inner_monotonicity", 1.8),
     ("inner_smoothness", 0.6),
     ("death", 2000.0),
     ("path_weight", 0.3),
+    ("path_fade", 1.5),
+    ("trust", 120.0),
 ];
 
 pub struct Work {

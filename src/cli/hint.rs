@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::text::{self, Notation};
 use crate::game::{Board, Direction};
 use crate::heuristic::formula;
-use crate::player::{Chosen, Explanation, Strategy};
+use crate::player::{Chosen, Explanation, Kind, Strategy};
 use crate::report::Table;
 use crate::report::league_table::percent;
 use crate::units::{counted, significant};
@@ -152,6 +152,7 @@ impl Adviser {
             "board": board.tiles(),
             "move": explanation.decision.direction,
             "moves": Direction::ALL.map(|direction| (direction.name(), option(direction))).into_iter().collect::<Json>(),
+            "averaged": explanation.averaged,
             "depth": explanation.decision.depth,
             "nodes": explanation.decision.nodes,
             "player": self.chosen.spec.to_string(),
@@ -188,10 +189,13 @@ impl Adviser {
         let (depth, nodes) = (explanation.decision.depth, counted(explanation.decision.nodes, "node"));
         let mut text = format!(
             "{drawing}\nBest move: {best} (depth {depth}, {nodes})\n\n{table}\n\nA value is {}.",
-            self.chosen.spec.kind.value_meaning()
+            if explanation.averaged { Kind::Expectimax } else { self.chosen.spec.kind }.value_meaning()
         );
         if !weights.is_empty() {
             text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";
+        }
+        if explanation.averaged {
+            text += "\nThe worst spawns would cost more than `trust` after every move, so the averages decide.";
         }
         if explanation.survival.is_some() {
             text += "\nThe worst spawns would end the game after every move, so the best chance to live decides.";

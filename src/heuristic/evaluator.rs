@@ -1,7 +1,7 @@
 //! Weights turned into integers, so that a game is the same on every machine.
 
 use super::line::LineTerms;
-use super::parameters::{DEATH, MAX_IN_CORNER, PATH_FADE, PATH_WEIGHT};
+use super::parameters::{DEATH, MAX_IN_CORNER, PATH_FADE, PATH_WEIGHT, TRUST};
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
 use crate::parameter::Values;
@@ -32,6 +32,7 @@ pub struct Evaluator {
     pub(super) table: Box<LineTable>,
     pub(super) corner: Value,
     death: Value,
+    trust: Option<Value>,
     /// By the moves still to be searched: a board's share on the path, and the sum of that and all later shares.
     shares: [(i64, i64); 64],
     /// Integer units in one of the user's.
@@ -63,6 +64,7 @@ impl Evaluator {
             table,
             corner: round(weights.of(&MAX_IN_CORNER)),
             death: (weights.of(&DEATH) * scale).clamp(-DEATH_LIMIT, DEATH_LIMIT) as Value,
+            trust: weights.get(TRUST.name).map(|trust| (trust * scale).min(4.0 * BOARD_LIMIT) as Value),
             shares,
             scale,
         }
@@ -96,6 +98,12 @@ impl Evaluator {
     #[inline]
     pub fn dead(&self, evaluation: Value, left: u8) -> Value {
         self.held(evaluation, left - 1) - self.death * Value::from(left)
+    }
+
+    /// The least that a line from a board this good may be worth, for the adversary to be believed.
+    #[inline]
+    pub fn believable(&self, evaluation: Value, left: u8) -> Option<Value> {
+        self.trust.map(|trust| self.held(evaluation, left) - self.held(trust, left).abs())
     }
 
     /// No board on which `left` moves, at least one, are still to be searched is worth more than this.

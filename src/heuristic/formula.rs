@@ -46,12 +46,6 @@ pub const TERMS: &[Term] = &[
         inner: Some(&INNER_TILE_MASS),
         measure: Measure::Line(tile_mass),
     },
-    Term {
-        weight: &CORNER_TILES,
-        power: Some(&CORNER_TILES_POWER),
-        inner: None,
-        measure: Measure::Board(corner_tiles),
-    },
     Term { weight: &GRADIENT, power: Some(&GRADIENT_POWER), inner: None, measure: Measure::Line(gradient) },
     Term {
         weight: &TRAPPED_TILES,
@@ -96,10 +90,6 @@ fn merges(line: [Rank; 4], power: f64) -> f64 {
 
 fn tile_mass(line: [Rank; 4], power: f64) -> f64 {
     -line.iter().map(|&rank| size(rank, power)).sum::<f64>()
-}
-
-fn corner_tiles(ranks: [Rank; 16], power: f64) -> f64 {
-    CORNERS.iter().map(|&cell| size(ranks[cell], power)).sum()
 }
 
 fn gradient(line: [Rank; 4], power: f64) -> f64 {

@@ -41,13 +41,11 @@ impl LineTerms<f64> {
         let near = curve(weights.of(&NEAR_MERGES), &NEAR_MERGES_POWER);
         let trapped = curve(weights.of(&TRAPPED_TILES), &TRAPPED_TILES_POWER);
         let gradient = curve(weights.of(&GRADIENT), &GRADIENT_POWER);
-        // A corner is an end of two edge lines, and each takes half.
-        let corner = curve(if inner { 0.0 } else { weights.of(&CORNER_TILES) / 2.0 }, &CORNER_TILES_POWER);
         Self {
             alone: from_fn(|place| {
                 from_fn(|rank| match rank {
                     0 => empty,
-                    _ => f64::from(place % 3 == 0) * corner[rank] + (1.5 - place as f64) * gradient[rank] - mass[rank],
+                    _ => (1.5 - place as f64) * gradient[rank] - mass[rank],
                 })
             }),
             beside: from_fn(|a| {

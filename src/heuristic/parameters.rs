@@ -33,8 +33,6 @@ declare! {
     MERGES_POWER = Parameter { neutral: 0.0, ..power("merges_power", "how much more large tiles count in merges") };
     TILE_MASS = weight("tile_mass", "the cost of every tile on the board");
     TILE_MASS_POWER = power("tile_mass_power", "how much more large tiles cost");
-    CORNER_TILES = weight("corner_tiles", "large tiles in the corners");
-    CORNER_TILES_POWER = power("corner_tiles_power", "how much more large tiles count in the corners");
     GRADIENT = weight("gradient", "large tiles towards the top left");
     GRADIENT_POWER = power("gradient_power", "how much more large tiles count in the gradient");
     TRAPPED_TILES = weight("trapped_tiles", "the cost of a small tile between two larger ones");
@@ -49,6 +47,7 @@ declare! {
     DEATH = Parameter { neutral: f64::INFINITY, min: -1e9, max: 1e9, ..weight("death", "the cost of dying, for each move still to be searched") };
     PATH_WEIGHT = Parameter { min: -2.0, max: 2.0, ..weight("path_weight", "the share that boards on the way add to a line's value") };
     PATH_FADE = Parameter { min: 0.0, max: 4.0, ..factor("path_fade", "factor on that share for each move further from the end of the line") };
+    TRUST = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("trust", "the largest loss that the adversary is believed in; past it, spawns are averaged") };
 }
 
 /// The five that a weights file is expected to have.
@@ -61,5 +60,5 @@ pub fn find(name: &str) -> Result<&'static Parameter> {
 
 /// Whether this is in the units of the evaluation, as weights are and exponents and factors are not.
 pub fn scales_with_the_rest(name: &str) -> bool {
-    name == DEATH.name || super::formula::TERMS.iter().any(|term| term.weight.name == name)
+    [DEATH.name, TRUST.name].contains(&name) || super::formula::TERMS.iter().any(|term| term.weight.name == name)
 }

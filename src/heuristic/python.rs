@@ -21,7 +21,6 @@ const SOURCES: &[(&str, &str)] = &[
     ),
     ("merges", "    return sum(size(a, power) for a, b in neighbours(line) if a == b)"),
     ("tile_mass", "    return -sum(size(tile, power) for tile in line)"),
-    ("corner_tiles", "    return sum(size(rows[row][column], power) for row in (0, 3) for column in (0, 3))"),
     ("gradient", "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))"),
     (
         "trapped_tiles",

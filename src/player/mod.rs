@@ -59,6 +59,8 @@ pub struct Explanation {
     pub values: [Option<f64>; 4],
     /// Where the adversary can force death after every move: each one's chance to survive real spawns.
     pub survival: Option<[f64; 4]>,
+    /// Whether the adversary threatened more than `trust`, so that the values are averages over spawns.
+    pub averaged: bool,
 }
 
 /// The first direction with the highest key.

@@ -81,6 +81,6 @@ impl Strategy for MonteCarlo {
         let values = sums.map(|(playouts, moves)| (playouts > 0).then(|| moves as f64 / playouts as f64));
         let decision =
             Decision { direction: best_direction(values), depth: 1, nodes: sums.iter().map(|sum| sum.0).sum() };
-        Explanation { decision, values, survival: None }
+        Explanation { decision, values, ..Explanation::default() }
     }
 }

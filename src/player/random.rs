@@ -33,6 +33,6 @@ impl Strategy for RandomPlayer {
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {
         let chance = 1.0 / board.moves().count() as f64;
         let values = Direction::ALL.map(|direction| board.slide(direction).map(|_| chance));
-        Explanation { decision: self.choose(board, cancel), values, survival: None }
+        Explanation { decision: self.choose(board, cancel), values, ..Explanation::default() }
     }
 }

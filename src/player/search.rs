@@ -103,6 +103,11 @@ impl<P: Copy> Moves<P> {
         (0..4).map(|index| self.get(index)).filter(|slide| slide.evaluation != ILLEGAL)
     }
 
+    #[inline(always)]
+    pub fn best_evaluation(&self) -> Value {
+        self.evaluations.into_iter().fold(ILLEGAL, Value::max)
+    }
+
     /// The legal moves, the one that looks best first.
     #[inline(always)]
     pub fn best_first(&self) -> impl Iterator<Item = Move<P>> {

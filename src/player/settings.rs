@@ -26,13 +26,10 @@ pub const EXPLORATION: Parameter =
     Parameter { name: "exploration", meaning: "c in UCB1", neutral: 0.5, min: 0.0, max: 100.0, whole: false };
 pub const ABSOLUTE_PRUNING: Parameter =
     whole("absolute_pruning", "stop once a move has over half of the planned visits", 1.0, 0.0, 1.0);
-pub const DISTRUST: Parameter =
-    Parameter { name: "distrust", meaning: "trial", neutral: 1e9, min: 0.0, max: 1e9, whole: false };
-pub const EXTEND: Parameter = whole("extend", "trial", -1.0, -1.0, 16.0);
 
 pub fn of(kind: Kind) -> &'static [&'static Parameter] {
     match kind {
-        Kind::Alphabeta => &[&ORDERING, &DISTRUST, &EXTEND],
+        Kind::Alphabeta => &[&ORDERING],
         Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET],
         Kind::Expectiminimax => &[&CHANCE_LAYERS],
         Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],

@@ -17,7 +17,7 @@ use super::tree_player::TreePlayer;
 use super::uct::Uct;
 use super::worst_tile::WorstTile;
 use super::{Budget, Kind, Strategy};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::heuristic::parameters;
 use crate::parameter::{Parameter, Values};
 
@@ -42,6 +42,8 @@ impl PlayerSpec {
     pub fn parameter(&self, name: &str) -> Result<&'static Parameter> {
         match name.strip_prefix(SETTING_PREFIX) {
             Some(setting) => settings::find(self.kind, setting),
+            None if !self.kind.uses_weights() => Err(Error::input(format!("the {} player has no weights", self.kind))
+                .mend("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),
             None => parameters::find(name),
         }
     }
@@ -92,7 +94,7 @@ impl PlayerSpec {
     }
 
     fn tree(&self, method: impl Method, budget: Budget, threads: usize) -> Box<dyn Strategy> {
-        Box::new(TreePlayer::new(method, &self.weights, &self.settings, budget, threads))
+        Box::new(TreePlayer::new(method, &self.weights, budget, threads))
     }
 }
 

@@ -72,7 +72,7 @@ proptest! {
     #[test]
     fn alphabeta_has_the_values_and_the_move_of_plain_minimax(weights in any_weights(), board in arbitrary::board(), depth in 1..=3u8) {
         let minimax = explain(&format!("minimax:depth={depth}"), &weights, board);
-        prop_assert_eq!(minimax.values, plain_values(&weights, board, depth, 0));
+        prop_assert_eq!(minimax.values, plain_values(&weights, board, depth, if minimax.averaged { depth } else { 0 }));
         for ordering in 0..3 {
             let pruned = explain(&format!("alphabeta:depth={depth},ordering={ordering}"), &weights, board);
             prop_assert_eq!((pruned.values, pruned.decision.direction), (minimax.values, minimax.decision.direction));

@@ -8,7 +8,7 @@ use super::table::{Stamp, Table};
 use super::{Budget, Decision, Explanation, Strategy, best_direction, on_threads, survival};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Spawn};
-use crate::heuristic::{Evaluator, ILLEGAL, Kernel, MAX_DEPTH, Packed, Position, Value, Wide};
+use crate::heuristic::{Evaluator, ILLEGAL, Kernel, MAX_DEPTH, Packed, Value, Wide};
 use crate::parameter::Values;
 use crate::seed::Seed;
 
@@ -26,8 +26,6 @@ struct Root<M> {
     table: Table,
     /// The first of this move's stamps.
     stamps: Stamp,
-    distrust: f64,
-    extend: i32,
 }
 
 /// A move's stamps: one for values that hold at every depth, and one a depth for those that do not.
@@ -43,6 +41,7 @@ struct Verdict {
     /// By direction. Only the best is exact, unless all were asked for.
     values: [Option<Value>; 4],
     survival: Option<[Value; 4]>,
+    averaged: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +54,7 @@ struct Request<'a> {
 }
 
 impl<M: Method> TreePlayer<M> {
-    pub fn new(method: M, weights: &Values, settings: &Values, budget: Budget, threads: usize) -> Self {
+    pub fn new(method: M, weights: &Values, budget: Budget, threads: usize) -> Self {
         // The smallest table that holds a move's tree stays in the cache. Its size may depend on nothing but the
         // budget, because what it forgets changes the count of nodes.
         let bits = match budget {
@@ -64,15 +63,7 @@ impl<M: Method> TreePlayer<M> {
             Budget::Time(time) => (time.as_micros() + 1).ilog2() + 5,
         };
         let table = Table::new(bits.clamp(6, 19));
-        let root = Root {
-            method,
-            budget,
-            evaluator: Evaluator::new(weights),
-            table,
-            stamps: 0,
-            distrust: settings.of(&super::settings::DISTRUST),
-            extend: settings.of(&super::settings::EXTEND) as i32,
-        };
+        let root = Root { method, budget, evaluator: Evaluator::new(weights), table, stamps: 0 };
         Self { root, killers: [Spawn::default(); 64], threads }
     }
 
@@ -107,6 +98,7 @@ impl<M: Method> Strategy for TreePlayer<M> {
         let verdict = self.think(board, true, cancel);
         Explanation {
             decision: verdict.decision,
+            averaged: verdict.averaged,
             values: verdict.values.map(|value| value.map(|value| self.root.evaluator.in_user_units(value))),
             survival: verdict.survival.map(|chances| chances.map(|chance| chance as f64 / survival::CERTAIN as f64)),
         }
@@ -146,12 +138,7 @@ impl<M: Method> Root<M> {
             || {
                 let moves = search.moves(position);
                 let mut verdict = match self.budget {
-                    Budget::Depth(depth) => self.at_depth(
-                        search,
-                        &moves,
-                        depth + u8::from(position.spawns().cells() as i32 <= self.extend),
-                        request.exact,
-                    ),
+                    Budget::Depth(depth) => self.at_depth(search, &moves, depth, request.exact),
                     _ => self.deepen(search, &moves, request),
                 };
                 verdict.decision.nodes = search.meter.nodes;
@@ -196,7 +183,7 @@ impl<M: Method> Root<M> {
             // The values come afterwards and outside the budget, so that asking for them changes no move.
             let (killers, spent) = (*search.killers, search.meter.nodes);
             search.meter.lift_node_limit();
-            verdict.values = at_depth(search, verdict.decision.depth, true).values;
+            verdict = Verdict { decision: verdict.decision, ..at_depth(search, verdict.decision.depth, true) };
             (*search.killers, search.meter.nodes) = (killers, spent);
         }
         verdict
@@ -211,27 +198,34 @@ impl<M: Method> Root<M> {
         exact: bool,
     ) -> Verdict {
         let left = depth - 1;
-        let mut verdict = self.judge(self.method, search, moves, left, exact);
-        if M::ADVERSARIAL
-            && !moves.legal().any(|slide| survival::has_room(slide.after, left))
+        let verdict = self.judge(self.method, search, moves, left, exact);
+        if !M::ADVERSARIAL || left == 0 || (!exact && moves.legal().count() < 2) {
+            return verdict;
+        }
+        if !moves.legal().any(|slide| survival::has_room(slide.after, left))
             && let Some(chances) = self.chances_if_doomed(search, moves, left)
         {
             // The adversary's values now only rank deaths. Real spawns are kinder: take the best chance to live, and
             // among equal chances the best average. Chances are compared to a thousandth.
-            let averages = self.judge(Expectimax::new(&Values::default()), search, moves, left, true).values;
-            let keys = [0, 1, 2, 3].map(|index| Some((chances[index] >> 30, averages[index]?)));
-            (verdict.decision.direction, verdict.survival) = (best_direction(keys), Some(chances));
-        } else if M::ADVERSARIAL
-            && self.distrust < 1e9
-            && let Some(d) = verdict.decision.direction
-        {
-            let top = moves.best_first().next().unwrap().evaluation;
-            let held = search.evaluator.held(top, left);
-            if search.evaluator.in_user_units(held - verdict.values[d as usize].unwrap()) > self.distrust {
-                verdict = self.judge(Expectimax::new(&Values::default()), search, moves, left, true);
-            }
+            let averages = self.averaged(search, moves, left).values;
+            let direction = best_direction([0, 1, 2, 3].map(|index| Some((chances[index] >> 30, averages[index]?))));
+            return Verdict {
+                decision: Decision { direction, ..verdict.decision },
+                survival: Some(chances),
+                ..verdict
+            };
+        }
+        // Where every move loses much against the worst spawns, those say little about which one is best.
+        let believable = search.evaluator.believable(moves.best_evaluation(), left);
+        if believable.is_some() && verdict.values.into_iter().max().flatten() < believable {
+            return self.averaged(search, moves, left);
         }
         verdict
+    }
+
+    #[inline(never)]
+    fn averaged<K: Kernel>(&self, search: &mut Search<K>, moves: &Moves<K::Position>, left: u8) -> Verdict {
+        Verdict { averaged: true, ..self.judge(Expectimax::new(&Values::default()), search, moves, left, true) }
     }
 
     #[inline(always)]
@@ -258,7 +252,7 @@ impl<M: Method> Root<M> {
                 (best, direction) = (value, Some(slide.direction));
             }
         }
-        Verdict { decision: Decision { direction, depth: left + 1, nodes: 0 }, values, survival: None }
+        Verdict { decision: Decision { direction, depth: left + 1, nodes: 0 }, values, ..Verdict::default() }
     }
 
     /// If the adversary can force death after every move: each one's chance against real spawns.

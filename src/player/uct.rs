@@ -184,6 +184,10 @@ impl Strategy for Uct {
             depth: trees.iter().map(|tree| tree.1).max().unwrap_or(0).min(255) as u8,
             nodes: visits.iter().flatten().sum(),
         };
-        Explanation { decision, values: visits.map(|visits| visits.map(|visits| visits as f64)), survival: None }
+        Explanation {
+            decision,
+            values: visits.map(|visits| visits.map(|visits| visits as f64)),
+            ..Explanation::default()
+        }
     }
 }

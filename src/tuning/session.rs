@@ -18,7 +18,7 @@ use crate::run::{Checkpoint, Counters, Experiment, Folder, History, Journal, ato
 use crate::seed::{Seed, mix};
 use crate::units::{counted, readable, rough_duration};
 
-const SAVE_EVERY: Duration = Duration::from_secs(3);
+const SAVE_EVERY: Duration = Duration::from_secs(1);
 const REPORT_EVERY: Duration = Duration::from_secs(20);
 
 /// Seconds for writing the files at the end.
@@ -232,7 +232,7 @@ impl Session {
         atomic::replace(&self.folder.best(), &self.live.published().to_toml(&self.experiment, &self.live.engine))
     }
 
-    /// Marks the present state as whole, and saves it if that has not been done for some seconds.
+    /// Marks the present state as whole, and saves it if that has not been done for a second.
     pub fn settle(&mut self) -> Result<()> {
         self.counters();
         self.settled = (self.live.clone(), self.log.length());
@@ -391,7 +391,7 @@ impl Session {
             self.unsettled_notes.push(notice.clone());
             self.log_note(notice)?;
         }
-        if self.last_journal.elapsed() >= 2 * SAVE_EVERY {
+        if self.last_journal.elapsed() >= 3 * SAVE_EVERY {
             self.journal.save()?;
             self.save()?;
             self.last_journal = Instant::now();

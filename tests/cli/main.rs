@@ -1,0 +1,10 @@
+//! The product as its users meet it: through the command line.
+
+mod advice;
+mod formats;
+mod measuring;
+mod reading;
+mod resuming;
+mod sandbox;
+mod tuning;
+mod typed_files;

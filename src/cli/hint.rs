@@ -1,5 +1,6 @@
 //! `tune2048 hint`
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -50,6 +51,16 @@ Examples:
   tune2048 hint \"2 4 . . / . 16 8 . / . . 128 2 / 4 32 512 2048\"
   tune2048 hint --file board.csv --player expectimax --time 200ms
   tune2048 hint --each --json < boards.txt";
+
+/// A board that begins with an empty cell, as in `"- 2 4 - / …"`, would be taken for a flag. A space stops that.
+pub fn shield_board(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(text) if text.starts_with('-') && text.len() > 30 && !text.contains(char::is_alphabetic) => {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    }
+}
 
 struct Adviser {
     chosen: Chosen,

@@ -86,7 +86,7 @@ impl Command {
 
 /// Runs the command line, whose first argument is the program's name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(arguments.into_iter().map(hint::shield_board)) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();

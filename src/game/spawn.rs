@@ -80,7 +80,7 @@ impl Spawns {
         Self(self.0 & FIRST_BITS)
     }
 
-    /// The number of cells in a set that holds both tiles of each.
+    /// The number of cells on which the set holds a 2.
     #[inline]
     pub fn cells(self) -> u32 {
         self.twos().0.count_ones()

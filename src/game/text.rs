@@ -208,6 +208,13 @@ fn rows(text: &str) -> Vec<Vec<String>> {
         words > 1 || (words == 1 && row.len() != 16 && (row.len() != 4 || row[1..].iter().all(String::is_empty)))
     };
     rows.retain(|row| !is_title(row));
+    // A mark after the last cell begins no other, if every row has one.
+    if rows
+        .iter()
+        .all(|row| row.len() == 1 || ([5, 17].contains(&row.len()) && row.last().is_some_and(String::is_empty)))
+    {
+        rows.iter_mut().filter(|row| row.len() > 1).for_each(|row| drop(row.pop()));
+    }
     if rows.len() == 5
         && rows[1..].iter().all(|row| row.len() == 4)
         && (rows[0].len() == 1 || !rows[0].iter().all(is_number))
@@ -218,9 +225,6 @@ fn rows(text: &str) -> Vec<Vec<String>> {
     let is_empty = |row: &Vec<String>| row.iter().all(String::is_empty);
     if rows.len() > 4 && rows.iter().filter(|row| !is_empty(row)).count() == 4 {
         rows.retain(|row| !is_empty(row));
-    }
-    if rows.iter().all(|row| (row.len() == 5 || row.len() == 17) && row.last().is_some_and(String::is_empty)) {
-        rows.iter_mut().for_each(|row| drop(row.pop()));
     }
     rows
 }

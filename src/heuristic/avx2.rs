@@ -5,13 +5,13 @@
 
 use std::arch::x86_64::*;
 use std::hint::select_unpredictable as select;
-use std::mem::transmute;
+use std::mem::{MaybeUninit, transmute};
 use std::sync::LazyLock;
 
 use super::{ILLEGAL, Kernel, Packed, Value};
 use crate::cpu::Avx2;
-use crate::game::Spawn;
 use crate::game::nibbles::{self, LINES, SLOT_MASK, SLOT_SHIFT, line, slots, transpose};
+use crate::game::{Spawn, Spawns};
 
 #[derive(Clone, Copy)]
 pub struct Vector<'a> {
@@ -38,7 +38,7 @@ static SLIDES: LazyLock<Box<[Slid; LINES]>> = LazyLock::new(|| {
 
 /// A spawn changes one of the four sliding lines. What the other three become is worked out once.
 /// Lanes are: a 2 slid to the start, and to the end; a 4 slid to the start, and to the end.
-pub struct Replies<'a> {
+struct Replies<'a> {
     cells: &'static [Cell; 16],
     /// The crossing lines before the slide.
     before: __m256i,
@@ -55,6 +55,7 @@ struct Others<'a> {
 }
 
 /// Four boards' slots and what is known of their values, in memory.
+#[repr(C)]
 struct Pending {
     known: [Value; 4],
     slots: [u16; 16],
@@ -114,9 +115,8 @@ fn load<T: Copy>(lane: &T) -> T {
     unsafe { std::ptr::read_volatile(lane) }
 }
 
-impl<'a> Kernel for Vector<'a> {
+impl Kernel for Vector<'_> {
     type Position = u64;
-    type Replies = Replies<'a>;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -153,7 +153,35 @@ impl<'a> Kernel for Vector<'a> {
     }
 
     #[inline(always)]
-    fn replies(self, board: u64, vertical: bool) -> Replies<'a> {
+    fn replies(self, board: u64, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [Value; 2])) {
+        // All vector work comes first. Its results have reached memory by the time that the loads want them.
+        let replies = self.prepare(board, vertical);
+        let mut begun = [const { MaybeUninit::<Reply>::uninit() }; 16];
+        for two in cells.twos() {
+            begun[two.cell()].write(self.begin(&replies, two));
+        }
+        for two in cells.twos() {
+            // SAFETY: the loop above has written this entry.
+            let Reply { pending, table, slots } = unsafe { begun[two.cell()].assume_init_ref() };
+            let value = |lane: usize| self.finish(pending, lane) + table[usize::from(load(&slots[lane / 2][lane % 2]))];
+            let better = |one: Value, other: Value| select(one > other, one, other).max(ILLEGAL);
+            each(two, [better(value(0), value(1)), better(value(2), value(3))]);
+        }
+    }
+}
+
+/// The four slides after a spawn on one cell, but for their loads.
+#[repr(C, align(128))]
+struct Reply<'a> {
+    pending: Pending,
+    /// The table of the spawn's line, and its slots by tile and side.
+    table: &'a [Value; LINES],
+    slots: [[u16; 2]; 2],
+}
+
+impl<'a> Vector<'a> {
+    #[inline(always)]
+    fn prepare(self, board: u64, vertical: bool) -> Replies<'a> {
         let (lines, crossing) = select(vertical, (transpose(board), board), (board, transpose(board)));
         let slid = self.look_up(lines);
         // SAFETY: `self.proof` shows that the CPU has AVX2.
@@ -184,7 +212,7 @@ impl<'a> Kernel for Vector<'a> {
     }
 
     #[inline(always)]
-    fn reply(self, replies: &Replies, two: Spawn) -> [Value; 2] {
+    fn begin(self, replies: &Replies<'a>, two: Spawn) -> Reply<'a> {
         let cell = &replies.cells[two.cell()];
         let others = &replies.lines[cell.index % 4];
         let with_two = &self.slides[usize::from(others.slot ^ cell.slots[0])];
@@ -195,12 +223,7 @@ impl<'a> Kernel for Vector<'a> {
             let before = _mm256_or_si256(replies.before, transmute::<[u64; 4], __m256i>(cell.across));
             self.pending(_mm256_or_si256(others.across, own), before, others.value)
         };
-        let value = |lane: usize, slot: u16| self.finish(&pending, lane) + others.table[usize::from(slot)];
-        let better = |one: Value, other: Value| select(one > other, one, other).max(ILLEGAL);
-        [
-            better(value(0, with_two.slots[0]), value(1, with_two.slots[1])),
-            better(value(2, with_four.slots[0]), value(3, with_four.slots[1])),
-        ]
+        Reply { pending, table: others.table, slots: [with_two.slots, with_four.slots] }
     }
 }
 

@@ -24,13 +24,15 @@ const MAX_SHARE: f64 = 2.0;
 const SHARE_BITS: u32 = 32;
 
 /// The value of every line of nibbles by its slot: at the edge, and inside.
-pub(super) type LineTable = [[Value; LINES]; 2];
+pub(super) type LineTable = [Value; 2 * LINES];
 
 pub struct Evaluator {
     edge: LineTerms,
     inner: LineTerms,
     pub(super) table: Box<LineTable>,
     pub(super) corner: Value,
+    /// No board evaluates higher.
+    best: Value,
     death: Value,
     trust: Option<Value>,
     /// By the moves still to be searched: a board's share on the path, and the sum of that and all later shares.
@@ -47,9 +49,8 @@ impl Evaluator {
         let round = |value: f64| (value * scale + 0.5f64.copysign(value)) as Value;
         let (edge, inner) = (edge.rounded(round), inner.rounded(round));
 
-        let mut table: Box<LineTable> = vec![[0; LINES]; 2].try_into().expect("there are two tables");
-        edge.tabulate(&mut table[0]);
-        inner.tabulate(&mut table[1]);
+        let mut table: Box<LineTable> = vec![0; 2 * LINES].try_into().expect("the length is the table's");
+        [&edge, &inner].into_iter().zip(table.as_chunks_mut().0).for_each(|(terms, half)| terms.tabulate(half));
 
         let mut shares = [(1 << SHARE_BITS, 1 << SHARE_BITS); 64];
         let (mut share, fade) = (weights.of(&PATH_WEIGHT), weights.of(&PATH_FADE));
@@ -58,11 +59,13 @@ impl Evaluator {
             shares[left] = (fixed, shares[left - 1].1 + fixed);
             share *= fade;
         }
+        let corner = round(weights.of(&MAX_IN_CORNER));
         Self {
+            best: 4 * (edge.ceiling() + inner.ceiling()) + corner.max(0),
             edge,
             inner,
             table,
-            corner: round(weights.of(&MAX_IN_CORNER)),
+            corner,
             death: (weights.of(&DEATH) * scale).clamp(-DEATH_LIMIT, DEATH_LIMIT) as Value,
             trust: weights.get(TRUST.name).map(|trust| (trust * scale).min(4.0 * BOARD_LIMIT) as Value),
             shares,
@@ -108,8 +111,7 @@ impl Evaluator {
 
     /// No board on which `left` moves, at least one, are still to be searched is worth more than this.
     pub fn ceiling(&self, left: u8) -> Value {
-        let best = 4 * (self.edge.ceiling() + self.inner.ceiling()) + self.corner.max(0);
-        let most = |left: u8| self.on_path(best, left).max(self.on_path(-2 * BOARD_LIMIT as Value, left));
+        let most = |left: u8| self.on_path(self.best, left).max(self.on_path(-2 * BOARD_LIMIT as Value, left));
         // One unit a move covers the rounding of the shares.
         (0..left).map(|left| most(left) + 1 - self.death.min(0)).sum()
     }

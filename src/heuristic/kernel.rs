@@ -11,8 +11,6 @@ pub trait Position: Copy {
 
 pub trait Kernel: Copy {
     type Position: Position;
-    /// A board made ready to slide along one axis after each of its spawns.
-    type Replies;
 
     /// Runs `work` with this kernel's instructions. Each function of a search that is not inlined must enter it.
     #[inline(always)]
@@ -25,10 +23,9 @@ pub trait Kernel: Copy {
     /// By direction: the board after each slide, and its evaluation, which is [`ILLEGAL`] if no tile moves.
     fn slides(self, position: Self::Position) -> ([Self::Position; 4], [Value; 4]);
 
-    fn replies(self, position: Self::Position, vertical: bool) -> Self::Replies;
-
-    /// For a 2 and for a 4 on the cell of `two`: the better evaluation of the axis's two slides.
-    fn reply(self, replies: &Self::Replies, two: Spawn) -> [Value; 2];
+    /// Gives `each` the 2 of each of `cells`, and for a 2 and for a 4 there the better evaluation of the two slides
+    /// along one axis.
+    fn replies(self, position: Self::Position, vertical: bool, cells: Spawns, each: impl FnMut(Spawn, [Value; 2]));
 }
 
 #[inline(never)]
@@ -81,7 +78,6 @@ impl Wide<'_> {
 
 impl Kernel for Wide<'_> {
     type Position = Board;
-    type Replies = (Board, [Direction; 2]);
 
     fn evaluate(self, board: Board) -> Value {
         self.0.evaluate(board)
@@ -92,12 +88,10 @@ impl Kernel for Wide<'_> {
         (slides.map(|(after, _)| after), slides.map(|(_, evaluation)| evaluation))
     }
 
-    fn replies(self, board: Board, vertical: bool) -> Self::Replies {
-        (board, if vertical { [Direction::Up, Direction::Down] } else { [Direction::Left, Direction::Right] })
-    }
-
-    fn reply(self, &(board, [one, other]): &Self::Replies, two: Spawn) -> [Value; 2] {
-        [two, two.as_four()]
-            .map(|spawn| self.slide(board.with(spawn), one).1.max(self.slide(board.with(spawn), other).1))
+    fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [Value; 2])) {
+        let [one, other] =
+            if vertical { [Direction::Up, Direction::Down] } else { [Direction::Left, Direction::Right] };
+        let better = |spawn| self.slide(board.with(spawn), one).1.max(self.slide(board.with(spawn), other).1);
+        cells.twos().for_each(|two| each(two, [better(two), better(two.as_four())]));
     }
 }

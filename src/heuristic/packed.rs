@@ -5,8 +5,8 @@ use std::hint::select_unpredictable as select;
 
 use super::evaluator::LineTable;
 use super::{Evaluator, ILLEGAL, Kernel, Value};
-use crate::game::Spawn;
 use crate::game::nibbles::{self, LINES, Slides, facing, line, slide_slots, slots, transpose};
+use crate::game::{Spawn, Spawns};
 
 #[derive(Clone, Copy)]
 pub struct Packed<'a> {
@@ -17,9 +17,7 @@ pub struct Packed<'a> {
 }
 
 /// A spawn changes one of the four sliding lines. What the other three become is worked out once.
-pub struct Replies {
-    vertical: bool,
-    lines: u64,
+struct Replies {
     /// By side: the slid lines, and the value of all but each one.
     slid: [u64; 2],
     others: [[Value; 4]; 2],
@@ -34,7 +32,7 @@ impl<'a> Packed<'a> {
     /// The table of line number `index`: 1 and 2 are the inner ones.
     #[inline(always)]
     pub(super) fn table(self, index: usize) -> &'a [Value; LINES] {
-        &self.values[(index + 1) / 2 % 2]
+        &self.values.as_chunks().0[usize::from(index == 1 || index == 2)]
     }
 
     #[inline(always)]
@@ -75,7 +73,6 @@ impl<'a> Packed<'a> {
 
 impl Kernel for Packed<'_> {
     type Position = u64;
-    type Replies = Replies;
 
     #[inline(always)]
     fn evaluate(self, board: u64) -> Value {
@@ -91,21 +88,19 @@ impl Kernel for Packed<'_> {
     }
 
     #[inline(always)]
-    fn replies(self, board: u64, vertical: bool) -> Replies {
+    fn replies(self, board: u64, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [Value; 2])) {
         let lines = facing(board, vertical);
         let slid = [slide_slots(self.slides, slots(lines), 0), slide_slots(self.slides, slots(lines), 1)];
         let others = |[a, b, c, d]: [Value; 4]| [b + c + d, a + c + d, a + b + d, a + b + c];
         let others = [others(self.line_values(slid[0])), others(self.line_values(slid[1]))];
-        Replies { vertical, lines, slid: [slots(slid[0]), slots(slid[1])], others }
-    }
-
-    #[inline(always)]
-    fn reply(self, replies: &Replies, two: Spawn) -> [Value; 2] {
-        let two = select(replies.vertical, two.transposed(), two);
-        let (index, with_two, with_four) = (two.cell() / 4, replies.lines | two.bit(), replies.lines | two.bit() << 1);
-        [
-            self.reply_to(replies, index, with_two, 0).max(self.reply_to(replies, index, with_two, 1)),
-            self.reply_to(replies, index, with_four, 0).max(self.reply_to(replies, index, with_four, 1)),
-        ]
+        let replies = &Replies { slid: [slots(slid[0]), slots(slid[1])], others };
+        for two in cells.twos() {
+            let facing = select(vertical, two.transposed(), two);
+            let (index, with_two, with_four) = (facing.cell() / 4, lines | facing.bit(), lines | facing.bit() << 1);
+            let after_two = self.reply_to(replies, index, with_two, 0).max(self.reply_to(replies, index, with_two, 1));
+            let after_four =
+                self.reply_to(replies, index, with_four, 0).max(self.reply_to(replies, index, with_four, 1));
+            each(two, [after_two, after_four]);
+        }
     }
 }

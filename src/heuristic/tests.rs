@@ -51,10 +51,10 @@ fn assert_matches_plain(kernel: impl Kernel<Position = u64>, evaluator: &Evaluat
     let (after, values) = kernel.slides(nibbles);
     assert_eq!((after.map(Position::board), values), plain.slides(board));
     for vertical in [false, true] {
-        let (fast, slow) = (kernel.replies(nibbles, vertical), plain.replies(board, vertical));
-        for two in board.spawns().twos() {
-            assert_eq!(kernel.reply(&fast, two), plain.reply(&slow, two));
-        }
+        let (mut fast, mut slow) = (Vec::new(), Vec::new());
+        kernel.replies(nibbles, vertical, board.spawns(), |two, values| fast.push((two, values)));
+        plain.replies(board, vertical, board.spawns(), |two, values| slow.push((two, values)));
+        assert_eq!(fast, slow);
     }
 }
 
@@ -70,4 +70,23 @@ fn a_small_term_survives_beside_the_largest_weights() {
     };
     // Six empty cells, each in a row and a column.
     assert!((value(0.001) - value(0.0) - 0.012).abs() < 0.001);
+}
+
+#[test]
+fn the_drawn_boards_in_the_manual_have_the_values_that_it_gives() {
+    let mut shown = Vec::new();
+    for block in include_str!("../../docs/weights.md").split("```board").skip(1) {
+        let mut lines = block.lines().skip(1).take_while(|line| *line != "```");
+        let rows: Vec<&str> = lines.by_ref().take(4).map(|row| &row[..19]).collect();
+        let board: Board = rows.join("\n").parse().unwrap();
+        for (weights, value) in lines.map(|line| line.split_once(" → ").unwrap()) {
+            let pairs = weights.split(", ").map(|pair| pair.split_once(" = ").unwrap());
+            let weights: Values = pairs.map(|(name, weight)| (name, weight.parse().unwrap())).collect();
+            let evaluator = Evaluator::new(&weights);
+            let found = evaluator.in_user_units(evaluator.evaluate(board));
+            assert!((found - value.parse::<f64>().unwrap()).abs() < 1e-9, "{weights:?}: {found}");
+            shown.extend(formula::terms_in(&weights).map(|term| term.weight.name));
+        }
+    }
+    assert!(formula::TERMS.iter().all(|term| shown.contains(&term.weight.name)));
 }

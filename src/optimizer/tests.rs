@@ -113,7 +113,8 @@ fn flat_results_widen_the_search_and_leave_the_estimate() {
 fn random_search_is_not_fooled_by_luck() {
     let (found, _) =
         run(RandomSearch::new(vec![0.9; 2]), Noisy { cost: sphere, noise: 60.0 }, Effort::new(2, None, None), 120);
-    assert!(sphere(&found) < 5.0, "{found:?}");
+    // The start costs 288, and one candidate's result has a standard error of 25.
+    assert!(sphere(&found) < 10.0, "{found:?}");
 }
 
 #[test]

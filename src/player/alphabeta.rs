@@ -101,24 +101,37 @@ fn worst_last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, alpha
         return worst;
     }
 
-    let (enough, first_axis) = (worst.min(beta), kernel.replies(after, answer.is_vertical()));
-    let (mut first_values, mut unanswered) = ([[0; 2]; 16], Spawns::default());
-    for two in spawns.twos() {
-        search.meter.nodes += 4;
-        let values = kernel.reply(&first_axis, two);
-        first_values[two.cell()] = values;
-        unanswered.insert_if(values[0].min(values[1]) < enough, two);
-    }
+    let (enough, mut first_values, mut unanswered) = (worst.min(beta), [[0; 2]; 16], Spawns::default());
+    search.meter.nodes += 4 * u64::from(spawns.cells());
+    kernel.replies(
+        after,
+        answer.is_vertical(),
+        spawns,
+        #[inline(always)]
+        |two, values| {
+            first_values[two.cell()] = values;
+            unanswered.insert_if(values[0].min(values[1]) < enough, two);
+        },
+    );
     if unanswered.is_empty() {
         return enough;
     }
 
-    let second_axis = kernel.replies(after, !answer.is_vertical());
-    for two in unanswered {
-        search.meter.nodes += 4;
-        let values = search.best_of_axes(after, two, first_values[two.cell()], kernel.reply(&second_axis, two));
-        keep_worst(&mut worst, &mut culprit, two, values);
-    }
+    search.meter.nodes += 4 * u64::from(unanswered.cells());
+    kernel.replies(
+        after,
+        !answer.is_vertical(),
+        unanswered,
+        #[inline(always)]
+        |two, values| {
+            keep_worst(
+                &mut worst,
+                &mut culprit,
+                two,
+                search.best_of_axes(after, two, first_values[two.cell()], values),
+            );
+        },
+    );
     search.killers[1] = culprit;
     worst.min(beta)
 }

@@ -49,9 +49,11 @@ impl Expectimax {
         let spawns = after.spawns();
         let tenths = 10 * Value::from(spawns.cells());
         let mut sum = 0;
-        if left == 1 {
+        if search.meter.must_stop() {
+            return 0;
+        } else if left == 1 {
             search.last_layer(after, |_, [two, four]| sum += 9 * two + four);
-        } else if !search.meter.must_stop() {
+        } else {
             let odds_of_a_tenth = odds / tenths as f64;
             for spawn in spawns.starting_at(search.first_spawn) {
                 let odds = odds_of_a_tenth * spawn.tenths() as f64;

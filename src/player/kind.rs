@@ -55,8 +55,8 @@ impl Kind {
 
     pub fn default_budget(self) -> Option<Budget> {
         match self {
-            Self::Alphabeta | Self::WorstTile => Some(Budget::Depth(4)),
-            Self::Minimax | Self::Expectiminimax | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Alphabeta | Self::Minimax | Self::WorstTile | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Expectiminimax => Some(Budget::Depth(4)),
             Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
             Self::Greedy | Self::Random => None,
         }

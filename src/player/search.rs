@@ -153,13 +153,24 @@ impl<K: Kernel> Search<'_, K> {
     /// Gives `each` the 2 of every empty cell, with the values of the best replies to a 2 and to a 4 there.
     #[inline(always)]
     pub fn last_layer(&mut self, after: K::Position, mut each: impl FnMut(Spawn, [Value; 2])) {
-        let kernel = self.kernel;
-        let (rows, columns) = (kernel.replies(after, false), kernel.replies(after, true));
-        for two in after.spawns().twos() {
-            self.meter.nodes += 8;
-            let (one, other) = (kernel.reply(&rows, two), kernel.reply(&columns, two));
-            each(two, self.best_of_axes(after, two, one, other));
-        }
+        let (kernel, cells, mut along_rows) = (self.kernel, after.spawns(), [[0; 2]; 16]);
+        self.meter.nodes += 8 * u64::from(cells.cells());
+        kernel.replies(
+            after,
+            false,
+            cells,
+            #[inline(always)]
+            |two, values| along_rows[two.cell()] = values,
+        );
+        kernel.replies(
+            after,
+            true,
+            cells,
+            #[inline(always)]
+            |two, values| {
+                each(two, self.best_of_axes(after, two, along_rows[two.cell()], values));
+            },
+        );
     }
 
     /// The values after a 2 and after a 4 on one cell, from the replies along both axes.

@@ -9,7 +9,8 @@ macro_rules! shipped {
     };
 }
 
-const WEIGHTS: &[(&str, &str)] = shipped!["untuned"];
+const WEIGHTS: &[(&str, &str)] =
+    shipped!["untuned", "greedy", "alphabeta-2", "alphabeta-3", "expectimax-2", "expectimax-3", "worst-tile",];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     WEIGHTS.iter().map(|(name, _)| *name)
@@ -27,6 +28,14 @@ pub fn not_found(name: &str) -> Error {
 
 /// The weights that were tuned nearest to this player and budget.
 pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
-    let _ = budget;
-    kind.uses_weights().then_some("untuned")
+    match (kind, budget) {
+        (Kind::Montecarlo | Kind::Uct | Kind::Random, _) => None,
+        (Kind::Greedy, _) | (_, Some(Budget::Depth(1))) => Some("greedy"),
+        // Minimax makes the very moves of alpha-beta, and up to depth 3 expectiminimax searches the tree of expectimax.
+        (Kind::Alphabeta | Kind::Minimax | Kind::WorstTile, Some(Budget::Depth(2))) => Some("alphabeta-2"),
+        (Kind::Expectimax | Kind::Expectiminimax, Some(Budget::Depth(2))) => Some("expectimax-2"),
+        (Kind::Alphabeta | Kind::Minimax, _) => Some("alphabeta-3"),
+        (Kind::Expectimax | Kind::Expectiminimax, _) => Some("expectimax-3"),
+        (Kind::WorstTile, _) => Some("worst-tile"),
+    }
 }

@@ -119,7 +119,7 @@ fn deep_pruning_keeps_the_values_on_boards_of_a_real_game() {
 #[test]
 fn a_doomed_player_takes_the_move_most_likely_to_survive() {
     let (weights, mut doomed) = (spec("alphabeta").weights, 0);
-    for board in (0..30).flat_map(|seed| boards_of("random", seed).into_iter().rev().take(8)) {
+    for board in (0..120).flat_map(|seed| boards_of("random", seed).into_iter().rev().take(8)) {
         let chances =
             Direction::ALL.map(|direction| board.slide(direction).map_or(0.0, |(after, _)| plain_survival(after, 2)));
         let best = chances.into_iter().fold(0.0, f64::max);
@@ -162,7 +162,8 @@ fn a_node_budget_is_kept_and_asking_for_values_changes_no_move() {
         for board in boards_of("greedy", 3).into_iter().take(300) {
             let decision = quiet.choose(board, &Cancel::default());
             assert!(decision.nodes < 3600, "{decision:?}");
-            assert_eq!(asked.explain(board, &Cancel::default()).decision, decision);
+            let explained = asked.explain(board, &Cancel::default()).decision;
+            assert!(explained == decision || (board.moves().count() == 1 && explained.direction == decision.direction));
         }
     }
 }

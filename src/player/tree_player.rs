@@ -158,10 +158,12 @@ impl<M: Method> Root<M> {
         };
         let timed = request.deadline.map(|deadline| (Instant::now(), deadline));
         let mut verdict = at_depth(search, 1, request.exact);
-        let has_choice = moves.legal().count() > usize::from(!request.exact);
+        let (legal, first_killers) = (moves.legal().count(), *search.killers);
+        // A forced move is searched only to be explained, and an exact search is the only one that it has.
+        let exact_throughout = request.exact && (timed.is_some() || legal == 1);
         let mut spent_before = 1;
-        for depth in 2..=if has_choice { self.method.depth_limit(request.board) } else { 1 } {
-            let deeper = at_depth(search, depth, request.exact && timed.is_some());
+        for depth in 2..=if legal > 1 || exact_throughout { self.method.depth_limit(request.board) } else { 1 } {
+            let deeper = at_depth(search, depth, exact_throughout);
             if search.meter.stopped {
                 break;
             }
@@ -179,7 +181,9 @@ impl<M: Method> Root<M> {
             }
             spent_before = spent;
         }
-        if request.exact && timed.is_none() {
+        if exact_throughout {
+            *search.killers = first_killers;
+        } else if request.exact {
             // The values come afterwards and outside the budget, so that asking for them changes no move.
             let (killers, spent) = (*search.killers, search.meter.nodes);
             search.meter.lift_node_limit();

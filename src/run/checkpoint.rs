@@ -24,6 +24,8 @@ pub struct Checkpoint {
     /// The standing after a final measurement. It is kept apart, so that a run that is given more time goes on
     /// exactly as one that never stopped.
     pub closing: Option<Standing>,
+    /// The games of all final measurements.
+    pub closing_games: u64,
     /// Set while the run is finished: the working seconds that it had been allowed.
     pub finished_within: Option<f64>,
 }
@@ -54,6 +56,7 @@ impl Checkpoint {
             checked_at: 0,
             standing: Standing { start: Record::new(experiment.start_values(), 0), winner: None },
             closing: None,
+            closing_games: 0,
             finished_within: None,
         }
     }

@@ -12,7 +12,20 @@ macro_rules! shipped {
     };
 }
 
-const EXPERIMENTS: &[(&str, &str)] = shipped!["quick"];
+const EXPERIMENTS: &[(&str, &str)] = shipped![
+    "quick",
+    "overnight",
+    "five-heuristics",
+    "random-search",
+    "course",
+    "uct",
+    "greedy",
+    "alphabeta-2",
+    "alphabeta-3",
+    "expectimax-2",
+    "expectimax-3",
+    "worst-tile"
+];
 
 pub const DEFAULT: &str = "quick";
 

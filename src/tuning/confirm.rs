@@ -62,11 +62,13 @@ pub(super) fn measure_if_unknown(session: &mut Session) -> Result<(), Halt> {
 pub(super) fn close(session: &mut Session) -> Result<()> {
     let challenger = (session.live.progress.generation > 0)
         .then(|| session.experiment.values_at(&session.live.optimizer.estimate()));
+    let before = session.live.counters.games;
     match check(session, challenger, closing_size(session.live.counters.tuning_games), Occasion::Closing) {
         Ok(standing) => session.live.closing = Some(standing),
         Err(Halt::Failed(error)) => return Err(error),
         Err(Halt::TimeToClose) => {}
     }
+    session.live.closing_games += session.live.counters.games - before;
     session.publish()
 }
 

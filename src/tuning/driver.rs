@@ -85,7 +85,9 @@ impl Observe<SearchState> for Shared {
 }
 
 fn generation_event(session: &mut Session, last: &optimizer::Generation) -> event::Generation {
-    let (counters, experiment) = (session.counters(), &session.experiment);
+    let (mut counters, experiment) = (session.counters(), &session.experiment);
+    // A generation's line is the same however often the run was finished before it.
+    counters.games -= session.live.closing_games;
     let means: Summary = last.results.iter().map(|result| result.mean).collect();
     let candidate = |(point, result): (&Point, &Summary)| Candidate {
         weights: experiment.values_at(point),

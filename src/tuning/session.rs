@@ -366,7 +366,7 @@ impl Session {
                 if self.seconds_a_game.is_none() && finished >= 8 {
                     self.seconds_a_game = Some((self.clock.worked() - began) / finished as f64);
                 }
-                trouble = std::mem::replace(&mut trouble, Ok(())).and_then(|()| self.keep_up(update.notices));
+                trouble = std::mem::replace(&mut trouble, Ok(())).and_then(|()| self.keep_up(update.notices, finished));
                 trouble.is_ok() && has_time(self) && !self.watcher.interrupted()
             });
             played.and(trouble)?;
@@ -385,7 +385,7 @@ impl Session {
     }
 
     /// What is done several times a second while games are played.
-    fn keep_up(&mut self, notices: Vec<String>) -> Result<()> {
+    fn keep_up(&mut self, notices: Vec<String>, finished: usize) -> Result<()> {
         for notice in notices {
             self.watcher.warn(&notice);
             self.unsettled_notes.push(notice.clone());
@@ -402,7 +402,8 @@ impl Session {
                 (generation - self.began.0) as f64 / last.saturating_sub(self.began.0).max(1) as f64
             });
         let by_time = if self.span.is_finite() { 1.0 - self.clock.seconds_left() / self.span.max(1e-9) } else { 0.0 };
-        let (games, champion) = (self.live.counters.games, &self.live.published().champion().evidence);
+        let (games, champion) =
+            (self.live.counters.games + finished as u64, &self.live.published().champion().evidence);
         self.watcher.progress(by_time.max(by_generations), &|| {
             let champion = if champion.games() > 0 {
                 format!(", champion {}", readable(champion.objective.mean))

@@ -60,7 +60,8 @@ fn with_no_checkpoint_left_the_champion_is_not_overwritten() {
     let sandbox = Sandbox::new();
     sandbox.ok("tune tiny.toml --generations 30");
     let best = sandbox.read("runs/tiny/best.toml");
-    ["checkpoint.json", "checkpoint.previous.json"].map(|name| sandbox.write(&format!("runs/tiny/{name}"), ""));
+    sandbox.write("runs/tiny/checkpoint.json", "");
+    sandbox.write("runs/tiny/checkpoint.previous.json", "");
     assert_has(&sandbox.refused("tune tiny.toml --generations 40"), &["--from"]);
     assert_eq!(sandbox.read("runs/tiny/best.toml"), best);
 }

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+import pytest
+
+TINY = """
+[player]
+kind = "greedy"
+[search]
+population = 8
+games = 10
+[parameters]
+monotonicity = 10
+merges = { start = 0.1, min = 0.01, max = 30, scale = "log" }
+smoothness = { start = 0, min = -5, max = 20 }
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test runs in an empty folder that holds tiny.toml."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TUNE2048_WEIGHTS", raising=False)
+    (tmp_path / "tiny.toml").write_text(TINY)
+    return tmp_path
+
+
+@pytest.fixture
+def command():
+    def run(*arguments, status=0, **options):
+        done = subprocess.run([sys.executable, "-m", "tune2048", *arguments], capture_output=True, text=True, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run

@@ -113,10 +113,10 @@ impl Document {
         let bytes = error.span().unwrap_or(0..0);
         let number = self.text.bytes().take(bytes.start).filter(|&byte| byte == b'\n').count();
         let line = self.text.lines().nth(number).and_then(|line| line.split('#').next()).unwrap_or_default();
-        let has_comma = line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
         let mend = match error.message() {
             message if message.contains("duplicate") => "it is given twice: keep one of the two",
-            _ if has_comma => units::COMMA_MEND,
+            message if message.contains("mantissa") => "write a digit on each side of the point, as in 0.35",
+            _ if units::has_comma_in_a_number(line) => units::COMMA_MEND,
             _ if line.contains(['“', '”', '‘', '’']) => "use plain quotes, as in \"text\"",
             _ if line.contains('\\') => "put text with backslashes in single quotes, as in 'C:\\folder'",
             _ => "write one `key = value` a line, with text in \"quotes\" and numbers like 0.5",
@@ -215,6 +215,10 @@ impl<'a> Entry<'a> {
 
     pub fn is_table(self) -> bool {
         matches!(self.node.content, Content::Table(_))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.node.content, Content::List(_))
     }
 
     pub fn table(self) -> Result<Vec<Self>> {

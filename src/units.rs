@@ -13,9 +13,13 @@ pub fn number(name: &str, text: &str) -> Result<f64> {
     match text.trim().replace('_', "").replace('−', "-").parse::<f64>() {
         Ok(number) if number.is_finite() => Ok(number),
         Ok(_) => Err(error().mend("use a finite number")),
-        Err(_) if text.replace([',', '.'], "").trim().parse::<f64>().is_ok() => Err(error().mend(COMMA_MEND)),
+        Err(_) if has_comma_in_a_number(text) => Err(error().mend(COMMA_MEND)),
         Err(_) => Err(error().mend("use a number, such as 12 or 0.5")),
     }
+}
+
+pub fn has_comma_in_a_number(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
 pub const COMMA_MEND: &str = "write a decimal point, not a comma, and no thousands separator: 1.5 or 1500";
@@ -41,12 +45,12 @@ pub fn number_or_switch(name: &str, text: &str) -> Result<f64> {
 
 /// A length of time above zero and up to a year: `200ms`, `0.2s`, `1h 30m`, `2 days`.
 pub fn duration(text: &str) -> Result<Duration> {
-    let span = text.trim().to_lowercase().parse::<Span>().ok();
+    let span = text.trim().to_lowercase().parse::<Span>().ok().filter(|_| !has_comma_in_a_number(text));
     let signed = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
     let duration = signed.and_then(|signed| Duration::try_from(signed).ok());
     duration.filter(|duration| !duration.is_zero() && duration.as_secs() <= 366 * 86_400).ok_or_else(|| {
         Error::input(format!("`{text}` is not a length of time"))
-            .mend("give a number above zero with a unit, such as 200ms, 90s, 5m or 8h")
+            .mend("give a number above zero with a unit and no comma, such as 200ms, 90s, 5m or 1.5h")
     })
 }
 
@@ -71,7 +75,7 @@ pub fn rough_duration(seconds: f64) -> String {
         ..1.0 => format!("{} ms", significant(seconds * 1e3, 3)),
         ..59.5 => format!("{} s", significant(seconds, 2)),
         ..3599.5 => format!("{} min {} s", whole / 60, whole % 60),
-        _ => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+        _ => format!("{} h {} min", (whole + 30) / 3600, (whole + 30) / 60 % 60),
     }
 }
 

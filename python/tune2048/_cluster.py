@@ -84,10 +84,11 @@ def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
             )
         )
     try:
-        return stack.enter_context(Client(target, timeout=_CONNECT_SECONDS, set_as_default=False))
+        client: Client = stack.enter_context(Client(target, timeout=_CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError) as error:
         mend = "start one with `dask scheduler`, and give its address as in tcp://host:8786"
         raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}", mend) from None
+    return client
 
 
 def main() -> None:

@@ -34,7 +34,9 @@ def evaluate(
 ) -> dict[str, Any]:
     """Plays whole games on all cores, or on a Dask cluster. Gives what `tune2048 eval --json` prints."""
     with _link(cluster, threads) as link:
-        return dict(json.loads(player._engine.evaluate(str(games), str(seed), as_text(stop_at), as_text(threads), link)))
+        return dict(
+            json.loads(player._engine.evaluate(str(games), str(seed), as_text(stop_at), as_text(threads), link))
+        )
 
 
 def tune(

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Protocol
 
-from ._player import Path, Player
+from ._player import Path, Player, as_text
 
 __all__ = ["IntelligentAgent", "PlayerAI", "find_best_move", "find_best_move_rule_based"]
 
@@ -21,8 +21,8 @@ class _Grid(Protocol):
     map: list[list[int]]
 
 
-def _or_default(weights: Path | None) -> Path | None:
-    return weights or os.environ.get("TUNE2048_WEIGHTS") or None
+def _or_default(weights: Path | None) -> str | None:
+    return as_text(weights) or os.environ.get("TUNE2048_WEIGHTS") or None
 
 
 class PlayerAI:
@@ -41,7 +41,7 @@ class IntelligentAgent(PlayerAI):
 
 
 @cache
-def _zhaw_player(kind: str, weights: Path | None) -> Player:
+def _zhaw_player(kind: str, weights: str | None) -> Player:
     return Player(weights, kind, nodes=200_000 if kind == "expectimax" else None)
 
 

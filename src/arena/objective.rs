@@ -42,7 +42,7 @@ impl Objective {
             Self::MeanScore => "mean score".to_owned(),
             Self::MeanMoves => "mean moves".to_owned(),
             Self::TopTile => "mean top tile".to_owned(),
-            Self::Reach(rank) => format!("rate of reaching {}", tile_value(rank)),
+            Self::Reach(rank) => format!("reach-{} rate", tile_value(rank)),
         }
     }
 }

@@ -7,10 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, Console};
 use super::flags::{self, PlayerFlags, RunFlags};
-use super::signals;
+use super::{output, signals};
 use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::tile_value;
 use crate::player::{Chosen, Strategy};
 use crate::report::recording::Recorder;
@@ -55,6 +55,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let chosen = self.player.resolve()?;
+        self.record.iter().chain(&self.screenshot).try_for_each(|path| output::check(path))?;
         let launch = Launch {
             browser: self.browser,
             webdriver: self.webdriver.clone(),
@@ -69,7 +70,7 @@ impl Args {
             }
             games.push(self.play(&page, &chosen, player.as_mut(), number)?);
             if let Some(path) = self.screenshot.as_deref().map(|path| numbered(path, number)) {
-                std::fs::write(&path, page.screenshot()?).map_err(|error| Error::writing(&path, &error))?;
+                output::write(&path, page.screenshot()?)?;
             }
         }
         if self.run.json {

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
-use super::signals;
+use super::{output, signals};
 use crate::arena::Objective;
 use crate::arena::league::{League, Pair, Rules};
 use crate::arena::measure::player_json;
@@ -91,22 +91,10 @@ impl ContestFlags {
 impl Args {
     pub fn run(self) -> Result<()> {
         let players = self.players()?;
-        let write_page = |page: &str| {
-            self.out
-                .iter()
-                .try_for_each(|path| std::fs::write(path, page).map_err(|error| Error::writing(path, &error)))
-        };
-        // A bad path is found before the games, not after them.
-        if let Some(path) = &self.out {
-            std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .map_err(|error| Error::writing(path, &error))?;
-        }
+        self.out.as_deref().map(output::check).transpose()?;
         let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
         let league = self.contest.play(players, pairs)?;
-        write_page(&report::league_page(&league))?;
+        self.out.iter().try_for_each(|path| output::write(path, report::league_page(&league)))?;
         if self.contest.arena.run.json {
             let mut json = pair_json(&league, &league.pairs[0]);
             json["objective"] = json!(league.objective.to_string());
@@ -136,7 +124,9 @@ impl Args {
             .find(|player| player.is_specified && player.spec.kind.uses_weights())
             .map(|player| player.spec.clone());
         for (player, choice) in players.iter_mut().zip(&choices).filter(|(player, _)| !player.is_specified) {
-            if let Some(model) = &model {
+            if let Some(model) =
+                model.as_ref().filter(|model| choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok()))
+            {
                 *player = Choice { kind: Some(model.kind), budget: choice.budget.or(model.budget), ..choice.clone() }
                     .resolve()?;
             }
@@ -170,8 +160,8 @@ fn sweep(side: &str) -> Vec<String> {
         let (before, rest) = side.split_once("depth=")?;
         let (range, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
         let (first, last) = range.split_once("..")?;
-        let depths = first.parse::<u8>().ok()?..=last.parse().ok()?;
-        (!depths.is_empty()).then(|| depths.map(|depth| format!("{before}depth={depth}{after}")).collect())
+        let (first, last): (u8, u8) = (first.parse().ok()?, last.parse().ok()?);
+        Some((first.min(last)..=first.max(last)).map(|depth| format!("{before}depth={depth}{after}")).collect())
     };
     expand().unwrap_or_else(|| vec![side.to_owned()])
 }

@@ -15,6 +15,7 @@ impl GamesCsv {
     /// Opens the file before any game is played, so that a bad path costs none.
     pub fn create(path: Option<&Path>) -> Result<Self> {
         let open = |path: &Path| {
+            super::output::check(path)?;
             let file = File::create(path).map_err(|error| Error::writing(path, &error))?;
             Ok((path.to_owned(), csv::Writer::from_writer(file)))
         };

@@ -77,7 +77,8 @@ fn summary(plan: &Plan, measured: &Measurement) -> String {
     lines.extend(Tally::telling_ranks([tally], 5).map(rate).map(|(tile, rate)| format!("Reached {tile:<6} {rate}")));
     if let Some((tile, success)) = plan.stop_at.map(rate) {
         lines.push(format!("Success        {success}"));
-        lines.push(format!("Moves to {tile:<5} {}", Estimate::of(&measured.moves_to_goal, false)));
+        let moves = Estimate::of(&measured.moves_to_goal, false);
+        lines.extend((moves.games > 0).then(|| format!("Moves to {tile:<5} {moves}")));
     }
     lines.push(format!(
         "Speed          {} moves a second; {} and {} nodes a move; slowest move {}",

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::console;
+use super::{console, output};
 use crate::error::{Error, Result};
 use crate::heuristic::python;
-use crate::player::weights_file::WeightsFile;
+use crate::player::weights_file::{BEST, WeightsFile};
 
 /// Keeps a run's champion as a weights file of its own, or as plain Python
 #[derive(clap::Args)]
@@ -29,10 +29,19 @@ impl Args {
         }
         let text = if self.python { python::source(&file.weights) } else { toml };
         let Some(out) = self.out else { return console::print(text.trim_end()) };
-        if self.python && out.extension().is_some_and(|ending| ending == "toml") {
-            return Err(Error::input(format!("{} is no name for a Python file", out.display())).mend("end it in .py"));
+        if out.extension().is_some_and(|ending| ending == if self.python { "toml" } else { "py" }) {
+            let error = Error::input(format!("{} is no name for this export", out.display()));
+            return Err(error.mend("with --python end it in .py, and without, in .toml"));
         }
-        std::fs::write(&out, text).map_err(|error| Error::writing(&out, &error))?;
+        // Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
+        let is_earlier = |old: String| match self.python {
+            true => old.is_empty() || old.lines().next() == text.lines().next(),
+            false => old.is_empty() || (!out.ends_with(BEST) && WeightsFile::open(&out.to_string_lossy()).is_ok()),
+        };
+        if out.is_file() && !std::fs::read_to_string(&out).is_ok_and(is_earlier) {
+            return Err(output::refusal(&out));
+        }
+        output::write(&out, text)?;
         console::say(format_args!("Wrote {}", out.display()));
         Ok(())
     }

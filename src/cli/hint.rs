@@ -62,6 +62,12 @@ pub fn shield_board(argument: OsString) -> OsString {
     }
 }
 
+/// One word with an ending, such as `board.csv`, is no board.
+fn is_file_name(typed: &str) -> bool {
+    !typed.contains([' ', ',', '\n'])
+        && typed.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
+}
+
 struct Adviser {
     chosen: Chosen,
     player: Box<dyn Strategy>,
@@ -88,7 +94,8 @@ impl Args {
 
     fn source(&self) -> Result<(Box<dyn Read>, PathBuf)> {
         let typed = self.board.join(" ");
-        let file = self.file.as_deref().or(Some(Path::new(&typed)).filter(|path| path.is_file()));
+        let file =
+            self.file.as_deref().or(Some(Path::new(&typed)).filter(|path| path.is_file() || is_file_name(&typed)));
         if let Some(path) = file.filter(|path| path.as_os_str() != "-") {
             return Ok((Box::new(File::open(path).map_err(|error| Error::reading(path, &error))?), path.to_owned()));
         }
@@ -200,7 +207,12 @@ impl Adviser {
         let (depth, nodes) = (explanation.decision.depth, counted(explanation.decision.nodes, "node"));
         let mut text = format!(
             "{drawing}\nBest move: {best} (depth {depth}, {nodes})\n\n{table}\n\nA value is {}.",
-            if explanation.averaged { Kind::Expectimax } else { self.chosen.spec.kind }.value_meaning()
+            match self.chosen.spec.kind {
+                kind if kind.uses_weights() && depth == 1 => Kind::Greedy,
+                _ if explanation.averaged => Kind::Expectimax,
+                kind => kind,
+            }
+            .value_meaning()
         );
         if !weights.is_empty() {
             text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";

@@ -14,7 +14,7 @@ use crate::units::shell_word;
 #[derive(clap::Args)]
 pub struct Args {
     /// The file is NAME.toml. A shipped experiment's name gives a copy of that one, and any other a copy of quick
-    #[arg(default_value = "experiment")]
+    #[arg(default_value = "experiment", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: String,
 }
 

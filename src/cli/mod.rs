@@ -13,6 +13,7 @@ mod flags;
 mod hint;
 mod init;
 mod log;
+mod output;
 mod play;
 mod report;
 mod signals;

@@ -44,6 +44,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (chosen, interrupt) = (self.player.resolve()?, signals::interrupt());
         let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
+        self.record.as_deref().map(super::output::check).transpose()?;
         let mut recorder =
             self.record.as_ref().map(|path| Recorder::create(path, &chosen, Some(seed.0))).transpose()?;
         let (mut player, mut game) = (chosen.spec.build(self.run.threads()), Game::new(seed.0));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::console;
+use super::{console, output};
 use crate::error::{Error, Result};
 use crate::report::recording::Recording;
 use crate::report::{RunView, replay_page, run_page};
@@ -48,7 +48,8 @@ impl Args {
             return Err(Error::input(format!("{} is what the report is made from", out.display()))
                 .mend("give --out the name of a new .html file"));
         }
-        std::fs::write(&out, page).map_err(|error| Error::writing(&out, &error))?;
+        output::check(&out)?;
+        output::write(&out, page)?;
         console::print(format_args!("Wrote {}", out.display()))
     }
 }

@@ -75,7 +75,8 @@ pub fn from_numbers(numbers: &[f64]) -> Result<Board> {
 }
 
 fn wrong_count(message: String) -> Error {
-    Error::input(message).mend("a board has 16 cells, four rows of four; write 0 for an empty one")
+    Error::input(message)
+        .mend("a board has 16 cells, four rows of four; write 0 for an empty one, and 2048 with no comma or space")
 }
 
 fn from_cells(cells: &[String], notation: Notation) -> Result<Board> {
@@ -157,6 +158,9 @@ fn json_cells(text: &str) -> Result<Option<Vec<String>>> {
 
 /// Turns Python's and numpy's lists into one row a line: `array([[np.int64(2), …], …], dtype=int8)`.
 fn without_python(text: &str) -> String {
+    // IPython numbers its prompts in brackets.
+    let text =
+        text.rsplit_once("Out[").and_then(|(_, output)| output.split_once("]:")).map_or(text, |(_, output)| output);
     let text = text.split("dtype").next().unwrap_or_default();
     if !text.contains(['[', '(', '{']) {
         return text.to_owned();
@@ -207,7 +211,19 @@ fn rows(text: &str) -> Vec<Vec<String>> {
         let words = row.iter().filter(|cell| !is_number(cell)).count();
         words > 1 || (words == 1 && row.len() != 16 && (row.len() != 4 || row[1..].iter().all(String::is_empty)))
     };
-    rows.retain(|row| !is_title(row));
+    // Among just four rows of four, none is a title, however many slips it has.
+    if !(rows.len() == 4 && rows.iter().all(|row| row.len() == 4)) {
+        rows.retain(|row| !is_title(row));
+    }
+    // pandas numbers the columns and the rows.
+    if rows.first().is_some_and(|row| row.iter().filter(|cell| !cell.is_empty()).eq(["0", "1", "2", "3"]))
+        && rows.len() == 5
+    {
+        rows.remove(0);
+    }
+    if rows.len() == 4 && rows.iter().zip(["0", "1", "2", "3"]).all(|(row, index)| row.len() == 5 && row[0] == index) {
+        rows.iter_mut().for_each(|row| drop(row.remove(0)));
+    }
     // A mark after the last cell begins no other, if every row has one.
     if rows
         .iter()
@@ -291,6 +307,9 @@ mod tests {
             "[np.float64(2.0), np.float64(4.0), 0, 0, 0, 16, 8, 0, 0, 0, 128, 2, 4, 32, 512, np.int64(2048)]",
             r#"{"board": [[2,4,0,0],[0,16,8,0],[0,0,128,2],[4,32,512,2048]], "move": "up"}"#,
             "0x120004300071259B",
+            "   0   1    2     3\n0  2   4    0     0\n1  0  16    8     0\n2  0   0  128     2\n3  4  32  512  2048",
+            ",0,1,2,3\n0,2,4,0,0\n1,0,16,8,0\n2,0,0,128,2\n3,4,32,512,2048",
+            "In [4]: b\nOut[4]:\narray([[2, 4, 0, 0],\n [0, 16, 8, 0],\n [0, 0, 128, 2],\n [4, 32, 512, 2048]])",
         ] {
             assert_eq!(text.parse::<Board>().map(Board::tiles).map_err(|error| error.to_string()), Ok(TILES), "{text}");
         }
@@ -304,6 +323,7 @@ mod tests {
             ("2 4 0 0\n0 16 8\n0 0 128 2\n4 32 512 2048", "row 2 has 3 cells"),
             ("2 4 0 0\n0 16 3 0\n0 0 128 2\n4 32 512 2048", "row 2, column 3 holds `3`"),
             ("2 4 0 0\n0 16 8 0\n0 0 x 2\n4 32 512 2048", "row 3, column 3 holds `x`"),
+            ("2 4 x x\n0 16 8 0\n0 0 128 2\n4 32 512 2048", "row 1, column 3 holds `x`"),
             ("-2 4 0 0\n0 16 8 0\n0 0 128 2\n4 32 512 2048", "row 1, column 1 holds `-2`"),
             ("2 4 0 0 0 16 8 0 0 0 128 2 4 32 512 262144", "row 4, column 4"),
             (&"2 0 0 0 2\n".repeat(5), "5×5"),

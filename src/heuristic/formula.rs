@@ -133,6 +133,12 @@ pub fn is_part_of_a_term(name: &str) -> bool {
     TERMS.iter().flat_map(|term| [Some(term.weight), term.power, term.inner]).flatten().any(|known| known.name == name)
 }
 
+/// The weight of the term that an exponent or a factor shapes.
+pub fn weight_shaped_by(name: &str) -> Option<&'static str> {
+    let shapes = |term: &&Term| [term.power, term.inner].into_iter().flatten().any(|shape| shape.name == name);
+    TERMS.iter().find(shapes).map(|term| term.weight.name)
+}
+
 /// The terms that these weights switch on.
 pub fn terms_in(weights: &Values) -> impl Iterator<Item = &'static Term> {
     TERMS.iter().filter(|term| weights.of(term.weight) != 0.0)

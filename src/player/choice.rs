@@ -83,8 +83,9 @@ impl Choice {
         if self.kind.is_none() || self.kind == shared.kind {
             self.settings = shared.settings.iter().chain(self.settings.iter()).collect();
         }
-        let own_kind = self.kind;
         self.kind = self.kind.or(shared.kind);
+        // A side may be shipped weights that name their player, such as `greedy`.
+        let own_kind = self.resolve().ok().map(|chosen| chosen.spec.kind);
         self.budget =
             self.budget.or(shared.budget.filter(|&budget| own_kind.is_none_or(|kind| kind.check(budget).is_ok())));
         self.weights = self.weights.or(shared.weights.clone().filter(|_| own_kind.is_none_or(Kind::uses_weights)));

@@ -40,9 +40,10 @@ impl ParameterView<'_> {
         let late = self.generations().filter(|generation| 4 * generation.generation > 3 * self.view.history.generation);
         let late: Vec<(f64, f64)> = late.filter_map(|generation| self.place(generation)).collect();
         let place = late.iter().map(|late| late.0).collect::<Summary>().mean;
+        let wide = self.generations().next_back().map_or(0.1, |last| (1.25 * last.step_size).min(0.1));
         match late.last() {
             _ if self.view.history.generation < ENOUGH_GENERATIONS => "",
-            Some(&(_, spread)) if spread > 0.1 && !self.has_effect() => "matters little in this range",
+            Some(&(_, spread)) if spread > wide && !self.has_effect() => "matters little where it was tried",
             Some(_) if place < 0.04 => "pinned at its lower bound",
             Some(_) if place > 0.96 => "pinned at its upper bound",
             _ => "",

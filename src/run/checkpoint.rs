@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Experiment, Method, Record, Standing};
 use crate::document::newer_format;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Progress, RandomSearch};
 
 pub(super) const FORMAT: u64 = 1;
@@ -15,6 +15,8 @@ pub(super) const FORMAT: u64 = 1;
 pub struct Checkpoint {
     format: u64,
     pub engine: String,
+    /// The experiment's identity, which shows if the copy in the folder has been edited.
+    experiment: Vec<String>,
     pub optimizer: AnyOptimizer,
     pub progress: Progress,
     pub counters: Counters,
@@ -47,6 +49,7 @@ impl Checkpoint {
         Self {
             format: FORMAT,
             engine: engine.to_owned(),
+            experiment: experiment.identity(),
             progress: Progress::new(experiment.seed, Effort::new(start.len(), experiment.population, experiment.games)),
             optimizer: match experiment.method {
                 Method::CmaEs => CmaEs::new(start, experiment.step).into(),
@@ -77,6 +80,15 @@ impl Checkpoint {
             let effort = &checkpoint.progress.effort;
             checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0
         };
-        Ok(serde_json::from_value(json).ok().filter(is_sound))
+        let Ok(checkpoint) = serde_json::from_value::<Self>(json) else { return Ok(None) };
+        if checkpoint.experiment != experiment.identity() {
+            let changes = experiment.changes_since(&checkpoint.experiment);
+            let changes =
+                if changes.is_empty() { "the order of the parameters".to_owned() } else { changes.join("\n  ") };
+            let file = path.with_file_name("experiment.toml");
+            let mend = "undo that to go on; or copy the file elsewhere, and tune the copy with --from this run and a new --out";
+            return Err(Error::input(format!("{} has been edited:\n  {changes}", file.display())).mend(mend));
+        }
+        Ok(Some(checkpoint).filter(is_sound))
     }
 }

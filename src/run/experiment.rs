@@ -9,9 +9,11 @@ use crate::arena::program::Program;
 use crate::arena::{Contestant, Objective};
 use crate::document::plain_key;
 use crate::error::{Error, Result};
+use crate::heuristic::formula;
+use crate::heuristic::parameters::TRUST;
 use crate::optimizer::{Dimension, Point};
 use crate::parameter::Values;
-use crate::player::PlayerSpec;
+use crate::player::{Budget, PlayerSpec};
 use crate::seed::Seed;
 use crate::units::significant;
 
@@ -96,6 +98,28 @@ impl std::fmt::Display for Subject {
 impl Experiment {
     pub fn start_point(&self) -> Point {
         self.tuned.values().map(|dimension| dimension.coordinate(dimension.start)).collect()
+    }
+
+    /// About each tuned parameter that cannot change a move, or that would win just by making the search slower.
+    pub fn idle_parameters(&self) -> Vec<String> {
+        let Subject::BuiltIn(spec) = &self.subject else { return Vec::new() };
+        let is_off = |weight: &&str| !self.tuned.contains_key(*weight) && self.fixed.get(weight).unwrap_or(0.0) == 0.0;
+        let depth = match spec.budget {
+            Some(Budget::Depth(depth)) => Some(depth),
+            None => Some(1),
+            Some(_) => None,
+        };
+        let remark = |name: &String| match formula::weight_shaped_by(name).filter(is_off) {
+            Some(weight) => Some(format!("{name} does nothing while {weight} is off")),
+            None if depth == Some(1) && !formula::is_part_of_a_term(name) => {
+                Some(format!("{name} does nothing at depth 1"))
+            }
+            None if depth.is_some() && [TRUST.name, "player.cutoff"].contains(&name.as_str()) => {
+                Some(format!("at a fixed depth a lower {name} is always stronger, and slower: tune it under `nodes`"))
+            }
+            None => None,
+        };
+        self.tuned.keys().filter_map(remark).collect()
     }
 
     pub fn start_values(&self) -> Values {

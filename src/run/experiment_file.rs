@@ -10,6 +10,7 @@ use crate::arena::Objective;
 use crate::arena::program::Program;
 use crate::document::{Document, Entry, key_literal, literal, plain_key, quoted};
 use crate::error::{Error, Result};
+use crate::heuristic::parameters;
 use crate::optimizer::Dimension;
 use crate::parameter::{Parameter, Scale, Values};
 use crate::player::weights_file::{self, COMMAND_KIND};
@@ -90,7 +91,7 @@ impl Experiment {
             "population" => self.population = amount(2..=10_000)?,
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
-            _ => return Err(entry.unknown(["method", "objective", "seed", "population", "games", "step"])),
+            _ => return Err(Self::misplaced(entry, &["method", "objective", "seed", "population", "games", "step"])),
         }
         if matches!(self.subject, Subject::Program(_)) && self.objective != Objective::MeanScore {
             let error = Error::input("an outside program gives only a score");
@@ -109,11 +110,16 @@ impl Experiment {
         Ok(())
     }
 
+    fn misplaced(entry: Entry, known: &[&str]) -> Error {
+        let error = entry.unknown(known.iter().copied());
+        if parameters::find(entry.key()).is_ok() { error.mend("it belongs under a line [parameters]") } else { error }
+    }
+
     fn read_stop(&mut self, entry: Entry) -> Result<()> {
         match entry.key() {
             "after" => self.stop.after = Some(entry.parse(units::duration)?),
             "generations" => self.stop.generations = Some(entry.count(1..=Seed::MAX)?),
-            _ => return Err(entry.unknown(["after", "generations"])),
+            _ => return Err(Self::misplaced(entry, &["after", "generations"])),
         }
         Ok(())
     }
@@ -144,7 +150,10 @@ impl Experiment {
             entry.parse(|text| known.unwrap_or(&ANY_NUMBER).check(units::number_or_switch(entry.key(), text)?))
         };
         if !entry.is_table() {
-            self.fixed.set(name, number(entry)?);
+            let fixed = number(entry).map_err(|error| {
+                if entry.is_list() { error.mend(format!("write a range as in {EXAMPLE}")) } else { error }
+            });
+            self.fixed.set(name, fixed?);
             return Ok(());
         }
         let (mut start, mut min, mut max, mut scale) = (None, None, None, Scale::Linear);
@@ -230,20 +239,22 @@ impl Experiment {
         text
     }
 
-    /// The lines that make `other` a different run. When it stops, where its program is and how long that may take do not.
-    pub fn differences(&self, other: &Self) -> Vec<String> {
-        let lines = |experiment: &Self| {
-            let mut plain = Self { stop: Stop::default(), ..experiment.clone() };
-            if let Subject::Program(program) = &mut plain.subject {
-                (program.directory, program.timeout) = (PathBuf::new(), Duration::ZERO);
-            }
-            plain.to_toml().lines().map(str::to_owned).collect::<Vec<_>>()
-        };
-        let (old, new) = (lines(self), lines(other));
+    /// The lines that make this run what it is. When it stops, where its program is and how long that may take do not.
+    pub fn identity(&self) -> Vec<String> {
+        let mut plain = Self { stop: Stop::default(), ..self.clone() };
+        if let Subject::Program(program) = &mut plain.subject {
+            (program.directory, program.timeout) = (PathBuf::new(), Duration::ZERO);
+        }
+        plain.to_toml().lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// How this differs from an earlier [`Experiment::identity`].
+    pub fn changes_since(&self, old: &[String]) -> Vec<String> {
+        let new = self.identity();
         let only_in = |these: &[String], those: &[String], when: &str| {
             these.iter().filter(|line| !those.contains(line)).map(|line| format!("{when} {line}")).collect::<Vec<_>>()
         };
-        [only_in(&old, &new, "was:"), only_in(&new, &old, "now:")].concat()
+        [only_in(old, &new, "was:"), only_in(&new, old, "now:")].concat()
     }
 }
 

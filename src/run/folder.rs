@@ -11,7 +11,8 @@ use crate::units::shell_word;
 const LOCK: &str = ".lock";
 
 /// The first line of a run's experiment, which tells it from a user's own file of that name.
-const MARK: &str = "# The experiment of this run, written by tune2048 with every default filled in.\n";
+const MARK: &str =
+    "# The experiment of this run, written by tune2048 with every default filled in. Change only [stop] here.\n";
 
 #[derive(Debug, Clone)]
 pub struct Folder(PathBuf);

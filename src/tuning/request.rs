@@ -27,7 +27,7 @@ pub struct Plan {
     pub folder: Folder,
     pub experiment: Experiment,
     pub deadline: Option<SystemTime>,
-    /// What `--from` did.
+    /// What `--from` did, and what looks like a slip.
     pub notes: Vec<String>,
 }
 
@@ -65,6 +65,7 @@ impl Request {
             }
             (None, _) => {}
         }
+        notes.extend(experiment.idle_parameters());
         if let Some(saved) = saved {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
             // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
@@ -82,7 +83,7 @@ impl Request {
     }
 
     fn refuse_changes(&self, saved: &Experiment, wanted: &Experiment, source: &str, folder: &Folder) -> Result<()> {
-        let differences = saved.differences(wanted);
+        let mut differences = wanted.changes_since(&saved.identity());
         if differences.is_empty() {
             return Ok(());
         }
@@ -94,10 +95,16 @@ impl Request {
         command.extend(
             from.or((same_sort && folder.best().exists()).then(|| folder.word())).map(|from| format!(" --from {from}")),
         );
+        if self.from.is_some() && saved.parent != self.from {
+            differences = vec!["--from starts a new run, which needs a folder of its own".to_owned()];
+        }
+        if let Some(Limit::Generations(generations)) = self.limit {
+            command += &format!(" --generations {generations}");
+        }
         let message =
             format!("{} holds a run of another experiment:\n  {}", folder.path().display(), differences.join("\n  "));
         Err(Error::input(message).mend(format!(
-            "start a new run with\n  {command} --out {}\nor go on with the old one, unchanged, with\n  tune2048 tune --out {}",
+            "start a new run (without --from, it starts afresh) with\n  {command} --out {}\nor go on with the old one, unchanged, with\n  tune2048 tune --out {}",
             folder.free_sibling().word(),
             folder.word()
         )))

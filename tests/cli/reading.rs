@@ -47,3 +47,12 @@ fn what_is_no_run_is_refused() {
     assert_has(&sandbox.refused("log nowhere"), &["nowhere is not a run"]);
     assert_has(&sandbox.refused("report tiny.toml"), &["not a recorded game"]);
 }
+
+#[test]
+fn an_output_flag_never_replaces_an_experiment() {
+    let sandbox = Sandbox::new();
+    for line in ["export untuned --out", "eval --games 1 --csv", "play --record", "compare greedy random --out"] {
+        assert_has(&sandbox.refused(&format!("{line} tiny.toml")), &["left as it is"]);
+    }
+    assert_eq!(sandbox.read("tiny.toml"), crate::sandbox::TINY);
+}

@@ -127,3 +127,18 @@ fn init_writes_an_experiment_that_runs_and_never_overwrites() {
     assert_has(&sandbox.refused("init tiny"), &["exists already"]);
     assert_eq!(sandbox.read("tiny.toml"), TINY);
 }
+
+#[test]
+fn an_edit_of_the_runs_own_experiment_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 2 --out run");
+    sandbox.write("run/experiment.toml", sandbox.read("run/experiment.toml").replace("mean-score", "top-tile"));
+    assert_has(&sandbox.refused("tune --out run --generations 3"), &["has been edited", "now: objective"]);
+}
+
+#[test]
+fn a_parameter_that_can_do_nothing_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.toml", format!("{TINY}gradient_power = {{ min = 1, max = 3 }}"));
+    assert_has(&sandbox.expect(0, "tune tiny.toml --generations 1").1, &["does nothing while gradient is off"]);
+}

@@ -19,9 +19,9 @@ def whole_game(ask):
             actions, odds = zip(*state.chance_outcomes(), strict=True)
             state.apply_action(dice.choice(actions, p=odds))
         else:
-            action = SPIEL_ACTION[ask(np.array(state.observation_tensor(0)).reshape(4, 4))]
-            assert action in state.legal_actions()
-            state.apply_action(action)
+            before = state.observation_tensor(0)
+            state.apply_action(SPIEL_ACTION[ask(np.array(before).reshape(4, 4))])
+            assert state.observation_tensor(0) != before
     return max(state.observation_tensor(0))
 
 

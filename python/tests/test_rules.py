@@ -2,7 +2,6 @@
 
 import json
 import random
-from itertools import pairwise
 
 import pyspiel
 
@@ -23,18 +22,15 @@ def test_slides_points_and_endings_agree_with_open_spiel_over_1000_games(command
                 actions, odds = zip(*state.chance_outcomes(), strict=True)
                 state.apply_action(dice.choices(actions, odds)[0])
                 continue
-            before, legal, score = board_of(state), state.legal_actions(), state.returns()[0]
-            # Keeping to one corner makes longer games than blind play.
-            action = dice.choices(legal, [[0.01, 1, 1, 0.1][action] for action in legal])[0]
-            state.apply_action(action)
-            steps.append((before, legal, action, board_of(state), state.returns()[0] - score))
-        steps.append((board_of(state), [], None, None, None))
+            # Its legal_actions() can leave out a merge with a tile that the last move made, so each move is tried.
+            before, children = board_of(state), [state.child(action) for action in range(4)]
+            slides = [(board_of(child), child.returns()[0] - state.returns()[0]) for child in children]
+            steps.append((before, [slide if slide[0] != before else None for slide in slides]))
+            state = dice.choice([child for child, slide in zip(children, steps[-1][1], strict=True) if slide])
+        steps.append((board_of(state), [None] * 4))
 
     boards = "\n".join(str(step[0]) for step in steps)
     answers = command("hint", "--each", "--json", "--player", "random", input=boards).stdout.splitlines()
-    for (_, legal, action, after, points), answer in zip(steps, answers, strict=True):
+    for (_, slides), answer in zip(steps, answers, strict=True):
         moves = json.loads(answer)["moves"]
-        assert [index for index, name in enumerate(DIRECTIONS) if moves[name]] == legal
-        if action is not None:
-            assert (moves[DIRECTIONS[action]]["after"], moves[DIRECTIONS[action]]["points"]) == (after, points)
-    assert sum(last[2] is not None and end[2] is None for last, end in pairwise(steps)) == 1000
+        assert [moves[name] and (moves[name]["after"], moves[name]["points"]) for name in DIRECTIONS] == slides

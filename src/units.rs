@@ -50,7 +50,7 @@ pub fn duration(text: &str) -> Result<Duration> {
     let duration = signed.and_then(|signed| Duration::try_from(signed).ok());
     duration.filter(|duration| !duration.is_zero() && duration.as_secs() <= 366 * 86_400).ok_or_else(|| {
         Error::input(format!("`{text}` is not a length of time"))
-            .mend("give a number above zero with a unit and no comma, such as 200ms, 90s, 5m or 1.5h")
+            .mend("give a number above zero with a unit and no comma, such as 200ms, 90s, 1.5m or 8h")
     })
 }
 

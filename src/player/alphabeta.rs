@@ -52,9 +52,6 @@ pub fn adversary<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8
 
 #[inline(always)]
 fn worst_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8, alpha: Value, beta: Value) -> Value {
-    if search.meter.must_stop() {
-        return 0;
-    }
     // The table may settle the matter. If not, it knows which spawn hurt here before, or the killer which hurt nearby.
     let mut culprit = search.killers[usize::from(left) % 64];
     if let Some(known) = search.table.find(after.board(), search.stamp) {
@@ -72,6 +69,9 @@ fn worst_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8, 
     others.remove(culprit);
     let mut worst = INFINITE;
     for spawn in std::iter::once(culprit).chain(others.starting_at(search.first_spawn)) {
+        if search.meter.must_stop() {
+            return 0;
+        }
         let value = player(search, after.with(spawn), left, alpha, beta.min(worst));
         if value < worst {
             (worst, culprit) = (value, spawn);

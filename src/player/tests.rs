@@ -161,7 +161,7 @@ fn a_node_budget_is_kept_and_asking_for_values_changes_no_move() {
         let (mut quiet, mut asked) = (spec(text).build(1), spec(text).build(1));
         for board in boards_of("greedy", 3).into_iter().take(300) {
             let decision = quiet.choose(board, &Cancel::default());
-            assert!(decision.nodes < 3600, "{decision:?}");
+            assert!(decision.nodes < 3700, "{decision:?}");
             let explained = asked.explain(board, &Cancel::default()).decision;
             assert!(explained == decision || (board.moves().count() == 1 && explained.direction == decision.direction));
         }

@@ -61,17 +61,19 @@ impl Textbook {
         self.sort(search, &mut moves, |search, slide| {
             -line(search, slide, &|search, _| alphabeta::adversary(search, slide.after, left - 1, -INFINITE, INFINITE))
         });
-        let mut best = ILLEGAL;
-        for slide in moves {
-            search.meter.nodes += 1;
+        let (mut best, mut tried) = (ILLEGAL, if self.oracle { moves.len() } else { 4 });
+        for (index, slide) in moves.into_iter().enumerate() {
             let alpha = alpha.max(best);
             let below =
                 |search: &mut Search<K>, path| self.adversary(search, slide.after, left - 1, alpha - path, beta - path);
             best = best.max(line(search, slide, &below));
             if best >= beta {
+                // Without an oracle the illegal slides before this one were tried too.
+                tried = 1 + if self.oracle { index } else { slide.direction as usize };
                 break;
             }
         }
+        search.meter.nodes += tried as u64;
         search.or_dead(best, board, left)
     }
 

@@ -88,7 +88,7 @@ fn a_changed_experiment_is_refused_with_a_command_that_works() {
     sandbox.write("tiny.toml", sandbox.read("tiny.toml").replace("max = 20", "max = 25"));
     let refusal = sandbox.refused("tune tiny.toml");
     assert_has(&refusal, &["was: smoothness", "max = 25"]);
-    let command = refusal.lines().find(|line| line.contains("--from")).unwrap();
+    let command = refusal.lines().find(|line| line.contains("--from runs")).unwrap();
     sandbox.ok(command.trim().strip_prefix("tune2048").unwrap());
     assert!(sandbox.path("runs/tiny-2/best.toml").exists());
 }

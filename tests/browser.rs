@@ -159,7 +159,7 @@ fn a_replay_steps_scrubs_and_plays() {
 #[ignore = "needs Chromium and the original game"]
 fn a_whole_game_past_2048_agrees_with_the_page_at_every_move() {
     // The page's dice are seeded, so that the game is known to pass 2048 and to end soon after.
-    let seeded = "<script>let s = 7; Math.random = () => (s = s * 48271 % 2147483647) / 2147483647;</script>";
+    let seeded = "<script>let s = 2; Math.random = () => (s = s * 48271 % 2147483647) / 2147483647;</script>";
     let (sandbox, site) = (Sandbox::new(), serve(original_game(), seeded));
     let played = sandbox.json(&format!(
         "browser {site}/index.html --headless --weights untuned --depth 2 --record game --screenshot end.png"

@@ -146,6 +146,7 @@ impl Uct {
         let planned = if let Budget::Playouts(playouts) = self.budget { playouts } else { u64::from(u32::MAX) };
         let (mut done, mut depth) = (0, 0);
         while done < planned && board.moves().next().is_some() {
+            let began = deadline.map(|_| Instant::now());
             let count = (planned - done).min(LANES as u64);
             let mut lanes = [Lane::default(); LANES];
             for (index, lane) in lanes.iter_mut().enumerate().take(count as usize) {
@@ -158,7 +159,9 @@ impl Uct {
             done += count;
             // Absolute pruning: no other move can catch up with one that has over half of all visits.
             let decided = self.pruning && tree.root_visits().into_iter().flatten().any(|visits| 2 * visits > planned);
-            if decided || cancel.requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            let no_time_for_more =
+                began.zip(deadline).is_some_and(|(began, deadline)| Instant::now() + began.elapsed() > deadline);
+            if decided || no_time_for_more || cancel.requested() {
                 break;
             }
         }

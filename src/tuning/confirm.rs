@@ -3,7 +3,8 @@
 //! A check of size n plays the optimiser's estimate n times and the start n/2 times to choose, and then the champion
 //! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's games.
 
-use super::session::{Fixtures, Halt, Session};
+use super::batches::Fixtures;
+use super::session::{Halt, Session};
 use crate::arena::{Objective, Outcome, Tally};
 use crate::error::Result;
 use crate::optimizer::Point;

@@ -8,8 +8,9 @@ use argmin::core::checkpointing::{Checkpoint, CheckpointingFrequency};
 use argmin::core::observers::{Observe, ObserverMode};
 use argmin::core::{Error as ArgminError, Executor, KV, Solver};
 
+use super::batches::Fixtures;
 use super::confirm;
-use super::session::{Fixtures, Halt, Session};
+use super::session::{Halt, Session};
 use crate::error::Error;
 use crate::optimizer::{self, AnyOptimizer, Judge, Optimizer, Point, Progress, SearchState};
 use crate::run::event::{self, Candidate, Event};

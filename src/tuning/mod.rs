@@ -1,6 +1,7 @@
 //! Conducts a run through argmin: proposes, plays, confirms, records.
 
 mod awake;
+mod batches;
 mod clock;
 mod confirm;
 mod driver;

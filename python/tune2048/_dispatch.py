@@ -14,6 +14,8 @@ from ._cluster import ClusterError, Message
 # A task is long enough to hide Dask's few milliseconds, and short enough that a dead worker loses little.
 _SHORTEST_TASK_SECONDS = 0.04
 _LONGEST_TASK_SECONDS = 2.0
+# The scheduler spends about a millisecond on a task, and must get round all threads within one.
+_SCHEDULER_SECONDS = 0.0012
 # One task runs on each thread while the next one travels.
 _TASKS_A_THREAD = 2
 _CENSUS_SECONDS = 1.0
@@ -117,7 +119,8 @@ class Dispatcher:
         if self._seconds_a_game is None:
             return 1
         share = len(self._waiting) / (1.5 * _TASKS_A_THREAD * threads)
-        seconds = min(max(share * self._seconds_a_game, _SHORTEST_TASK_SECONDS), _LONGEST_TASK_SECONDS)
+        shortest = max(_SHORTEST_TASK_SECONDS, threads * _SCHEDULER_SECONDS)
+        seconds = max(min(share * self._seconds_a_game, _LONGEST_TASK_SECONDS), shortest)
         return min(max(1, int(seconds / self._seconds_a_game)), len(self._waiting))
 
     def _submit(self, games: list[int]) -> None:

@@ -69,7 +69,8 @@ pub fn show_error(error: &Error) {
 
 /// Shows long work: a bar on a terminal, and plain lines elsewhere.
 pub struct Console {
-    began: Instant,
+    /// When progress was first told, and how far the work was then.
+    began: Option<(Instant, f64)>,
     next_line: Duration,
     bar: Option<ProgressBar>,
 }
@@ -82,7 +83,7 @@ impl Console {
                 .unwrap_or(ProgressStyle::default_bar());
             ProgressBar::new(1000).with_style(style)
         });
-        Self { began: Instant::now(), next_line: LINE_EVERY, bar }
+        Self { began: None, next_line: LINE_EVERY, bar }
     }
 
     fn above_bar(&self, write: impl FnOnce()) {
@@ -95,12 +96,14 @@ impl Console {
 
 impl Watcher for Console {
     fn progress(&mut self, done: f64, status: &dyn Fn() -> String) {
-        let (elapsed, done) = (self.began.elapsed(), done.clamp(0.0, 1.0));
-        let message = || match done > 0.0 {
+        let done = done.clamp(0.0, 1.0);
+        let (began, done_at_first) = *self.began.get_or_insert_with(|| (Instant::now(), done));
+        let elapsed = began.elapsed();
+        let message = || match done > done_at_first {
             true => format!(
                 "{}, {} left",
                 status(),
-                rough_duration((elapsed.as_secs_f64() * (1.0 - done) / done).ceil().max(1.0))
+                rough_duration((elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_first)).ceil().max(1.0))
             ),
             false => status(),
         };

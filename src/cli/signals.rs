@@ -11,14 +11,10 @@ use crate::error::{Error, Result};
 pub fn interrupt() -> &'static Cancel {
     static INTERRUPT: LazyLock<Cancel> = LazyLock::new(|| {
         let cancel = Cancel::default();
-        let mut signals = vec![SIGINT, SIGTERM];
+        // A limit on file size then shows as a failed write, like a full disk.
         #[cfg(unix)]
-        {
-            signals.extend(minds_hangup().then_some(signal_hook::consts::SIGHUP));
-            // A limit on file size then shows as a failed write, like a full disk.
-            let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Cancel::default().flag());
-        }
-        for signal in signals {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Cancel::default().flag());
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             // If this fails the signal kills as usual, which a run survives too.
             let _ = signal_hook::flag::register(signal, cancel.flag());
         }
@@ -29,12 +25,19 @@ pub fn interrupt() -> &'static Cancel {
 
 /// `nohup` ignores the hangup on the user's behalf, and a handler would undo that.
 #[cfg(unix)]
-fn minds_hangup() -> bool {
+fn hangup() -> Option<i32> {
     use std::io::IsTerminal;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     // Without /proc: nohup never leaves stderr on a terminal.
-    ignored.map_or_else(|| std::io::stderr().is_terminal(), |signals| signals & 1 == 0)
+    ignored
+        .map_or_else(|| std::io::stderr().is_terminal(), |signals| signals & 1 == 0)
+        .then_some(signal_hook::consts::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<i32> {
+    None
 }
 
 /// How a command ends after it has shown what it had.

@@ -115,6 +115,10 @@ impl Tree {
         }
     }
 
+    fn root_means(&self) -> [Option<f64>; 4] {
+        self.nodes[0].edges.map(|edge| edge.map(|edge| edge.reward / f64::from(edge.finished.max(1))))
+    }
+
     fn root_visits(&self) -> [Option<u64>; 4] {
         self.nodes[0].edges.map(|edge| edge.map(|edge| edge.visits.into()))
     }
@@ -182,8 +186,11 @@ impl Strategy for Uct {
         let deadline = self.budget.deadline();
         let trees = on_threads(self.trees.len(), |thread| self.grow(board, thread, deadline, cancel));
         let visits = [0, 1, 2, 3].map(|index| trees.iter().map(|tree| tree.0[index]).sum::<Option<u64>>());
+        // The first visits all set out before any reward is back, so their counts alone say nothing.
+        let is_blind = trees.iter().all(|tree| tree.0.iter().flatten().sum::<u64>() <= LANES as u64);
+        let means = self.trees[0].lock().expect("each thread has its own tree").root_means();
         let decision = Decision {
-            direction: best_direction(visits),
+            direction: if is_blind { best_direction(means) } else { best_direction(visits) },
             depth: trees.iter().map(|tree| tree.1).max().unwrap_or(0).min(255) as u8,
             nodes: visits.iter().flatten().sum(),
         };

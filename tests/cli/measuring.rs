@@ -41,6 +41,7 @@ fn the_simple_players_score_what_they_are_known_to() {
     let mean = |flags: &str| sandbox.json(&format!("eval {flags}"))["mean_score"].as_f64().unwrap();
     assert!((1050.0..1140.0).contains(&mean("--player random --games 3000")));
     assert!(mean("--player greedy --games 300") > 12_000.0);
+    assert!(mean("--player uct --playouts 32 --games 10") > 6000.0);
     for player in ["montecarlo", "uct"] {
         assert!(mean(&format!("--player {player} --playouts 200 --games 2 --stop-at 512")) > 4000.0);
     }

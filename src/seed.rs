@@ -15,6 +15,7 @@ pub enum Purpose {
     Sampling = 6,
     Player = 7,
     Bench = 8,
+    Scouting = 9,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -34,13 +34,17 @@ pub fn count(name: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64> 
     Err(error.mend(format!("use a whole number from {} to {}", range.start(), range.end())))
 }
 
+pub fn switch(name: &str, text: &str) -> Result<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Ok(true),
+        "false" | "off" | "no" | "0" => Ok(false),
+        _ => Err(Error::input(format!("`{name}` cannot be `{text}`")).mend("use true or false")),
+    }
+}
+
 /// A number that may also be written as a switch.
 pub fn number_or_switch(name: &str, text: &str) -> Result<f64> {
-    match text.trim().to_lowercase().as_str() {
-        "true" | "on" | "yes" => Ok(1.0),
-        "false" | "off" | "no" => Ok(0.0),
-        _ => number(name, text),
-    }
+    switch(name, text).map(f64::from).or_else(|_| number(name, text))
 }
 
 /// A length of time above zero and up to a year: `200ms`, `0.2s`, `1h 30m`, `2 days`.

@@ -126,11 +126,10 @@ class Dispatcher:
     def _submit(self, games: list[int]) -> None:
         batch = self._request["play"]
         fixtures = [batch["games"][game] for game in games]
-        places = {side: place for place, side in enumerate(dict.fromkeys(side for side, _ in fixtures))}
-        part = {
+        places = {side: place for place, side in enumerate(dict.fromkeys(game["side"] for game in fixtures))}
+        part = batch | {
             "sides": [batch["sides"][side] for side in places],
-            "games": [(places[side], seed) for side, seed in fixtures],
-            "stop_at": batch["stop_at"],
+            "games": [game | {"side": places[game["side"]]} for game in fixtures],
         }
         allowed = list(self._threads) if self._refused else None
         key = f"tune2048-{uuid.uuid4().hex}"

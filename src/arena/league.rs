@@ -1,7 +1,7 @@
 //! Compares players, playing until each pair is decided or the cap is reached.
 
 use super::measure::Effort;
-use super::{Arena, Batch, Contestant, Objective, Outcome, Tally, Watcher, play_in_order};
+use super::{Arena, Batch, Contestant, Fixture, Objective, Outcome, Tally, Watcher, play_in_order};
 use crate::error::Result;
 use crate::player::Chosen;
 use crate::seed::{Purpose, Seed};
@@ -77,16 +77,16 @@ impl League {
                         .collect(),
                     games: indices
                         .clone()
-                        .flat_map(|index| (0..playing.len()).map(move |side| (side, seeds.child(index))))
+                        .flat_map(|index| (0..playing.len()).map(move |side| Fixture::whole(side, seeds.child(index))))
                         .collect(),
-                    stop_at: None,
+                    ..Batch::default()
                 };
                 let outcomes = play_in_order(arena, &batch, watcher, |watcher, finished| {
                     let games = played + finished / playing.len() as u64;
                     watcher.progress(games as f64 / rules.cap as f64, &|| format!("{} a side", counted(games, "game")));
                     true
                 })?;
-                for (outcome, &(side, seed)) in outcomes.iter().zip(&batch.games) {
+                for (outcome, &Fixture { side, seed, .. }) in outcomes.iter().zip(&batch.games) {
                     let side = &mut self.sides[playing[side]];
                     side.tally.add(outcome, self.objective);
                     side.effort.add(outcome);

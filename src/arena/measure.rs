@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
-use super::{Arena, Batch, Contestant, Objective, Outcome, Tally, Watcher, play_in_order};
+use super::{Arena, Batch, Contestant, Fixture, Objective, Outcome, Tally, Watcher, play_in_order};
 use crate::error::Result;
 use crate::game::{MAX_RANK, Rank};
 use crate::player::Chosen;
@@ -84,16 +84,16 @@ impl Plan {
         );
         while done(measured.tally.games()) < 1.0 && !watcher.interrupted() {
             let first = measured.tally.games();
-            let games = (first..last.min(first + BATCH)).map(|index| (0, seeds.child(index))).collect();
-            let batch =
-                Batch { sides: vec![Contestant::BuiltIn(self.player.spec.clone())], games, stop_at: self.stop_at };
+            let games = (first..last.min(first + BATCH)).map(|index| Fixture::whole(0, seeds.child(index))).collect();
+            let sides = vec![Contestant::BuiltIn(self.player.spec.clone())];
+            let batch = Batch { sides, games, stop_at: self.stop_at, rewind: None };
             let outcomes = play_in_order(arena, &batch, watcher, |watcher, finished| {
                 watcher.progress(done(first + finished), &|| counted(first + finished, "game"));
                 done(first + finished) < 1.0
             })?;
-            for (outcome, &(_, seed)) in outcomes.iter().zip(&batch.games) {
+            for (outcome, game) in outcomes.iter().zip(&batch.games) {
                 measured.add(outcome, self.stop_at);
-                each(seed, outcome)?;
+                each(game.seed, outcome)?;
             }
         }
         measured.seconds = began.elapsed().as_secs_f64();

@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod cluster;
+mod drill;
 pub mod league;
 pub mod measure;
 mod objective;
@@ -11,6 +12,7 @@ mod tally;
 mod threads;
 mod workers;
 
+pub use drill::{Drill, Position};
 pub use objective::Objective;
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
@@ -33,10 +35,27 @@ pub enum Contestant {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
     pub sides: Vec<Contestant>,
-    /// Each game's side and seed. Games are begun in this order.
-    pub games: Vec<(usize, Seed)>,
+    /// Games are begun in this order.
+    pub games: Vec<Fixture>,
     /// A game ends as soon as it has this tile.
     pub stop_at: Option<Rank>,
+    /// Asks for the position this many moves before the end of each whole game.
+    pub rewind: Option<u32>,
+}
+
+/// One game to be played.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Fixture {
+    pub side: usize,
+    pub seed: Seed,
+    /// `None` for a whole game.
+    pub drill: Option<Drill>,
+}
+
+impl Fixture {
+    pub fn whole(side: usize, seed: Seed) -> Self {
+        Self { side, seed, drill: None }
+    }
 }
 
 /// How one game went. An outside program gives only the score.
@@ -48,6 +67,9 @@ pub struct Outcome {
     pub nodes: u64,
     pub cpu_seconds: f64,
     pub slowest_move_seconds: f64,
+    /// What `rewind` asked for, if the player died. A short game gives its first board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewound: Option<Position>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

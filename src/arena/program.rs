@@ -41,10 +41,10 @@ impl Arena for Programs {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         self.workers.run(batch, report, |shift| {
             while let Some(games) = shift.claim(GAMES_A_CALL) {
-                let Contestant::Program(weights) = &batch.sides[batch.games[games.start].0] else {
+                let Contestant::Program(weights) = &batch.sides[batch.games[games.start].side] else {
                     return Err(Error::failure("a built-in player cannot be played as an outside program"));
                 };
-                let seeds: Vec<_> = batch.games[games.clone()].iter().map(|game| game.1).collect();
+                let seeds: Vec<_> = batch.games[games.clone()].iter().map(|game| game.seed).collect();
                 let request = serde_json::json!({ "weights": weights, "seeds": seeds }).to_string();
                 let outcomes = self.program.insist(&request, seeds.len(), shift)?;
                 games.zip(outcomes).for_each(|(game, outcome)| shift.finish(game, outcome));

@@ -1,31 +1,43 @@
-//! Plays one whole game.
+//! Plays one game, whole or from a saved position.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-use super::Outcome;
+use super::{Batch, Fixture, Outcome, Position};
 use crate::cancel::Cancel;
-use crate::game::{Game, Rank};
+use crate::game::Game;
 use crate::player::Strategy;
-use crate::seed::Seed;
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
 /// the slowest move is exact above it and an upper bound below.
 const STRETCH: Duration = Duration::from_micros(8);
 
 /// `None` if the game was cancelled.
-pub fn play_game(player: &mut dyn Strategy, seed: Seed, stop_at: Option<Rank>, cancel: &Cancel) -> Option<Outcome> {
+pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel: &Cancel) -> Option<Outcome> {
     let began = ThreadTime::now();
-    let (mut game, mut nodes) = (Game::new(seed.0), 0);
+    let Fixture { seed, drill, .. } = batch.games[index];
+    let mut game = drill.map_or_else(|| Game::new(seed.0), |drill| Game::resume(drill.from.0, seed));
+    let (last_move, mut nodes) = (drill.map_or(u32::MAX, |drill| drill.moves), 0);
+    let (rewind, mut recent, mut died) = (batch.rewind.filter(|_| drill.is_none()), VecDeque::new(), false);
     let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
     player.begin_game(seed);
-    while stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
+    while game.moves() < last_move && batch.stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
         let decision = player.choose(game.board(), cancel);
         if cancel.requested() {
             return None;
         }
-        let Some(direction) = decision.direction else { break };
+        let Some(direction) = decision.direction else {
+            died = true;
+            break;
+        };
+        if let Some(rewind) = rewind {
+            if recent.len() >= rewind as usize {
+                recent.pop_front();
+            }
+            recent.push_back(Position(game.board()));
+        }
         let moved = game.play(direction);
         assert!(moved, "a player chooses only legal moves");
         nodes += decision.nodes;
@@ -46,5 +58,6 @@ pub fn play_game(player: &mut dyn Strategy, seed: Seed, stop_at: Option<Rank>, c
         nodes,
         cpu_seconds: began.elapsed().as_secs_f64(),
         slowest_move_seconds: slowest.as_secs_f64(),
+        rewound: recent.pop_front().filter(|_| died),
     })
 }

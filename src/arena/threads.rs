@@ -50,7 +50,7 @@ fn play_games(
     let kept = if batch.sides.len() <= KEPT_PLAYERS { KEPT_PLAYERS } else { 1 };
     let mut players: Vec<(usize, Box<dyn Strategy>)> = Vec::new();
     for game in games {
-        let (side, seed) = batch.games[game];
+        let side = batch.games[game].side;
         let Some(Contestant::BuiltIn(spec)) = batch.sides.get(side) else {
             return Err(Error::failure("an outside program cannot be played as a built-in player"));
         };
@@ -59,7 +59,7 @@ fn play_games(
             players.push((side, spec.build(1)));
             players.len() - 1
         });
-        let Some(outcome) = play_game(players[index].1.as_mut(), seed, batch.stop_at, cancel) else { break };
+        let Some(outcome) = play_game(players[index].1.as_mut(), batch, game, cancel) else { break };
         finish(game, outcome);
     }
     Ok(())

@@ -39,7 +39,7 @@ impl Shift<'_> {
             self.batch.games.get(board.next_game..).filter(|rest| !rest.is_empty() && !self.cancel.requested())?;
         let fair = (rest.len() / (2 * self.threads)).clamp(1, most);
         let first = board.next_game;
-        board.next_game += rest.iter().take(fair).take_while(|game| game.0 == rest[0].0).count();
+        board.next_game += rest.iter().take(fair).take_while(|game| game.side == rest[0].side).count();
         Some(first..board.next_game)
     }
 

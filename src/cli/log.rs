@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde_json::Value as Json;
+
 use super::{console, signals};
 use crate::error::Result;
 use crate::report::{RunView, csv_text, run_table};
@@ -106,7 +108,12 @@ fn csv(folder: &Folder) -> Result<()> {
         if !std::mem::replace(&mut has_head, true) {
             write(row.keys().map(|key| csv_text(key)).collect())?;
         }
-        write(row.values().map(|value| if value.is_null() { String::new() } else { value.to_string() }).collect())
+        let cell = |value: &Json| match value {
+            Json::Null => String::new(),
+            Json::String(text) => csv_text(text),
+            number => number.to_string(),
+        };
+        write(row.values().map(cell).collect())
     })?;
     if !has_head {
         write(vec!["generation".to_owned()])?;

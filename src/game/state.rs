@@ -23,10 +23,15 @@ pub struct Game {
 impl Game {
     /// A board with two tiles. The same seed and moves always give the same game.
     pub fn new(seed: u64) -> Self {
-        let mut game = Self { board: Board::default(), score: 0, moves: 0, random: Seed(seed).random() };
+        let mut game = Self::resume(Board::default(), Seed(seed));
         game.spawn();
         game.spawn();
         game
+    }
+
+    /// Its score and moves count from here.
+    pub(crate) fn resume(board: Board, seed: Seed) -> Self {
+        Self { board, score: 0, moves: 0, random: seed.random() }
     }
 
     /// Slides, then adds a tile. If no tile would move, nothing happens and the answer is `false`.

@@ -27,7 +27,8 @@ fn evaluations(cost: fn(&[f64]) -> f64, seed: u64) -> u64 {
     let (mut optimizer, mut random) = (CmaEs::new(vec![RANGE.coordinate(3.0); 10], 1.0 / 30.0), Seed(seed).random());
     let solved = (1..2000).find(|_| {
         let points = optimizer.ask(10, &mut random);
-        let results: Vec<Summary> = points.iter().map(|point| [-cost(&values(point))].into_iter().collect()).collect();
+        let results: Vec<Summary> =
+            points.iter().map(|point| [-cost(&values(point)); 2].into_iter().collect()).collect();
         optimizer.tell(&points, &results);
         results.iter().any(|result| result.mean > -1e-8)
     });
@@ -93,9 +94,44 @@ fn an_optimum_on_a_bound_is_found_and_held_far_past_convergence() {
     for dimensions in [1, 3] {
         let judge = Noisy { cost: |x| x[0], noise: 0.0 };
         let (found, _) =
-            run(CmaEs::new(vec![0.5; dimensions], 0.15), judge, Effort::new(dimensions, Some(12), Some(1)), 3000);
+            run(CmaEs::new(vec![0.5; dimensions], 0.15), judge, Effort::new(dimensions, Some(12), Some(2)), 3000);
         assert!(found[0] < -13.0 && found.iter().all(|value| value.abs() <= 15.0), "{found:?}");
     }
+}
+
+#[test]
+fn under_noise_the_estimate_is_closer_than_the_wandering_mean() {
+    let (mut optimizer, mut random) = (CmaEs::new(vec![0.6; 6], 0.15), Seed(3).random());
+    let (mut judge, mut costs) = (Noisy { cost: sphere, noise: 100.0 }, [0.0; 2]);
+    for generation in 0..300 {
+        let points = optimizer.ask(16, &mut random);
+        optimizer.tell(&points, &judge.judge(generation, &points, 4).unwrap());
+        let mean: Point = serde_json::from_value(serde_json::json!(optimizer)["mean"].take()).unwrap();
+        if generation >= 100 {
+            costs[0] += sphere(&values(&optimizer.estimate()));
+            costs[1] += sphere(&values(&mean));
+        }
+    }
+    assert!(costs[0] < 0.8 * costs[1], "{costs:?}");
+}
+
+#[test]
+fn under_noise_a_step_that_is_far_too_small_grows() {
+    let judge = Noisy { cost: sphere, noise: 30.0 };
+    let (found, _) = run(CmaEs::new(vec![0.9; 4], 0.005), judge, Effort::new(4, None, None), 60);
+    assert!(sphere(&found) < 10.0, "{found:?}");
+}
+
+#[test]
+fn a_new_rung_keeps_the_covariance_of_all_but_what_was_not_learned() {
+    let judge = Noisy { cost: |x| 100.0 * x[0] * x[0] + x[1] * x[1], noise: 0.0 };
+    let state = Progress::new(Seed(1), Effort::new(3, None, None)).into_state(15);
+    let mut optimizer = Executor::new(judge, CmaEs::new(vec![0.7; 3], 0.1)).configure(|_| state).run().unwrap().solver;
+    let (estimate, spread) = (optimizer.estimate(), optimizer.spread());
+    optimizer.carry_over(&[(2, 0.7)]);
+    assert!(spread[0] < spread[1] / 2.0 && optimizer.spread()[..2] == spread[..2]);
+    assert_eq!(optimizer.estimate(), [estimate[0], estimate[1], 0.7]);
+    assert!((optimizer.spread()[2] - 0.1).abs() < 1e-12);
 }
 
 #[test]

@@ -100,23 +100,32 @@ pub fn read_player(table: Entry) -> Result<PlayerSpec> {
     let entries = table.table()?;
     let kind = entries.iter().find(|entry| entry.key() == "kind");
     let kind = kind.map_or(Ok(Kind::Alphabeta), |entry| entry.parse(str::parse))?;
-    let (mut spec, mut has_budget) = (PlayerSpec::new(kind), false);
+    let (mut spec, mut budget) = (PlayerSpec::new(kind), None);
     for entry in entries {
         match entry.key() {
             "kind" => {}
-            key if Budget::KEYS.contains(&key) => {
-                if std::mem::replace(&mut has_budget, true) {
-                    return Err(entry.blame_key(Budget::doubled()));
-                }
-                spec.budget = Some(entry.parse(|text| kind.check(Budget::parse(key, text)?))?);
-            }
+            key if Budget::KEYS.contains(&key) => read_budget(entry, kind, &mut budget)?,
             key => {
                 let setting = settings::find(kind, key).map_err(|error| entry.blame_key(error))?;
                 spec.settings.set(key, entry.parse(|text| setting.check(units::number_or_switch(key, text)?))?);
             }
         }
     }
-    Ok(spec)
+    Ok(PlayerSpec { budget: budget.or(spec.budget), ..spec })
+}
+
+/// Fills `budget`, which an earlier key must not have done.
+pub fn read_budget(entry: Entry, kind: Kind, budget: &mut Option<Budget>) -> Result<()> {
+    if budget.is_some() {
+        return Err(entry.blame_key(Budget::doubled()));
+    }
+    *budget = Some(entry.parse(|text| kind.check(Budget::parse(entry.key(), text)?))?);
+    Ok(())
+}
+
+pub fn budget_line(budget: Budget) -> String {
+    let amount = if let Budget::Time(_) = budget { quoted(&budget.amount()) } else { budget.amount() };
+    format!("{} = {amount}", budget.key())
 }
 
 pub fn value_lines(values: &Values) -> String {
@@ -125,10 +134,7 @@ pub fn value_lines(values: &Values) -> String {
 
 /// The keys of `[player]`.
 pub fn player_lines(spec: &PlayerSpec) -> String {
-    let budget = spec.budget.map(|budget| match budget {
-        Budget::Time(_) => format!("time = {}\n", quoted(&budget.amount())),
-        _ => format!("{} = {}\n", budget.key(), budget.amount()),
-    });
+    let budget = spec.budget.map(|budget| budget_line(budget) + "\n");
     format!("kind = {}\n{}{}", quoted(spec.kind.name()), budget.unwrap_or_default(), value_lines(&spec.settings))
 }
 

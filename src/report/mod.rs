@@ -6,6 +6,7 @@ pub mod league_table;
 mod outcome_charts;
 mod page;
 mod parameter_charts;
+mod progress_charts;
 pub mod recording;
 mod replay_page;
 mod run_page;

@@ -98,7 +98,10 @@ impl ParameterView<'_> {
     }
 
     pub fn scatter(&self) -> Markup {
-        let candidates = self.generations().flat_map(|generation| {
+        // Results of drills, of whole games and of other rungs share no axis: the last generation's sort is shown.
+        let sort = |generation: &Generation| (generation.drilled.is_some(), generation.rung.clone());
+        let shown = self.generations().next_back().map(sort).unwrap_or_default();
+        let candidates = self.generations().filter(|generation| sort(generation) == shown).flat_map(|generation| {
             generation.candidates.iter().map(move |candidate| (generation.generation, candidate))
         });
         let all: Vec<_> = candidates
@@ -108,10 +111,13 @@ impl ParameterView<'_> {
             .collect();
         let wanted = (DOTS / self.view.experiment.tuned.len()).clamp(20, 500);
         let sample = || all.iter().step_by(all.len().div_ceil(wanted).max(1));
-        let y = Axis::over(self.view.experiment.objective.label(), sample().map(|(_, point)| point.1), false).padded();
+        let middle = all.get(all.len() / 2).map_or(0, |(generation, _)| *generation);
+        let label =
+            if shown.0 { "share of drills survived".to_owned() } else { self.view.experiment.objective.label() };
+        let y = Axis::over(label, sample().map(|(_, point)| point.1), false).padded();
         let mut chart = Chart::new(format!("Result against {}", self.name), SMALL, self.axis(self.name), y);
         for (is_late, colour) in [(false, colour(1)), (true, colour(0))] {
-            let half = sample().filter(|(generation, _)| (2 * generation > self.view.history.generation) == is_late);
+            let half = sample().filter(|(generation, _)| (*generation >= middle) == is_late);
             chart.add(Mark::Dots(half.map(|(_, point)| *point).collect(), 2), colour);
         }
         chart.figure("")

@@ -2,14 +2,15 @@
 
 use maud::{Markup, html};
 
-use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
+use super::chart::{GREY, colour};
 use super::page::page;
 use super::parameter_charts::ParameterView;
+use super::progress_charts::{drills, learning_curve, step_size};
 use super::{RunView, Table, outcome_charts};
-use crate::run::event::{Champion, Generation};
+use crate::run::event::Champion;
 use crate::run::{Counters, Folder};
 use crate::stats::Verdict;
-use crate::units::{readable, rough_duration, shell_word, significant};
+use crate::units::{counted, readable, rough_duration, shell_word, significant};
 
 pub fn run_page(views: &[RunView]) -> String {
     let live = views.iter().any(|view| view.running && view.history.ending.is_none());
@@ -22,7 +23,7 @@ pub fn run_page(views: &[RunView]) -> String {
 fn one_run(view: &RunView) -> Markup {
     let parameters: Vec<_> =
         view.experiment.tuned.iter().map(|(name, &dimension)| ParameterView { view, name, dimension }).collect();
-    let over_games = |counters: &Counters| counters.games as f64;
+    let (label, x) = cpu_axis(std::slice::from_ref(view));
     html! {
         p.soft { (subtitle(view)) }
         @let worked = view.champion().and_then(|champion| champion.over_start).is_some_and(|gain| gain.verdict() == Verdict::Stronger);
@@ -30,17 +31,18 @@ fn one_run(view: &RunView) -> Markup {
         (findings(view))
         p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
         h2 { "Learning curve" }
-        p { "The champion is measured on fresh games from time to time. The candidates are the optimiser's experiments around it, so they average less. Bands and whiskers are 95% intervals." }
+        p { "The champion is measured on fresh games from time to time. The tuning games are the optimiser's experiments around it, so they mostly average less. Bands and whiskers are 95% intervals." }
         div.pair {
-            (learning_curve(std::slice::from_ref(view), "games played", &over_games))
-            (step_size(std::slice::from_ref(view), "games played", &over_games))
+            (learning_curve(std::slice::from_ref(view), label, &x))
+            (step_size(std::slice::from_ref(view), label, &x))
         }
+        (method(view))
         h2 { "The parameters' paths" }
         p { "Each plot spans the parameter's bounds. The line is the optimiser's estimate, and the band is how widely it was sampling. A parameter pinned at a bound may do better beyond it." }
         (parameter_table(view, &parameters).html())
         div.grid { @for parameter in &parameters { (parameter.path()) } }
         h2 { "Results against each parameter" }
-        p { "A sample of the candidates: orange from the first half of the run, blue from the second. All parameters vary at once, and each dot is only a few games." }
+        p { "A sample of the candidates: orange from the earlier ones, blue from the later. All parameters vary at once, and each dot is only a few games." }
         div.grid { @for parameter in &parameters { (parameter.scatter()) } }
         @if let Some(champion) = view.champion() { (before_and_after(champion)) }
         h2 { "The champion" }
@@ -71,7 +73,7 @@ fn overlay(views: &[RunView]) -> Markup {
     }
     let mean = |view: &RunView| view.champion().map_or(f64::MIN, |champion| champion.evidence.estimate.mean);
     let alike = views.iter().all(|view| view.experiment.objective == views[0].experiment.objective);
-    let over_cpu = |counters: &Counters| counters.cpu_seconds / 60.0;
+    let (label, x) = cpu_axis(views);
     html! {
         p.soft { (views.len()) " runs" }
         @match views.iter().max_by(|a, b| mean(a).total_cmp(&mean(b))).filter(|_| alike) {
@@ -82,12 +84,43 @@ fn overlay(views: &[RunView]) -> Markup {
         p.soft { "Where intervals overlap the order may be luck. This settles it:" }
         pre { "tune2048 compare" @for view in views { " " (view.folder.word()) } }
         h2 { "Learning curves" }
-        div.pair { (learning_curve(views, "CPU minutes in games", &over_cpu)) (step_size(views, "CPU minutes in games", &over_cpu)) }
+        div.pair { (learning_curve(views, label, &x)) (step_size(views, label, &x)) }
         @for view in views {
             h2 { (view.folder.path().display()) ": " (view.headline()) }
             p.soft { (subtitle(view)) }
             (findings(view))
             details { summary { "The champion" } (champion_file(view)) }
+        }
+    }
+}
+
+/// Games differ too much in length and depth to be counted along an axis.
+fn cpu_axis(views: &[RunView]) -> (&'static str, impl Fn(&Counters) -> f64) {
+    let is_long = views.iter().any(|view| view.history.counters.cpu_seconds > 300.0);
+    let (label, unit) = if is_long { ("CPU minutes in games", 60.0) } else { ("CPU seconds in games", 1.0) };
+    (label, move |counters: &Counters| counters.cpu_seconds / unit)
+}
+
+/// The ladder and the drills, if the run had either.
+fn method(view: &RunView) -> Markup {
+    let (rungs, drills) = (view.experiment.rungs(), drills(view));
+    let last_drilled = view.history.generations().rev().find_map(|(last, _)| Some((last.generation, last.drilled?)));
+    html! {
+        @if !rungs.is_empty() || drills.is_some() { h2 { "How the time was saved" } }
+        @if !rungs.is_empty() {
+            p {
+                "A ladder gives the first generations a cheaper search: "
+                @for rung in rungs { (counted(rung.generations, "generation")) " at " (rung.budget) ", then " }
+                "the rest with " (view.experiment.subject) ". What was learned on each rung is carried up to the next."
+            }
+        }
+        @if let Some((chart, (generation, played))) = drills.zip(last_drilled) {
+            p {
+                "Up to generation " (generation) ", candidates played " (counted(view.history.counters.drills, "drill")) " in place of whole games. "
+                "A drill starts shortly before a death in a recent game, and asks whether the candidate lives for " (played.moves) " moves. "
+                "The positions get harder as the player gets stronger, so the share need not rise. The champion is judged on whole games only."
+            }
+            div.pair { (chart) }
         }
     }
 }
@@ -106,82 +139,6 @@ fn subtitle(view: &RunView) -> String {
 
 fn findings(view: &RunView) -> Markup {
     html! { dl { @for (name, finding) in view.findings() { dt { (name) } dd { (finding) } } } }
-}
-
-fn generations(view: &RunView) -> impl Iterator<Item = &Generation> {
-    view.history.generations().map(|(generation, _)| generation)
-}
-
-fn x_axis(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Axis {
-    Axis::over(label, views.iter().map(|view| 1.02 * x(&view.history.counters)).chain([0.0]), false)
-}
-
-fn learning_curve(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Markup {
-    let measured = |view: &RunView| -> Vec<(f64, f64, [f64; 2])> {
-        let point = |champion: &Champion| {
-            Some((x(&champion.counters), champion.evidence.estimate.mean, champion.evidence.estimate.ci95?))
-        };
-        view.history.champions.iter().filter_map(point).collect()
-    };
-    let means = views.iter().flat_map(generations).map(|generation| generation.mean);
-    let starts = views.iter().filter_map(|view| view.champion()?.start.estimate.ci95).flatten();
-    let y = Axis::over(
-        views[0].experiment.objective.label(),
-        means.chain(starts).chain(views.iter().flat_map(measured).flat_map(|point| point.2)),
-        false,
-    );
-    let mut chart = Chart::new("Learning curve", LARGE, x_axis(views, label, x), y.padded());
-    for (index, view) in views.iter().enumerate() {
-        let candidates = || {
-            generations(view)
-                .map(|generation| (x(&generation.counters), generation.mean, 1.96 * generation.standard_error))
-        };
-        let points = measured(view);
-        if views.len() == 1 || points.is_empty() {
-            let colour = colour(if views.len() == 1 { 1 } else { index });
-            chart.add(Mark::Band(candidates().map(|(x, mean, half)| (x, mean - half, mean + half)).collect()), colour);
-            chart.add(Mark::Line(candidates().map(|(x, mean, _)| (x, mean)).collect()), colour);
-        }
-        chart.add(Mark::Band(points.iter().map(|&(x, _, [low, high])| (x, low, high)).collect()), colour(index));
-        chart.add(
-            Mark::Whiskers(points.last().map(|&(x, _, [low, high])| (x, low, high)).into_iter().collect()),
-            colour(index),
-        );
-        chart.add(Mark::Line(points.iter().map(|point| (point.0, point.1)).collect()), colour(index));
-        chart.add(Mark::Dots(points.iter().map(|point| (point.0, point.1)).collect(), 3), colour(index));
-        chart.name(
-            &if views.len() == 1 { "champion".to_owned() } else { view.folder.path().display().to_string() },
-            colour(index),
-        );
-        if let Some((start, [low, high])) =
-            view.champion().and_then(|champion| Some((champion.start.estimate.mean, champion.start.estimate.ci95?)))
-        {
-            let ends = [0.0, x(&view.history.counters)];
-            chart.add(Mark::Band(ends.map(|x| (x, low, high)).to_vec()), GREY);
-            chart.add(Mark::Line(ends.map(|x| (x, start)).to_vec()), GREY);
-        }
-    }
-    if views.len() == 1 {
-        chart.name("candidates' mean", colour(1));
-    }
-    chart.name("starting weights", GREY);
-    chart.figure("")
-}
-
-fn step_size(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Markup {
-    let y = Axis::over(
-        "spread, as a share of the range",
-        views.iter().flat_map(generations).map(|generation| generation.step_size),
-        true,
-    );
-    let mut chart = Chart::new("Step size", LARGE, x_axis(views, label, x), y.padded());
-    for (index, view) in views.iter().enumerate() {
-        chart.add(
-            Mark::Line(generations(view).map(|generation| (x(&generation.counters), generation.step_size)).collect()),
-            colour(index),
-        );
-    }
-    chart.figure("")
 }
 
 fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Table {

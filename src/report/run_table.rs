@@ -6,22 +6,24 @@ use super::{RunView, Table};
 use crate::error::Result;
 use crate::run::event::{Event, Generation};
 use crate::run::{Folder, log};
-use crate::units::{readable, rough_duration, significant};
+use crate::units::{counted, readable, rough_duration, significant};
 
 const ROWS: usize = 15;
 const CURVE: (usize, usize) = (60, 8);
 
-pub const HEAD: [&str; 7] =
-    ["generation", "games", "time", "population", "games each", "candidates' mean", "step size"];
+pub const HEAD: [&str; 8] =
+    ["generation", "games", "time", "population", "each played", "tuning games' mean", "survived", "step size"];
 
-pub fn cells(generation: &Generation, population: usize) -> [String; 7] {
+pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
+    let played = counted(generation.games_each, if generation.drilled.is_some() { "drill" } else { "game" });
     [
         readable(generation.generation as f64),
         readable(generation.counters.games as f64),
         rough_duration(generation.counters.seconds),
         population.to_string(),
-        generation.games_each.to_string(),
+        generation.rung.as_ref().map_or(played.clone(), |rung| format!("{played} at {rung}")),
         format!("{} ± {}", readable(generation.mean), readable(1.96 * generation.standard_error)),
+        generation.drilled.map(|drills| format!("{:.0}%", 100.0 * drills.survived)).unwrap_or_default(),
         significant(generation.step_size, 2).to_string(),
     ]
 }
@@ -37,7 +39,7 @@ pub fn table(view: &RunView) -> Table {
     table
 }
 
-/// The candidates' mean by generation, in blocks an eighth of a line high.
+/// The tuning games' mean by generation, in blocks an eighth of a line high.
 pub fn curve(view: &RunView) -> Option<String> {
     let means: Vec<f64> = view.history.generations().map(|(generation, _)| generation.mean).collect();
     let (width, height) = (CURVE.0.min(means.len()), CURVE.1);
@@ -62,7 +64,7 @@ pub fn curve(view: &RunView) -> Option<String> {
         format!("{label:>10} │{}", columns.iter().map(block).collect::<String>())
     };
     let caption =
-        format!("{:>10}  the candidates' mean, generations 1 to {}", "", readable(view.history.generation as f64));
+        format!("{:>10}  the tuning games' mean, generations 1 to {}", "", readable(view.history.generation as f64));
     (low < high).then(|| (0..height).rev().map(line).chain([caption]).collect::<Vec<_>>().join("\n"))
 }
 
@@ -95,6 +97,9 @@ pub fn rows(folder: &Folder, each: &mut dyn FnMut(Map<String, Json>) -> Result<(
                 "mean": generation.mean,
                 "standard_error": generation.standard_error,
                 "step_size": generation.step_size,
+                "drills": generation.counters.drills,
+                "drills_survived": generation.drilled.map(|drills| drills.survived),
+                "rung": generation.rung,
                 "champion_mean": champion.map(|champion| champion.mean),
                 "champion_low": interval.map(|ends| ends[0]),
                 "champion_high": interval.map(|ends| ends[1]),

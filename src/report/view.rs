@@ -82,10 +82,12 @@ impl RunView {
             }
         }
         let counters = self.history.counters;
+        let drills = (counters.drills > 0).then(|| format!(" and {}", counted(counters.drills, "drill")));
         let work = format!(
-            "{}, {}, in {} of work ({} of CPU time in games)",
+            "{}, {}{}, in {} of work ({} of CPU time in games)",
             counted(self.history.generation, "generation"),
-            counted(counters.games, "game"),
+            counted(counters.games.saturating_sub(counters.drills), "game"),
+            drills.unwrap_or_default(),
             rough_duration(counters.seconds),
             rough_duration(counters.cpu_seconds)
         );
@@ -117,6 +119,7 @@ impl RunView {
             "objective": self.experiment.objective.to_string(),
             "generations": self.history.generation,
             "games": counters.games,
+            "drills": counters.drills,
             "seconds": counters.seconds,
             "cpu_seconds": counters.cpu_seconds,
             "verdict": over_start.map_or(Verdict::Undecided, |gain| gain.verdict()),

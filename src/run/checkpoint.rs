@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Experiment, Method, Record, Standing};
+use super::{Experiment, Method, Positions, Record, Standing};
 use crate::document::newer_format;
 use crate::error::{Error, Result};
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Progress, RandomSearch};
+use crate::stats::Summary;
 
 pub(super) const FORMAT: u64 = 1;
 
@@ -20,7 +21,18 @@ pub struct Checkpoint {
     pub optimizer: AnyOptimizer,
     pub progress: Progress,
     pub counters: Counters,
-    /// The tuning games that had been played at the last check of the champion.
+    /// The rungs of the ladder that are finished.
+    #[serde(default)]
+    pub climbed: usize,
+    /// The tuning since then, in whole games: drills count by their moves.
+    #[serde(default)]
+    pub work: u64,
+    #[serde(default)]
+    pub positions: Positions,
+    /// The results of the whole games that have found positions since the last check of the champion.
+    #[serde(default)]
+    pub scouted: Summary,
+    /// The work at that check.
     pub checked_at: u64,
     pub standing: Standing,
     /// The standing after a final measurement. It is kept apart, so that a run that is given more time goes on
@@ -34,9 +46,11 @@ pub struct Checkpoint {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counters {
-    /// All games, and those of them that were candidates'.
+    /// All games; those of them that were for tuning; and those of these that were drills.
     pub games: u64,
     pub tuning_games: u64,
+    #[serde(default)]
+    pub drills: u64,
     /// Time at work: none passes while the machine sleeps or the run is stopped.
     pub seconds: f64,
     /// Time inside games, summed over all cores and machines.
@@ -56,8 +70,12 @@ impl Checkpoint {
                 Method::Random => RandomSearch::new(start).into(),
             },
             counters: Counters::default(),
+            climbed: 0,
+            work: 0,
+            positions: Positions::default(),
+            scouted: Summary::default(),
             checked_at: 0,
-            standing: Standing { start: Record::new(experiment.start_values(), 0), winner: None },
+            standing: Standing::new(Record::new(experiment.start_values(), 0)),
             closing: None,
             closing_games: 0,
             finished_within: None,
@@ -80,7 +98,8 @@ impl Checkpoint {
             let effort = &checkpoint.progress.effort;
             checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0
         };
-        let Ok(checkpoint) = serde_json::from_value::<Self>(json) else { return Ok(None) };
+        let Ok(mut checkpoint) = serde_json::from_value::<Self>(json) else { return Ok(None) };
+        checkpoint.work = checkpoint.work.max(checkpoint.checked_at);
         if checkpoint.experiment != experiment.identity() {
             let changes = experiment.changes_since(&checkpoint.experiment);
             let changes =

@@ -33,8 +33,15 @@ pub struct Generation {
     pub generation: u64,
     #[serde(flatten)]
     pub counters: Counters,
+    /// The budget that was played, if it was a lower rung's.
+    #[serde(default)]
+    pub rung: Option<String>,
+    /// Set if the candidates played drills. Each one's result is then the share that it survived.
+    #[serde(default)]
+    pub drilled: Option<Drills>,
     pub games_each: u64,
-    /// The mean over all candidates. They scatter around the estimate, so it lies below the estimate's own.
+    /// In the objective's units. It is the mean over all candidates, which scatter around the estimate and so lie below
+    /// it; or, if they played drills, over the estimate's latest whole games.
     pub mean: f64,
     pub standard_error: f64,
     /// The geometric mean of `spread`.
@@ -44,6 +51,13 @@ pub struct Generation {
     /// The next samples' standard deviation, as a share of each parameter's range.
     pub spread: Values,
     pub candidates: Vec<Candidate>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Drills {
+    pub moves: u32,
+    /// The share, over all candidates.
+    pub survived: f64,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

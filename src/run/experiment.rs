@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
+use super::Rung;
 use crate::arena::program::Program;
 use crate::arena::{Contestant, Objective};
 use crate::document::plain_key;
 use crate::error::{Error, Result};
 use crate::heuristic::formula;
-use crate::heuristic::parameters::TRUST;
+use crate::heuristic::parameters::{PATH_FADE, TRUST};
 use crate::optimizer::{Dimension, Point};
 use crate::parameter::Values;
 use crate::player::{Budget, PlayerSpec};
@@ -28,6 +29,10 @@ pub struct Experiment {
     pub games: Option<u64>,
     /// CMA-ES's first step, as a share of each parameter's range.
     pub step: f64,
+    /// Whether candidates may be judged by drills.
+    pub drills: bool,
+    /// `None` leaves it to [`Experiment::rungs`].
+    pub ladder: Option<Vec<Rung>>,
     pub stop: Stop,
     pub fixed: Values,
     /// Never empty.
@@ -78,9 +83,13 @@ impl FromStr for Method {
 }
 
 impl Subject {
-    pub fn contestant(&self, values: &Values) -> Contestant {
+    /// On a rung, that rung's budget replaces the player's.
+    pub fn contestant(&self, values: &Values, rung: Option<Rung>) -> Contestant {
         match self {
-            Self::BuiltIn(spec) => Contestant::BuiltIn(spec.with(values)),
+            Self::BuiltIn(spec) => Contestant::BuiltIn(PlayerSpec {
+                budget: rung.map(|rung| rung.budget).or(spec.budget),
+                ..spec.with(values)
+            }),
             Self::Program(_) => Contestant::Program(values.clone()),
         }
     }
@@ -100,26 +109,70 @@ impl Experiment {
         self.tuned.values().map(|dimension| dimension.coordinate(dimension.start)).collect()
     }
 
-    /// About each tuned parameter that cannot change a move, or that would win just by making the search slower.
-    pub fn idle_parameters(&self) -> Vec<String> {
+    /// Whether the tuner chooses the games. Whoever fixes their number gets just those: whole, and at full depth.
+    fn plans_its_games(&self) -> Option<&PlayerSpec> {
+        match &self.subject {
+            Subject::BuiltIn(spec) if self.method == Method::CmaEs && self.games.is_none() => Some(spec),
+            _ => None,
+        }
+    }
+
+    /// Drills measure survival, which raises every objective but says little about the rate of one tile.
+    pub fn may_drill(&self) -> bool {
+        self.drills && self.plans_its_games().is_some() && !self.objective.is_rate()
+    }
+
+    /// The ladder's rungs. Left to itself, it has one if the search is deep and the start is rough, as a wide step and
+    /// no parent suggest: weights that are already good at their own depth would get worse at another.
+    pub fn rungs(&self) -> &[Rung] {
+        let is_deep = |spec: &PlayerSpec| match spec.budget {
+            Some(Budget::Depth(depth)) => depth > 2,
+            Some(Budget::Nodes(nodes)) => nodes >= 1000,
+            Some(Budget::Time(_)) => spec.kind.uses_weights(),
+            Some(Budget::Playouts(_)) | None => false,
+        };
+        let has_terms = self.tuned.keys().any(|name| formula::is_part_of_a_term(name));
+        let is_rough = self.step > 0.1 && self.parent.is_none();
+        match &self.ladder {
+            Some(rungs) if self.method == Method::CmaEs => rungs,
+            None if self.plans_its_games().is_some_and(is_deep) && has_terms && is_rough => &[Rung::AUTO],
+            _ => &[],
+        }
+    }
+
+    /// The last generation of this rung, counted from 0.
+    pub fn end_of_rung(&self, rung: usize) -> Option<u64> {
+        Some(self.rungs().get(..=rung)?.iter().fold(0, |end: u64, rung| end.saturating_add(rung.generations)))
+    }
+
+    /// About what looks like a slip.
+    pub fn remarks(&self) -> Vec<String> {
         let Subject::BuiltIn(spec) = &self.subject else { return Vec::new() };
+        let mut remarks: Vec<_> = self.tuned.keys().filter_map(|name| self.why_idle(name, spec.budget)).collect();
+        if self.method == Method::Random && self.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
+            remarks.push("random search has nothing to carry up a ladder, so it uses none".to_owned());
+        }
+        remarks
+    }
+
+    /// Says so if a parameter cannot change a move under this budget, or would win just by making the search slower.
+    pub fn why_idle(&self, name: &str, budget: Option<Budget>) -> Option<String> {
         let is_off = |weight: &&str| !self.tuned.contains_key(*weight) && self.fixed.get(weight).unwrap_or(0.0) == 0.0;
-        let depth = match spec.budget {
+        let depth = match budget {
             Some(Budget::Depth(depth)) => Some(depth),
             None => Some(1),
             Some(_) => None,
         };
-        let remark = |name: &String| match formula::weight_shaped_by(name).filter(is_off) {
-            Some(weight) => Some(format!("{name} does nothing while {weight} is off")),
-            None if depth == Some(1) && !formula::is_part_of_a_term(name) => {
-                Some(format!("{name} does nothing at depth 1"))
-            }
-            None if depth.is_some() && [TRUST.name, "player.cutoff"].contains(&name.as_str()) => {
+        match (formula::weight_shaped_by(name).filter(is_off), depth) {
+            (Some(weight), _) => Some(format!("{name} does nothing while {weight} is off")),
+            (_, Some(1)) if !formula::is_part_of_a_term(name) => Some(format!("{name} does nothing at depth 1")),
+            (_, Some(2)) if name == PATH_FADE.name => Some(format!("{name} does nothing at depth 2")),
+            (_, Some(_)) if name == "player.depth_offset" => Some(format!("{name} does nothing at a fixed depth")),
+            (_, Some(_)) if [TRUST.name, "player.cutoff"].contains(&name) => {
                 Some(format!("at a fixed depth a lower {name} is always stronger, and slower: tune it under `nodes`"))
             }
-            None => None,
-        };
-        self.tuned.keys().filter_map(remark).collect()
+            _ => None,
+        }
     }
 
     pub fn start_values(&self) -> Values {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Experiment, Method, Stop, Subject};
+use super::{Experiment, Method, Stop, Subject, ladder};
 use crate::arena::Objective;
 use crate::arena::program::Program;
 use crate::document::{Document, Entry, key_literal, literal, plain_key, quoted};
@@ -19,6 +19,7 @@ use crate::seed::Seed;
 use crate::units;
 
 const FORMAT: u64 = 1;
+const SEARCH_KEYS: [&str; 8] = ["method", "objective", "seed", "population", "games", "step", "drills", "ladder"];
 const EXAMPLE: &str = "smoothness = { start = 10, min = 0.1, max = 1000, scale = \"log\" }";
 
 /// Keeps a generation's list of games within some hundred megabytes.
@@ -43,7 +44,9 @@ impl Experiment {
             seed: Seed(1),
             population: None,
             games: None,
-            step: 0.15,
+            step: STEP.neutral,
+            drills: true,
+            ladder: None,
             stop: Stop::default(),
             fixed: Values::default(),
             tuned: IndexMap::new(),
@@ -80,10 +83,8 @@ impl Experiment {
     }
 
     fn read_search(&mut self, entry: Entry) -> Result<()> {
-        let amount = |range| match entry.text()?.eq_ignore_ascii_case("auto") {
-            true => Ok(None),
-            false => entry.count(range).map(Some),
-        };
+        let is_auto = entry.text().is_ok_and(|text| text.eq_ignore_ascii_case("auto"));
+        let amount = |range| (!is_auto).then(|| entry.count(range)).transpose();
         match entry.key() {
             "method" => self.method = entry.parse(str::parse)?,
             "objective" => self.objective = entry.parse(str::parse)?,
@@ -91,7 +92,15 @@ impl Experiment {
             "population" => self.population = amount(2..=10_000)?,
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
-            _ => return Err(Self::misplaced(entry, &["method", "objective", "seed", "population", "games", "step"])),
+            "drills" => self.drills = is_auto || entry.parse(|text| units::switch("drills", text))?,
+            "ladder" if is_auto => self.ladder = None,
+            "ladder" => {
+                let Subject::BuiltIn(spec) = &self.subject else {
+                    return Err(entry.blame_key(Error::input("an outside program has no ladder").mend("leave it out")));
+                };
+                self.ladder = Some(ladder::read(entry, spec.kind)?);
+            }
+            _ => return Err(Self::misplaced(entry, &SEARCH_KEYS)),
         }
         if matches!(self.subject, Subject::Program(_)) && self.objective != Objective::MeanScore {
             let error = Error::input("an outside program gives only a score");
@@ -224,7 +233,9 @@ impl Experiment {
             amount(self.population),
             amount(self.games)
         );
-        text += &format!("step = {}\n\n[stop]\n", literal(self.step));
+        let drills = if self.drills { quoted("auto") } else { "false".to_owned() };
+        let ladder = self.ladder.as_deref().map_or(quoted("auto"), ladder::to_toml);
+        text += &format!("step = {}\ndrills = {drills}\nladder = {ladder}\n\n[stop]\n", literal(self.step));
         text.extend(self.stop.after.map(|after| format!("after = \"{}\"\n", units::exact_duration(after))));
         text.extend(self.stop.generations.map(|generations| format!("generations = {generations}\n")));
         text += &format!("\n[parameters]\n{}", weights_file::value_lines(&self.fixed));
@@ -245,7 +256,9 @@ impl Experiment {
         if let Subject::Program(program) = &mut plain.subject {
             (program.directory, program.timeout) = (PathBuf::new(), Duration::ZERO);
         }
-        plain.to_toml().lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+        // A checkpoint need not know a key that is left to the tuner.
+        let is_silent = |line: &str| ["", "drills = \"auto\"", "ladder = \"auto\""].contains(&line);
+        plain.to_toml().lines().filter(|line| !is_silent(line)).map(str::to_owned).collect()
     }
 
     /// How this differs from an earlier [`Experiment::identity`].

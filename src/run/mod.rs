@@ -8,8 +8,10 @@ mod experiment_file;
 mod folder;
 mod history;
 mod journal;
+mod ladder;
 pub mod log;
 mod parent;
+mod positions;
 pub mod shipped;
 mod standing;
 
@@ -18,4 +20,6 @@ pub use experiment::{Experiment, Method, Stop, Subject};
 pub use folder::Folder;
 pub use history::History;
 pub use journal::Journal;
+pub use ladder::Rung;
+pub use positions::Positions;
 pub use standing::{Record, Standing};

@@ -26,6 +26,9 @@ pub struct Standing {
     pub start: Record,
     /// `None` while nothing has beaten the start.
     pub winner: Option<Record>,
+    /// The choosing games of the optimiser's estimates at the last few checks, the oldest first.
+    #[serde(default)]
+    pub trail: Vec<Summary>,
 }
 
 impl Record {
@@ -35,11 +38,16 @@ impl Record {
 }
 
 impl Standing {
+    pub fn new(start: Record) -> Self {
+        Self { start, winner: None, trail: Vec::new() }
+    }
+
     pub fn champion(&self) -> &Record {
         self.winner.as_ref().unwrap_or(&self.start)
     }
 
     pub fn forget_games(&mut self) {
+        self.trail.clear();
         for record in std::iter::once(&mut self.start).chain(&mut self.winner) {
             *record = Record::new(record.weights.clone(), record.generation);
         }

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::confirm;
 use super::session::{Halt, Session};
-use crate::arena::{Batch, Outcome};
+use super::{confirm, contest};
+use crate::arena::{Batch, Fixture, Outcome};
 use crate::error::{Error, Result};
 use crate::parameter::Values;
-use crate::seed::{Seed, mix};
+use crate::seed::mix;
 use crate::units::{counted, readable};
 
 const JOURNAL_EVERY: Duration = Duration::from_secs(3);
@@ -19,16 +19,17 @@ const LAST_WRITES: f64 = 0.3;
 /// The games of one batch: every side's weights, and each game's side and seed.
 pub(super) struct Fixtures {
     pub sides: Vec<Values>,
-    pub games: Vec<(usize, Seed)>,
-    /// Whether a game may end once the objective is known.
-    pub objective_only: bool,
+    pub games: Vec<Fixture>,
+    /// Tuning plays on the present rung, and ends a game once the objective is known. Checks do neither.
+    pub tuning: bool,
+    pub rewind: Option<u32>,
 }
 
 impl Fixtures {
     /// Tells this batch from any other in the journal.
     fn fingerprint(&self, engine: &str) -> u64 {
         let weights = self.sides.iter().flat_map(Values::iter).map(|(_, value)| value.to_bits());
-        let games = [self.games.len() as u64, self.games.first().map_or(0, |game| game.1.0)];
+        let games = [self.games.len() as u64, self.games.first().map_or(0, |game| game.seed.0)];
         weights.chain(games).chain(engine.bytes().map(u64::from)).fold(0, mix)
     }
 }
@@ -36,7 +37,7 @@ impl Fixtures {
 impl Session {
     /// The seconds that the final measurement needs. The champion's games last longer than its candidates'.
     pub fn closing_seconds(&self) -> f64 {
-        let games = confirm::closing_games(self.live.counters.tuning_games) as f64;
+        let games = confirm::closing_games(self.work_at_the_top()) as f64;
         let needed = self.seconds_a_game.map_or(f64::INFINITY, |seconds| 1.3 * seconds * games + LAST_WRITES);
         needed.min(0.35 * self.span).min(1e9)
     }
@@ -65,12 +66,15 @@ impl Session {
             outcomes.get_mut(game).into_iter().for_each(|slot| *slot = Some(outcome));
         }
         let missing: Vec<usize> = (0..outcomes.len()).filter(|&game| outcomes[game].is_none()).collect();
+        let rung = self.rung().filter(|_| fixtures.tuning);
         let batch = Batch {
-            sides: fixtures.sides.iter().map(|values| self.experiment.subject.contestant(values)).collect(),
+            sides: fixtures.sides.iter().map(|values| self.experiment.subject.contestant(values, rung)).collect(),
             games: missing.iter().map(|&game| fixtures.games[game]).collect(),
-            stop_at: self.experiment.objective.goal().filter(|_| fixtures.objective_only),
+            stop_at: self.experiment.objective.goal().filter(|_| fixtures.tuning),
+            rewind: fixtures.rewind,
         };
 
+        let has_drills = batch.games.iter().any(|game| game.drill.is_some());
         let (began, mut finished, mut trouble) = (self.clock.worked(), 0, Ok(()));
         if !missing.is_empty() && has_time(self) && !self.watcher.interrupted() {
             let played = Rc::clone(&self.arena).borrow_mut().play(&batch, &mut |update| {
@@ -79,7 +83,7 @@ impl Session {
                 games.iter().for_each(|&(game, outcome)| outcomes[game] = Some(outcome));
                 finished += games.len();
                 self.journal.note(fingerprint, games);
-                if self.seconds_a_game.is_none() && finished >= 8 {
+                if self.seconds_a_game.is_none() && finished >= 8 && rung.is_none() && !has_drills {
                     self.seconds_a_game = Some((self.clock.worked() - began) / finished as f64);
                 }
                 trouble = std::mem::replace(&mut trouble, Ok(())).and_then(|()| self.keep_up(update.notices, finished));
@@ -87,8 +91,10 @@ impl Session {
             });
             played.and(trouble)?;
         }
-        if finished > 0 && fixtures.objective_only {
-            let seconds = (self.clock.worked() - began) / finished as f64;
+        if finished > 0 && fixtures.tuning && rung.is_none() {
+            let new = || missing.iter().filter_map(|&game| outcomes[game]).collect::<Vec<_>>();
+            let games = if has_drills { contest::worth(&self.live, &new()) } else { finished as f64 };
+            let seconds = (self.clock.worked() - began) / games;
             self.seconds_a_game = Some(self.seconds_a_game.map_or(seconds, |earlier| 0.7 * earlier + 0.3 * seconds));
         }
         let outcomes: Vec<Outcome> = outcomes.into_iter().map_while(|outcome| outcome).collect();

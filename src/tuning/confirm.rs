@@ -1,11 +1,11 @@
 //! Choosing the champion, and measuring it on other games.
 //!
 //! A check of size n plays the optimiser's estimate n times and the start n/2 times to choose, and then the champion
-//! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's games.
+//! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's work.
 
 use super::batches::Fixtures;
 use super::session::{Halt, Session};
-use crate::arena::{Objective, Outcome, Tally};
+use crate::arena::{Fixture, Objective, Outcome, Tally};
 use crate::error::Result;
 use crate::optimizer::Point;
 use crate::parameter::Values;
@@ -13,21 +13,24 @@ use crate::player::Choice;
 use crate::run::event::{Champion, Event, Evidence, Shipped};
 use crate::run::{Record, Standing, Subject};
 use crate::seed::{Purpose, Seed};
-use crate::stats::Gain;
+use crate::stats::{Gain, Summary};
 
 /// One-sided, at 5%.
 const CLEARLY: f64 = 1.645;
 
-/// A check is due when the tuning games have grown by a tenth, and by at least this.
+/// A check is due when the work has grown by a tenth, and by at least this many games.
 const CHECK_AFTER: u64 = 800;
 
-pub(super) fn closing_size(tuning_games: u64) -> u64 {
-    (tuning_games / 50).clamp(16, 40_000)
+/// The estimate moves slowly, so the choosing games of this many checks speak for it together.
+const TRAIL: usize = 8;
+
+pub(super) fn closing_size(work: u64) -> u64 {
+    (work / 50).clamp(16, 40_000)
 }
 
 /// With n/2 for the shipped weights.
-pub(super) fn closing_games(tuning_games: u64) -> u64 {
-    closing_size(tuning_games) * 7 / 2
+pub(super) fn closing_games(work: u64) -> u64 {
+    closing_size(work) * 7 / 2
 }
 
 /// Which of a generation's checks this is. Each has seeds of its own.
@@ -39,13 +42,13 @@ enum Occasion {
 }
 
 pub(super) fn check_if_due(session: &mut Session, estimate: &Point) -> Result<(), Halt> {
-    let (games, checked_at) = (session.live.counters.tuning_games, session.live.checked_at);
-    if games - checked_at < CHECK_AFTER.max(checked_at / 10) {
+    let (games, checked_at) = (session.work_at_the_top(), session.live.checked_at);
+    if games.saturating_sub(checked_at) < CHECK_AFTER.max(checked_at / 10) {
         return Ok(());
     }
     let challenger = session.experiment.values_at(estimate);
     session.live.standing = check(session, Some(challenger), (games - checked_at) / 32, Occasion::Routine)?;
-    (session.live.checked_at, session.live.closing) = (games, None);
+    (session.live.checked_at, session.live.closing, session.live.scouted) = (games, None, Summary::default());
     Ok(session.publish()?)
 }
 
@@ -53,7 +56,7 @@ pub(super) fn check_if_due(session: &mut Session, estimate: &Point) -> Result<()
 pub(super) fn measure_if_unknown(session: &mut Session) -> Result<(), Halt> {
     if session.live.standing.winner.as_ref().is_some_and(|winner| winner.choosing.count == 0) {
         session.live.standing =
-            check(session, None, closing_size(session.live.counters.tuning_games) / 4 + 16, Occasion::NewEngine)?;
+            check(session, None, closing_size(session.work_at_the_top()) / 4 + 16, Occasion::NewEngine)?;
         session.publish()?;
         session.settle()?;
     }
@@ -64,7 +67,7 @@ pub(super) fn close(session: &mut Session) -> Result<()> {
     let challenger = (session.live.progress.generation > 0)
         .then(|| session.experiment.values_at(&session.live.optimizer.estimate()));
     let before = session.live.counters.games;
-    match check(session, challenger, closing_size(session.live.counters.tuning_games), Occasion::Closing) {
+    match check(session, challenger, closing_size(session.work_at_the_top()), Occasion::Closing) {
         Ok(standing) => session.live.closing = Some(standing),
         Err(Halt::Failed(error)) => return Err(error),
         Err(Halt::TimeToClose) => {}
@@ -84,7 +87,7 @@ fn check(session: &mut Session, challenger: Option<Values>, size: u64, occasion:
             Occasion::Closing => session.play_within(&fixtures, share_of_time)?,
             _ => session.play_all(&fixtures)?,
         };
-        Ok::<_, Halt>(fixtures.games.into_iter().map(|game| game.0).zip(outcomes).collect::<Vec<(usize, Outcome)>>())
+        Ok::<_, Halt>(fixtures.games.into_iter().map(|game| game.side).zip(outcomes).collect::<Vec<(usize, Outcome)>>())
     };
 
     let mut challenger = challenger
@@ -101,6 +104,12 @@ fn check(session: &mut Session, challenger: Option<Values>, size: u64, occasion:
         for (side, outcome) in play(session, sides.collect(), choosing_seeds, 0.4)? {
             records[side].choosing.add(objective.of(&outcome));
         }
+    }
+    if let Some(challenger) = &challenger {
+        let mut latest = if session.rung().is_none() { session.live.scouted } else { Summary::default() };
+        latest.merge(challenger.choosing);
+        standing.trail.push(latest);
+        standing.trail.drain(..standing.trail.len().saturating_sub(TRAIL));
     }
     choose(&mut standing, challenger);
 
@@ -141,13 +150,14 @@ fn check(session: &mut Session, challenger: Option<Values>, size: u64, occasion:
 /// The start gives way only to something clearly better. After that, gains are too small to prove one by one, so the
 /// optimiser's newer estimate takes over unless it is clearly worse.
 fn choose(standing: &mut Standing, challenger: Option<Record>) {
-    let start = standing.start.choosing;
-    standing.winner.take_if(|winner| start.exceeds(&winner.choosing, 0.0));
+    let (start, mut trail) = (standing.start.choosing, Summary::default());
+    standing.trail.iter().for_each(|&games| trail.merge(games));
+    let beats_start =
+        |record: &Record, errors: f64| record.choosing.exceeds(&start, errors) || trail.exceeds(&start, errors);
+    standing.winner.take_if(|winner| start.exceeds(&winner.choosing, 0.0) && !beats_start(winner, 0.0));
     let takes_over = |challenger: &Record| match &standing.winner {
-        None => challenger.choosing.exceeds(&start, CLEARLY),
-        Some(winner) => {
-            challenger.choosing.exceeds(&start, 0.0) && !winner.choosing.exceeds(&challenger.choosing, CLEARLY)
-        }
+        None => beats_start(challenger, CLEARLY) && !start.exceeds(&challenger.choosing, CLEARLY),
+        Some(winner) => beats_start(challenger, 0.0) && !winner.choosing.exceeds(&challenger.choosing, CLEARLY),
     };
     if let Some(challenger) = challenger.filter(takes_over) {
         standing.winner = Some(challenger);
@@ -163,8 +173,9 @@ fn interleaved(sides: Vec<(Values, u64)>, seeds: Seed) -> Fixtures {
         games.extend((0..*count).map(|game| (game / block * rounds / count, side, game)));
     }
     games.sort_unstable();
-    let games = games.into_iter().map(|(_, side, game)| (side, seeds.child(side as u64).child(game))).collect();
-    Fixtures { sides: sides.into_iter().map(|side| side.0).collect(), games, objective_only: false }
+    let games =
+        games.into_iter().map(|(_, side, game)| Fixture::whole(side, seeds.child(side as u64).child(game))).collect();
+    Fixtures { sides: sides.into_iter().map(|side| side.0).collect(), games, tuning: false, rewind: None }
 }
 
 fn evidence(record: &Record, objective: Objective) -> Evidence {
@@ -192,7 +203,7 @@ mod tests {
     }
 
     fn champion_after(winner: Option<f64>, challenger: f64) -> u64 {
-        let mut standing = Standing { start: record(0, 100.0), winner: winner.map(|mean| record(1, mean)) };
+        let mut standing = Standing { winner: winner.map(|mean| record(1, mean)), ..Standing::new(record(0, 100.0)) };
         choose(&mut standing, Some(record(2, challenger)));
         standing.champion().generation
     }
@@ -200,6 +211,18 @@ mod tests {
     #[test]
     fn the_start_gives_way_only_to_a_clear_gain() {
         assert_eq!([champion_after(None, 101.0), champion_after(None, 104.0)], [0, 2]);
+    }
+
+    #[test]
+    fn checks_that_prove_nothing_alone_count_together() {
+        let trail = vec![record(1, 102.0).choosing; TRAIL];
+        let mut standing = Standing { trail, ..Standing::new(record(0, 100.0)) };
+        assert_eq!(champion_after(None, 102.0), 0);
+        choose(&mut standing, Some(record(2, 102.0)));
+        assert_eq!(standing.champion().generation, 2);
+        standing.winner = Some(record(2, 99.0));
+        choose(&mut standing, None);
+        assert_eq!(standing.champion().generation, 2, "one unlucky check brings the start back");
     }
 
     #[test]

@@ -8,13 +8,11 @@ use argmin::core::checkpointing::{Checkpoint, CheckpointingFrequency};
 use argmin::core::observers::{Observe, ObserverMode};
 use argmin::core::{Error as ArgminError, Executor, KV, Solver};
 
-use super::batches::Fixtures;
-use super::confirm;
 use super::session::{Halt, Session};
+use super::{confirm, contest};
 use crate::error::Error;
 use crate::optimizer::{self, AnyOptimizer, Judge, Optimizer, Point, Progress, SearchState};
 use crate::run::event::{self, Candidate, Event};
-use crate::seed::Purpose;
 use crate::stats::Summary;
 use crate::units::significant;
 
@@ -26,21 +24,36 @@ pub(super) fn search(mut session: Session) -> (Session, Result<(), Halt>) {
     if let Err(halt) = confirm::measure_if_unknown(&mut session) {
         return (session, Err(halt));
     }
-    let optimizer = session.live.optimizer.clone();
     let shared = Shared(Rc::new(RefCell::new(session)));
-    let result = match optimizer {
-        AnyOptimizer::CmaEs(solver) => execute(solver, &shared),
-        AnyOptimizer::Random(solver) => execute(solver, &shared),
-    };
+    let result = climb_all(&shared);
     let session = Rc::into_inner(shared.0).expect("the executor is gone").into_inner();
     (session, result.map_err(|error| error.downcast().unwrap_or_else(|other| Error::failure(other.to_string()).into())))
 }
 
-fn execute<S: Optimizer + Solver<Shared, SearchState>>(solver: S, shared: &Shared) -> Result<(), ArgminError> {
-    let state = {
-        let session = shared.0.borrow();
-        session.live.progress.clone().into_state(session.experiment.stop.generations.unwrap_or(u64::MAX))
-    };
+/// Each rung of the ladder has an executor of its own.
+fn climb_all(shared: &Shared) -> Result<(), ArgminError> {
+    loop {
+        let mut session = shared.0.borrow_mut();
+        session.climb_if_due().map_err(Halt::from)?;
+        let ends = [session.experiment.stop.generations, session.experiment.end_of_rung(session.live.climbed)];
+        let last = ends.into_iter().flatten().min().unwrap_or(u64::MAX);
+        if session.live.progress.generation >= last {
+            return Ok(());
+        }
+        let (optimizer, state) = (session.live.optimizer.clone(), session.live.progress.clone().into_state(last));
+        drop(session);
+        match optimizer {
+            AnyOptimizer::CmaEs(solver) => execute(solver, state, shared)?,
+            AnyOptimizer::Random(solver) => execute(solver, state, shared)?,
+        }
+    }
+}
+
+fn execute<S: Optimizer + Solver<Shared, SearchState>>(
+    solver: S,
+    state: SearchState,
+    shared: &Shared,
+) -> Result<(), ArgminError> {
     let executor = Executor::new(shared.clone(), solver).configure(|_| state).ctrlc(false);
     executor.add_observer(shared.clone(), ObserverMode::Always).checkpointing(shared.clone()).run().map(drop)
 }
@@ -48,19 +61,9 @@ fn execute<S: Optimizer + Solver<Shared, SearchState>>(solver: S, shared: &Share
 impl Judge for Shared {
     fn judge(&mut self, generation: u64, points: &[Point], games: u64) -> Result<Vec<Summary>, ArgminError> {
         let session = &mut *self.0.borrow_mut();
-        let (seeds, objective) =
-            (session.experiment.seed.for_purpose(Purpose::Tuning).child(generation), session.experiment.objective);
-        let fixtures = Fixtures {
-            sides: points.iter().map(|point| session.experiment.values_at(point)).collect(),
-            games: (0..points.len() as u64 * games).map(|game| ((game / games) as usize, seeds.child(game))).collect(),
-            objective_only: true,
-        };
-        let outcomes = session.play_all(&fixtures)?;
-        session.live.counters.tuning_games += outcomes.len() as u64;
-        Ok(outcomes
-            .chunks(games as usize)
-            .map(|games| games.iter().map(|outcome| objective.of(outcome)).collect())
-            .collect())
+        let (results, verdict) = contest::judge(session, generation, points, games)?;
+        session.verdict = Some(verdict);
+        Ok(results)
     }
 }
 
@@ -69,27 +72,28 @@ impl Observe<SearchState> for Shared {
         let Some(Progress { seed, generation, effort, last: Some(last) }) = &state.param else { return Ok(()) };
         let session = &mut *self.0.borrow_mut();
         session.live.progress = Progress { seed: *seed, generation: *generation, effort: effort.clone(), last: None };
-        let event = generation_event(session, last);
+        let Some(verdict) = session.verdict.take() else { return Ok(()) };
+        let event = generation_event(session, last, &verdict);
         session.record(Event::Generation(event)).map_err(Halt::from)?;
         if let Some(note) = last.note {
             session.log_note(note.to_owned()).map_err(Halt::from)?;
         }
         if last.effort_grew {
-            let note = format!(
-                "progress is within the noise: now {} candidates of {} games each",
-                effort.population, effort.games
-            );
+            let note = format!("progress is within the noise: now {effort}");
             session.log_note(note).map_err(Halt::from)?;
         }
         Ok(confirm::check_if_due(session, &last.estimate)?)
     }
 }
 
-fn generation_event(session: &mut Session, last: &optimizer::Generation) -> event::Generation {
+fn generation_event(
+    session: &mut Session,
+    last: &optimizer::Generation,
+    verdict: &contest::Verdict,
+) -> event::Generation {
     let (mut counters, experiment) = (session.counters(), &session.experiment);
     // A generation's line is the same however often the run was finished before it.
     counters.games -= session.live.closing_games;
-    let means: Summary = last.results.iter().map(|result| result.mean).collect();
     let candidate = |(point, result): (&Point, &Summary)| Candidate {
         weights: experiment.values_at(point),
         result: significant(result.mean, 7),
@@ -97,9 +101,11 @@ fn generation_event(session: &mut Session, last: &optimizer::Generation) -> even
     event::Generation {
         generation: session.live.progress.generation,
         counters,
+        rung: session.rung().map(|rung| rung.budget.to_string()),
+        drilled: verdict.drills,
         games_each: last.results[0].count,
-        mean: means.mean,
-        standard_error: means.variance_of_mean().sqrt(),
+        mean: verdict.results.mean,
+        standard_error: verdict.results.variance_of_mean().sqrt(),
         step_size: libm::exp(last.spread.iter().map(|&spread| libm::log(spread)).collect::<Summary>().mean),
         estimate: experiment.values_at(&last.estimate),
         spread: experiment

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::{Plan, confirm};
-use crate::arena::{Arena, Batch, Watcher};
+use crate::arena::{Arena, Batch, Fixture, Watcher};
 use crate::error::{Error, Result};
 use crate::optimizer::Effort;
 use crate::seed::Purpose;
@@ -37,9 +37,13 @@ impl Plan {
         let weights =
             checkpoint.as_ref().map_or(experiment.start_values(), |saved| saved.published().champion().weights.clone());
         let seeds = experiment.seed.for_purpose(Purpose::Bench);
-        let games = (0..SAMPLE_GAMES).map(|game| (0, seeds.child(game))).collect();
-        let batch =
-            Batch { sides: vec![experiment.subject.contestant(&weights)], games, stop_at: experiment.objective.goal() };
+        let games = (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect();
+        let batch = Batch {
+            sides: vec![experiment.subject.contestant(&weights, None)],
+            games,
+            stop_at: experiment.objective.goal(),
+            rewind: None,
+        };
 
         let (began, mut sample, mut taken) = (Instant::now(), Summary::default(), 0.0);
         arena.play(&batch, &mut |update| {
@@ -59,6 +63,7 @@ impl Plan {
         let rate = sample.count as f64 / taken;
         let (before, generation) =
             checkpoint.as_ref().map_or_else(Default::default, |saved| (saved.counters, saved.progress.generation));
+        let work = checkpoint.as_ref().map_or(0, |saved| saved.work);
         let effort = checkpoint
             .map_or(Effort::new(experiment.tuned.len(), experiment.population, experiment.games), |saved| {
                 saved.progress.effort
@@ -68,7 +73,7 @@ impl Plan {
         let by_generations =
             stop.generations.map(|last| most_games(effort, last.saturating_sub(generation)) / TUNING_SHARE);
         let games = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
-        let evidence_games = confirm::closing_size(before.tuning_games + (games * TUNING_SHARE) as u64);
+        let evidence_games = confirm::closing_size(work + (games * TUNING_SHARE) as u64);
         // The start gathers about as many games. 2.8 standard errors give a test at 5% a power of 80%.
         let spread = if experiment.objective.is_rate() { 0.5 } else { sample.variance().sqrt() };
         Ok(Forecast {

@@ -4,8 +4,10 @@ mod awake;
 mod batches;
 mod clock;
 mod confirm;
+mod contest;
 mod driver;
 mod forecast;
+mod ladder;
 mod request;
 mod session;
 

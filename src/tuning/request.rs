@@ -65,7 +65,7 @@ impl Request {
             }
             (None, _) => {}
         }
-        notes.extend(experiment.idle_parameters());
+        notes.extend(experiment.remarks());
         if let Some(saved) = saved {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
             // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::{Plan, awake, confirm, driver};
+use super::{Plan, awake, confirm, contest, driver};
 use crate::arena::{Arena, Watcher, bench};
 use crate::error::{Cause, Error, Result};
 use crate::report::{self, RunView};
@@ -48,6 +48,8 @@ pub(super) struct Session {
     last_report: Instant,
     /// Arena trouble, to be logged again if its generation is cut off.
     pub unsettled_notes: Vec<String>,
+    /// Of the generation that was just judged, until it is logged.
+    pub verdict: Option<contest::Verdict>,
 }
 
 impl Plan {
@@ -123,6 +125,7 @@ impl Session {
             ));
             live.standing = live.closing.take().unwrap_or(live.standing);
             live.standing.forget_games();
+            live.scouted = Default::default();
             live.engine = engine.to_owned();
         }
         live.finished_within = None;
@@ -152,6 +155,7 @@ impl Session {
             last_journal: now,
             last_report: now,
             unsettled_notes: Vec::new(),
+            verdict: None,
             experiment,
             live,
             clock,
@@ -165,6 +169,7 @@ impl Session {
         let sitting = Sitting::new(generation, engine, session.experiment.parent.clone());
         session.record(if is_new { Event::Start(sitting) } else { Event::Resume(sitting) })?;
         notes.into_iter().try_for_each(|note| session.note(note))?;
+        session.introduce_ladder(is_new)?;
         session.settle()?;
         session.publish()?;
         session.write_report(true)?;

@@ -1,7 +1,5 @@
 //! TOML as people type and save it. Every value keeps its place in the file, for the error that may point at it.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
@@ -9,36 +7,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Place, Result};
+use crate::text_file::read_text;
 use crate::units;
-
-const MAX_BYTES: u64 = 1 << 20;
-
-/// A small text file in UTF-8 or UTF-16, with or without a byte order mark.
-pub fn read_text(path: &Path) -> Result<String> {
-    let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-    read_text_from(file, path)
-}
-
-pub fn read_text_from(source: impl Read, name: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::reading(name, &error))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        let error = Error::input(format!("{} is over 1 MB", name.display()));
-        return Err(error.mend("a short text file is expected here: check that this is the one that you meant"));
-    }
-    Ok(encoding_of(&bytes).decode(&bytes).0.into_owned())
-}
-
-/// Guesses from the first bytes of a text.
-pub fn encoding_of(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    match (encoding_rs::Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => encoding_rs::UTF_16LE,
-        (None, [0, 1..=255, ..]) => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some()) => encoding_rs::WINDOWS_1252,
-        _ => encoding_rs::UTF_8,
-    }
-}
 
 /// A key as the program knows it: `Empty Cells` and `empty-cells` are `empty_cells`.
 pub fn plain_key(key: &str) -> String {

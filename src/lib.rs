@@ -36,6 +36,7 @@ mod report;
 mod run;
 mod seed;
 mod stats;
+mod text_file;
 mod tuning;
 mod units;
 

@@ -19,7 +19,6 @@ use crate::game::{Board, parse_tile, text};
 use crate::player::{Budget, Choice, Chosen, Strategy};
 use crate::report::run_table;
 use crate::run::Folder;
-use crate::seed::Seed;
 use crate::tuning::{Limit, Request};
 use crate::units;
 
@@ -104,11 +103,7 @@ fn cluster(link: Option<Py<PyAny>>, listener: &Listener) -> Option<Box<dyn Arena
 
 /// Numbers come as text, and are read as the command line reads them.
 fn threads(text: Option<&str>) -> Result<usize> {
-    text.map_or(Ok(Threads::all_cores()), |text| Ok(units::count("threads", text, 1..=4096)? as usize))
-}
-
-fn seed(text: &str) -> Result<Seed> {
-    units::count("seed", text, 0..=Seed::MAX).map(Seed)
+    text.map_or(Ok(Threads::all_cores()), units::threads)
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
@@ -188,11 +183,11 @@ impl Engine {
         threads: Option<&str>,
         link: Option<Py<PyAny>>,
     ) -> PyResult<String> {
-        let amount = Amount::Games(units::count("games", games, 1..=1 << 40)?);
+        let amount = Amount::Games(units::games(games)?);
         let plan = measure::Plan {
             player: self.chosen.clone(),
             amount,
-            seed: self::seed(seed)?,
+            seed: units::seed(seed)?,
             stop_at: stop_at.map(parse_tile).transpose()?,
         };
         watched(py, |mut listener| {
@@ -225,13 +220,13 @@ fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> PyResu
             (Some(_), Some(_)) => {
                 return Err(Error::input("a run has one stop").mend("give `generations` or `time`, not both"));
             }
-            (Some(generations), None) => {
-                Some(Limit::Generations(units::count("generations", &generations, 1..=Seed::MAX)?))
-            }
+            (Some(generations), None) => Some(Limit::Generations(units::generations(&generations)?)),
             (None, time) => time.as_deref().map(units::duration).transpose()?.map(Limit::lasting),
         };
-        let (method, seed) =
-            (options.method.as_deref().map(str::parse).transpose()?, options.seed.as_deref().map(seed).transpose()?);
+        let (method, seed) = (
+            options.method.as_deref().map(str::parse).transpose()?,
+            options.seed.as_deref().map(units::seed).transpose()?,
+        );
         let plan =
             Request { experiment: options.experiment, out: options.out, limit, method, seed, from: options.start_from }
                 .plan()?;

@@ -6,6 +6,9 @@ use std::time::Duration;
 use jiff::{Span, SpanRelativeTo};
 
 use crate::error::{Error, Result};
+use crate::seed::Seed;
+
+pub const MAX_GAMES: u64 = 1 << 40;
 
 /// A finite number.
 pub fn number(name: &str, text: &str) -> Result<f64> {
@@ -32,6 +35,22 @@ pub fn count(name: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64> 
     }
     let error = Error::input(format!("`{name}` cannot be {}", text.trim()));
     Err(error.mend(format!("use a whole number from {} to {}", range.start(), range.end())))
+}
+
+pub fn games(text: &str) -> Result<u64> {
+    count("games", text, 1..=MAX_GAMES)
+}
+
+pub fn generations(text: &str) -> Result<u64> {
+    count("generations", text, 1..=Seed::MAX)
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    count("threads", text, 1..=4096).map(|threads| threads as usize)
+}
+
+pub fn seed(text: &str) -> Result<Seed> {
+    count("seed", text, 0..=Seed::MAX).map(Seed)
 }
 
 pub fn switch(name: &str, text: &str) -> Result<bool> {

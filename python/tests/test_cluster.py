@@ -101,6 +101,16 @@ def test_a_worker_with_another_engine_is_refused_by_name(cluster, caplog):
     assert "lab-7" in caplog.text and remote["mean_score"] == tune2048.evaluate(player, games=200)["mean_score"]
 
 
+def test_drills_and_a_ladder_give_the_local_run(command):
+    quick = Path(__file__).parents[2] / "experiments" / "quick.toml"
+    ladder = "[search]\nladder = [{ depth = 1, generations = 3 }]"
+    Path("tiny.toml").write_text(quick.read_text().replace("[search]", ladder))
+    command("tune", "tiny.toml", "--generations", "15", "--cluster", "local")
+    rows = tune2048.read_log("runs/tiny")
+    assert rows[0]["rung"] == "depth=1" and 0 < rows[-1]["drills_survived"] < 1
+    assert_equals_a_local_run(15)
+
+
 def test_a_local_cluster_compares_as_threads_do(command):
     arguments = ["compare", "greedy", "alphabeta:depth=2", "--games", "100", "--json"]
     here, there = (json.loads(command(*arguments, *more).stdout) for more in ([], ["--cluster", "local"]))

@@ -61,3 +61,33 @@ pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel:
         rewound: recent.pop_front().filter(|_| died),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::Drill;
+    use crate::player::Choice;
+    use crate::seed::Seed;
+
+    fn play(drill: Option<Drill>, rewind: u32) -> Outcome {
+        let mut player = Choice::contender("greedy").unwrap().resolve().unwrap().spec.build(1);
+        let games = vec![Fixture { side: 0, seed: Seed(5), drill }];
+        play_game(player.as_mut(), &Batch { games, rewind: Some(rewind), ..Batch::default() }, 0, &Cancel::default())
+            .unwrap()
+    }
+
+    #[test]
+    fn a_whole_game_gives_its_position_so_many_moves_before_its_end() {
+        let sum = |rewind| play(None, rewind).rewound.unwrap().0.tiles().as_flattened().iter().sum::<u32>();
+        // Each move adds a 2 or a 4.
+        assert!((200..=260).contains(&(sum(1) - sum(101))));
+        assert_eq!(play(None, u32::MAX).rewound, Some(Position(Game::new(5).board())));
+    }
+
+    #[test]
+    fn a_drill_ends_after_its_moves_or_at_a_death() {
+        let from = |board: &str| Some(Drill { from: Position(board.parse().unwrap()), moves: 20 });
+        let (open, dead) = (play(from("c100000000000000"), 5), play(from("1212212112122121"), 5));
+        assert_eq!((open.moves, open.top, open.rewound, dead.moves), (20, 12, None, 0));
+    }
+}

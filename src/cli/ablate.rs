@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::compare::{ContestFlags, pair_json};
+use super::contest::{ContestFlags, pair_json};
 use super::{console, signals};
 use crate::arena::measure::player_json;
 use crate::error::{Error, Result};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 
 use super::console::{self, Console};
-use super::flags::{self, PlayerFlags, RunFlags};
+use super::flags::{PlayerFlags, RunFlags};
 use super::{output, signals};
 use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     profile: Option<PathBuf>,
     /// Games to play
-    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::games)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = units::games)]
     games: u64,
     /// Pause after each move, such as 100ms
     #[arg(long, value_name = "TIME", value_parser = units::pause)]

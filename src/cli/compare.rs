@@ -2,21 +2,14 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::console::{self, Console};
-use super::csv_file::GamesCsv;
-use super::flags::{self, ArenaFlags, PlayerFlags};
-use super::{output, signals};
-use crate::arena::Objective;
-use crate::arena::league::{League, Pair, Rules};
+use super::contest::{ContestFlags, pair_json};
+use super::{console, output, signals};
 use crate::arena::measure::player_json;
 use crate::error::{Error, Result};
 use crate::player::{Budget, Choice, Chosen};
 use crate::report::{self, league_table};
-use crate::seed::Seed;
-use crate::stats::Verdict;
-use crate::units::counted;
 
 /// Says which of some weights or players is stronger, by how much, and how sure that is
 #[derive(clap::Args)]
@@ -37,56 +30,6 @@ Examples:
   tune2048 compare untuned runs/quick
   tune2048 compare alphabeta:depth=3 expectimax:depth=3,weights=runs/mine greedy
   tune2048 compare alphabeta:depth=1..4 expectimax:depth=1..3 --games 200 --full --out lecture.html";
-
-/// What `compare` and `ablate` share.
-#[derive(clap::Args)]
-pub struct ContestFlags {
-    /// The most games a side: play stops sooner once the result is clear
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = flags::count("games", 2..=1 << 40))]
-    games: u64,
-    /// Play all of --games even then, for narrower intervals
-    #[arg(long)]
-    full: bool,
-    /// Another seed gives other games
-    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::seed)]
-    seed: Seed,
-    /// mean-score, mean-moves, top-tile, or reach-4096 for any tile
-    #[arg(long, value_name = "O", default_value = "mean-score")]
-    objective: Objective,
-    /// Write one row a game
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    #[command(flatten)]
-    pub player: PlayerFlags,
-    #[command(flatten)]
-    pub arena: ArenaFlags,
-}
-
-impl ContestFlags {
-    pub fn play(
-        &self,
-        players: Vec<(String, Chosen)>,
-        pairs: impl IntoIterator<Item = (usize, usize)>,
-    ) -> Result<League> {
-        let (mut league, mut csv) =
-            (League::new(players, pairs, self.objective), GamesCsv::create(self.csv.as_deref())?);
-        let rules = Rules { cap: self.games, full: self.full, seed: self.seed };
-        league.play(&rules, self.arena.arena()?.as_mut(), &mut Console::new(), &mut |side, seed, outcome| {
-            csv.game(&side.name, seed, outcome)
-        })?;
-        csv.finish()?;
-        if let Some(open) = league.pairs.iter().find(|pair| pair.gain.verdict() == Verdict::Undecided) {
-            let (games, more) = (counted(open.games, "game"), 10 * self.games);
-            let advice = if open.games == self.games {
-                format!("; to tell smaller gains, try --games {more}")
-            } else {
-                String::new()
-            };
-            console::say(format_args!("Not everything is decided after {games} a side{advice}."));
-        }
-        Ok(league)
-    }
-}
 
 impl Args {
     pub fn run(self) -> Result<()> {
@@ -164,15 +107,4 @@ fn sweep(side: &str) -> Vec<String> {
         Some((first.min(last)..=first.max(last)).map(|depth| format!("{before}depth={depth}{after}")).collect())
     };
     expand().unwrap_or_else(|| vec![side.to_owned()])
-}
-
-pub fn pair_json(league: &League, pair: &Pair) -> Json {
-    json!({
-        "a": league.sides[pair.a].name,
-        "b": league.sides[pair.b].name,
-        "verdict": pair.gain.verdict(),
-        "gain": pair.gain.gain,
-        "gain_ci95": pair.gain.gain_ci95.map_or([None; 2], |ends| ends.map(Some)),
-        "games": pair.games,
-    })
 }

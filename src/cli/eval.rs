@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
-use super::flags::{self, ArenaFlags, PlayerFlags};
+use super::flags::{ArenaFlags, PlayerFlags};
 use super::signals;
 use crate::arena::Tally;
 use crate::arena::measure::{Amount, Measurement, Plan};
@@ -20,13 +20,13 @@ use crate::units::{self, readable, rough_duration};
 #[derive(clap::Args)]
 pub struct Args {
     /// Games to play
-    #[arg(long, value_name = "N", default_value = "200", value_parser = flags::games)]
+    #[arg(long, value_name = "N", default_value = "200", value_parser = units::games)]
     games: u64,
     /// Play for this long instead, such as 5m
     #[arg(long = "for", value_name = "TIME", conflicts_with = "games", value_parser = units::duration)]
     duration: Option<Duration>,
     /// Another seed gives other games
-    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::seed)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = units::seed)]
     seed: Seed,
     /// End each game at this tile, and give the success rate and the moves that it took
     #[arg(long, value_name = "TILE", value_parser = parse_tile)]

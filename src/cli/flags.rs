@@ -6,19 +6,10 @@ use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
 use crate::error::Result;
 use crate::player::{Budget, Choice, Chosen};
-use crate::seed::Seed;
 use crate::units;
 
 pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
     move |text| units::count(name, text, range.clone())
-}
-
-pub fn games(text: &str) -> Result<u64> {
-    units::count("games", text, 1..=1 << 40)
-}
-
-pub fn seed(text: &str) -> Result<Seed> {
-    units::count("seed", text, 0..=Seed::MAX).map(Seed)
 }
 
 fn budget(key: &'static str) -> impl Fn(&str) -> Result<Budget> + Clone {
@@ -73,8 +64,8 @@ impl PlayerFlags {
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = count("threads", 1..=4096))]
-    threads: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = units::threads)]
+    threads: Option<usize>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -82,7 +73,7 @@ pub struct RunFlags {
 
 impl RunFlags {
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(Threads::all_cores, |threads| threads as usize)
+        self.threads.unwrap_or_else(Threads::all_cores)
     }
 }
 

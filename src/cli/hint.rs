@@ -11,7 +11,6 @@ use serde_json::{Value as Json, json};
 use super::flags::{PlayerFlags, RunFlags};
 use super::{console, play};
 use crate::cancel::Cancel;
-use crate::document;
 use crate::error::{Error, Result};
 use crate::game::text::{self, Notation};
 use crate::game::{Board, Direction};
@@ -19,6 +18,7 @@ use crate::heuristic::formula;
 use crate::player::{Chosen, Explanation, Kind, Strategy};
 use crate::report::Table;
 use crate::report::league_table::percent;
+use crate::text_file;
 use crate::units::{counted, significant};
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
@@ -82,7 +82,7 @@ impl Args {
         if self.each {
             return self.answer_each(source, &name, notation, &mut adviser);
         }
-        let board = text::parse(&document::read_text_from(source, &name)?, notation);
+        let board = text::parse(&text_file::read_text_from(source, &name)?, notation);
         let board = board.map_err(|error| if self.file.is_some() { error.about(name.display()) } else { error })?;
         let explanation = adviser.explain(board);
         if self.run.json {

@@ -6,6 +6,7 @@ mod bench;
 mod browser;
 mod compare;
 mod console;
+mod contest;
 mod csv_file;
 mod eval;
 mod export;

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anstyle::{Ansi256Color, Style};
 
-use super::flags::{self, PlayerFlags, RunFlags};
+use super::flags::{PlayerFlags, RunFlags};
 use super::{console, signals};
 use crate::error::Result;
-use crate::game::{Board, Direction, Game, text, tile_value};
+use crate::game::{Board, Direction, Game, draw, tile_value};
 use crate::player::Strategy;
 use crate::report::recording::Recorder;
 use crate::seed::Seed;
@@ -20,7 +20,7 @@ use crate::units::{self, counted, readable};
 #[derive(clap::Args)]
 pub struct Args {
     /// The same seed gives the same game [default: a new one each time]
-    #[arg(long, value_name = "N", value_parser = flags::seed)]
+    #[arg(long, value_name = "N", value_parser = units::seed)]
     seed: Option<Seed>,
     /// Record the game; `tune2048 report FILE` makes a replay of it
     #[arg(long, value_name = "FILE")]
@@ -99,7 +99,7 @@ pub fn next_move(
 
 pub fn painted(board: Board) -> String {
     const BACKGROUNDS: [u8; 13] = [255, 230, 216, 209, 203, 196, 229, 228, 227, 226, 220, 121, 117];
-    text::draw(board, |tile, text| {
+    draw(board, |tile, text| {
         let Some(rank) = tile.checked_ilog2() else { return text };
         let background = BACKGROUNDS[(rank as usize - 1).min(BACKGROUNDS.len() - 1)];
         let style =

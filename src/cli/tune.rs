@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console::{self, Console};
-use super::flags::{self, ArenaFlags};
+use super::flags::ArenaFlags;
 use crate::arena::Arena;
 use crate::error::{Error, Result};
 use crate::run::event::Reason;
@@ -29,13 +29,13 @@ pub struct Args {
     #[arg(long, value_name = "CLOCK", group = "stop", value_parser = Limit::until)]
     until: Option<Limit>,
     /// Stop when the whole run has this many generations
-    #[arg(long, value_name = "N", group = "stop", value_parser = flags::count("generations", 1..=Seed::MAX))]
+    #[arg(long, value_name = "N", group = "stop", value_parser = units::generations)]
     generations: Option<u64>,
     /// cma-es or random, in place of the experiment's
     #[arg(long)]
     method: Option<Method>,
     /// In place of the experiment's seed
-    #[arg(long, value_name = "N", value_parser = flags::seed)]
+    #[arg(long, value_name = "N", value_parser = units::seed)]
     seed: Option<Seed>,
     /// Start a new run at earlier weights: a file, a run's folder or a shipped name
     #[arg(long, value_name = "WEIGHTS")]

@@ -2,6 +2,7 @@
 
 mod board;
 mod direction;
+mod drawing;
 pub mod nibbles;
 pub mod plain;
 pub mod playout;
@@ -11,6 +12,7 @@ pub mod text;
 
 pub use board::{Board, MAX_RANK, Rank, parse_tile, tile_rank, tile_value};
 pub use direction::Direction;
+pub use drawing::draw;
 pub use spawn::{Spawn, Spawns};
 pub use state::Game;
 

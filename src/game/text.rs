@@ -1,6 +1,5 @@
-//! A board as text: drawn, and read however people paste it.
+//! A board read from text, however people paste it.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde_json::Value as Json;
@@ -13,27 +12,6 @@ use crate::error::{Error, Result};
 pub enum Notation {
     Tiles,
     Exponents,
-}
-
-/// The board between borders, each cell as `paint` shows it. It is given the tile and the cell's padded text.
-pub fn draw(board: Board, paint: impl Fn(u32, String) -> String) -> String {
-    let width = if board.top_rank() > 13 { 6 } else { 4 };
-    let border = format!("+{}", format!("{}+", "-".repeat(width + 2)).repeat(4));
-    let mut drawing = border.clone();
-    for row in board.tiles() {
-        let cells = row.map(|tile| {
-            let number = if tile == 0 { String::new() } else { tile.to_string() };
-            paint(tile, format!(" {number:>width$} "))
-        });
-        drawing += &format!("\n|{}|\n{border}", cells.join("|"));
-    }
-    drawing
-}
-
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&draw(*self, |_, text| text))
-    }
 }
 
 /// Reads sixteen tile values in any form that `tune2048 hint` takes.

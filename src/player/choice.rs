@@ -85,7 +85,9 @@ impl Choice {
         }
         self.kind = self.kind.or(shared.kind);
         // A side may be shipped weights that name their player, such as `greedy`.
-        let own_kind = self.resolve().ok().map(|chosen| chosen.spec.kind);
+        let has_more = shared.budget.is_some() || shared.weights.is_some();
+        let own_kind =
+            self.kind.or_else(|| has_more.then(|| self.resolve().ok()).flatten().map(|chosen| chosen.spec.kind));
         self.budget =
             self.budget.or(shared.budget.filter(|&budget| own_kind.is_none_or(|kind| kind.check(budget).is_ok())));
         self.weights = self.weights.or(shared.weights.clone().filter(|_| own_kind.is_none_or(Kind::uses_weights)));

@@ -7,6 +7,7 @@ use crate::document::{Document, Entry, key_literal, literal, quoted};
 use crate::error::{Error, Result};
 use crate::heuristic::parameters;
 use crate::parameter::Values;
+use crate::text_file::read_text;
 use crate::units;
 
 const FORMAT: u64 = 1;
@@ -33,14 +34,14 @@ impl WeightsFile {
         let (name, text) = match super::shipped::text(source) {
             _ if path.is_file() || path.join(BEST).exists() => {
                 let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
-                (file.display().to_string(), crate::document::read_text(&file)?)
+                (file.display().to_string(), read_text(&file)?)
             }
             Some(text) => (source.to_owned(), text.to_owned()),
             None if path.is_dir() => {
                 let error = Error::input(format!("the folder {source} holds no {BEST}"));
                 return Err(error.mend("name a weights file, or the folder of one run, such as runs/quick"));
             }
-            None if path.exists() => (source.to_owned(), crate::document::read_text(path)?),
+            None if path.exists() => (source.to_owned(), read_text(path)?),
             None => return Err(super::shipped::not_found(source)),
         };
         Ok((Self::parse(&Document::parse(&name, &text)?)?, text))

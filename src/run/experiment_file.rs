@@ -1,6 +1,6 @@
-//! The experiment as a file.
+//! Reading an experiment file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -8,17 +8,17 @@ use indexmap::IndexMap;
 use super::{Experiment, Method, Stop, Subject, ladder};
 use crate::arena::Objective;
 use crate::arena::program::Program;
-use crate::document::{Document, Entry, key_literal, literal, plain_key, quoted};
+use crate::document::{Document, Entry, plain_key};
 use crate::error::{Error, Result};
 use crate::heuristic::parameters;
 use crate::optimizer::Dimension;
 use crate::parameter::{Parameter, Scale, Values};
-use crate::player::weights_file::{self, COMMAND_KIND};
+use crate::player::weights_file;
 use crate::player::{Kind, PlayerSpec};
 use crate::seed::Seed;
 use crate::units;
 
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 1;
 const SEARCH_KEYS: [&str; 8] = ["method", "objective", "seed", "population", "games", "step", "drills", "ladder"];
 const EXAMPLE: &str = "smoothness = { start = 10, min = 0.1, max = 1000, scale = \"log\" }";
 
@@ -88,7 +88,7 @@ impl Experiment {
         match entry.key() {
             "method" => self.method = entry.parse(str::parse)?,
             "objective" => self.objective = entry.parse(str::parse)?,
-            "seed" => self.seed = Seed(entry.count(0..=Seed::MAX)?),
+            "seed" => self.seed = entry.parse(units::seed)?,
             "population" => self.population = amount(2..=10_000)?,
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
@@ -127,7 +127,7 @@ impl Experiment {
     fn read_stop(&mut self, entry: Entry) -> Result<()> {
         match entry.key() {
             "after" => self.stop.after = Some(entry.parse(units::duration)?),
-            "generations" => self.stop.generations = Some(entry.count(1..=Seed::MAX)?),
+            "generations" => self.stop.generations = Some(entry.parse(units::generations)?),
             _ => return Err(Self::misplaced(entry, &["after", "generations"])),
         }
         Ok(())
@@ -204,70 +204,6 @@ impl Experiment {
         };
         self.tuned.insert(name.to_owned(), dimension);
         Ok(())
-    }
-
-    /// The keys of `[player]`, here and in the weights file.
-    pub fn player_lines(&self, values: &Values) -> String {
-        match &self.subject {
-            Subject::BuiltIn(spec) => weights_file::player_lines(&spec.with(values)),
-            Subject::Program(program) => {
-                let words: Vec<String> = program.command.iter().map(|word| quoted(word)).collect();
-                format!("kind = {}\ncommand = [{}]\n", quoted(COMMAND_KIND), words.join(", "))
-            }
-        }
-    }
-
-    /// With every default filled in.
-    pub fn to_toml(&self) -> String {
-        let parent = self.parent.as_ref().map(|parent| format!("parent = {}\n", quoted(parent))).unwrap_or_default();
-        let mut text = format!("format = {FORMAT}\n{parent}\n[player]\n{}", self.player_lines(&Values::default()));
-        if let Subject::Program(Program { directory, timeout, .. }) = &self.subject {
-            text += &format!("directory = {}\n", quoted(&directory.to_string_lossy()));
-            text += &format!("timeout = {}\n", quoted(&units::exact_duration(*timeout)));
-        }
-        let amount = |amount: Option<u64>| amount.map_or(quoted("auto"), |amount| amount.to_string());
-        text += &format!("\n[search]\nmethod = \"{}\"\nobjective = \"{}\"\n", self.method.name(), self.objective);
-        text += &format!(
-            "seed = {}\npopulation = {}\ngames = {}\n",
-            self.seed.0,
-            amount(self.population),
-            amount(self.games)
-        );
-        let drills = if self.drills { quoted("auto") } else { "false".to_owned() };
-        let ladder = self.ladder.as_deref().map_or(quoted("auto"), ladder::to_toml);
-        text += &format!("step = {}\ndrills = {drills}\nladder = {ladder}\n\n[stop]\n", literal(self.step));
-        text.extend(self.stop.after.map(|after| format!("after = \"{}\"\n", units::exact_duration(after))));
-        text.extend(self.stop.generations.map(|generations| format!("generations = {generations}\n")));
-        text += &format!("\n[parameters]\n{}", weights_file::value_lines(&self.fixed));
-        for (name, Dimension { start, min, max, scale }) in &self.tuned {
-            let [start, min, max] = [start, min, max].map(|number| literal(*number));
-            let scale = if *scale == Scale::Log { "log" } else { "linear" };
-            text += &format!(
-                "{} = {{ start = {start}, min = {min}, max = {max}, scale = \"{scale}\" }}\n",
-                key_literal(name)
-            );
-        }
-        text
-    }
-
-    /// The lines that make this run what it is. When it stops, where its program is and how long that may take do not.
-    pub fn identity(&self) -> Vec<String> {
-        let mut plain = Self { stop: Stop::default(), ..self.clone() };
-        if let Subject::Program(program) = &mut plain.subject {
-            (program.directory, program.timeout) = (PathBuf::new(), Duration::ZERO);
-        }
-        // A checkpoint need not know a key that is left to the tuner.
-        let is_silent = |line: &str| ["", "drills = \"auto\"", "ladder = \"auto\""].contains(&line);
-        plain.to_toml().lines().filter(|line| !is_silent(line)).map(str::to_owned).collect()
-    }
-
-    /// How this differs from an earlier [`Experiment::identity`].
-    pub fn changes_since(&self, old: &[String]) -> Vec<String> {
-        let new = self.identity();
-        let only_in = |these: &[String], those: &[String], when: &str| {
-            these.iter().filter(|line| !those.contains(line)).map(|line| format!("{when} {line}")).collect::<Vec<_>>()
-        };
-        [only_in(old, &new, "was:"), only_in(&new, old, "now:")].concat()
     }
 }
 

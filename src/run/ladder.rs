@@ -3,7 +3,7 @@
 use crate::document::Entry;
 use crate::error::{Error, Result};
 use crate::player::{Budget, Kind, weights_file};
-use crate::seed::Seed;
+use crate::units;
 
 const EXAMPLE: &str = "ladder = [{ depth = 2, generations = 50 }]";
 
@@ -25,7 +25,7 @@ impl Rung {
         let (mut budget, mut generations) = (None, None);
         for entry in table.table()? {
             match entry.key() {
-                "generations" => generations = Some(entry.count(1..=Seed::MAX)?),
+                "generations" => generations = Some(entry.parse(units::generations)?),
                 key if Budget::KEYS.contains(&key) => weights_file::read_budget(entry, kind, &mut budget)?,
                 _ => return Err(entry.unknown(Budget::KEYS.into_iter().chain(["generations"]))),
             }

@@ -5,6 +5,7 @@ mod checkpoint;
 pub mod event;
 mod experiment;
 mod experiment_file;
+mod experiment_text;
 mod folder;
 mod history;
 mod journal;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::session::{Halt, Session};
-use super::{confirm, contest};
+use super::{confirm, judging};
 use crate::arena::{Batch, Fixture, Outcome};
 use crate::error::{Error, Result};
 use crate::parameter::Values;
@@ -93,7 +93,7 @@ impl Session {
         }
         if finished > 0 && fixtures.tuning && rung.is_none() {
             let new = || missing.iter().filter_map(|&game| outcomes[game]).collect::<Vec<_>>();
-            let games = if has_drills { contest::worth(&self.live, &new()) } else { finished as f64 };
+            let games = if has_drills { judging::worth(&self.live, &new()) } else { finished as f64 };
             let seconds = (self.clock.worked() - began) / games;
             self.seconds_a_game = Some(self.seconds_a_game.map_or(seconds, |earlier| 0.7 * earlier + 0.3 * seconds));
         }

@@ -9,7 +9,7 @@ use argmin::core::observers::{Observe, ObserverMode};
 use argmin::core::{Error as ArgminError, Executor, KV, Solver};
 
 use super::session::{Halt, Session};
-use super::{confirm, contest};
+use super::{confirm, judging};
 use crate::error::Error;
 use crate::optimizer::{self, AnyOptimizer, Judge, Optimizer, Point, Progress, SearchState};
 use crate::run::event::{self, Candidate, Event};
@@ -61,8 +61,8 @@ fn execute<S: Optimizer + Solver<Shared, SearchState>>(
 impl Judge for Shared {
     fn judge(&mut self, generation: u64, points: &[Point], games: u64) -> Result<Vec<Summary>, ArgminError> {
         let session = &mut *self.0.borrow_mut();
-        let (results, verdict) = contest::judge(session, generation, points, games)?;
-        session.verdict = Some(verdict);
+        let (results, played) = judging::judge(session, generation, points, games)?;
+        session.played = Some(played);
         Ok(results)
     }
 }
@@ -72,8 +72,8 @@ impl Observe<SearchState> for Shared {
         let Some(Progress { seed, generation, effort, last: Some(last) }) = &state.param else { return Ok(()) };
         let session = &mut *self.0.borrow_mut();
         session.live.progress = Progress { seed: *seed, generation: *generation, effort: effort.clone(), last: None };
-        let Some(verdict) = session.verdict.take() else { return Ok(()) };
-        let event = generation_event(session, last, &verdict);
+        let Some(played) = session.played.take() else { return Ok(()) };
+        let event = generation_event(session, last, &played);
         session.record(Event::Generation(event)).map_err(Halt::from)?;
         if let Some(note) = last.note {
             session.log_note(note.to_owned()).map_err(Halt::from)?;
@@ -89,7 +89,7 @@ impl Observe<SearchState> for Shared {
 fn generation_event(
     session: &mut Session,
     last: &optimizer::Generation,
-    verdict: &contest::Verdict,
+    played: &judging::Played,
 ) -> event::Generation {
     let (mut counters, experiment) = (session.counters(), &session.experiment);
     // A generation's line is the same however often the run was finished before it.
@@ -102,10 +102,10 @@ fn generation_event(
         generation: session.live.progress.generation,
         counters,
         rung: session.rung().map(|rung| rung.budget.to_string()),
-        drilled: verdict.drills,
+        drilled: played.drills,
         games_each: last.results[0].count,
-        mean: verdict.results.mean,
-        standard_error: verdict.results.variance_of_mean().sqrt(),
+        mean: played.results.mean,
+        standard_error: played.results.variance_of_mean().sqrt(),
         step_size: libm::exp(last.spread.iter().map(|&spread| libm::log(spread)).collect::<Summary>().mean),
         estimate: experiment.values_at(&last.estimate),
         spread: experiment

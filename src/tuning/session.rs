@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::{Plan, awake, confirm, contest, driver};
+use super::{Plan, awake, confirm, driver, judging};
 use crate::arena::{Arena, Watcher, bench};
 use crate::error::{Cause, Error, Result};
 use crate::report::{self, RunView};
@@ -49,7 +49,7 @@ pub(super) struct Session {
     /// Arena trouble, to be logged again if its generation is cut off.
     pub unsettled_notes: Vec<String>,
     /// Of the generation that was just judged, until it is logged.
-    pub verdict: Option<contest::Verdict>,
+    pub played: Option<judging::Played>,
 }
 
 impl Plan {
@@ -155,7 +155,7 @@ impl Session {
             last_journal: now,
             last_report: now,
             unsettled_notes: Vec::new(),
-            verdict: None,
+            played: None,
             experiment,
             live,
             clock,

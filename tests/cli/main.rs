@@ -1,6 +1,7 @@
 //! The product as its users meet it: through the command line.
 
 mod advice;
+mod drilling;
 mod formats;
 mod measuring;
 mod reading;

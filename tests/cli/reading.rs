@@ -4,13 +4,13 @@ use crate::sandbox::{Sandbox, assert_has};
 fn log_shows_the_table_the_curve_and_the_champion_and_skips_a_damaged_line() {
     let sandbox = Sandbox::new();
     sandbox.ok("tune tiny.toml --generations 30");
-    assert_has(&sandbox.ok("log runs/tiny"), &["candidates' mean", "█", "Champion", "95%", "30 generations"]);
+    assert_has(&sandbox.ok("log runs/tiny"), &["tuning games' mean", "█", "Champion", "95%", "30 generations"]);
     sandbox
         .write("runs/tiny/log.jsonl", sandbox.read("runs/tiny/log.jsonl").replacen("\"generation\":7,", "\0\0\0", 1));
     let (csv, warning) = sandbox.expect(0, "log runs/tiny --csv");
     assert_has(&warning, &["line 8 is damaged"]);
     assert!(csv.starts_with("generation,games,") && csv.lines().count() == 30);
-    assert!(csv.lines().all(|line| line.split(',').count() == 17));
+    assert!(csv.lines().all(|line| line.split(',').count() == 20));
 }
 
 #[test]

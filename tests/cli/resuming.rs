@@ -1,11 +1,15 @@
 use std::time::Duration;
 
-use crate::sandbox::{Sandbox, TINY, assert_has, finish};
+use crate::sandbox::{DRILLED, Sandbox, TINY, assert_has, finish};
 
 #[test]
 fn resume_after_kill_matches_unbroken_run() {
     let sandbox = Sandbox::new();
-    sandbox.write("growing.toml", TINY.replace("population = 8", ""));
+    let ladder = "[{ depth = 1, generations = 30 }, { nodes = 30, generations = 5 }]";
+    sandbox.write(
+        "growing.toml",
+        DRILLED.replace("population = 6", "").replace("[{ depth = 1, generations = 2 }]", ladder),
+    );
     let (mut random, mut last) = (2048u64, 0);
     for kill in 0..20 {
         let mut child = sandbox.start("tune growing.toml --generations 1000000 --out broken --threads 1");
@@ -18,7 +22,7 @@ fn resume_after_kill_matches_unbroken_run() {
             last = last.max(sandbox.json("log broken")["generations"].as_u64().unwrap());
         }
     }
-    let generations = last + 3;
+    let generations = last.max(35) + 3;
     sandbox.ok(&format!("tune growing.toml --generations {generations} --out broken"));
     sandbox.ok(&format!("tune growing.toml --generations {generations} --out whole"));
     assert!(sandbox.substance("broken") == sandbox.substance("whole"));

@@ -23,6 +23,27 @@ merges = { start = 0.1, min = 0.01, max = 30, scale = "log" }
 smoothness = { start = 0, min = -5, max = 20 }
 "#;
 
+/// Leaves its games to the tuner: two generations on a rung, and then drills.
+pub const DRILLED: &str = r#"
+[player]
+kind = "alphabeta"
+depth = 2
+
+[search]
+population = 6
+ladder = [{ depth = 1, generations = 2 }]
+
+[parameters]
+monotonicity = 10
+monotonicity_power = { start = 2, min = 0.5, max = 4 }
+smoothness = 3
+smoothness_power = 0.4
+tile_mass = 8
+tile_mass_power = 2
+merges = { start = 0.5, min = 0.05, max = 20, scale = "log" }
+path_weight = { start = 0.4, min = 0, max = 1 }
+"#;
+
 pub fn sample(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(path)
 }
@@ -30,10 +51,11 @@ pub fn sample(path: &str) -> PathBuf {
 pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
-    /// Holds `tiny.toml`.
+    /// Holds `tiny.toml` and `drilled.toml`.
     pub fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
         sandbox.write("tiny.toml", TINY);
+        sandbox.write("drilled.toml", DRILLED);
         sandbox
     }
 

@@ -28,7 +28,7 @@ const FIRST_SCOUTS: u64 = 12;
 const SCOUTING: f64 = 0.1;
 
 /// What the log says of a generation's games.
-pub(super) struct Verdict {
+pub(super) struct Played {
     pub drills: Option<Drills>,
     /// In the objective's units.
     pub results: Summary,
@@ -40,7 +40,7 @@ pub(super) fn judge(
     generation: u64,
     points: &[Point],
     games: u64,
-) -> Result<(Vec<Summary>, Verdict), Halt> {
+) -> Result<(Vec<Summary>, Played), Halt> {
     let sides = points.iter().map(|point| session.experiment.values_at(point)).collect();
     let seeds = session.experiment.seed.for_purpose(Purpose::Tuning).child(generation);
     let may_drill = session.experiment.may_drill() && session.live.work < DRILL_WORK * points[0].len() as u64;
@@ -52,8 +52,8 @@ pub(super) fn judge(
         return by_drills(session, sides, (games * 4).div_ceil(3), seeds);
     }
     let results = by_whole_games(session, sides, games, seeds, may_drill)?;
-    let verdict = Verdict { drills: None, results: results.iter().map(|result| result.mean).collect() };
-    Ok((results, verdict))
+    let played = Played { drills: None, results: results.iter().map(|result| result.mean).collect() };
+    Ok((results, played))
 }
 
 fn estimate(session: &Session) -> Values {
@@ -82,7 +82,7 @@ fn by_drills(
     mut sides: Vec<Values>,
     each: u64,
     seeds: Seed,
-) -> Result<(Vec<Summary>, Verdict), Halt> {
+) -> Result<(Vec<Summary>, Played), Halt> {
     let (positions, candidates) = (&session.live.positions, sides.len());
     let mut random = seeds.random();
     let drills: Vec<_> =
@@ -118,7 +118,7 @@ fn by_drills(
     live.counters.drills += candidates as u64 * each;
     let survived = results.iter().map(|result| result.mean).collect::<Summary>().mean;
     let drills = Some(Drills { moves: DRILL_MOVES, survived });
-    Ok((results, Verdict { drills, results: live.positions.latest(scouts) }))
+    Ok((results, Played { drills, results: live.positions.latest(scouts) }))
 }
 
 /// How many whole games have as many moves as these, among which are drills.

@@ -1,0 +1,76 @@
+//! What `compare` and `ablate` share.
+
+use std::path::PathBuf;
+
+use serde_json::{Value as Json, json};
+
+use super::console::{self, Console};
+use super::csv_file::GamesCsv;
+use super::flags::{self, ArenaFlags, PlayerFlags};
+use crate::arena::Objective;
+use crate::arena::league::{League, Pair, Rules};
+use crate::error::Result;
+use crate::player::Chosen;
+use crate::seed::Seed;
+use crate::stats::Verdict;
+use crate::units::{self, counted};
+
+#[derive(clap::Args)]
+pub struct ContestFlags {
+    /// The most games a side: play stops sooner once the result is clear
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = flags::count("games", 2..=units::MAX_GAMES))]
+    games: u64,
+    /// Play all of --games even then, for narrower intervals
+    #[arg(long)]
+    full: bool,
+    /// Another seed gives other games
+    #[arg(long, value_name = "N", default_value = "1", value_parser = units::seed)]
+    seed: Seed,
+    /// mean-score, mean-moves, top-tile, or reach-4096 for any tile
+    #[arg(long, value_name = "O", default_value = "mean-score")]
+    objective: Objective,
+    /// Write one row a game
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub player: PlayerFlags,
+    #[command(flatten)]
+    pub arena: ArenaFlags,
+}
+
+impl ContestFlags {
+    pub fn play(
+        &self,
+        players: Vec<(String, Chosen)>,
+        pairs: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Result<League> {
+        let (mut league, mut csv) =
+            (League::new(players, pairs, self.objective), GamesCsv::create(self.csv.as_deref())?);
+        let rules = Rules { cap: self.games, full: self.full, seed: self.seed };
+        league.play(&rules, self.arena.arena()?.as_mut(), &mut Console::new(), &mut |side, seed, outcome| {
+            csv.game(&side.name, seed, outcome)
+        })?;
+        csv.finish()?;
+        if let Some(open) = league.pairs.iter().find(|pair| pair.gain.verdict() == Verdict::Undecided) {
+            let (games, more) = (counted(open.games, "game"), 10 * self.games);
+            let advice = if open.games == self.games {
+                format!("; to tell smaller gains, try --games {more}")
+            } else {
+                String::new()
+            };
+            console::say(format_args!("Not everything is decided after {games} a side{advice}."));
+        }
+        Ok(league)
+    }
+}
+
+pub fn pair_json(league: &League, pair: &Pair) -> Json {
+    json!({
+        "a": league.sides[pair.a].name,
+        "b": league.sides[pair.b].name,
+        "verdict": pair.gain.verdict(),
+        "gain": pair.gain.gain,
+        "gain_ci95": pair.gain.gain_ci95.map_or([None; 2], |ends| ends.map(Some)),
+        "games": pair.games,
+    })
+}

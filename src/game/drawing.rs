@@ -1,0 +1,26 @@
+//! A board drawn as text.
+
+use std::fmt;
+
+use super::Board;
+
+/// The board between borders, each cell as `paint` shows it. It is given the tile and the cell's padded text.
+pub fn draw(board: Board, paint: impl Fn(u32, String) -> String) -> String {
+    let width = if board.top_rank() > 13 { 6 } else { 4 };
+    let border = format!("+{}", format!("{}+", "-".repeat(width + 2)).repeat(4));
+    let mut drawing = border.clone();
+    for row in board.tiles() {
+        let cells = row.map(|tile| {
+            let number = if tile == 0 { String::new() } else { tile.to_string() };
+            paint(tile, format!(" {number:>width$} "))
+        });
+        drawing += &format!("\n|{}|\n{border}", cells.join("|"));
+    }
+    drawing
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&draw(*self, |_, text| text))
+    }
+}

@@ -26,7 +26,10 @@ def play(trial: Trial) -> results.Result:
     if trial.games is None:
         version, answers = tune2048.__version__, ours.answers(trial.tuner, trial.repeat, trial.times())
     else:
-        version, answers = peers.PEERS[trial.tuner][1], peers.answers(trial.tuner, trial.games, trial.repeat, trial.times())
+        version, answers = (
+            peers.PEERS[trial.tuner][1],
+            peers.answers(trial.tuner, trial.games, trial.repeat, trial.times()),
+        )
     return results.judge(trial, version, answers, ours.depth(trial.tuner))
 
 
@@ -54,7 +57,10 @@ def main() -> None:
     best = {peer: max(tried, key=summary.final)[0].trial.games or 1 for peer, tried in sweeps.items()}
     race = [group(tuner, seconds, best.get(tuner), REPEATS) for tuner in ("cma-es", "pycma", "optuna", "random")]
     # With ten times the games a candidate, pycma has as many generations as it did best with.
-    long = [group(*entry, LONG_REPEATS) for entry in [("cma-es", 10 * seconds, None), ("pycma", 10 * seconds, 10 * best["pycma"])]]
+    long = [
+        group(*entry, LONG_REPEATS)
+        for entry in [("cma-es", 10 * seconds, None), ("pycma", 10 * seconds, 10 * best["pycma"])]
+    ]
     deep = [group(tuner, seconds / 2, None, DEEP_REPEATS) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
 
     for groups in [*sweeps.values(), race, long, deep]:

@@ -3,10 +3,11 @@
 import json
 import math
 import random
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 from tune2048 import _native
 

@@ -95,7 +95,7 @@ fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool
     let share = if share.is_finite() && share > 0.0 { format!(" ({share:.1}% of the start's)") } else { String::new() };
     console::print(format_args!(
         "{} plays {} games a second at the starting weights ({} timed).\n\
-         {} buys about {}; a stronger player's games are longer, so expect fewer.\n\
+         {} buys about {}, or their time in drills; a stronger player's games are longer, so expect fewer.\n\
          The final measurement would have about {}: the smallest gain that it can show is {} in {}{share}.\n\
          Nothing was written.",
         plan.experiment.subject,

@@ -233,6 +233,8 @@ pub fn quoted(text: &str) -> String {
 
 /// A number as TOML writes it, with no digit lost.
 pub fn literal(number: f64) -> String {
+    // `-0` would be read back as the integer 0.
+    let number = number + 0.0;
     if number == 0.0 || (1e-6..1e15).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
 }
 

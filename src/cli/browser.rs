@@ -22,7 +22,7 @@ use crate::units::{self, counted, readable};
 pub struct Args {
     /// A copy of gabrielecirulli/2048: its address, or the path of its index.html
     url: String,
-    /// [default: the first whose driver is installed]
+    /// The browser to start [default: the first whose driver is installed]
     #[arg(long)]
     browser: Option<Browser>,
     /// Join a running driver, such as http://localhost:4444, instead of starting one

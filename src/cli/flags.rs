@@ -26,7 +26,7 @@ pub struct PlayerFlags {
     /// a colon, as in expectimax:cutoff=0.001 [default: what the weights name, else alphabeta]
     #[arg(long, value_name = "KIND")]
     player: Option<Choice>,
-    /// Search this many of the player's own moves: 2 is slide, spawn, slide
+    /// Look this many of the player's moves ahead; depth 2 is a slide, a spawn and a slide
     #[arg(long, value_name = "N", group = "budget", value_parser = budget("depth"))]
     depth: Option<Budget>,
     /// Search as deep as this many slides a move allow

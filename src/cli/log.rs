@@ -1,5 +1,6 @@
 //! `tune2048 log`
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,17 +50,30 @@ impl Args {
             view.experiment.method.name()
         ))?;
         if self.follow && view.running {
-            let table = table.to_string();
-            console::print(&table)?;
+            console::print(live_row(run_table::HEAD))?;
+            for (generation, population) in
+                view.history.generations().rev().take(10).collect::<Vec<_>>().into_iter().rev()
+            {
+                console::print(live_row(run_table::cells(generation, population)))?;
+            }
             return follow(&folder, view.history.generation);
         }
         console::print(format_args!("{table}\n"))?;
         run_table::curve(&view).into_iter().try_for_each(|curve| console::print(format_args!("{curve}\n")))?;
+        if view.history.notes.len() > NOTES {
+            console::print(format_args!("The latest {NOTES} notes; the report has more:"))?;
+        }
         for note in view.history.notes.iter().rev().take(NOTES).rev() {
             console::print(format_args!("Generation {}: {}", note.generation, note.message))?;
         }
         console::print(format_args!("{}{}", if view.history.notes.is_empty() { "" } else { "\n" }, view.verdict()))
     }
+}
+
+/// Later rows are not known yet, so the columns have room to spare.
+fn live_row(cells: [impl Display; 8]) -> String {
+    let widths = [10, 16, 11, 10, 20, 18, 8, 9];
+    cells.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect::<Vec<_>>().join("  ")
 }
 
 fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
@@ -76,12 +90,7 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
             match event {
                 Event::Generation(generation) => {
                     shown = generation.generation;
-                    let cells = run_table::cells(&generation, generation.candidates.len());
-                    let padded = cells
-                        .iter()
-                        .zip(run_table::HEAD)
-                        .map(|(cell, title)| format!("{cell:>0$}", title.len().max(9)));
-                    console::print(padded.collect::<Vec<_>>().join("  "))?;
+                    console::print(live_row(run_table::cells(&generation, generation.candidates.len())))?;
                 }
                 Event::Champion(champion) => console::print(format_args!("Champion: {}", champion.evidence.estimate))?,
                 Event::Note(note) => console::print(format_args!("Note: {}", note.message))?,

@@ -26,7 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Cause, Result};
 
-/// Tunes the weights of a 2048 player, and proves the gain.
+/// Tunes the weights of a 2048 player, and gives evidence of the gain.
 #[derive(Parser)]
 #[command(name = "tune2048", bin_name = "tune2048", version, max_term_width = 110, after_help = FIRST_STEPS)]
 struct Cli {

@@ -28,7 +28,7 @@ pub struct Args {
     /// Stop by this time of day, such as 07:00
     #[arg(long, value_name = "CLOCK", group = "stop", value_parser = Limit::until)]
     until: Option<Limit>,
-    /// Stop when the whole run has this many generations
+    /// Stop when the whole run has this many generations, those on a ladder included
     #[arg(long, value_name = "N", group = "stop", value_parser = units::generations)]
     generations: Option<u64>,
     /// cma-es or random, in place of the experiment's
@@ -37,7 +37,7 @@ pub struct Args {
     /// In place of the experiment's seed
     #[arg(long, value_name = "N", value_parser = units::seed)]
     seed: Option<Seed>,
-    /// Start a new run at earlier weights: a file, a run's folder or a shipped name
+    /// Start a new run at earlier weights: a file, a run's folder or a shipped name. It gets no ladder unasked
     #[arg(long, value_name = "WEIGHTS")]
     from: Option<String>,
     /// Say how many games the time buys and the smallest gain that they can show; write nothing
@@ -86,6 +86,11 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
 
 fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool) -> Result<()> {
     plan.notes.iter().for_each(|note| console::say(format_args!("Note: {note}.")));
+    if !plan.experiment.rungs().is_empty() || plan.experiment.may_drill() {
+        console::say(
+            "Note: these figures count whole games of the full search. Drills and a ladder make generations quicker.",
+        );
+    }
     let forecast = plan.forecast(arena, &mut console)?;
     drop(console);
     if json {
@@ -95,7 +100,7 @@ fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool
     let share = if share.is_finite() && share > 0.0 { format!(" ({share:.1}% of the start's)") } else { String::new() };
     console::print(format_args!(
         "{} plays {} games a second at the starting weights ({} timed).\n\
-         {} buys about {}, or their time in drills; a stronger player's games are longer, so expect fewer.\n\
+         {} buys about {}; a stronger player's games are longer, so expect fewer.\n\
          The final measurement would have about {}: the smallest gain that it can show is {} in {}{share}.\n\
          Nothing was written.",
         plan.experiment.subject,

@@ -1,7 +1,5 @@
 //! How many games a generation gets. It gets more whenever its progress sinks into the noise.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::stats::Summary;
@@ -57,11 +55,5 @@ impl Effort {
             *amount = (*amount * 4).div_ceil(3).min(limit);
         }
         grows
-    }
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} candidates, each with {} games or drills in their place", self.population, self.games)
     }
 }

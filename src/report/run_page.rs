@@ -31,7 +31,7 @@ fn one_run(view: &RunView) -> Markup {
         (findings(view))
         p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
         h2 { "Learning curve" }
-        p { "The champion is measured on fresh games from time to time. The tuning games are the optimiser's experiments around it, so they mostly average less. Bands and whiskers are 95% intervals." }
+        p { "The champion is measured on fresh games from time to time. The tuning games are the candidates', which scatter around it and so average less; while candidates play drills, they are the latest whole games of the optimiser's estimate. Bands and whiskers are 95% intervals." }
         div.pair {
             (learning_curve(std::slice::from_ref(view), label, &x))
             (step_size(std::slice::from_ref(view), label, &x))
@@ -109,9 +109,9 @@ fn method(view: &RunView) -> Markup {
         @if !rungs.is_empty() || drills.is_some() { h2 { "How the time was saved" } }
         @if !rungs.is_empty() {
             p {
-                "A ladder gives the first generations a cheaper search: "
+                "This run's plan is a ladder: "
                 @for rung in rungs { (counted(rung.generations, "generation")) " at " (rung.budget) ", then " }
-                "the rest with " (view.experiment.subject) ". What was learned on each rung is carried up to the next."
+                "the rest with " (view.experiment.subject) ". What is learned on each rung is carried up to the next."
             }
         }
         @if let Some((chart, (generation, played))) = drills.zip(last_drilled) {

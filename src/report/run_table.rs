@@ -11,8 +11,16 @@ use crate::units::{counted, readable, rough_duration, significant};
 const ROWS: usize = 15;
 const CURVE: (usize, usize) = (60, 8);
 
-pub const HEAD: [&str; 8] =
-    ["generation", "games", "time", "population", "each played", "tuning games' mean", "survived", "step size"];
+pub const HEAD: [&str; 8] = [
+    "generation",
+    "games and drills",
+    "time",
+    "population",
+    "each played",
+    "tuning games' mean",
+    "survived",
+    "step size",
+];
 
 pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
     let played = counted(generation.games_each, if generation.drilled.is_some() { "drill" } else { "game" });

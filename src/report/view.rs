@@ -44,6 +44,9 @@ impl RunView {
             return "Nothing has been measured yet: best.toml holds the starting weights.".to_owned();
         };
         match champion.over_start.map(|gain| (gain.verdict(), 100.0 * gain.gain / gain.base)) {
+            None if champion.closing && self.history.generation == 0 => {
+                "There was no time for one generation, so best.toml holds the starting weights.".to_owned()
+            }
             None if champion.closing => "Nothing beat the starting weights, so best.toml holds them.".to_owned(),
             None => "Nothing has beaten the starting weights yet, so best.toml holds them.".to_owned(),
             Some((Verdict::Stronger, percent)) if percent.is_finite() && percent > 0.0 => {
@@ -80,6 +83,13 @@ impl RunView {
                 findings.push((format!("Shipped {}", shipped.name), format!("{label} {}", shipped.estimate)));
                 findings.push(("Over the shipped".to_owned(), judged(&shipped.over_shipped)));
             }
+        }
+        if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {
+            let (budget, player) = (rung.budget, &self.experiment.subject);
+            let finding = format!(
+                "tuning is at {budget} up to generation {end}, and has not reached {player}; until then only the end of a run picks a champion"
+            );
+            findings.push(("Ladder".to_owned(), finding));
         }
         let counters = self.history.counters;
         let drills = (counters.drills > 0).then(|| format!(" and {}", counted(counters.drills, "drill")));

@@ -145,6 +145,12 @@ impl Experiment {
         Some(self.rungs().get(..=rung)?.iter().fold(0, |end: u64, rung| end.saturating_add(rung.generations)))
     }
 
+    /// The rung that is not finished after this many generations.
+    pub fn rung_after(&self, generations: u64) -> Option<(Rung, u64)> {
+        let ends = self.rungs().iter().enumerate().filter_map(|(index, &rung)| Some((rung, self.end_of_rung(index)?)));
+        ends.into_iter().find(|&(_, end)| generations < end)
+    }
+
     /// About what looks like a slip.
     pub fn remarks(&self) -> Vec<String> {
         let Subject::BuiltIn(spec) = &self.subject else { return Vec::new() };
@@ -152,6 +158,18 @@ impl Experiment {
         if self.method == Method::Random && self.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
             remarks.push("random search has nothing to carry up a ladder, so it uses none".to_owned());
         }
+        let saves_nothing = |rung: &&Rung| match (rung.budget, spec.budget) {
+            (Budget::Depth(low), Some(Budget::Depth(top))) => low >= top,
+            (Budget::Nodes(low), Some(Budget::Nodes(top))) | (Budget::Playouts(low), Some(Budget::Playouts(top))) => {
+                low >= top
+            }
+            (Budget::Time(low), Some(Budget::Time(top))) => low >= top,
+            _ => false,
+        };
+        let dear = self.rungs().iter().filter(saves_nothing);
+        remarks.extend(
+            dear.map(|rung| format!("the rung at {} is no cheaper than {spec}, so it saves nothing", rung.budget)),
+        );
         remarks
     }
 

@@ -92,7 +92,13 @@ impl Experiment {
             "population" => self.population = amount(2..=10_000)?,
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
-            "drills" => self.drills = is_auto || entry.parse(|text| units::switch("drills", text))?,
+            "drills" => {
+                let switch = |text| units::switch("drills", text).map_err(|error| error.mend("use \"auto\" or false"));
+                self.drills = is_auto || entry.parse(switch)?;
+            }
+            "ladder" if entry.parse(|text| units::switch("ladder", text)).is_ok_and(|on| !on) => {
+                self.ladder = Some(Vec::new())
+            }
             "ladder" if is_auto => self.ladder = None,
             "ladder" => {
                 let Subject::BuiltIn(spec) = &self.subject else {

@@ -78,8 +78,14 @@ impl Observe<SearchState> for Shared {
         if let Some(note) = last.note {
             session.log_note(note.to_owned()).map_err(Halt::from)?;
         }
-        if last.effort_grew {
-            let note = format!("progress is within the noise: now {effort}");
+        // The next rung starts small again.
+        if last.effort_grew && session.experiment.end_of_rung(session.live.climbed) != Some(*generation) {
+            let drills = judging::drills_for(effort.games);
+            let drills = played.drills.map(|_| format!(", played as {drills} drills")).unwrap_or_default();
+            let note = format!(
+                "progress is within the noise: now {} candidates of {} games each{drills}",
+                effort.population, effort.games
+            );
             session.log_note(note).map_err(Halt::from)?;
         }
         Ok(confirm::check_if_due(session, &last.estimate)?)

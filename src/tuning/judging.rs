@@ -49,11 +49,16 @@ pub(super) fn judge(
         by_whole_games(session, vec![estimate(session)], FIRST_SCOUTS, seeds, true)?;
     }
     if may_drill && session.live.positions.mean_moves() >= f64::from(2 * DRILL_MOVES) {
-        return by_drills(session, sides, (games * 4).div_ceil(3), seeds);
+        return by_drills(session, sides, drills_for(games), seeds);
     }
     let results = by_whole_games(session, sides, games, seeds, may_drill)?;
     let played = Played { drills: None, results: results.iter().map(|result| result.mean).collect() };
     Ok((results, played))
+}
+
+/// A game always ends in a death and a drill may not, so a candidate gets a few more of them.
+pub(super) fn drills_for(games: u64) -> u64 {
+    (games * 4).div_ceil(3)
 }
 
 fn estimate(session: &Session) -> Values {

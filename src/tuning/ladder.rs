@@ -21,11 +21,7 @@ impl Session {
     pub fn introduce_ladder(&mut self, is_new: bool) -> Result<()> {
         let Some(rung) = self.rung().filter(|_| is_new) else { return Ok(()) };
         let switch = if self.experiment.ladder.is_none() { " (`ladder = []` under [search] skips this)" } else { "" };
-        self.note(format!(
-            "to save time, the run begins with {} at {}{switch}",
-            counted(rung.generations, "generation"),
-            rung.budget
-        ))
+        self.note(format!("the run begins with {} at {}{switch}", counted(rung.generations, "generation"), rung.budget))
     }
 
     pub fn climb_if_due(&mut self) -> Result<()> {

@@ -30,6 +30,15 @@ fn the_champion_plays_whole_games_at_the_full_depth_even_if_the_run_ends_on_a_ru
 }
 
 #[test]
+fn a_run_that_ends_on_a_rung_and_a_rung_that_saves_nothing_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("drilled.toml", DRILLED.replace("{ depth = 1", "{ depth = 2"));
+    let (said, notes) = sandbox.expect(0, "tune drilled.toml --generations 1");
+    assert_has(&said, &["up to generation 2, and has not reached"]);
+    assert_has(&notes, &["no cheaper than alphabeta:depth=2"]);
+}
+
+#[test]
 fn stops_around_a_rung_and_the_number_of_threads_change_nothing() {
     let sandbox = Sandbox::new();
     for generations in [1, 2, 3, 8] {

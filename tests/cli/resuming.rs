@@ -43,6 +43,14 @@ fn a_run_that_is_given_more_matches_one_that_never_stopped() {
 }
 
 #[test]
+fn a_run_with_a_negative_zero_in_its_experiment_resumes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.toml", TINY.replace("min = -5", "min = -0.0"));
+    sandbox.ok("tune tiny.toml --generations 1");
+    assert_eq!(sandbox.json("tune --out runs/tiny --generations 2")["generations"], 2);
+}
+
+#[test]
 fn a_damaged_checkpoint_a_torn_line_and_a_half_made_folder_all_resume() {
     let sandbox = Sandbox::new();
     sandbox.ok("tune tiny.toml --generations 30 --out whole");

@@ -76,7 +76,7 @@ fn bad_experiments_are_refused_before_anything_is_written() {
         ("[parameters]\nmerges = 1", ["e.toml:1:", "nothing to tune"]),
         ("[search]\ngames = 0", ["e.toml:2:9", "from 1 to"]),
         ("[search]\nobjective = \"reach-1000\"", ["e.toml:2:13", "power of two"]),
-        ("[search]\ndrills = \"often\"", ["e.toml:2:10", "true or false"]),
+        ("[search]\ndrills = \"often\"", ["e.toml:2:10", "\"auto\" or false"]),
         ("[search]\nladder = 2", ["e.toml:2:10", "[] for none"]),
         ("[search]\nladder = [2]", ["e.toml:2:11", "{ depth = 2, generations"]),
         ("[search]\nladder = [{ depth = 1 }]", ["e.toml:2:11", "its `generations`"]),

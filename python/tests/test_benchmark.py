@@ -1,21 +1,32 @@
-import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARK = Path(__file__).parents[2] / "benches" / "tuners"
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BENCHMARK = ROOT / "benches" / "tuners"
 
 
-def test_the_benchmark_plays_only_the_trials_that_it_lacks():
-    def run():
-        arguments = ["--seconds", "0.03", "--results", "results.jsonl", "--plot", "plot.svg"]
-        return subprocess.run(
-            [sys.executable, BENCHMARK, *arguments], capture_output=True, text=True, check=True
-        ).stdout
+def test_the_manual_has_the_tables_of_the_kept_results():
+    shutil.copy(BENCHMARK / "results.jsonl", "results.jsonl")
+    arguments = [sys.executable, BENCHMARK, "--results", "results.jsonl", "--plot", "plot.svg"]
+    printed = subprocess.run(arguments, capture_output=True, text=True, check=True, timeout=120).stdout
+    manual = (ROOT / "docs" / "method.md").read_text()
+    assert [table in manual for table in printed.split("\n\n")[2:5]] == [True] * 3
+    assert "held-out mean score" in Path("plot.svg").read_text()
 
-    first = run()
-    lines = Path("results.jsonl").read_text().splitlines(keepends=True)
-    assert {json.loads(line)["trial"]["tuner"] for line in lines} >= {"cma-es", "random", "pycma", "optuna"}
-    assert first.count("Playing") == len(lines) and "held-out mean score" in Path("plot.svg").read_text()
-    Path("results.jsonl").write_text("".join(lines[:-1]))
-    assert run().count("Playing") == 1
+
+@pytest.mark.parametrize("tuner", ["cma-es", "pycma", "optuna"])
+def test_each_tuner_answers_at_every_time_with_the_same_parameters(tuner, monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARK)
+    import ours
+    import peers
+    import results
+    import task
+
+    trial = results.Trial(tuner, 0.4, None if tuner == "cma-es" else 2, 1)
+    answers = peers.answers(tuner, 2, 1, trial.times()) if trial.games else ours.answers(tuner, 1, trial.times())
+    assert [answer.keys() for answer in answers] == [task.weights_at(task.start()).keys()] * 4
+    assert min(results.judge(trial, "", answers, 2).scores) > 1000

@@ -60,6 +60,8 @@ def test_tune_evaluate_and_read_log_agree_with_the_command_line(command):
     assert tune2048.evaluate(tune2048.Player("mine"), games=20, seed=1)["mean_score"] == measured["mean_score"]
     Path("log.csv").write_text(command("log", "mine", "--csv").stdout)
     frame = pd.DataFrame(tune2048.read_log("mine"))
+    # This run has no drills and no ladder, and pandas gives an empty column of a CSV file the type float.
+    frame = frame.astype({"drills_survived": float, "rung": float})
     pd.testing.assert_frame_equal(frame, pd.read_csv("log.csv"))
     assert list(frame.generation) == list(range(1, 16))
 

@@ -42,7 +42,6 @@ impl Args {
         if self.json {
             return console::print(view.json());
         }
-        let table = run_table::table(&view);
         console::print(format_args!(
             "{}: {}, {}\n",
             folder.path().display(),
@@ -58,7 +57,7 @@ impl Args {
             }
             return follow(&folder, view.history.generation);
         }
-        console::print(format_args!("{table}\n"))?;
+        console::print(format_args!("{}\n", run_table::table(&view)))?;
         run_table::curve(&view).into_iter().try_for_each(|curve| console::print(format_args!("{curve}\n")))?;
         if view.history.notes.len() > NOTES {
             console::print(format_args!("The latest {NOTES} notes; the report has more:"))?;

@@ -154,7 +154,7 @@ fn choose(standing: &mut Standing, challenger: Option<Record>) {
     standing.trail.iter().for_each(|&games| trail.merge(games));
     let beats_start =
         |record: &Record, errors: f64| record.choosing.exceeds(&start, errors) || trail.exceeds(&start, errors);
-    standing.winner.take_if(|winner| start.exceeds(&winner.choosing, 0.0) && !beats_start(winner, 0.0));
+    standing.winner.take_if(|winner| start.exceeds(&winner.choosing, 0.0) && !trail.exceeds(&start, 0.0));
     let takes_over = |challenger: &Record| match &standing.winner {
         None => beats_start(challenger, CLEARLY) && !start.exceeds(&challenger.choosing, CLEARLY),
         Some(winner) => beats_start(challenger, 0.0) && !winner.choosing.exceeds(&challenger.choosing, CLEARLY),

@@ -17,8 +17,8 @@ use crate::stats::Summary;
 const REWIND: u32 = 450;
 const DRILL_MOVES: u32 = 700;
 
-/// Drills stand in for the objective, and are not quite it. After work worth this many whole games a parameter, that
-/// costs more than noise does.
+/// Drills stand in for the objective, and are not quite it. After work worth this many whole games a parameter, a
+/// run goes back to the objective itself. The number is a cautious guess, not a measured turning point.
 const DRILL_WORK: u64 = 10_000;
 
 /// The whole games that find the first positions.

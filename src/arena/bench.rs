@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use crate::cancel::Cancel;
 use crate::game::{Board, Game};
+use crate::heuristic::parameters::MARGIN;
 use crate::player::{Budget, Kind, PlayerSpec};
 use crate::seed::{Purpose, Seed, mix};
 
@@ -61,7 +62,9 @@ pub fn workload() -> Vec<Work> {
         (Kind::Uct, Some(Budget::Playouts(400)), 20),
         (Kind::Random, None, 1000),
     ];
-    list.into_iter().map(work).collect()
+    let mut narrow = work((Kind::Expectimax, Some(Budget::Nodes(40_000)), 100));
+    narrow.player.weights.set(MARGIN.name, 30.0);
+    list.into_iter().map(work).chain([narrow]).collect()
 }
 
 /// Boards that the first moves of a game do not reach: late, crowded, and with a 65536 in sight.

@@ -1,7 +1,7 @@
 //! Weights turned into integers, so that a game is the same on every machine.
 
 use super::line::LineTerms;
-use super::parameters::{DEATH, MAX_IN_CORNER, PATH_FADE, PATH_WEIGHT, TRUST};
+use super::parameters::{DEATH, MARGIN, MAX_IN_CORNER, PATH_FADE, PATH_WEIGHT, TRUST};
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
 use crate::parameter::Values;
@@ -35,6 +35,7 @@ pub struct Evaluator {
     best: Value,
     death: Value,
     trust: Option<Value>,
+    margin: Option<Value>,
     /// By the moves still to be searched: a board's share on the path, and the sum of that and all later shares.
     shares: [(i64, i64); 64],
     /// Integer units in one of the user's.
@@ -60,6 +61,7 @@ impl Evaluator {
             share *= fade;
         }
         let corner = round(weights.of(&MAX_IN_CORNER));
+        let gap = |name: &str| weights.get(name).map(|gap| (gap * scale).min(4.0 * BOARD_LIMIT) as Value);
         Self {
             best: 4 * (edge.ceiling() + inner.ceiling()) + corner.max(0),
             edge,
@@ -67,7 +69,8 @@ impl Evaluator {
             table,
             corner,
             death: (weights.of(&DEATH) * scale).clamp(-DEATH_LIMIT, DEATH_LIMIT) as Value,
-            trust: weights.get(TRUST.name).map(|trust| (trust * scale).min(4.0 * BOARD_LIMIT) as Value),
+            trust: gap(TRUST.name),
+            margin: gap(MARGIN.name),
             shares,
             scale,
         }
@@ -107,6 +110,12 @@ impl Evaluator {
     #[inline]
     pub fn believable(&self, evaluation: Value, left: u8) -> Option<Value> {
         self.trust.map(|trust| self.held(evaluation, left) - self.held(trust, left).abs())
+    }
+
+    /// How much a line may gain in `left` more moves, as far as a search that skips bad moves believes.
+    #[inline]
+    pub fn margin(&self, left: u8) -> Option<Value> {
+        self.margin.map(|margin| self.held(margin, left).abs())
     }
 
     /// No board on which `left` moves, at least one, are still to be searched is worth more than this.

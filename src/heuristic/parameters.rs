@@ -48,6 +48,7 @@ declare! {
     PATH_WEIGHT = Parameter { min: -2.0, max: 2.0, ..weight("path_weight", "the share that boards on the way add to a line's value") };
     PATH_FADE = Parameter { min: 0.0, max: 4.0, ..factor("path_fade", "factor on that share for each move further from the end of the line") };
     TRUST = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("trust", "the largest loss that the adversary is believed in; past it, spawns are averaged") };
+    MARGIN = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("margin", "where spawns are averaged, a move that looks worse than the best line by more than this is not searched") };
 }
 
 /// The five that a weights file is expected to have.
@@ -60,5 +61,6 @@ pub fn find(name: &str) -> Result<&'static Parameter> {
 
 /// Whether this is in the units of the evaluation, as weights are and exponents and factors are not.
 pub fn scales_with_the_rest(name: &str) -> bool {
-    [DEATH.name, TRUST.name].contains(&name) || super::formula::TERMS.iter().any(|term| term.weight.name == name)
+    [DEATH.name, TRUST.name, MARGIN.name].contains(&name)
+        || super::formula::TERMS.iter().any(|term| term.weight.name == name)
 }

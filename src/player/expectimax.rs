@@ -1,10 +1,10 @@
 //! Expectimax: the player takes its best move, and spawns are averaged by their real odds.
 
-use super::search::{Method, Search};
+use super::search::{Method, Move, Search};
 use super::settings::{CUTOFF, DEPTH_OFFSET};
 use super::table::Entry;
 use crate::game::Board;
-use crate::heuristic::{ILLEGAL, Kernel, MAX_DEPTH, Position, Value};
+use crate::heuristic::{Evaluator, ILLEGAL, Kernel, MAX_DEPTH, Position, Value};
 use crate::parameter::Values;
 
 #[derive(Clone, Copy)]
@@ -24,6 +24,10 @@ impl Method for Expectimax {
     /// A board with many different tiles has few ways out, and needs a longer look.
     fn depth_limit(self, board: Board) -> u8 {
         (board.distinct_tiles() as i32 + self.depth_offset).clamp(3, MAX_DEPTH.into()) as u8
+    }
+
+    fn is_narrow(self, evaluator: &Evaluator) -> bool {
+        evaluator.margin(0).is_some()
     }
 }
 
@@ -48,13 +52,22 @@ impl Expectimax {
     fn average<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> Value {
         let spawns = after.spawns();
         let tenths = 10 * Value::from(spawns.cells());
+        let odds_of_a_tenth = odds / tenths as f64;
         let mut sum = 0;
         if search.meter.must_stop() {
             return 0;
         } else if left == 1 {
             search.last_layer(after, |_, [two, four]| sum += 9 * two + four);
+        } else if 9.0 * odds_of_a_tenth < self.cutoff {
+            search.replies(
+                after,
+                #[inline(always)]
+                |search, two, one, other| {
+                    sum += 9 * cut_short(search, after.with(two), one[0].max(other[0]), left)
+                        + cut_short(search, after.with(two.as_four()), one[1].max(other[1]), left);
+                },
+            );
         } else {
-            let odds_of_a_tenth = odds / tenths as f64;
             for spawn in spawns.starting_at(search.first_spawn) {
                 let odds = odds_of_a_tenth * spawn.tenths() as f64;
                 sum += spawn.tenths() * self.player(search, after.with(spawn), left, odds);
@@ -68,14 +81,35 @@ impl Expectimax {
 
     #[inline(always)]
     fn player<K: Kernel>(self, search: &mut Search<K>, board: K::Position, left: u8, odds: f64) -> Value {
-        let mut best = ILLEGAL;
-        for slide in search.moves(board).legal() {
-            best = best.max(if odds < self.cutoff {
-                search.evaluator.held(slide.evaluation, left - 1)
-            } else {
-                search.evaluator.on_path(slide.evaluation, left - 1) + self.chance(search, slide.after, left - 1, odds)
-            });
+        let moves = search.moves(board);
+        if odds < self.cutoff {
+            return cut_short(search, board, moves.best_evaluation(), left);
+        }
+        let (evaluator, mut best) = (search.evaluator, ILLEGAL);
+        if let Some(margin) = evaluator.margin(left - 1) {
+            // Where the best line is in danger its value is low, and so every other move gets its turn.
+            for slide in moves.best_first() {
+                if evaluator.held(slide.evaluation, left - 1) + margin < best {
+                    break;
+                }
+                best = best.max(self.line(search, slide, left - 1, odds));
+            }
+        } else {
+            for slide in moves.legal() {
+                best = best.max(self.line(search, slide, left - 1, odds));
+            }
         }
         search.or_dead(best, board, left)
     }
+
+    #[inline(always)]
+    fn line<K: Kernel>(self, search: &mut Search<K>, slide: Move<K::Position>, left: u8, odds: f64) -> Value {
+        search.evaluator.on_path(slide.evaluation, left) + self.chance(search, slide.after, left, odds)
+    }
+}
+
+/// The value of a board too unlikely to search, from the best evaluation among its moves.
+#[inline(always)]
+fn cut_short<K: Kernel>(search: &Search<K>, board: K::Position, best: Value, left: u8) -> Value {
+    if best == ILLEGAL { search.or_dead(best, board, left) } else { search.evaluator.held(best, left - 1) }
 }

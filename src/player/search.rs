@@ -28,6 +28,11 @@ pub trait Method: Copy + Send + Sync + 'static {
     fn depth_limit(self, _board: Board) -> u8 {
         MAX_DEPTH
     }
+
+    /// Whether the tree grows so slowly that deepening step by step would cost more than the last step does.
+    fn is_narrow(self, _evaluator: &Evaluator) -> bool {
+        false
+    }
 }
 
 /// By `left`, the spawn that was last found worst.
@@ -73,9 +78,9 @@ impl<'a> Meter<'a> {
         self.stopped
     }
 
-    /// Lets the search go on past its node limit.
-    pub fn lift_node_limit(&mut self) {
-        *self = Self { nodes: self.nodes, ..Self::new(u64::MAX, self.deadline, self.cancel) };
+    /// Lets the search go on, even if it has stopped, until it has tried this many nodes in all.
+    pub fn set_node_limit(&mut self, node_limit: u64) {
+        *self = Self { nodes: self.nodes, ..Self::new(node_limit, self.deadline, self.cancel) };
     }
 }
 
@@ -153,6 +158,16 @@ impl<K: Kernel> Search<'_, K> {
     /// Gives `each` the 2 of every empty cell, with the values of the best replies to a 2 and to a 4 there.
     #[inline(always)]
     pub fn last_layer(&mut self, after: K::Position, mut each: impl FnMut(Spawn, [Value; 2])) {
+        self.replies(
+            after,
+            #[inline(always)]
+            |search, two, one, other| each(two, search.best_of_axes(after, two, one, other)),
+        );
+    }
+
+    /// Gives `each` the 2 of every empty cell, and for both axes the best evaluations after a 2 and after a 4 there.
+    #[inline(always)]
+    pub fn replies(&mut self, after: K::Position, mut each: impl FnMut(&Self, Spawn, [Value; 2], [Value; 2])) {
         let (kernel, cells, mut along_rows) = (self.kernel, after.spawns(), [[0; 2]; 16]);
         self.meter.nodes += 8 * u64::from(cells.cells());
         kernel.replies(
@@ -167,9 +182,7 @@ impl<K: Kernel> Search<'_, K> {
             true,
             cells,
             #[inline(always)]
-            |two, values| {
-                each(two, self.best_of_axes(after, two, along_rows[two.cell()], values));
-            },
+            |two, values| each(self, two, along_rows[two.cell()], values),
         );
     }
 

@@ -62,8 +62,10 @@ impl<M: Method> TreePlayer<M> {
             Budget::Nodes(nodes) | Budget::Playouts(nodes) => nodes.ilog2().saturating_sub(3),
             Budget::Time(time) => (time.as_micros() + 1).ilog2() + 5,
         };
-        let table = Table::new(bits.clamp(6, 19));
-        let root = Root { method, budget, evaluator: Evaluator::new(weights), table, stamps: 0 };
+        // A narrow tree seldom comes near its budget.
+        let evaluator = Evaluator::new(weights);
+        let bits = if method.is_narrow(&evaluator) { bits.min(14).max(bits.saturating_sub(4)) } else { bits };
+        let root = Root { method, budget, evaluator, table: Table::new(bits.clamp(6, 19)), stamps: 0 };
         Self { root, killers: [Spawn::default(); 64], threads }
     }
 
@@ -161,18 +163,31 @@ impl<M: Method> Root<M> {
         let (legal, first_killers) = (moves.legal().count(), *search.killers);
         // A forced move is searched only to be explained, and an exact search is the only one that it has.
         let exact_throughout = request.exact && (timed.is_some() || legal == 1);
+        let mut lost = 0;
+        let last = if legal > 1 || exact_throughout { self.method.depth_limit(request.board) } else { 1 };
+        if let Budget::Nodes(limit) = self.budget
+            && legal > 1
+            && self.method.is_narrow(search.evaluator)
+        {
+            // A narrow tree is first tried at its full depth, on a part of the budget.
+            search.meter.set_node_limit(limit / 4);
+            let leap = at_depth(search, last, false);
+            verdict = if search.meter.stopped { verdict } else { leap };
+            search.meter.set_node_limit(limit);
+            lost = search.meter.nodes;
+        }
         let mut spent_before = 1;
-        for depth in 2..=if legal > 1 || exact_throughout { self.method.depth_limit(request.board) } else { 1 } {
+        for depth in verdict.decision.depth + 1..=last {
             let deeper = at_depth(search, depth, exact_throughout);
             if search.meter.stopped {
                 break;
             }
             verdict = deeper;
             // A depth that is unlikely to be finished is not begun.
-            let spent = search.meter.nodes;
+            let spent = search.meter.nodes - lost;
             let growth = (spent as f64 / spent_before as f64 / 2.0).clamp(1.5, 4.0);
             let used = match (self.budget, timed) {
-                (Budget::Nodes(limit), _) => spent as f64 / limit as f64,
+                (Budget::Nodes(limit), _) => spent as f64 / limit.saturating_sub(lost) as f64,
                 (_, Some((start, deadline))) => start.elapsed().div_duration_f64(deadline - start),
                 _ => 0.0,
             };
@@ -186,7 +201,7 @@ impl<M: Method> Root<M> {
         } else if request.exact {
             // The values come afterwards and outside the budget, so that asking for them changes no move.
             let (killers, spent) = (*search.killers, search.meter.nodes);
-            search.meter.lift_node_limit();
+            search.meter.set_node_limit(u64::MAX);
             verdict = Verdict { decision: verdict.decision, ..at_depth(search, verdict.decision.depth, true) };
             (*search.killers, search.meter.nodes) = (killers, spent);
         }

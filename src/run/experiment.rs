@@ -11,7 +11,7 @@ use crate::arena::{Contestant, Objective};
 use crate::document::plain_key;
 use crate::error::{Error, Result};
 use crate::heuristic::formula;
-use crate::heuristic::parameters::{PATH_FADE, TRUST};
+use crate::heuristic::parameters::{MARGIN, PATH_FADE, TRUST};
 use crate::optimizer::{Dimension, Point};
 use crate::parameter::Values;
 use crate::player::{Budget, PlayerSpec};
@@ -184,8 +184,13 @@ impl Experiment {
         match (formula::weight_shaped_by(name).filter(is_off), depth) {
             (Some(weight), _) => Some(format!("{name} does nothing while {weight} is off")),
             (_, Some(1)) if !formula::is_part_of_a_term(name) => Some(format!("{name} does nothing at depth 1")),
-            (_, Some(2)) if name == PATH_FADE.name => Some(format!("{name} does nothing at depth 2")),
+            (_, Some(2)) if [PATH_FADE.name, MARGIN.name].contains(&name) => {
+                Some(format!("{name} does nothing at depth 2"))
+            }
             (_, Some(_)) if name == "player.depth_offset" => Some(format!("{name} does nothing at a fixed depth")),
+            (_, Some(_)) if name == MARGIN.name => {
+                Some(format!("at a fixed depth a higher {name} is stronger, and slower: tune it under `nodes`"))
+            }
             (_, Some(_)) if [TRUST.name, "player.cutoff"].contains(&name) => {
                 Some(format!("at a fixed depth a lower {name} is always stronger, and slower: tune it under `nodes`"))
             }

@@ -13,12 +13,9 @@ use tempfile::TempDir;
 use crate::child::Supervised;
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Browser {
-    /// Chromium or Chrome, with chromedriver
-    #[value(alias = "chrome")]
     Chromium,
-    /// Firefox, with geckodriver
     Firefox,
 }
 

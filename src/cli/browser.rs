@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::PossibleValue;
 use serde_json::{Value as Json, json};
 
 use super::console::{self, Console};
@@ -50,6 +51,21 @@ pub struct Args {
     player: PlayerFlags,
     #[command(flatten)]
     run: RunFlags,
+}
+
+impl clap::ValueEnum for Browser {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Chromium, Self::Firefox]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Chromium => {
+                PossibleValue::new("chromium").alias("chrome").help("Chromium or Chrome, with chromedriver")
+            }
+            Self::Firefox => PossibleValue::new("firefox").help("Firefox, with geckodriver"),
+        })
+    }
 }
 
 impl Args {

@@ -49,6 +49,39 @@ fn plain_values(weights: &Values, board: Board, depth: u8, layers: u8) -> [Optio
     })
 }
 
+/// Expectimax by its definition, with its cut-off and its margin.
+fn plain_average(evaluator: &Evaluator, after: Board, left: u8, odds: f64, cutoff: f64) -> Value {
+    let path = evaluator.on_path(evaluator.evaluate(after), left);
+    if left == 0 {
+        return path;
+    }
+    let tenths = 10 * Value::from(after.spawns().cells());
+    let weighted = after.spawns().map(|spawn| {
+        let (board, odds) = (after.with(spawn), odds / tenths as f64 * spawn.tenths() as f64);
+        let mut moves: Vec<Board> = board.moves().map(|(_, next)| next).collect();
+        moves.sort_by_key(|&next| -evaluator.evaluate(next));
+        let mut best = None;
+        for next in moves {
+            let looks = evaluator.held(evaluator.evaluate(next), left - 1);
+            if odds < cutoff {
+                best = best.or(Some(looks));
+            } else if evaluator.margin(left - 1).is_some_and(|margin| Some(looks + margin) < best) {
+                break;
+            } else {
+                best = best.max(Some(plain_average(evaluator, next, left - 1, odds, cutoff)));
+            }
+        }
+        spawn.tenths() * best.unwrap_or(evaluator.dead(evaluator.evaluate(board), left))
+    });
+    path + weighted.sum::<Value>().div_euclid(tenths)
+}
+
+fn plain_averages(weights: &Values, board: Board, depth: u8, cutoff: f64) -> [Option<f64>; 4] {
+    let evaluator = Evaluator::new(weights);
+    let value = |after| evaluator.in_user_units(plain_average(&evaluator, after, depth - 1, 1.0, cutoff));
+    Direction::ALL.map(|direction| board.slide(direction).map(|(after, _)| value(after)))
+}
+
 fn plain_survival(after: Board, left: u8) -> f64 {
     let best = |board: Board| board.moves().map(|(_, next)| plain_survival(next, left - 1)).fold(0.0, f64::max);
     let chances = after.spawns().map(|spawn| spawn.tenths() as f64 * best(after.with(spawn)));
@@ -72,7 +105,8 @@ proptest! {
     #[test]
     fn alphabeta_has_the_values_and_the_move_of_plain_minimax(weights in any_weights(), board in arbitrary::board(), depth in 1..=3u8) {
         let minimax = explain(&format!("minimax:depth={depth}"), &weights, board);
-        prop_assert_eq!(minimax.values, plain_values(&weights, board, depth, if minimax.averaged { depth } else { 0 }));
+        let plain = if minimax.averaged { plain_averages(&weights, board, depth, 0.0) } else { plain_values(&weights, board, depth, 0) };
+        prop_assert_eq!(minimax.values, plain);
         for ordering in 0..3 {
             let pruned = explain(&format!("alphabeta:depth={depth},ordering={ordering}"), &weights, board);
             prop_assert_eq!((pruned.values, pruned.decision.direction), (minimax.values, minimax.decision.direction));
@@ -86,8 +120,9 @@ proptest! {
     }
 
     #[test]
-    fn expectimax_without_a_cutoff_is_the_plain_average(weights in any_weights(), board in arbitrary::board()) {
-        prop_assert_eq!(explain("expectimax:depth=3,cutoff=0", &weights, board).values, plain_values(&weights, board, 3, 3));
+    fn expectimax_has_the_values_of_its_plain_form(weights in any_weights(), board in arbitrary::board(), cutoff in prop::sample::select(vec![0.0, 0.05, 0.2])) {
+        let fast = explain(&format!("expectimax:depth=3,cutoff={cutoff}"), &weights, board);
+        prop_assert_eq!(fast.values, plain_averages(&weights, board, 3, cutoff));
     }
 
     #[test]
@@ -157,15 +192,41 @@ fn scaling_every_weight_changes_no_move() {
 
 #[test]
 fn a_node_budget_is_kept_and_asking_for_values_changes_no_move() {
-    for text in ["alphabeta:nodes=3000", "expectimax:nodes=3000"] {
-        let (mut quiet, mut asked) = (spec(text).build(1), spec(text).build(1));
+    let mut narrow = spec("expectimax:nodes=3000");
+    narrow.weights.set("margin", 30.0);
+    for spec in [spec("alphabeta:nodes=3000"), spec("expectimax:nodes=3000"), narrow] {
+        let (mut quiet, mut asked) = (spec.build(1), spec.build(1));
         for board in boards_of("greedy", 3).into_iter().take(300) {
             let decision = quiet.choose(board, &Cancel::default());
-            assert!(decision.nodes < 3700, "{decision:?}");
+            assert!(decision.nodes < 3700 && (decision.depth > 1 || board.moves().count() == 1), "{decision:?}");
             let explained = asked.explain(board, &Cancel::default()).decision;
             assert!(explained == decision || (board.moves().count() == 1 && explained.direction == decision.direction));
         }
     }
+}
+
+#[test]
+fn a_margin_saves_most_nodes_and_an_ample_budget_goes_straight_to_the_full_depth() {
+    let (wide, cancel) = (spec("expectimax:depth=3").weights, Cancel::default());
+    let mut narrow = wide.clone();
+    narrow.set("margin", 30.0);
+    let choose = |text: &str, weights: &Values, board| {
+        PlayerSpec { weights: weights.clone(), ..spec(text) }.build(1).choose(board, &cancel)
+    };
+    let (mut with, mut without) = (0, 0);
+    let has_a_choice = |board: &Board| board.moves().count() > 1;
+    for board in boards_of("greedy", 6).into_iter().filter(has_a_choice).skip(100).step_by(40).take(10) {
+        let offset = 4 - board.distinct_tiles() as i32;
+        let fixed = choose("expectimax:depth=4,cutoff=0", &narrow, board);
+        let leapt = choose(&format!("expectimax:nodes=100000000,cutoff=0,depth_offset={offset}"), &narrow, board);
+        assert!(
+            (leapt.direction, leapt.depth) == (fixed.direction, 4) && leapt.nodes <= fixed.nodes,
+            "{leapt:?} {fixed:?}"
+        );
+        with += fixed.nodes;
+        without += choose("expectimax:depth=4,cutoff=0", &wide, board).nodes;
+    }
+    assert!(2 * with < without, "{with} {without}");
 }
 
 #[test]

@@ -1,15 +1,24 @@
 import json
 import random
+import re
 import runpy
 from pathlib import Path
 
 import pytest
 
-EVERY_KEY = Path(__file__).parents[2] / "tests/samples/format-1/weights.toml"
+
+def every_key(command):
+    """A weights file with each key that `init` lists."""
+    command("init", "keys")
+    names = re.findall(r"^#   (\w+) ", Path("keys.toml").read_text(), re.MULTILINE)
+    assert {"monotonicity", "margin"} <= set(names)
+    Path("every.toml").write_text("".join(f"{name} = {0.3 + index / 20}\n" for index, name in enumerate(names)))
+    return "every.toml"
 
 
-@pytest.mark.parametrize("weights", [str(EVERY_KEY), "untuned", "alphabeta-2"])
+@pytest.mark.parametrize("weights", [None, "untuned", "alphabeta-2"])
 def test_exported_python_equals_the_rust_evaluator(weights, command):
+    weights = weights or every_key(command)
     command("export", weights, "--python", "--out", "mine.py")
     evaluate, dice = runpy.run_path("mine.py")["evaluate"], random.Random(1)
     boards = [[dice.choice([0, 2 ** dice.randint(1, top)]) for _ in range(16)] for top in [3, 8, 17] * 100]

@@ -117,3 +117,20 @@ pub fn engine() -> &'static str {
         LazyLock::new(|| format!("{:08x}", workload().iter().fold(0, |hash, work| mix(hash, work.hash())) >> 32));
     &HASH
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::heuristic::parameters;
+
+    #[test]
+    fn the_workload_has_every_player_and_every_parameter() {
+        let players: Vec<_> = workload().into_iter().map(|work| work.player).collect();
+        for kind in Kind::ALL {
+            assert!(players.iter().any(|player| player.kind == kind), "{kind}");
+        }
+        for name in parameters::ALL.iter().map(|parameter| parameter.name) {
+            assert!(players.iter().any(|player| player.weights.get(name).is_some()), "{name}");
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
 use crate::error::Result;
-use crate::player::{Budget, Choice, Chosen};
+use crate::player::{Budget, Choice, Chosen, Kind};
 use crate::units;
 
 pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
@@ -16,15 +16,20 @@ fn budget(key: &'static str) -> impl Fn(&str) -> Result<Budget> + Clone {
     move |text| Budget::parse(key, text)
 }
 
+fn player_help() -> String {
+    format!(
+        "One of {}. Settings follow a colon, as in expectimax:cutoff=0.001 [default: what the weights name, else alphabeta]",
+        Kind::ALL.map(Kind::name).join(", ")
+    )
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Player")]
 pub struct PlayerFlags {
     /// A weights file, a run's folder or a shipped name [default: the shipped weights that fit the player]
     #[arg(long, value_name = "W")]
     weights: Option<String>,
-    /// alphabeta, minimax, worst-tile, expectiminimax, expectimax, greedy, montecarlo, uct or random. Settings follow
-    /// a colon, as in expectimax:cutoff=0.001 [default: what the weights name, else alphabeta]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", help = player_help())]
     player: Option<Choice>,
     /// Look this many of the player's moves ahead; depth 2 is a slide, a spawn and a slide
     #[arg(long, value_name = "N", group = "budget", value_parser = budget("depth"))]

@@ -15,6 +15,8 @@ pub struct Term {
     /// The factor on the two inner rows and the two inner columns.
     pub inner: Option<&'static Parameter>,
     measure: Measure,
+    /// The measure again, as the body of a Python function of `line` or `rows`, and of `power` if there is one.
+    pub(super) python: &'static str,
 }
 
 /// A term before its weight, given its power.
@@ -30,30 +32,68 @@ pub const TERMS: &[Term] = &[
         power: Some(&MONOTONICITY_POWER),
         inner: Some(&INNER_MONOTONICITY),
         measure: Measure::Line(monotonicity),
+        python: "    steps = [size(b, power) - size(a, power) for a, b in zip(line, line[1:])]
+    rise = sum(step for step in steps if step > 0)
+    fall = -sum(step for step in steps if step < 0)
+    return -min(rise, fall)",
     },
     Term {
         weight: &SMOOTHNESS,
         power: Some(&SMOOTHNESS_POWER),
         inner: Some(&INNER_SMOOTHNESS),
         measure: Measure::Line(smoothness),
+        python: "    return -sum(abs(size(a, power) - size(b, power)) for a, b in neighbours(line))",
     },
-    Term { weight: &EMPTY_CELLS, power: None, inner: Some(&INNER_EMPTY_CELLS), measure: Measure::Line(empty_cells) },
-    Term { weight: &MAX_IN_CORNER, power: None, inner: None, measure: Measure::Board(max_in_corner) },
-    Term { weight: &MERGES, power: Some(&MERGES_POWER), inner: Some(&INNER_MERGES), measure: Measure::Line(merges) },
+    Term {
+        weight: &EMPTY_CELLS,
+        power: None,
+        inner: Some(&INNER_EMPTY_CELLS),
+        measure: Measure::Line(empty_cells),
+        python: "    return line.count(0)",
+    },
+    Term {
+        weight: &MAX_IN_CORNER,
+        power: None,
+        inner: None,
+        measure: Measure::Board(max_in_corner),
+        python: "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][3], rows[3][0], rows[3][3])",
+    },
+    Term {
+        weight: &MERGES,
+        power: Some(&MERGES_POWER),
+        inner: Some(&INNER_MERGES),
+        measure: Measure::Line(merges),
+        python: "    return sum(size(a, power) for a, b in neighbours(line) if a == b)",
+    },
     Term {
         weight: &TILE_MASS,
         power: Some(&TILE_MASS_POWER),
         inner: Some(&INNER_TILE_MASS),
         measure: Measure::Line(tile_mass),
+        python: "    return -sum(size(tile, power) for tile in line)",
     },
-    Term { weight: &GRADIENT, power: Some(&GRADIENT_POWER), inner: None, measure: Measure::Line(gradient) },
+    Term {
+        weight: &GRADIENT,
+        power: Some(&GRADIENT_POWER),
+        inner: None,
+        measure: Measure::Line(gradient),
+        python: "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))",
+    },
     Term {
         weight: &TRAPPED_TILES,
         power: Some(&TRAPPED_TILES_POWER),
         inner: None,
         measure: Measure::Line(trapped_tiles),
+        python: "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in (1, 2)]
+    return -sum(size(wall, power) - size(tile, power) for tile, wall in walls if 0 < tile < wall)",
     },
-    Term { weight: &NEAR_MERGES, power: Some(&NEAR_MERGES_POWER), inner: None, measure: Measure::Line(near_merges) },
+    Term {
+        weight: &NEAR_MERGES,
+        power: Some(&NEAR_MERGES_POWER),
+        inner: None,
+        measure: Measure::Line(near_merges),
+        python: "    return sum(size(max(a, b), power) for a, b in neighbours(line) if max(a, b) == 2 * min(a, b))",
+    },
 ];
 
 const CORNERS: [usize; 4] = [0, 3, 12, 15];

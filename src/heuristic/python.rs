@@ -4,35 +4,6 @@ use super::formula::{self, Term};
 use crate::document::literal;
 use crate::parameter::Values;
 
-/// Each term's formula in Python, by the name of its weight. A test holds them equal to the evaluator.
-const SOURCES: &[(&str, &str)] = &[
-    (
-        "monotonicity",
-        "    steps = [size(b, power) - size(a, power) for a, b in zip(line, line[1:])]
-    rise = sum(step for step in steps if step > 0)
-    fall = -sum(step for step in steps if step < 0)
-    return -min(rise, fall)",
-    ),
-    ("smoothness", "    return -sum(abs(size(a, power) - size(b, power)) for a, b in neighbours(line))"),
-    ("empty_cells", "    return line.count(0)"),
-    (
-        "max_in_corner",
-        "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][3], rows[3][0], rows[3][3])",
-    ),
-    ("merges", "    return sum(size(a, power) for a, b in neighbours(line) if a == b)"),
-    ("tile_mass", "    return -sum(size(tile, power) for tile in line)"),
-    ("gradient", "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))"),
-    (
-        "trapped_tiles",
-        "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in (1, 2)]
-    return -sum(size(wall, power) - size(tile, power) for tile, wall in walls if 0 < tile < wall)",
-    ),
-    (
-        "near_merges",
-        "    return sum(size(max(a, b), power) for a, b in neighbours(line) if max(a, b) == 2 * min(a, b))",
-    ),
-];
-
 const PREAMBLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
 
 evaluate(board) takes four rows of four tile values, with 0 for an empty cell. Higher is better.
@@ -77,12 +48,11 @@ pub fn source(weights: &Values) -> String {
     let subject = |term: &Term| if term.is_by_line() { "line" } else { "rows" };
     for term in formula::terms_in(weights) {
         let (name, power) = (term.weight.name, if term.power.is_some() { ", power" } else { "" });
-        let body =
-            SOURCES.iter().find(|(known, _)| *known == name).map_or("    raise NotImplementedError", |(_, body)| body);
         text += &format!(
-            "\n\ndef {name}({}{power}):\n    \"\"\"Counts {}.\"\"\"\n{body}\n",
+            "\n\ndef {name}({}{power}):\n    \"\"\"Counts {}.\"\"\"\n{}\n",
             subject(term),
-            term.weight.meaning
+            term.weight.meaning,
+            term.python
         );
     }
     let summand = |term: &Term| {

@@ -8,49 +8,48 @@ use serde::{Deserialize, Serialize};
 use super::Budget;
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Alphabeta,
-    Minimax,
-    WorstTile,
-    Expectiminimax,
-    Expectimax,
-    Greedy,
-    Montecarlo,
-    Uct,
-    Random,
+macro_rules! declare {
+    ($($kind:ident = $name:literal,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Kind {
+            $(#[serde(rename = $name)] $kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$kind),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                }
+            }
+        }
+    };
+}
+
+declare! {
+    Alphabeta = "alphabeta",
+    Minimax = "minimax",
+    WorstTile = "worst-tile",
+    Expectiminimax = "expectiminimax",
+    Expectimax = "expectimax",
+    Greedy = "greedy",
+    Montecarlo = "montecarlo",
+    Uct = "uct",
+    Random = "random",
 }
 
 impl Kind {
-    pub const ALL: [Self; 9] = [
-        Self::Alphabeta,
-        Self::Minimax,
-        Self::WorstTile,
-        Self::Expectiminimax,
-        Self::Expectimax,
-        Self::Greedy,
-        Self::Montecarlo,
-        Self::Uct,
-        Self::Random,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Alphabeta => "alphabeta",
-            Self::Minimax => "minimax",
-            Self::WorstTile => "worst-tile",
-            Self::Expectiminimax => "expectiminimax",
-            Self::Expectimax => "expectimax",
-            Self::Greedy => "greedy",
-            Self::Montecarlo => "montecarlo",
-            Self::Uct => "uct",
-            Self::Random => "random",
-        }
-    }
-
     pub fn uses_weights(self) -> bool {
-        !matches!(self, Self::Montecarlo | Self::Uct | Self::Random)
+        match self {
+            Self::Alphabeta
+            | Self::Minimax
+            | Self::WorstTile
+            | Self::Expectiminimax
+            | Self::Expectimax
+            | Self::Greedy => true,
+            Self::Montecarlo | Self::Uct | Self::Random => false,
+        }
     }
 
     pub fn default_budget(self) -> Option<Budget> {

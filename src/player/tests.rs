@@ -251,3 +251,14 @@ fn threads_that_share_a_table_find_the_values_of_one() {
         explain(&format!("alphabeta:depth={}", shared.decision.depth), &timed.weights, board).values
     );
 }
+
+#[test]
+fn the_manual_has_a_row_for_every_player_and_all_shipped_weights() {
+    let (players, weights) = include_str!("../../docs/players.md").split_once("## Shipped weights").unwrap();
+    for kind in Kind::ALL {
+        assert!(players.contains(&format!("\n| `{kind}` |")), "{kind}");
+    }
+    for name in super::shipped::names().filter(|&name| name != "untuned") {
+        assert!(weights.contains(&format!("\n| `{name}` |")), "{name}");
+    }
+}

@@ -24,7 +24,8 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "alphabeta-3",
     "expectimax-2",
     "expectimax-3",
-    "worst-tile"
+    "worst-tile",
+    "deep"
 ];
 
 pub const DEFAULT: &str = "quick";

@@ -9,8 +9,17 @@ macro_rules! shipped {
     };
 }
 
-const WEIGHTS: &[(&str, &str)] =
-    shipped!["untuned", "greedy", "alphabeta-2", "alphabeta-3", "expectimax-2", "expectimax-3", "worst-tile",];
+const WEIGHTS: &[(&str, &str)] = shipped![
+    "untuned",
+    "greedy",
+    "alphabeta-2",
+    "alphabeta-3",
+    "expectimax-2",
+    "expectimax-3",
+    "worst-tile",
+    "fast",
+    "strongest"
+];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     WEIGHTS.iter().map(|(name, _)| *name)

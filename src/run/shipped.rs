@@ -25,7 +25,9 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "expectimax-2",
     "expectimax-3",
     "worst-tile",
-    "deep"
+    "deep",
+    "fast",
+    "strongest"
 ];
 
 pub const DEFAULT: &str = "quick";

@@ -254,7 +254,7 @@ fn threads_that_share_a_table_find_the_values_of_one() {
 
 #[test]
 fn the_manual_has_a_row_for_every_player_and_all_shipped_weights() {
-    let (players, weights) = include_str!("../../docs/players.md").split_once("## Shipped weights").unwrap();
+    let (players, weights) = include_str!("../../docs/players.md").split_once("\n## Shipped weights").unwrap();
     for kind in Kind::ALL {
         assert!(players.contains(&format!("\n| `{kind}` |")), "{kind}");
     }

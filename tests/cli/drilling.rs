@@ -60,6 +60,27 @@ fn what_a_rung_could_not_tune_starts_the_next_where_it_began() {
 }
 
 #[test]
+fn a_long_run_goes_back_to_whole_games() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune drilled.toml --generations 4");
+    let mut checkpoint: serde_json::Value =
+        serde_json::from_str(&sandbox.read("runs/drilled/checkpoint.json")).unwrap();
+    // One game short of 10,000 for each of the three parameters, and just checked.
+    (checkpoint["work"], checkpoint["checked_at"]) = (29_999.into(), 29_999.into());
+    sandbox.write("runs/drilled/checkpoint.json", checkpoint.to_string());
+    // The final measurement of such a run is long, and is not waited for.
+    let mut run = sandbox.start("tune drilled.toml --generations 7");
+    sandbox.wait_for("runs/drilled/log.jsonl", r#""event":"generation","generation":7,"#);
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let log = sandbox.read("runs/drilled/log.jsonl");
+    let drilled = |generation: u64| {
+        let line = log.lines().find(|line| line.contains(&format!(r#""generation","generation":{generation},"#)));
+        serde_json::from_str::<serde_json::Value>(line.unwrap()).unwrap()["drilled"].is_object()
+    };
+    assert_eq!([5, 6].map(drilled), [true, false]);
+}
+
+#[test]
 fn drills_are_left_out_where_they_are_switched_off_or_do_not_fit() {
     let sandbox = Sandbox::new();
     for (index, line) in

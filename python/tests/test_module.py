@@ -75,6 +75,8 @@ def test_tune_evaluate_and_read_log_agree_with_the_command_line(command):
     ],
 )
 def test_long_calls_let_other_threads_run_and_answer_ctrl_c(call):
+    # A shell starts background jobs with SIGINT ignored, and these calls would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread: it can fire only if the call has let go of the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

@@ -36,6 +36,10 @@ static SLIDES: LazyLock<Box<[Slid; LINES]>> = LazyLock::new(|| {
     })
 });
 
+pub(super) fn build_table() {
+    LazyLock::force(&SLIDES);
+}
+
 /// A spawn changes one of the four sliding lines. What the other three become is worked out once.
 /// Lanes are: a 2 slid to the start, and to the end; a 4 slid to the start, and to the end.
 struct Replies<'a> {

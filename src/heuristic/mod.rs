@@ -16,5 +16,12 @@ pub use evaluator::{Evaluator, ILLEGAL, MAX_DEPTH, Value};
 pub use kernel::{Kernel, Position, Wide};
 pub use packed::Packed;
 
+/// Builds the tables that all players share. Else their first use does, which takes some milliseconds.
+pub fn build_shared_tables() {
+    crate::game::nibbles::tables();
+    #[cfg(target_arch = "x86_64")]
+    avx2::build_table();
+}
+
 #[cfg(test)]
 pub mod tests;

@@ -73,6 +73,9 @@ impl PlayerSpec {
 
     /// `threads` share each move under a time budget. Other budgets use one, so that their moves never vary.
     pub fn build(&self, threads: usize) -> Box<dyn Strategy> {
+        if self.is_timed() {
+            crate::heuristic::build_shared_tables();
+        }
         let threads = if self.is_timed() { threads } else { 1 };
         let budget = self.budget.unwrap_or(Budget::Depth(1));
         match self.kind {

@@ -85,7 +85,7 @@ impl Args {
                 .any(|player| (player.spec.kind, player.spec.budget) != (players[0].spec.kind, players[0].spec.budget))
         {
             console::warn(
-                "these weights name different players or budgets; to compare the weights alone, add --player and --depth",
+                "each side plays with the player and budget that its weights name, and these differ; --player and a budget flag give all the same",
             );
         }
         if let Some(budget) =

@@ -9,7 +9,7 @@ use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
 use crate::arena::Objective;
 use crate::arena::league::{League, Pair, Rules};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::player::Chosen;
 use crate::seed::Seed;
 use crate::stats::Verdict;
@@ -51,6 +51,10 @@ impl ContestFlags {
             csv.game(&side.name, seed, outcome)
         })?;
         csv.finish()?;
+        if let Some(side) = league.sides.iter().find(|side| side.tally.games() == 0) {
+            console::say(format_args!("Interrupted before {} had finished a game.", side.name));
+            return Err(Error::interrupted());
+        }
         if let Some(open) = league.pairs.iter().find(|pair| pair.gain.verdict() == Verdict::Undecided) {
             let (games, more) = (counted(open.games, "game"), 10 * self.games);
             let advice = if open.games == self.games {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Budget;
+use super::{Budget, shipped};
 use crate::error::{Error, Result};
 
 macro_rules! declare {
@@ -91,7 +91,11 @@ impl FromStr for Kind {
     fn from_str(name: &str) -> Result<Self> {
         let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
         let found = Self::ALL.into_iter().find(|kind| letters(kind.name()) == letters(name));
-        found.ok_or_else(|| Error::unknown("player", name, Self::ALL.map(Self::name)))
+        found.ok_or_else(|| match shipped::text(name) {
+            Some(_) => Error::input(format!("`{name}` names shipped weights, not a player"))
+                .mend(format!("give it as the weights, as in --weights {name}")),
+            None => Error::unknown("player", name, Self::ALL.map(Self::name)),
+        })
     }
 }
 

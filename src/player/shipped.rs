@@ -1,5 +1,7 @@
 //! The weights that are built in, and which of them suit a player.
 
+use std::path::Path;
+
 use super::{Budget, Kind};
 use crate::error::{Cause, Error};
 
@@ -30,9 +32,12 @@ pub fn text(name: &str) -> Option<&'static str> {
 }
 
 pub fn not_found(name: &str) -> Error {
-    let shipped = names().collect::<Vec<_>>().join(", ");
-    Error::new(Cause::Unreadable, format!("there is no weights file, run folder or shipped name `{name}`"))
-        .mend(format!("check the path, or use one of: {shipped}"))
+    let run = Path::new("runs").join(name);
+    let mend = match run.is_dir() {
+        true => format!("did you mean `{}`?", run.display()),
+        false => format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")),
+    };
+    Error::new(Cause::Unreadable, format!("there is no weights file, run folder or shipped name `{name}`")).mend(mend)
 }
 
 /// The weights that were tuned nearest to this player and budget.

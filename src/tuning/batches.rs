@@ -132,7 +132,8 @@ impl Session {
             } else {
                 String::new()
             };
-            format!("generation {generation}, {}{champion}", counted(games, "game"))
+            let drills = if self.live.counters.drills > 0 { " and drills" } else { "" };
+            format!("generation {generation}, {}{drills}{champion}", counted(games, "game"))
         });
         Ok(())
     }

@@ -58,6 +58,14 @@ fn a_budget_that_makes_no_sense_is_refused() {
 }
 
 #[test]
+fn a_name_in_the_wrong_place_is_pointed_to_the_right_one() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.refused("play --player strongest"), &["--weights strongest"]);
+    sandbox.ok("tune tiny.toml --generations 1");
+    assert_has(&sandbox.refused("play --weights tiny"), &["did you mean `runs"]);
+}
+
+#[test]
 fn compare_stops_early_on_a_clear_case_and_plays_to_the_cap_on_none() {
     let sandbox = Sandbox::new();
     let clear = sandbox.json("compare greedy random");
@@ -110,4 +118,17 @@ fn eval_and_compare_give_what_they_have_on_ctrl_c() {
         let result: serde_json::Value = serde_json::from_str(&finish(child, 130).0).unwrap();
         assert!((2..1_000_000_000).contains(&result["games"].as_u64().unwrap()));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn compare_gives_no_verdict_on_a_side_that_finished_no_game() {
+    use std::io::{BufRead, BufReader};
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.start("compare random minimax:depth=20 --threads 1");
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(notes.any(|line| line.contains("0 games a side")));
+    crate::sandbox::signal(&child, rustix::process::Signal::INT);
+    assert!(notes.any(|line| line.contains("before minimax:depth=20 had finished a game")));
+    assert_eq!(finish(child, 130).0, "");
 }

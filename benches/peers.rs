@@ -137,7 +137,7 @@ fn main() {
         let count = Rc::new(Cell::new(0));
         let mut counted = solver(4, Counting(Rc::clone(&count), their_evaluator()));
         theirs.iter().for_each(|&board| _ = counted.next_best_move(board));
-        let ours = our_search("alphabeta:depth=4", &boards, true);
+        let ours = our_search("alphabeta:depth=4,weights=alphabeta-3", &boards, true);
         race(
             &format!("{stage}: alphabeta / play-2048, depth 4"),
             "boards",

@@ -16,6 +16,7 @@ const WEIGHTS: &[(&str, &str)] = shipped![
     "greedy",
     "alphabeta-2",
     "alphabeta-3",
+    "alphabeta-4",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",
@@ -48,6 +49,8 @@ pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
         // Minimax makes the very moves of alpha-beta, and up to depth 3 expectiminimax searches the tree of expectimax.
         (Kind::Alphabeta | Kind::Minimax | Kind::WorstTile, Some(Budget::Depth(2))) => Some("alphabeta-2"),
         (Kind::Expectimax | Kind::Expectiminimax, Some(Budget::Depth(2))) => Some("expectimax-2"),
+        (Kind::Alphabeta | Kind::Minimax, Some(Budget::Depth(4..)))
+        | (Kind::Alphabeta, Some(Budget::Nodes(4000..) | Budget::Time(_))) => Some("alphabeta-4"),
         (Kind::Alphabeta | Kind::Minimax, _) => Some("alphabeta-3"),
         (Kind::Expectimax | Kind::Expectiminimax, _) => Some("expectimax-3"),
         (Kind::WorstTile, _) => Some("worst-tile"),

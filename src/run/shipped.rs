@@ -22,6 +22,7 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "greedy",
     "alphabeta-2",
     "alphabeta-3",
+    "alphabeta-4",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",

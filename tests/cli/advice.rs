@@ -73,3 +73,19 @@ fn each_answers_a_line_before_the_next_comes_and_goes_on_past_a_bad_one() {
     drop(input);
     assert_has(&finish(child, 2).1, &["line 2: the board has 3 cells", "line 3"]);
 }
+
+#[test]
+fn the_default_weights_follow_the_budget() {
+    let sandbox = Sandbox::new();
+    for (player, weights) in [
+        ("alphabeta:depth=3", "alphabeta-3"),
+        ("alphabeta:nodes=3999", "alphabeta-3"),
+        ("alphabeta:depth=4", "alphabeta-4"),
+        ("minimax:depth=4", "alphabeta-4"),
+        ("alphabeta:nodes=4000", "alphabeta-4"),
+        ("alphabeta:time=1ms", "alphabeta-4"),
+        ("minimax:time=1ms", "alphabeta-3"),
+    ] {
+        assert_eq!(sandbox.json(&format!("hint 120004300071259b --player {player}"))["weights"], weights, "{player}");
+    }
+}

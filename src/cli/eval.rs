@@ -50,9 +50,9 @@ impl Args {
         })?;
         csv.finish()?;
         if measured.tally.games() == 0 {
-            let error =
-                Error::failure("no game was finished").mend("allow more time, or give the player a smaller budget");
-            return signals::ending().inspect_err(|_| console::say("No game was finished.")).and(Err(error));
+            let error = Error::failure("the first game was not finished, and later ones count only after it")
+                .mend("use --games, allow more time, or give the player a smaller budget");
+            return signals::ending().inspect_err(|_| console::say("The first game was not finished.")).and(Err(error));
         }
         if self.arena.run.json {
             console::print(plan.json(&measured))

@@ -244,7 +244,8 @@ fn absolute_pruning_saves_playouts_and_changes_no_move() {
 #[test]
 fn threads_that_share_a_table_find_the_values_of_one() {
     let board = *boards_of("greedy", 5).iter().rev().nth(20).unwrap();
-    let timed = spec("alphabeta:time=20ms");
+    // These weights have no `trust`. An average under a cut-off depends on which line reaches a board first.
+    let timed = spec("alphabeta:time=20ms,weights=alphabeta-2");
     let shared = timed.build(3).explain(board, &Cancel::default());
     assert_eq!(
         shared.values,

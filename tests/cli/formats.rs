@@ -5,18 +5,9 @@ use std::path::Path;
 
 use crate::sandbox::{Sandbox, assert_has, sample};
 
-/// With a copy of this sample in `run`.
-fn sandbox_with(run: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for file in fs::read_dir(sample(run)).unwrap().map(Result::unwrap) {
-        sandbox.write(&format!("run/{}", file.file_name().to_str().unwrap()), fs::read(file.path()).unwrap());
-    }
-    sandbox
-}
-
 #[test]
 fn a_run_of_format_1_with_a_ladder_and_drills_goes_on_with_its_positions() {
-    let sandbox = sandbox_with("format-1/drilled-run");
+    let sandbox = Sandbox::with_run("format-1/drilled-run");
     let drills = sandbox.json("log run")["drills"].as_u64().unwrap();
     assert!(drills > 0);
     assert_eq!(sandbox.json("tune --out run --generations 4")["drills"], drills + 16);
@@ -25,7 +16,7 @@ fn a_run_of_format_1_with_a_ladder_and_drills_goes_on_with_its_positions() {
 
 #[test]
 fn a_run_folder_of_format_1_is_read_played_and_resumed() {
-    let sandbox = sandbox_with("format-1/run");
+    let sandbox = Sandbox::with_run("format-1/run");
     let (_, warnings) = sandbox.expect(0, "report run");
     let before = sandbox.json("log run");
     assert!(warnings.is_empty() && before["generations"] == 22 && before["verdict"] == "stronger");

@@ -5,6 +5,7 @@ mod drilling;
 mod formats;
 mod measuring;
 mod reading;
+mod released;
 mod resuming;
 mod sandbox;
 mod tuning;

@@ -59,6 +59,15 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a copy of this sample in `run`.
+    pub fn with_run(run: &str) -> Self {
+        let sandbox = Self::new();
+        for file in fs::read_dir(sample(run)).unwrap().map(Result::unwrap) {
+            sandbox.write(&format!("run/{}", file.file_name().to_str().unwrap()), fs::read(file.path()).unwrap());
+        }
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

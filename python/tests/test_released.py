@@ -1,0 +1,34 @@
+"""The released Python names. Each may gain optional arguments after these, and may lose none."""
+
+import inspect
+
+import pytest
+
+import tune2048
+from tune2048 import course
+
+RELEASED = [
+    (tune2048.Player, "weights kind depth", "nodes playouts time threads"),
+    (tune2048.Player.best_move, "self board", ""),
+    (tune2048.evaluate, "player games seed", "stop_at threads cluster"),
+    (tune2048.tune, "experiment out", "generations time method seed start_from threads cluster"),
+    (tune2048.read_log, "run", ""),
+    (course.PlayerAI, "weights kind time", ""),
+    (course.PlayerAI.getMove, "self grid", ""),
+    (course.IntelligentAgent, "weights kind time", ""),
+    (course.find_best_move, "board weights", ""),
+    (course.find_best_move_rule_based, "board weights", ""),
+]
+
+
+@pytest.mark.parametrize(("function", "positional", "keywords"), RELEASED)
+def test_a_released_function_takes_its_arguments(function, positional, keywords):
+    signature = inspect.signature(function)
+    assert list(signature.parameters)[: len(positional.split())] == positional.split()
+    assert set(keywords.split()) <= set(signature.parameters)
+    signature.bind(*positional.split(), **dict.fromkeys(keywords.split()))
+
+
+def test_the_package_exports_its_released_names():
+    assert {"Player", "__version__", "evaluate", "read_log", "tune"} <= set(tune2048.__all__)
+    assert tune2048.__version__[0].isdigit()

@@ -14,34 +14,22 @@
 //! # Ok::<(), tune2048::Error>(())
 //! ```
 #![deny(unsafe_code)]
-#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+#![warn(missing_docs)]
 
 mod arena;
 #[cfg(feature = "browser")]
 mod browser;
-mod cancel;
-mod child;
 mod cli;
-mod cpu;
-mod document;
-mod error;
-mod game;
-mod heuristic;
-mod optimizer;
-mod parameter;
+mod experiment;
+mod files;
+mod library;
 mod player;
 #[cfg(feature = "python")]
 mod python;
 mod report;
 mod run;
-mod seed;
-mod stats;
-mod text_file;
-mod tuning;
-mod units;
+mod shell;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use error::Error;
-pub use game::{Board, Direction, Game};
-pub use player::Player;
+pub use library::{Board, Direction, Error, Game, Player};

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use crate::cancel::Cancel;
-use crate::game::{Board, Game};
-use crate::heuristic::parameters::MARGIN;
-use crate::player::{Budget, Kind, PlayerSpec};
-use crate::seed::{Purpose, Seed, mix};
+use base::seed::{Purpose, Seed, mix};
+use engine::cancel::Cancel;
+use engine::game::{Board, Game};
+use engine::heuristic::parameters::MARGIN;
+use engine::player::{Budget, Kind, PlayerSpec};
 
 /// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -83,7 +83,7 @@ pub struct Played {
 
 impl Work {
     pub fn play(&self) -> Played {
-        let (mut player, cancel) = (self.player.build(1), Cancel::default());
+        let (mut player, cancel) = (crate::player::build(&self.player, 1), Cancel::default());
         let mut played = Played { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
         let began = Instant::now();
         for seed in (0..).map(|index| Seed(0).for_purpose(Purpose::Bench).child(index)) {
@@ -104,7 +104,7 @@ impl Work {
     }
 
     fn hash(&self) -> u64 {
-        let mut player = self.player.build(1);
+        let mut player = crate::player::build(&self.player, 1);
         let late = LATE_BOARDS.map(|ranks| player.choose(Board::from_ranks(ranks), &Cancel::default()).direction);
         late.into_iter()
             .fold(self.play().hash, |hash, direction| mix(hash, direction.map_or(4, |direction| direction as u64)))
@@ -120,8 +120,9 @@ pub fn engine() -> &'static str {
 
 #[cfg(test)]
 mod tests {
+    use engine::heuristic::parameters;
+
     use super::*;
-    use crate::heuristic::parameters;
 
     #[test]
     fn the_workload_has_every_player_and_every_parameter() {

@@ -7,12 +7,12 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use base::error::{Error, Result};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Arena, Batch, Update, bench};
-use crate::child::{Supervised, last_output};
-use crate::error::{Error, Result};
+use crate::arena::child::{Supervised, last_output};
 
 const INSTALL: &str = "install Python 3.10 or later, then: pip install 'tune2048[cluster]' \
     (TUNE2048_PYTHON names the interpreter, if it is not the first on the PATH)";

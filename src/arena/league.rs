@@ -1,12 +1,14 @@
 //! Compares players, playing until each pair is decided or the cap is reached.
 
+use base::error::Result;
+use base::seed::{Purpose, Seed};
+use base::units::counted;
+use tuner::stats::{Gain, Looks, Verdict};
+use tuner::{Fixture, Objective, Outcome, Tally};
+
 use super::measure::Effort;
-use super::{Arena, Batch, Contestant, Fixture, Objective, Outcome, Tally, Watcher, play_in_order};
-use crate::error::Result;
+use super::{Arena, Batch, Contestant, Watcher, play_in_order};
 use crate::player::Chosen;
-use crate::seed::{Purpose, Seed};
-use crate::stats::{Gain, Looks, Verdict};
-use crate::units::counted;
 
 /// Games a side in one batch.
 const BATCH: u64 = 1 << 14;

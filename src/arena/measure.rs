@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use base::error::Result;
+use base::seed::{Purpose, Seed};
+use base::units::counted;
+use engine::game::{MAX_RANK, Rank};
 use serde_json::{Value as Json, json};
+use tuner::stats::{Estimate, Summary};
+use tuner::{Fixture, Objective, Outcome, Tally};
 
-use super::{Arena, Batch, Contestant, Fixture, Objective, Outcome, Tally, Watcher, play_in_order};
-use crate::error::Result;
-use crate::game::{MAX_RANK, Rank};
+use super::{Arena, Batch, Contestant, Watcher, play_in_order};
 use crate::player::Chosen;
-use crate::seed::{Purpose, Seed};
-use crate::stats::{Estimate, Summary};
-use crate::units::counted;
 
 /// Games are handed to the arena in batches of this size, so that memory stays flat.
 const BATCH: u64 = 1 << 16;

@@ -1,28 +1,24 @@
 //! Plays batches of games behind one trait: on threads, on a cluster, or in an outside program.
 
 pub mod bench;
+pub mod child;
 pub mod cluster;
-mod drill;
 pub mod league;
 pub mod measure;
-mod objective;
 pub mod program;
 mod referee;
-mod tally;
 mod threads;
 mod workers;
 
-pub use drill::{Drill, Position};
-pub use objective::Objective;
+use base::error::Result;
+use base::parameter::Values;
+use engine::game::Rank;
+use engine::player::PlayerSpec;
 use serde::{Deserialize, Serialize};
-pub use tally::Tally;
 pub use threads::Threads;
+use tuner::{Fixture, Outcome};
 
-use crate::error::Result;
-use crate::game::Rank;
-use crate::parameter::Values;
-use crate::player::PlayerSpec;
-use crate::seed::Seed;
+use crate::experiment::{Rung, Subject};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +26,18 @@ pub enum Contestant {
     BuiltIn(PlayerSpec),
     /// The parameters of an outside program.
     Program(Values),
+}
+
+impl Contestant {
+    /// On a rung, that rung's budget replaces the player's.
+    pub fn of(subject: &Subject, values: &Values, rung: Option<Rung>) -> Self {
+        match subject {
+            Subject::BuiltIn(spec) => {
+                Self::BuiltIn(PlayerSpec { budget: rung.map(|rung| rung.budget).or(spec.budget), ..spec.with(values) })
+            }
+            Subject::Program(_) => Self::Program(values.clone()),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -41,35 +49,6 @@ pub struct Batch {
     pub stop_at: Option<Rank>,
     /// Asks for the position this many moves before the end of each whole game.
     pub rewind: Option<u32>,
-}
-
-/// One game to be played.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Fixture {
-    pub side: usize,
-    pub seed: Seed,
-    /// `None` for a whole game.
-    pub drill: Option<Drill>,
-}
-
-impl Fixture {
-    pub fn whole(side: usize, seed: Seed) -> Self {
-        Self { side, seed, drill: None }
-    }
-}
-
-/// How one game went. An outside program gives only the score.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    pub score: f64,
-    pub moves: u32,
-    pub top: Rank,
-    pub nodes: u64,
-    pub cpu_seconds: f64,
-    pub slowest_move_seconds: f64,
-    /// What `rewind` asked for, if the player died. A short game gives its first board.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rewound: Option<Position>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

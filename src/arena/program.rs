@@ -2,29 +2,23 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use base::error::{Error, Result};
+use base::units::{counted, exact_duration};
+use tuner::Outcome;
+
 use super::workers::{Shift, Workers};
-use super::{Arena, Batch, Contestant, Outcome, Update};
-use crate::child::{Supervised, last_output};
-use crate::error::{Error, Result};
-use crate::units::{counted, exact_duration};
+use super::{Arena, Batch, Contestant, Update};
+use crate::arena::child::{Supervised, last_output};
+use crate::experiment::Program;
 
 /// Enough to hide an interpreter's start, and few enough that a failure loses little.
 const GAMES_A_CALL: usize = 16;
 const ATTEMPTS: u32 = 3;
 const MAX_OUTPUT: u64 = 1 << 24;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Program {
-    /// The program and its arguments; never empty.
-    pub command: Vec<String>,
-    pub directory: PathBuf,
-    /// For each game of a call.
-    pub timeout: Duration,
-}
 
 pub struct Programs {
     program: Program,

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
+use engine::cancel::Cancel;
+use engine::game::{Board, Game};
+use engine::player::Strategy;
+use tuner::{Fixture, Outcome, Position};
 
-use super::{Batch, Fixture, Outcome, Position};
-use crate::cancel::Cancel;
-use crate::game::Game;
-use crate::player::Strategy;
+use super::Batch;
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
 /// the slowest move is exact above it and an upper bound below.
@@ -18,7 +19,7 @@ const STRETCH: Duration = Duration::from_micros(8);
 pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel: &Cancel) -> Option<Outcome> {
     let began = ThreadTime::now();
     let Fixture { seed, drill, .. } = batch.games[index];
-    let mut game = drill.map_or_else(|| Game::new(seed.0), |drill| Game::resume(drill.from.0, seed));
+    let mut game = drill.map_or_else(|| Game::new(seed.0), |drill| Game::resume(Board::from_ranks(drill.from.0), seed));
     let (last_move, mut nodes) = (drill.map_or(u32::MAX, |drill| drill.moves), 0);
     let (rewind, mut recent, mut died) = (batch.rewind.filter(|_| drill.is_none()), VecDeque::new(), false);
     let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
@@ -36,7 +37,7 @@ pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel:
             if recent.len() >= rewind as usize {
                 recent.pop_front();
             }
-            recent.push_back(Position(game.board()));
+            recent.push_back(game.board());
         }
         let moved = game.play(direction);
         assert!(moved, "a player chooses only legal moves");
@@ -58,19 +59,20 @@ pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel:
         nodes,
         cpu_seconds: began.elapsed().as_secs_f64(),
         slowest_move_seconds: slowest.as_secs_f64(),
-        rewound: recent.pop_front().filter(|_| died),
+        rewound: recent.pop_front().filter(|_| died).map(|board| Position(board.ranks())),
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use base::seed::Seed;
+    use tuner::Drill;
+
     use super::*;
-    use crate::arena::Drill;
     use crate::player::Choice;
-    use crate::seed::Seed;
 
     fn play(drill: Option<Drill>, rewind: u32) -> Outcome {
-        let mut player = Choice::contender("greedy").unwrap().resolve().unwrap().spec.build(1);
+        let mut player = crate::player::build(&Choice::contender("greedy").unwrap().resolve().unwrap().spec, 1);
         let games = vec![Fixture { side: 0, seed: Seed(5), drill }];
         play_game(player.as_mut(), &Batch { games, rewind: Some(rewind), ..Batch::default() }, 0, &Cancel::default())
             .unwrap()
@@ -78,15 +80,15 @@ mod tests {
 
     #[test]
     fn a_whole_game_gives_its_position_so_many_moves_before_its_end() {
-        let sum = |rewind| play(None, rewind).rewound.unwrap().0.tiles().as_flattened().iter().sum::<u32>();
+        let sum = |rewind| play(None, rewind).rewound.unwrap().0.map(base::tile::tile_value).iter().sum::<u32>();
         // Each move adds a 2 or a 4.
         assert!((200..=260).contains(&(sum(1) - sum(101))));
-        assert_eq!(play(None, u32::MAX).rewound, Some(Position(Game::new(5).board())));
+        assert_eq!(play(None, u32::MAX).rewound, Some(Position(Game::new(5).board().ranks())));
     }
 
     #[test]
     fn a_drill_ends_after_its_moves_or_at_a_death() {
-        let from = |board: &str| Some(Drill { from: Position(board.parse().unwrap()), moves: 20 });
+        let from = |board: &str| Some(Drill { from: board.to_owned().try_into().unwrap(), moves: 20 });
         let (open, dead) = (play(from("c100000000000000"), 5), play(from("1212212112122121"), 5));
         assert_eq!((open.moves, open.top, open.rewound, dead.moves), (20, 12, None, 0));
     }

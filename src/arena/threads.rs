@@ -1,11 +1,13 @@
 //! Built-in players on this machine's cores.
 
+use base::error::{Error, Result};
+use engine::cancel::Cancel;
+use engine::player::Strategy;
+use tuner::Outcome;
+
 use super::referee::play_game;
 use super::workers::Workers;
-use super::{Arena, Batch, Contestant, Outcome, Update};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::player::Strategy;
+use super::{Arena, Batch, Contestant, Update};
 
 /// With up to this many sides their games may alternate, and a thread keeps all of their players.
 const KEPT_PLAYERS: usize = 12;
@@ -56,7 +58,7 @@ fn play_games(
         };
         let index = players.iter().position(|(built, _)| *built == side).unwrap_or_else(|| {
             players.truncate(kept - 1);
-            players.push((side, spec.build(1)));
+            players.push((side, crate::player::build(spec, 1)));
             players.len() - 1
         });
         let Some(outcome) = play_game(players[index].1.as_mut(), batch, game, cancel) else { break };

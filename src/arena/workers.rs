@@ -5,9 +5,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Batch, Outcome, Update};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use base::error::{Error, Result};
+use engine::cancel::Cancel;
+use tuner::Outcome;
+
+use super::{Batch, Update};
 
 pub struct Workers(rayon::ThreadPool);
 

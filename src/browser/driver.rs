@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use base::error::{Error, Result};
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::child::Supervised;
-use crate::error::{Error, Result};
+use crate::arena::child::Supervised;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Browser {

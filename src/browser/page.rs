@@ -3,6 +3,9 @@
 use std::future::Future;
 use std::time::Duration;
 
+use base::error::{Error, Result};
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::error::CmdError;
 use fantoccini::key::Key;
@@ -12,9 +15,6 @@ use tokio::runtime::Runtime;
 
 use super::Launch;
 use super::driver::Driver;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::game::{Board, Direction};
 
 pub struct Page {
     runtime: Runtime,
@@ -98,7 +98,8 @@ impl Page {
             }
             self.click(".keep-playing-button")?;
         }
-        let board = Board::from_tiles(reading.tiles).map_err(|error| not_the_game(&error.headline()))?;
+        let tiles: Vec<f64> = reading.tiles.as_flattened().iter().map(|&tile| tile.into()).collect();
+        let board = crate::files::board_text::from_numbers(&tiles).map_err(|error| not_the_game(&error.headline()))?;
         Ok(Position { board, score: reading.score })
     }
 

@@ -1,15 +1,15 @@
 //! `tune2048 ablate`
 
+use base::error::{Error, Result};
+use base::units::{readable, signed};
+use engine::heuristic::{formula, parameters};
 use serde_json::json;
+use tuner::stats::Verdict;
 
 use super::contest::{ContestFlags, pair_json};
 use super::{console, signals};
 use crate::arena::measure::player_json;
-use crate::error::{Error, Result};
-use crate::heuristic::{formula, parameters};
 use crate::report::Table;
-use crate::stats::Verdict;
-use crate::units::{readable, signed};
 
 /// Says what each heuristic is worth, by switching it off and leaving the others as they are
 #[derive(clap::Args)]

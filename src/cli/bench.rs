@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use base::error::Result;
+use base::units::readable;
+use engine::cpu;
 use serde_json::json;
 
 use super::console;
 use crate::arena::bench;
-use crate::cpu;
-use crate::error::Result;
 use crate::report::Table;
-use crate::units::readable;
 
 /// Each part of the workload is repeated for this long, and its quickest round counts.
 const EACH: Duration = Duration::from_millis(200);

@@ -3,7 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use base::error::Result;
+use base::seed::Seed;
+use base::units::{self, counted, readable};
 use clap::builder::PossibleValue;
+use engine::game::tile_value;
+use engine::player::Strategy;
 use serde_json::{Value as Json, json};
 
 use super::console::{self, Console};
@@ -11,12 +16,8 @@ use super::flags::{PlayerFlags, RunFlags};
 use super::{output, signals};
 use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
-use crate::error::Result;
-use crate::game::tile_value;
-use crate::player::{Chosen, Strategy};
-use crate::report::recording::Recorder;
-use crate::seed::Seed;
-use crate::units::{self, counted, readable};
+use crate::files::recording::Recorder;
+use crate::player::Chosen;
 
 /// Plays the original browser game with real key presses
 #[derive(clap::Args)]
@@ -79,7 +80,7 @@ impl Args {
             profile: self.profile.clone(),
         };
         let page = Page::open(&self.address(), &launch, signals::interrupt().clone())?;
-        let (mut player, mut games) = (chosen.spec.build(self.run.threads()), Vec::new());
+        let (mut player, mut games) = (crate::player::build(&chosen.spec, self.run.threads()), Vec::new());
         for number in 1..=self.games {
             if number > 1 {
                 page.new_game()?;
@@ -108,8 +109,11 @@ impl Args {
 
     fn play(&self, page: &Page, chosen: &Chosen, player: &mut dyn Strategy, number: u64) -> Result<Json> {
         let (mut position, interrupt, mut console) = (page.position()?, signals::interrupt(), Console::new());
-        let mut recorder =
-            self.record.as_deref().map(|path| Recorder::create(&numbered(path, number), chosen, None)).transpose()?;
+        let mut recorder = self
+            .record
+            .as_deref()
+            .map(|path| Recorder::create(&numbered(path, number), &chosen.spec, chosen.source.clone(), None))
+            .transpose()?;
         if position.score > 0 {
             console.say(&format!("Carrying on with the game in progress, at score {}.", position.score));
         }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use base::error::{Error, Result};
+use engine::player::Budget;
 use serde_json::json;
 
 use super::contest::{ContestFlags, pair_json};
 use super::{console, output, signals};
 use crate::arena::measure::player_json;
-use crate::error::{Error, Result};
-use crate::player::{Budget, Choice, Chosen};
+use crate::player::{Choice, Chosen};
 use crate::report::{self, league_table};
 
 /// Says which of some weights or players is stronger, by how much, and how sure that is

@@ -6,14 +6,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
+use base::error::{Cause, Error, Result};
+use base::units::rough_duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
 use super::signals;
 use crate::arena::Watcher;
-use crate::error::{Cause, Error, Result};
 use crate::player::Chosen;
-use crate::units::rough_duration;
 
 /// Without a terminal, progress is a plain line this often, and more rarely as the work goes on.
 const LINE_EVERY: Duration = Duration::from_secs(10);

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use base::error::{Error, Result};
+use base::seed::Seed;
+use base::units::{self, counted};
 use serde_json::{Value as Json, json};
+use tuner::Objective;
+use tuner::stats::Verdict;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
-use crate::arena::Objective;
 use crate::arena::league::{League, Pair, Rules};
-use crate::error::{Error, Result};
 use crate::player::Chosen;
-use crate::seed::Seed;
-use crate::stats::Verdict;
-use crate::units::{self, counted};
 
 #[derive(clap::Args)]
 pub struct ContestFlags {

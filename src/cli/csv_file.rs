@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::arena::Outcome;
-use crate::error::{Error, Result};
-use crate::game::tile_value;
+use base::error::{Error, Result};
+use base::seed::Seed;
+use engine::game::tile_value;
+use tuner::Outcome;
+
 use crate::report::csv_text;
-use crate::seed::Seed;
 
 pub struct GamesCsv(Option<(PathBuf, csv::Writer<File>)>);
 

@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::error::{Error, Result};
+use base::seed::Seed;
+use base::units::{self, readable, rough_duration};
+use engine::game::{Rank, parse_tile};
+use tuner::Tally;
+use tuner::stats::Estimate;
+
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{ArenaFlags, PlayerFlags};
 use super::signals;
-use crate::arena::Tally;
 use crate::arena::measure::{Amount, Measurement, Plan};
-use crate::error::{Error, Result};
-use crate::game::{Rank, parse_tile};
 use crate::report::league_table::percent;
-use crate::seed::Seed;
-use crate::stats::Estimate;
-use crate::units::{self, readable, rough_duration};
 
 /// Measures one player, on seeds that tuning never uses. Ctrl-C gives what it has so far
 #[derive(clap::Args)]

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use base::error::{Error, Result};
+
 use super::{console, output};
-use crate::error::{Error, Result};
-use crate::heuristic::python;
-use crate::player::weights_file::{BEST, WeightsFile};
+use crate::files::python_export;
+use crate::files::weights_file::{BEST, WeightsFile};
 
 /// Keeps a run's champion as a weights file of its own, or as plain Python
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ impl Args {
             let error = Error::input(format!("{} holds no weights of the built-in evaluation", self.weights));
             return Err(error.mend("leave out --python to keep it as TOML"));
         }
-        let text = if self.python { python::source(&file.weights) } else { toml };
+        let text = if self.python { python_export::source(&file.weights) } else { toml };
         let Some(out) = self.out else { return console::print(text.trim_end()) };
         if out.extension().is_some_and(|ending| ending == if self.python { "toml" } else { "py" }) {
             let error = Error::input(format!("{} is no name for this export", out.display()));

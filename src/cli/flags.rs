@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use base::error::Result;
+use base::units;
+use engine::player::{Budget, Kind};
+
 use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
-use crate::error::Result;
-use crate::player::{Budget, Choice, Chosen, Kind};
-use crate::units;
+use crate::player::{Choice, Chosen};
 
 pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
     move |text| units::count(name, text, range.clone())

@@ -5,21 +5,22 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use base::error::{Error, Result};
+use base::units::{counted, significant};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
+use engine::heuristic::formula;
+use engine::player::{Explanation, Kind, Strategy};
 use serde_json::{Value as Json, json};
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::{console, play};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::game::text::{self, Notation};
-use crate::game::{Board, Direction};
-use crate::heuristic::formula;
-use crate::player::{Chosen, Explanation, Kind, Strategy};
+use crate::files::board_text::{self, Notation};
+use crate::files::text_file;
+use crate::player::Chosen;
 use crate::report::Table;
 use crate::report::league_table::percent;
-use crate::text_file;
-use crate::units::{counted, significant};
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;
@@ -76,13 +77,13 @@ struct Adviser {
 impl Args {
     pub fn run(self) -> Result<()> {
         let chosen = self.player.resolve()?;
-        let mut adviser = Adviser { player: chosen.spec.build(self.run.threads()), chosen };
+        let mut adviser = Adviser { player: crate::player::build(&chosen.spec, self.run.threads()), chosen };
         let notation = if self.exponents { Notation::Exponents } else { Notation::Tiles };
         let (source, name) = self.source()?;
         if self.each {
             return self.answer_each(source, &name, notation, &mut adviser);
         }
-        let board = text::parse(&text_file::read_text_from(source, &name)?, notation);
+        let board = board_text::parse(&text_file::read_text_from(source, &name)?, notation);
         let board = board.map_err(|error| if self.file.is_some() { error.about(name.display()) } else { error })?;
         let explanation = adviser.explain(board);
         if self.run.json {
@@ -125,7 +126,7 @@ impl Args {
                     Err(Error::input("the line is far too long for a board").mend("write one board a line"))
                 }
                 _ if line.trim_ascii().is_empty() => continue,
-                _ => text::parse(&String::from_utf8_lossy(&line), notation),
+                _ => board_text::parse(&String::from_utf8_lossy(&line), notation),
             };
             // A bad line has an answer too, so that a program that waits for one is not left hanging.
             match (board.map(|board| (board, adviser.explain(board))), self.run.json) {
@@ -151,7 +152,7 @@ impl Args {
 impl Adviser {
     /// Each board by itself: no answer depends on the boards before it.
     fn explain(&mut self, board: Board) -> Explanation {
-        self.player.begin_game(crate::seed::Seed(0));
+        self.player.begin_game(base::seed::Seed(0));
         self.player.explain(board, &Cancel::default())
     }
 

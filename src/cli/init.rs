@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use base::error::{Error, Result};
+use engine::heuristic::parameters;
+
 use super::console;
-use crate::error::{Error, Result};
-use crate::heuristic::parameters;
-use crate::run::shipped;
-use crate::units::shell_word;
+use crate::files::shipped_experiments;
+use crate::shell::shell_word;
 
 /// Writes a commented experiment file to edit
 #[derive(clap::Args)]
@@ -22,7 +23,10 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
         let file = format!("{name}.toml");
-        let mut text = shipped::text(name).or(shipped::text(shipped::DEFAULT)).unwrap_or_default().to_owned();
+        let mut text = shipped_experiments::text(name)
+            .or(shipped_experiments::text(shipped_experiments::DEFAULT))
+            .unwrap_or_default()
+            .to_owned();
         text += "\n# Every parameter. One that is left out is off, or neutral.\n";
         text.extend(
             parameters::ALL.iter().map(|parameter| format!("#   {:<20} {}\n", parameter.name, parameter.meaning)),

@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::error::Result;
 use serde_json::Value as Json;
 
 use super::{console, signals};
-use crate::error::Result;
+use crate::files::event::Event;
+use crate::files::{Folder, log};
 use crate::report::{RunView, csv_text, run_table};
-use crate::run::event::Event;
-use crate::run::{Folder, log};
 
 /// The latest notes are shown; the log has them all.
 const NOTES: usize = 3;
@@ -106,7 +106,7 @@ fn csv(folder: &Folder) -> Result<()> {
     let mut write = |cells: Vec<String>| {
         writer.write_record(cells).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => console::stdout_error(&error),
-            _ => crate::error::Error::input(format!(
+            _ => base::error::Error::input(format!(
                 "the generations in {} have different parameters",
                 folder.log().display()
             )),

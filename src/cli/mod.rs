@@ -22,9 +22,8 @@ mod tune;
 
 use std::ffi::OsString;
 
+use base::error::{Cause, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::error::{Cause, Result};
 
 /// Tunes the weights of a 2048 player, and gives evidence of the gain.
 #[derive(Parser)]

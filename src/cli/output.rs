@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use base::error::{Error, Result};
 
 /// For a CSV file, a page, a picture or a recording. An older one is replaced.
 pub fn check(path: &Path) -> Result<()> {

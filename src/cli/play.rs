@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{Ansi256Color, Style};
+use base::error::Result;
+use base::seed::Seed;
+use base::units::{self, counted, readable};
+use engine::game::{Board, Direction, Game, draw, tile_value};
+use engine::player::Strategy;
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::{console, signals};
-use crate::error::Result;
-use crate::game::{Board, Direction, Game, draw, tile_value};
-use crate::player::Strategy;
-use crate::report::recording::Recorder;
-use crate::seed::Seed;
-use crate::units::{self, counted, readable};
+use crate::files::recording::Recorder;
 
 /// Plays one game, showing the board after each move
 #[derive(clap::Args)]
@@ -45,9 +45,12 @@ impl Args {
         let (chosen, interrupt) = (self.player.resolve()?, signals::interrupt());
         let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
         self.record.as_deref().map(super::output::check).transpose()?;
-        let mut recorder =
-            self.record.as_ref().map(|path| Recorder::create(path, &chosen, Some(seed.0))).transpose()?;
-        let (mut player, mut game) = (chosen.spec.build(self.run.threads()), Game::new(seed.0));
+        let mut recorder = self
+            .record
+            .as_ref()
+            .map(|path| Recorder::create(path, &chosen.spec, chosen.source.clone(), Some(seed.0)))
+            .transpose()?;
+        let (mut player, mut game) = (crate::player::build(&chosen.spec, self.run.threads()), Game::new(seed.0));
         player.begin_game(seed);
         // On a terminal each board is drawn over the one before.
         let in_place =

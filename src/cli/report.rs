@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use base::error::{Error, Result};
+
 use super::{console, output};
-use crate::error::{Error, Result};
-use crate::report::recording::Recording;
+use crate::files::Folder;
+use crate::files::recording::Recording;
 use crate::report::{RunView, replay_page, run_page};
-use crate::run::Folder;
 
 /// Writes one offline HTML page about runs, or a replay of a recorded game
 #[derive(clap::Args)]

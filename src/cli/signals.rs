@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
+use base::error::{Error, Result};
+use engine::cancel::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
 
 /// From the first call on, these signals set the flag and no longer end the process.
 pub fn interrupt() -> &'static Cancel {

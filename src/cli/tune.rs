@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use base::error::{Error, Result};
+use base::seed::Seed;
+use base::units::{self, counted, readable, rough_duration};
+
 use super::console::{self, Console};
 use super::flags::ArenaFlags;
 use crate::arena::Arena;
-use crate::error::{Error, Result};
-use crate::run::event::Reason;
-use crate::run::{Method, shipped};
-use crate::seed::Seed;
-use crate::tuning::{Conclusion, Limit, Plan, Request};
-use crate::units::{self, counted, readable, rough_duration};
+use crate::experiment::Method;
+use crate::files::event::Reason;
+use crate::files::shipped_experiments;
+use crate::run::{Conclusion, Limit, Plan, Request};
 
 /// Tunes a player's weights. The same command goes on with a run that was stopped
 #[derive(clap::Args)]
-#[command(after_help = format!("Shipped experiments: {}", shipped::names().collect::<Vec<_>>().join(", ")))]
+#[command(after_help = format!("Shipped experiments: {}", shipped_experiments::names().collect::<Vec<_>>().join(", ")))]
 pub struct Args {
     /// An experiment file or a shipped name [default: the run in --out, else quick]
     experiment: Option<String>,

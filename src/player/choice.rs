@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::weights_file::WeightsFile;
-use super::{Budget, Kind, PlayerSpec, settings, shipped};
-use crate::document::{Document, plain_key};
-use crate::error::{Error, Result};
-use crate::heuristic::parameters;
-use crate::parameter::Values;
-use crate::units;
+use base::error::{Error, Result};
+use base::parameter::Values;
+use base::units;
+use base::units::plain_key;
+use engine::heuristic::parameters;
+use engine::player::{Budget, Kind, PlayerSpec, settings};
+
+use crate::files::document::Document;
+use crate::files::shipped_weights;
+use crate::files::weights_file::WeightsFile;
 
 #[derive(Debug, Clone, Default)]
 pub struct Choice {
@@ -36,7 +39,7 @@ impl FromStr for Choice {
 
     fn from_str(text: &str) -> Result<Self> {
         let (kind, mut rest) = text.split_once(':').unwrap_or((text, ""));
-        let kind: Kind = kind.parse()?;
+        let kind = shipped_weights::parse_kind(kind)?;
         let mut choice = Self { kind: Some(kind), ..Self::default() };
         while !rest.is_empty() {
             let Some((key, tail)) = rest.split_once('=') else {
@@ -105,10 +108,10 @@ impl Choice {
         let files_budget = tuned_for.and_then(|player| player.budget).filter(|&budget| kind.check(budget).is_ok());
         spec.budget = self.budget.map(|budget| kind.check(budget)).transpose()?.or(files_budget).or(spec.budget);
 
-        let (file, source) = match (file, shipped::best_for(kind, spec.budget)) {
+        let (file, source) = match (file, shipped_weights::best_for(kind, spec.budget)) {
             (Some(file), _) => (file, self.weights.clone()),
             (None, Some(name)) => {
-                let document = Document::parse(name, shipped::text(name).unwrap_or_default())?;
+                let document = Document::parse(name, shipped_weights::text(name).unwrap_or_default())?;
                 (WeightsFile::parse(&document)?, Some(name.to_owned()))
             }
             (None, None) => (WeightsFile::default(), None),

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use base::units::significant;
 use maud::{Markup, PreEscaped, html};
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-
-use crate::units::significant;
 
 // The style sheet swaps these three, and white, in the dark.
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);

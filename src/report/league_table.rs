@@ -1,11 +1,12 @@
 //! A comparison in words and as a table.
 
+use base::units::{counted, readable, rough_duration};
+use engine::game::tile_value;
+use tuner::Tally;
+use tuner::stats::Verdict;
+
 use super::Table;
-use crate::arena::Tally;
 use crate::arena::league::{League, Pair};
-use crate::game::tile_value;
-use crate::stats::Verdict;
-use crate::units::{counted, readable, rough_duration};
 
 pub fn percent(rate: f64) -> String {
     format!("{:.1}%", 100.0 * rate)

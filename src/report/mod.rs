@@ -7,7 +7,6 @@ mod outcome_charts;
 mod page;
 mod parameter_charts;
 mod progress_charts;
-pub mod recording;
 mod replay_page;
 mod run_page;
 pub mod run_table;

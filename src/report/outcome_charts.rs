@@ -1,13 +1,13 @@
 //! Scores and tiles of some players, side by side.
 
+use engine::game::tile_value;
 use maud::Markup;
 use plotters::style::RGBColor;
+use tuner::Tally;
 
 use super::Table;
 use super::chart::{Axis, Chart, LARGE, Mark};
 use super::league_table::percent;
-use crate::arena::Tally;
-use crate::game::tile_value;
 
 pub type Player<'a> = (&'a str, &'a Tally, RGBColor);
 

@@ -17,7 +17,7 @@ pub fn page(title: &str, live: bool, body: Markup) -> String {
             }
             body {
                 main { (body) }
-                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " (crate::run::event::now()) "." }
+                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " (crate::files::event::now()) "." }
                 script { (PreEscaped(include_str!("assets/save_svg.js"))) }
             }
         }

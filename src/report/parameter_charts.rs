@@ -1,13 +1,13 @@
 //! What a run found out about each parameter.
 
+use base::parameter::Scale;
 use maud::Markup;
+use tuner::optimizer::Dimension;
+use tuner::stats::Summary;
 
 use super::RunView;
 use super::chart::{Axis, Chart, Mark, SMALL, colour};
-use crate::optimizer::Dimension;
-use crate::parameter::Scale;
-use crate::run::event::Generation;
-use crate::stats::Summary;
+use crate::files::event::Generation;
 
 /// Dots over all the scatter plots of a page, which keeps it small however many parameters there are.
 const DOTS: usize = 6000;

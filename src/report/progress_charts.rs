@@ -4,8 +4,8 @@ use maud::Markup;
 
 use super::RunView;
 use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
-use crate::run::Counters;
-use crate::run::event::{Champion, Generation};
+use crate::files::Counters;
+use crate::files::event::{Champion, Generation};
 
 fn generations(view: &RunView) -> impl Iterator<Item = &Generation> {
     view.history.generations().map(|(generation, _)| generation)

@@ -1,10 +1,10 @@
 //! A recorded game as a page to step, scrub and play through.
 
+use base::units::{counted, readable};
 use maud::{PreEscaped, html};
 
 use super::page::page;
-use super::recording::Recording;
-use crate::units::{counted, readable};
+use crate::files::recording::Recording;
 
 pub fn replay_page(name: &str, Recording { header, steps }: &Recording) -> String {
     // No `<` may stand in a script element: a name in the data could close it.

@@ -1,16 +1,17 @@
 //! The page about one run, or about several overlaid.
 
+use base::units::{counted, readable, rough_duration, significant};
 use maud::{Markup, html};
+use tuner::stats::Verdict;
 
 use super::chart::{GREY, colour};
 use super::page::page;
 use super::parameter_charts::ParameterView;
 use super::progress_charts::{drills, learning_curve, step_size};
 use super::{RunView, Table, outcome_charts};
-use crate::run::event::Champion;
-use crate::run::{Counters, Folder};
-use crate::stats::Verdict;
-use crate::units::{counted, readable, rough_duration, shell_word, significant};
+use crate::files::event::Champion;
+use crate::files::{Counters, Folder};
+use crate::shell::shell_word;
 
 pub fn run_page(views: &[RunView]) -> String {
     let live = views.iter().any(|view| view.running && view.history.ending.is_none());

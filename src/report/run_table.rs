@@ -1,12 +1,12 @@
 //! A run's generations as text: a table and a curve for the terminal, and rows for CSV and pandas.
 
+use base::error::Result;
+use base::units::{counted, readable, rough_duration, significant};
 use serde_json::{Map, Value as Json, json};
 
 use super::{RunView, Table};
-use crate::error::Result;
-use crate::run::event::{Event, Generation};
-use crate::run::{Folder, log};
-use crate::units::{counted, readable, rough_duration, significant};
+use crate::files::event::{Event, Generation};
+use crate::files::{Folder, log};
 
 const ROWS: usize = 15;
 const CURVE: (usize, usize) = (60, 8);

@@ -1,10 +1,12 @@
 //! A run as its readers see it, and the verdict on it in words.
 
-use crate::error::Result;
-use crate::run::event::{Champion, Reason};
-use crate::run::{Experiment, Folder, History, Subject};
-use crate::stats::{Gain, Verdict};
-use crate::units::{counted, rough_duration};
+use base::error::Result;
+use base::units::{counted, rough_duration};
+use tuner::stats::{Gain, Verdict};
+
+use crate::experiment::{Experiment, Subject};
+use crate::files::event::{Champion, Reason};
+use crate::files::{Folder, History};
 
 pub struct RunView {
     pub folder: Folder,

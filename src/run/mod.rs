@@ -1,26 +1,16 @@
-//! The run folder: experiment, log, checkpoint, lock.
+//! Conducts a run through argmin: proposes, plays, confirms, records.
 
-pub mod atomic;
-mod checkpoint;
-pub mod event;
-mod experiment;
-mod experiment_file;
-mod experiment_text;
-mod folder;
-mod history;
-mod journal;
+mod awake;
+mod batches;
+mod clock;
+mod confirm;
+mod driver;
+mod forecast;
+mod judging;
 mod ladder;
-pub mod log;
-mod parent;
-mod positions;
-pub mod shipped;
-mod standing;
+mod request;
+mod session;
 
-pub use checkpoint::{Checkpoint, Counters};
-pub use experiment::{Experiment, Method, Stop, Subject};
-pub use folder::Folder;
-pub use history::History;
-pub use journal::Journal;
-pub use ladder::Rung;
-pub use positions::Positions;
-pub use standing::{Record, Standing};
+pub use clock::Limit;
+pub use request::{Plan, Request};
+pub use session::Conclusion;

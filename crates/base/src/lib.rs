@@ -1,0 +1,8 @@
+//! What every other crate shares: errors, seeds, named numbers, tiles, and numbers as people write them.
+#![forbid(unsafe_code)]
+
+pub mod error;
+pub mod parameter;
+pub mod seed;
+pub mod tile;
+pub mod units;

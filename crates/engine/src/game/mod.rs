@@ -1,0 +1,22 @@
+//! The rules: board, slides, seeded spawns, playouts.
+
+mod board;
+mod direction;
+mod drawing;
+pub mod nibbles;
+pub mod plain;
+pub mod playout;
+mod spawn;
+mod state;
+
+pub use base::tile::{MAX_RANK, Rank, parse_tile, tile_rank, tile_value};
+pub use board::Board;
+pub use direction::Direction;
+pub use drawing::draw;
+pub use spawn::{Spawn, Spawns};
+pub use state::Game;
+
+#[cfg(test)]
+pub mod arbitrary;
+#[cfg(test)]
+mod tests;

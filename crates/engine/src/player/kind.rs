@@ -1,0 +1,102 @@
+//! Which players there are, and what each accepts.
+
+use std::fmt;
+use std::str::FromStr;
+
+use base::error::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Budget;
+
+macro_rules! declare {
+    ($($kind:ident = $name:literal,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Kind {
+            $(#[serde(rename = $name)] $kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$kind),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $name,)*
+                }
+            }
+        }
+    };
+}
+
+declare! {
+    Alphabeta = "alphabeta",
+    Minimax = "minimax",
+    WorstTile = "worst-tile",
+    Expectiminimax = "expectiminimax",
+    Expectimax = "expectimax",
+    Greedy = "greedy",
+    Montecarlo = "montecarlo",
+    Uct = "uct",
+    Random = "random",
+}
+
+impl Kind {
+    pub fn uses_weights(self) -> bool {
+        match self {
+            Self::Alphabeta
+            | Self::Minimax
+            | Self::WorstTile
+            | Self::Expectiminimax
+            | Self::Expectimax
+            | Self::Greedy => true,
+            Self::Montecarlo | Self::Uct | Self::Random => false,
+        }
+    }
+
+    pub fn default_budget(self) -> Option<Budget> {
+        match self {
+            Self::Alphabeta | Self::Minimax | Self::WorstTile | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Expectiminimax => Some(Budget::Depth(4)),
+            Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
+            Self::Greedy | Self::Random => None,
+        }
+    }
+
+    pub fn check(self, budget: Budget) -> Result<Budget> {
+        let mend = match (self.default_budget(), budget) {
+            (None, _) => "it does not search: leave the budget out",
+            (Some(Budget::Playouts(_)), Budget::Depth(_) | Budget::Nodes(_)) => "give it `playouts` or `time`",
+            (Some(Budget::Depth(_)), Budget::Playouts(_)) => "give it `depth`, `nodes` or `time`",
+            _ => return Ok(budget),
+        };
+        Err(Error::input(format!("the {self} player takes no `{}`", budget.key())).mend(mend))
+    }
+
+    /// What a direction's value means for this player.
+    pub fn value_meaning(self) -> &'static str {
+        match self {
+            Self::Alphabeta | Self::Minimax | Self::WorstTile => "the line's evaluation against the worst spawns",
+            Self::Expectiminimax => "the line's evaluation, averaged over the first spawns",
+            Self::Expectimax => "the line's evaluation, averaged over spawns",
+            Self::Greedy => "the evaluation of the board after the move",
+            Self::Montecarlo => "the mean number of moves that random play survives",
+            Self::Uct => "the number of visits",
+            Self::Random => "the chance of being drawn",
+        }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        let found = Self::ALL.into_iter().find(|kind| letters(kind.name()) == letters(name));
+        found.ok_or_else(|| Error::unknown("player", name, Self::ALL.map(Self::name)))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,51 @@
+//! The settings of the searches: keys of `[player]`, which an experiment tunes as `player.<name>`.
+
+use base::error::{Error, Result};
+use base::parameter::Parameter;
+
+use super::{Budget, Kind};
+
+const fn whole(name: &'static str, meaning: &'static str, neutral: f64, min: f64, max: f64) -> Parameter {
+    Parameter { name, meaning, neutral, min, max, whole: true }
+}
+
+pub const CUTOFF: Parameter = Parameter {
+    name: "cutoff",
+    meaning: "lines less likely than this are not searched further",
+    neutral: 1e-4,
+    min: 0.0,
+    max: 1.0,
+    whole: false,
+};
+pub const DEPTH_OFFSET: Parameter =
+    whole("depth_offset", "the depth allowed, less the number of different tiles", -1.0, -16.0, 32.0);
+pub const CHANCE_LAYERS: Parameter =
+    whole("chance_layers", "spawn layers averaged before the adversary takes over", 2.0, 0.0, 32.0);
+pub const ORDERING: Parameter =
+    whole("ordering", "0 textbook order, 1 the fast search, 2 perfect order from an oracle", 1.0, 0.0, 2.0);
+pub const EXPLORATION: Parameter =
+    Parameter { name: "exploration", meaning: "c in UCB1", neutral: 0.5, min: 0.0, max: 100.0, whole: false };
+pub const ABSOLUTE_PRUNING: Parameter =
+    whole("absolute_pruning", "stop once a move has over half of the planned visits", 1.0, 0.0, 1.0);
+
+pub fn of(kind: Kind) -> &'static [&'static Parameter] {
+    match kind {
+        Kind::Alphabeta => &[&ORDERING],
+        Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET],
+        Kind::Expectiminimax => &[&CHANCE_LAYERS],
+        Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],
+        Kind::Minimax | Kind::WorstTile | Kind::Greedy | Kind::Montecarlo | Kind::Random => &[],
+    }
+}
+
+pub fn find(kind: Kind, name: &str) -> Result<&'static Parameter> {
+    let named = |kind: Kind| of(kind).iter().copied().find(|setting| setting.name == name);
+    named(kind).ok_or_else(|| match Kind::ALL.into_iter().find(|&other| named(other).is_some()) {
+        Some(owner) => Error::input(format!("the {kind} player has no `{name}`"))
+            .mend(format!("it is a setting of {owner}: leave it out, or choose that player")),
+        None if Budget::KEYS.contains(&name) => {
+            Error::input(format!("`{name}` is a budget, and cannot be tuned")).mend("set it under [player]")
+        }
+        None => Error::unknown("setting", name, of(kind).iter().map(|setting| setting.name).chain(Budget::KEYS)),
+    })
+}

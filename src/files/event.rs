@@ -1,0 +1,133 @@
+//! The lines of `log.jsonl`. Weights are in the user's units, and results in the objective's.
+
+use base::parameter::Values;
+use serde::{Deserialize, Serialize};
+use tuner::Tally;
+use tuner::stats::{Estimate, Gain};
+
+use super::Counters;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Start(Sitting),
+    Resume(Sitting),
+    Generation(Generation),
+    Champion(Box<Champion>),
+    Note(Note),
+    Stop(Ending),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sitting {
+    pub generation: u64,
+    pub format: u64,
+    pub time: String,
+    pub version: String,
+    pub engine: String,
+    pub parent: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Generation {
+    pub generation: u64,
+    #[serde(flatten)]
+    pub counters: Counters,
+    /// The budget that was played, if it was a lower rung's.
+    #[serde(default)]
+    pub rung: Option<String>,
+    /// Set if the candidates played drills. Each one's result is then the share that it survived.
+    #[serde(default)]
+    pub drilled: Option<Drills>,
+    pub games_each: u64,
+    /// In the objective's units. It is the mean over all candidates, which scatter around the estimate and so lie below
+    /// it; or, if they played drills, over the estimate's latest whole games.
+    pub mean: f64,
+    pub standard_error: f64,
+    /// The geometric mean of `spread`.
+    pub step_size: f64,
+    /// The optimiser's best guess after this generation.
+    pub estimate: Values,
+    /// The next samples' standard deviation, as a share of each parameter's range.
+    pub spread: Values,
+    pub candidates: Vec<Candidate>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Drills {
+    pub moves: u32,
+    /// The share, over all candidates.
+    pub survived: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Candidate {
+    pub weights: Values,
+    pub result: f64,
+}
+
+/// Games that chose nothing.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Evidence {
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub tally: Tally,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Champion {
+    pub generation: u64,
+    #[serde(flatten)]
+    pub counters: Counters,
+    /// Whether this is a run's final measurement.
+    pub closing: bool,
+    /// The generation whose estimate the champion is; 0 while nothing has beaten the start.
+    pub from_generation: u64,
+    pub weights: Values,
+    pub evidence: Evidence,
+    pub start: Evidence,
+    pub over_start: Option<Gain>,
+    pub shipped: Option<Shipped>,
+}
+
+/// The default weights of the same player.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shipped {
+    pub name: String,
+    pub estimate: Estimate,
+    pub over_shipped: Gain,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Note {
+    pub generation: u64,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Ending {
+    pub generation: u64,
+    #[serde(flatten)]
+    pub counters: Counters,
+    pub time: String,
+    pub reason: Reason,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Finished,
+    Interrupted,
+    Failed,
+}
+
+pub fn now() -> String {
+    jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}
+
+impl Sitting {
+    pub fn new(generation: u64, engine: &str, parent: Option<String>) -> Self {
+        let (format, version) = (super::checkpoint::FORMAT, env!("CARGO_PKG_VERSION").to_owned());
+        Self { generation, format, time: now(), version, engine: engine.to_owned(), parent }
+    }
+}

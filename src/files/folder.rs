@@ -1,0 +1,175 @@
+//! The files of one run, and the lock that keeps a second tuner out.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use base::error::{Cause, Error, Result};
+
+use super::{Checkpoint, atomic, shipped_experiments};
+use crate::experiment::Experiment;
+use crate::files::weights_file::BEST;
+use crate::shell::shell_word;
+
+const LOCK: &str = ".lock";
+
+/// The first line of a run's experiment, which tells it from a user's own file of that name.
+const MARK: &str =
+    "# The experiment of this run, written by tune2048 with every default filled in. Change only [stop] here.\n";
+
+#[derive(Debug, Clone)]
+pub struct Folder(PathBuf);
+
+/// Held by the operating system, which lets go of it however the process ends.
+pub struct Lock {
+    _file: File,
+}
+
+impl Folder {
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// A run to read, named by its folder or by a file in it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let is_inside = path.is_file() && path.file_name().is_some_and(|name| name == "log.jsonl");
+        let folder = Self::new(if is_inside { path.with_file_name(".") } else { path.to_owned() });
+        if !folder.experiment_path().is_file() {
+            let error =
+                Error::new(Cause::Unreadable, format!("{} is not a run: it has no experiment.toml", path.display()));
+            return Err(error.mend("name a folder that `tune2048 tune` has written, such as runs/quick"));
+        }
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// For a command that the user is to paste.
+    pub fn word(&self) -> String {
+        let word = shell_word(&self.0);
+        if word.starts_with('-') { format!("./{word}") } else { word }
+    }
+
+    pub fn name(&self) -> String {
+        let path = self.0.canonicalize().unwrap_or(self.0.clone());
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    pub fn experiment_path(&self) -> PathBuf {
+        self.0.join("experiment.toml")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.0.join("log.jsonl")
+    }
+
+    pub fn best(&self) -> PathBuf {
+        self.0.join(BEST)
+    }
+
+    pub fn report(&self) -> PathBuf {
+        self.0.join("report.html")
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("games.jsonl")
+    }
+
+    fn checkpoints(&self) -> [PathBuf; 2] {
+        [self.0.join("checkpoint.json"), self.0.join("checkpoint.previous.json")]
+    }
+
+    pub fn experiment(&self) -> Result<Experiment> {
+        shipped_experiments::read(&self.experiment_path())
+    }
+
+    /// The experiment of the run that is here, `None` if the folder is free, and an error if it holds anything else.
+    pub fn saved_experiment(&self) -> Result<Option<Experiment>> {
+        let is_marked =
+            || fs::read_to_string(self.experiment_path()).is_ok_and(|text| text.starts_with(MARK.trim_end()));
+        if self.experiment_path().is_file() && (is_marked() || self.checkpoints().iter().any(|path| path.exists())) {
+            return self.experiment().map(Some);
+        }
+        let is_foreign = |entry: &fs::DirEntry| {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_empty_log = entry.path() == self.log() && entry.metadata().is_ok_and(|metadata| metadata.len() == 0);
+            !([LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"].contains(&name.as_str())
+                || name.ends_with(atomic::PARTIAL)
+                || is_empty_log)
+        };
+        let problem = match fs::read_dir(&self.0).map(|entries| entries.flatten().find(is_foreign)) {
+            Ok(Some(entry)) => format!("holds {}, and no run", entry.file_name().to_string_lossy()),
+            Err(_) if self.0.is_file() => "is a file".to_owned(),
+            _ => return Ok(None),
+        };
+        Err(Error::input(format!("{} {problem}", self.0.display()))
+            .mend("nothing was changed: name a new or empty folder with --out"))
+    }
+
+    pub fn save_experiment(&self, experiment: &Experiment) -> Result<()> {
+        atomic::replace(&self.experiment_path(), &format!("{MARK}{}", experiment.to_toml()))
+    }
+
+    pub fn lock(&self) -> Result<Lock> {
+        let path = self.0.join(LOCK);
+        let file = fs::create_dir_all(&self.0)
+            .and_then(|()| File::options().create(true).write(true).truncate(false).open(&path));
+        let file = file.map_err(|error| Error::writing(&self.0, &error))?;
+        // A reader that asks whether the run is going holds the lock for an instant.
+        let is_taken = |attempt: u64| {
+            std::thread::sleep(std::time::Duration::from_millis(20 * attempt));
+            matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+        };
+        if (0..4).all(is_taken) {
+            return Err(Error::input(format!("another tuner is running in {}", self.0.display()))
+                .mend(format!("watch it with `tune2048 log {} --follow`, or choose another --out", self.word())));
+        }
+        let leftovers = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        for entry in leftovers.filter(|entry| entry.file_name().to_string_lossy().ends_with(atomic::PARTIAL)) {
+            let _ = fs::remove_file(entry.path());
+        }
+        Ok(Lock { _file: file })
+    }
+
+    pub fn is_running(&self) -> bool {
+        File::open(self.0.join(LOCK)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// The newest checkpoint that is sound, with a warning if that is not the last one.
+    pub fn checkpoint(&self, experiment: &Experiment) -> Result<(Option<Checkpoint>, Option<String>)> {
+        let [current, previous] = self.checkpoints();
+        if let Some(checkpoint) = Checkpoint::read(&current, experiment)? {
+            return Ok((Some(checkpoint), None));
+        }
+        if let Some(checkpoint) = Checkpoint::read(&previous, experiment)? {
+            let warning = format!("{} is damaged: going on from the checkpoint before it", current.display());
+            return Ok((Some(checkpoint), current.exists().then_some(warning)));
+        }
+        if super::History::read(self)?.0.champions.is_empty() {
+            return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
+        }
+        Err(Error::input(format!("{} is damaged or missing, and so is the one before it", current.display())).mend(
+            format!(
+                "the champion is safe; start a new run there: tune2048 tune {} --from {} --out {}",
+                shell_word(self.experiment_path()),
+                self.word(),
+                self.free_sibling().word()
+            ),
+        ))
+    }
+
+    /// `keep_last` is false if the last one may be damaged, and must not push out the one before it.
+    pub fn save_checkpoint(&self, checkpoint: &Checkpoint, keep_last: bool) -> Result<()> {
+        let [current, previous] = self.checkpoints();
+        let json = serde_json::to_string(checkpoint).expect("a checkpoint has only string keys");
+        atomic::replace_keeping(&current, &json, keep_last.then_some(&previous))
+    }
+
+    /// A folder beside this one that does not exist yet.
+    pub fn free_sibling(&self) -> Self {
+        let base = if self.0.file_name().is_some() { self.0.clone() } else { Path::new("runs").join(self.name()) };
+        let mut paths = (2..).map(|number| base.with_file_name(format!("{}-{number}", self.name())));
+        Self(paths.find(|path| !path.exists()).unwrap_or_default())
+    }
+}

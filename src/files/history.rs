@@ -1,0 +1,129 @@
+//! A log of any length, thinned to what a table or a plot can show.
+
+use std::collections::VecDeque;
+
+use base::error::Result;
+
+use super::event::{Champion, Event, Generation, Note, Reason};
+use super::{Counters, Folder, log};
+
+const MAX_GENERATIONS: usize = 400;
+const MAX_CHAMPIONS: usize = 400;
+const MAX_NOTES: usize = 100;
+
+/// Of each generation that is kept. The first ones are a fair sample: they were drawn before any was played.
+const MAX_CANDIDATES: usize = 16;
+
+#[derive(Debug, Clone, Default)]
+pub struct History {
+    /// Every 2^`halvings`-th generation, with its population.
+    kept: Vec<(Generation, usize)>,
+    halvings: u32,
+    /// The last generation, if it is not among them.
+    last: Option<(Generation, usize)>,
+    pub champions: Vec<Champion>,
+    /// The latest ones.
+    pub notes: VecDeque<Note>,
+    /// The last generation that was finished.
+    pub generation: u64,
+    pub counters: Counters,
+    /// `None` while the run is going, or if it was killed.
+    pub ending: Option<Reason>,
+    pub sittings: u64,
+    pub engine: String,
+}
+
+impl History {
+    /// Also gives a warning if lines were damaged.
+    pub fn read(folder: &Folder) -> Result<(Self, Option<String>)> {
+        let mut history = Self::default();
+        if !folder.log().exists() {
+            return Ok((history, None));
+        }
+        let mut reader = log::Reader::open(&folder.log())?;
+        history.catch_up(&mut reader)?;
+        Ok((history, reader.take_warning()))
+    }
+
+    pub fn catch_up(&mut self, reader: &mut log::Reader) -> Result<()> {
+        // Most generations are never parsed. The last one passed over is held as text, in case none follows it.
+        let mut passed = Vec::new();
+        loop {
+            let event = reader.next(|head, line| {
+                let wanted = head.event != "generation" || self.keeps(head.generation);
+                if head.event == "generation" {
+                    passed.clear();
+                    passed.extend_from_slice(if wanted { &[] } else { line });
+                }
+                wanted
+            })?;
+            if !matches!(event, Some(Event::Generation(_)))
+                && let Ok(generation) = serde_json::from_slice(&std::mem::take(&mut passed))
+            {
+                self.add(generation);
+            }
+            let Some(event) = event else { return Ok(()) };
+            self.add(event);
+        }
+    }
+
+    fn keeps(&self, generation: u64) -> bool {
+        generation == 1 || generation.trailing_zeros() >= self.halvings
+    }
+
+    pub fn add(&mut self, event: Event) {
+        match event {
+            Event::Start(sitting) | Event::Resume(sitting) => {
+                (self.sittings, self.ending, self.engine) = (self.sittings + 1, None, sitting.engine);
+            }
+            Event::Generation(generation) => self.add_generation(generation),
+            Event::Champion(champion) => {
+                self.counters = champion.counters;
+                if self.champions.len() == MAX_CHAMPIONS {
+                    self.champions = std::mem::take(&mut self.champions).into_iter().step_by(2).collect();
+                }
+                self.champions.push(*champion);
+            }
+            Event::Note(note) => {
+                if self.notes.len() == MAX_NOTES {
+                    self.notes.pop_front();
+                }
+                self.notes.push_back(note);
+            }
+            Event::Stop(ending) => {
+                (self.counters, self.ending, self.generation) =
+                    (ending.counters, Some(ending.reason), ending.generation);
+            }
+        }
+    }
+
+    fn add_generation(&mut self, mut generation: Generation) {
+        let population = generation.candidates.len();
+        generation.candidates.truncate(MAX_CANDIDATES);
+        generation.candidates.shrink_to_fit();
+        (self.counters, self.generation, self.last) = (generation.counters, generation.generation, None);
+        if self.kept.len() >= MAX_GENERATIONS {
+            self.halvings = (self.halvings + 1).min(64);
+            self.kept =
+                std::mem::take(&mut self.kept).into_iter().filter(|(kept, _)| self.keeps(kept.generation)).collect();
+        }
+        if self.keeps(generation.generation) && self.kept.len() < MAX_GENERATIONS {
+            self.kept.push((generation, population));
+        } else {
+            self.last = Some((generation, population));
+        }
+    }
+
+    /// For when the log has been cut back.
+    pub fn forget_after(&mut self, generation: u64) {
+        self.kept.retain(|(kept, _)| kept.generation <= generation);
+        self.last.take_if(|(last, _)| last.generation > generation);
+        self.champions.retain(|champion| champion.generation <= generation);
+        self.notes.retain(|note| note.generation <= generation);
+    }
+
+    /// The generations that were kept, each with its whole population's size. The last is always among them.
+    pub fn generations(&self) -> impl DoubleEndedIterator<Item = (&Generation, usize)> + Clone {
+        self.kept.iter().chain(&self.last).map(|(generation, population)| (generation, *population))
+    }
+}

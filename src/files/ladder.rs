@@ -1,0 +1,40 @@
+//! The `ladder` of an experiment file.
+
+use base::error::{Error, Result};
+use base::units;
+use engine::player::{Budget, Kind};
+
+use crate::experiment::Rung;
+use crate::files::document::Entry;
+use crate::files::weights_file;
+
+const EXAMPLE: &str = "ladder = [{ depth = 2, generations = 50 }]";
+
+impl Rung {
+    fn read(table: Entry, kind: Kind) -> Result<Self> {
+        let mend = || format!("write it as in {EXAMPLE}");
+        if !table.is_table() {
+            return Err(table.blame(Error::input("a rung is a table in braces").mend(mend())));
+        }
+        let (mut budget, mut generations) = (None, None);
+        for entry in table.table()? {
+            match entry.key() {
+                "generations" => generations = Some(entry.parse(units::generations)?),
+                key if Budget::KEYS.contains(&key) => weights_file::read_budget(entry, kind, &mut budget)?,
+                _ => return Err(entry.unknown(Budget::KEYS.into_iter().chain(["generations"]))),
+            }
+        }
+        let rung = budget.zip(generations).map(|(budget, generations)| Self { budget, generations });
+        rung.ok_or_else(|| table.blame(Error::input("a rung needs a budget and its `generations`").mend(mend())))
+    }
+}
+
+pub(super) fn read(entry: Entry, kind: Kind) -> Result<Vec<Rung>> {
+    entry.list(&format!("{EXAMPLE}, or [] for none"))?.into_iter().map(|rung| Rung::read(rung, kind)).collect()
+}
+
+pub(super) fn to_toml(rungs: &[Rung]) -> String {
+    let table =
+        |rung: &Rung| format!("{{ {}, generations = {} }}", weights_file::budget_line(rung.budget), rung.generations);
+    format!("[{}]", rungs.iter().map(table).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,42 @@
+use engine::cancel::Cancel;
+use engine::player::Strategy;
+
+use super::{Board, Direction, Error};
+use crate::player::{self, Choice};
+
+/// A player with its weights and budget. It thinks on the calling thread.
+pub struct Player {
+    strategy: Box<dyn Strategy>,
+    never: Cancel,
+    nodes: u64,
+}
+
+impl Player {
+    /// Takes what a side of `tune2048 compare` does: weights (`"runs/quick"`, `"mine.toml"`, a shipped name), or a
+    /// player with settings (`"expectimax:depth=3,weights=runs/quick"`).
+    ///
+    /// # Errors
+    /// If the description or the weights file is not valid, or the file cannot be read.
+    pub fn new(description: &str) -> Result<Self, Error> {
+        let chosen = Choice::contender(description).and_then(|choice| choice.resolve()).map_err(Error)?;
+        Ok(Self { strategy: player::build(&chosen.spec, 1), never: Cancel::default(), nodes: 0 })
+    }
+
+    /// `None` only if no move is possible.
+    pub fn best_move(&mut self, board: Board) -> Option<Direction> {
+        let decision = self.strategy.choose(board.0, &self.never);
+        self.nodes += decision.nodes;
+        decision.direction.map(|direction| Direction::ALL[direction as usize])
+    }
+
+    /// The slides tried so far; for `montecarlo` and `uct`, the playouts played.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Player").field("nodes", &self.nodes).finish_non_exhaustive()
+    }
+}

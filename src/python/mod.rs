@@ -1,0 +1,289 @@
+//! `tune2048._native`, which the typed Python package wraps. Results cross as JSON, with the command line's keys.
+
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::Duration;
+
+use base::error::{Cause, Error, Result};
+use base::units;
+use engine::cancel::Cancel;
+use engine::game::{Board, parse_tile};
+use engine::player::{Budget, Strategy};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::arena::cluster::{Cluster, Link};
+use crate::arena::measure::{self, Amount};
+use crate::arena::{Arena, Batch, Threads, Watcher, bench};
+use crate::files::{Folder, board_text};
+use crate::player::{Choice, Chosen};
+use crate::report::run_table;
+use crate::run::{Limit, Request};
+
+fn exception(error: Error) -> PyErr {
+    match error.cause() {
+        Cause::Input => PyValueError::new_err(error.to_string()),
+        Cause::Unreadable | Cause::Failure | Cause::ReaderGone => PyOSError::new_err(error.to_string()),
+        Cause::Interrupted => PyKeyboardInterrupt::new_err(()),
+    }
+}
+
+/// What a function of this module raises: our own error, or one that Python raised beneath it.
+struct Raised(PyErr);
+
+impl From<Error> for Raised {
+    fn from(error: Error) -> Self {
+        Self(exception(error))
+    }
+}
+
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> Self {
+        raised.0
+    }
+}
+
+fn log(level: &str, line: &str) {
+    // A broken log handler is no reason to stop a run.
+    let _ = Python::attach(|py| {
+        py.import("logging")?.call_method1("getLogger", ("tune2048",))?.call_method1(level, ("%s", line)).map(drop)
+    });
+}
+
+/// Logs, and keeps the exception that a signal raised until the work has been saved.
+#[derive(Clone, Default)]
+struct Listener(Rc<RefCell<Option<PyErr>>>);
+
+impl Watcher for Listener {
+    fn progress(&mut self, _: f64, _: &dyn Fn() -> String) {}
+
+    fn say(&mut self, line: &str) {
+        log("info", line);
+    }
+
+    fn warn(&mut self, line: &str) {
+        log("warning", line);
+    }
+
+    fn interrupted(&mut self) -> bool {
+        let mut raised = self.0.borrow_mut();
+        *raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
+        raised.is_some()
+    }
+}
+
+/// Runs long work without the GIL.
+fn watched<T: Send>(py: Python<'_>, work: impl FnOnce(Listener) -> Result<T> + Send) -> Result<T, Raised> {
+    py.detach(|| {
+        let listener = Listener::default();
+        let result = work(listener.clone());
+        listener.0.take().map_or(result.map_err(Raised::from), |raised| Err(Raised(raised)))
+    })
+}
+
+/// A `tune2048._cluster.Link`.
+struct PythonLink(Py<PyAny>, Listener);
+
+impl PythonLink {
+    /// A Ctrl-C may surface inside the call. It is then kept like any other.
+    fn call(&self, method: &str, line: Option<&str>) -> Result<Option<String>> {
+        Python::attach(|py| {
+            let answer =
+                line.map_or_else(|| self.0.call_method0(py, method), |line| self.0.call_method1(py, method, (line,)));
+            answer.and_then(|answer| answer.extract(py)).map_err(|raised| {
+                self.1.0.borrow_mut().get_or_insert(raised);
+                Error::interrupted()
+            })
+        })
+    }
+}
+
+impl Link for PythonLink {
+    fn send(&mut self, line: &str) -> Result<()> {
+        self.call("send", Some(line)).map(drop)
+    }
+
+    fn receive(&mut self) -> Result<Option<String>> {
+        self.call("receive", None)
+    }
+}
+
+fn cluster(link: Option<Py<PyAny>>, listener: &Listener) -> Option<Box<dyn Arena>> {
+    link.map(|link| Box::new(Cluster::new(PythonLink(link, listener.clone()))) as Box<dyn Arena>)
+}
+
+/// Numbers come as text, and are read as the command line reads them.
+fn threads(text: Option<&str>) -> Result<usize> {
+    text.map_or(Ok(Threads::all_cores()), units::threads)
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json)
+        .map_err(|error| Error::input(format!("this comes from another version of tune2048: {error}")))
+}
+
+/// A whole player as JSON, from the arguments of `Player(…)`.
+#[pyfunction]
+fn resolve(weights: Option<String>, kind: Option<&str>, options: Vec<(String, String)>) -> Result<String, Raised> {
+    let named = Choice { weights, ..kind.map(str::parse).transpose()?.unwrap_or_default() };
+    let mut choice = Choice { kind: Some(named.resolve()?.spec.kind), ..named };
+    options.iter().try_for_each(|(key, value)| choice.set(key, value))?;
+    let chosen = choice.resolve()?;
+    chosen.warnings.iter().for_each(|warning| log("warning", warning));
+    Ok(serde_json::json!(chosen).to_string())
+}
+
+#[pyclass(frozen)]
+struct Engine {
+    chosen: Chosen,
+    strategy: Mutex<Box<dyn Strategy>>,
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(player: &str, threads: &str) -> Result<Self, Raised> {
+        let chosen: Chosen = from_json(player)?;
+        let mut strategy = crate::player::build(&chosen.spec, self::threads(Some(threads))?);
+        // The first move fills the shared tables, which must not be paid for within a time limit.
+        strategy.choose(Board::default(), &Cancel::default());
+        Ok(Self { chosen, strategy: Mutex::new(strategy) })
+    }
+
+    fn describe(&self) -> String {
+        self.chosen.to_string()
+    }
+
+    fn best_move(&self, py: Python<'_>, tiles: Vec<f64>) -> Result<Option<u32>, Raised> {
+        let (board, cancel) = (board_text::from_numbers(&tiles)?, Cancel::default());
+        let choose = || {
+            let decision = self.strategy.lock().unwrap_or_else(PoisonError::into_inner).choose(board, &cancel);
+            decision.direction.map(|direction| direction as u32)
+        };
+        let is_short = match self.chosen.spec.budget {
+            Some(Budget::Depth(depth)) => depth <= 4,
+            Some(Budget::Nodes(count) | Budget::Playouts(count)) => count <= 200_000,
+            Some(Budget::Time(time)) => time.as_millis() <= 500,
+            None => true,
+        };
+        if is_short {
+            return Ok(py.detach(choose));
+        }
+        // Python sees a Ctrl-C only on its own thread, so a long search needs another.
+        watched(py, |mut listener| {
+            let (answer, answered) = mpsc::channel();
+            std::thread::scope(|scope| {
+                scope.spawn(move || answer.send(choose()));
+                loop {
+                    match answered.recv_timeout(Duration::from_millis(50)) {
+                        Err(mpsc::RecvTimeoutError::Timeout) if listener.interrupted() => cancel.request(),
+                        Err(mpsc::RecvTimeoutError::Timeout) => {}
+                        result => return result.map_err(|_| Error::failure("the search failed")),
+                    }
+                }
+            })
+        })
+    }
+
+    fn evaluate(
+        &self,
+        py: Python<'_>,
+        games: &str,
+        seed: &str,
+        stop_at: Option<&str>,
+        threads: Option<&str>,
+        link: Option<Py<PyAny>>,
+    ) -> Result<String, Raised> {
+        let amount = Amount::Games(units::games(games)?);
+        let plan = measure::Plan {
+            player: self.chosen.clone(),
+            amount,
+            seed: units::seed(seed)?,
+            stop_at: stop_at.map(parse_tile).transpose()?,
+        };
+        watched(py, |mut listener| {
+            let mut arena = match cluster(link, &listener) {
+                Some(cluster) => cluster,
+                None => Box::new(Threads::new(self::threads(threads)?)?),
+            };
+            Ok(plan.json(&plan.run(arena.as_mut(), &mut listener, &mut |_, _| Ok(()))?).to_string())
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct TuneOptions {
+    experiment: Option<String>,
+    out: Option<PathBuf>,
+    generations: Option<String>,
+    time: Option<String>,
+    method: Option<String>,
+    seed: Option<String>,
+    start_from: Option<String>,
+    threads: Option<String>,
+}
+
+#[pyfunction]
+fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Result<String, Raised> {
+    watched(py, |listener| {
+        let limit = match (options.generations, options.time) {
+            (Some(_), Some(_)) => {
+                return Err(Error::input("a run has one stop").mend("give `generations` or `time`, not both"));
+            }
+            (Some(generations), None) => Some(Limit::Generations(units::generations(&generations)?)),
+            (None, time) => time.as_deref().map(units::duration).transpose()?.map(Limit::lasting),
+        };
+        let (method, seed) = (
+            options.method.as_deref().map(str::parse).transpose()?,
+            options.seed.as_deref().map(units::seed).transpose()?,
+        );
+        let plan =
+            Request { experiment: options.experiment, out: options.out, limit, method, seed, from: options.start_from }
+                .plan()?;
+        let arena = plan.arena(threads(options.threads.as_deref())?, cluster(link, &listener))?;
+        Ok(plan.run(arena, Box::new(listener))?.view.json().to_string())
+    })
+}
+
+#[pyfunction]
+fn read_log(py: Python<'_>, run: PathBuf) -> Result<Vec<String>, Raised> {
+    watched(py, |mut listener| {
+        let mut rows = Vec::new();
+        let warning = run_table::rows(&Folder::open(&run)?, &mut |row| {
+            rows.push(serde_json::Value::Object(row).to_string());
+            if rows.len() % 256 == 0 && listener.interrupted() { Err(Error::interrupted()) } else { Ok(()) }
+        })?;
+        warning.iter().for_each(|warning| listener.warn(warning));
+        Ok(rows)
+    })
+}
+
+/// What a cluster's worker does: plays a batch on this thread, and gives the outcomes in order.
+#[pyfunction]
+fn play(py: Python<'_>, batch: &str) -> Result<String, Raised> {
+    let batch: Batch = from_json(batch)?;
+    Ok(serde_json::json!(py.detach(|| Threads::play_here(&batch))?).to_string())
+}
+
+#[pyfunction]
+fn engine(py: Python<'_>) -> &'static str {
+    py.detach(bench::engine)
+}
+
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{Engine, engine, main, play, read_log, resolve, tune};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

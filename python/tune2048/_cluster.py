@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 
 
 class ClusterError(Exception):
-    """What went wrong, and the mend."""
+    """What went wrong, and how to fix it."""
 
 
 class Link:
@@ -61,10 +61,10 @@ class Link:
                         return
                     dispatcher.begin(request)
         except ClusterError as error:
-            self._replies.put({"error": error.args[0], "mend": error.args[1]})
+            self._replies.put({"error": error.args[0], "help": error.args[1]})
         except Exception as error:
-            mend = "check the scheduler and its workers, then give the same command again"
-            self._replies.put({"error": f"the cluster failed: {type(error).__name__}: {error}", "mend": mend})
+            help = "check the scheduler and its workers, then give the same command again"
+            self._replies.put({"error": f"the cluster failed: {type(error).__name__}: {error}", "help": help})
 
 
 def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
@@ -86,8 +86,8 @@ def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
     try:
         client: Client = stack.enter_context(Client(target, timeout=_CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError) as error:
-        mend = "start one with `dask scheduler`, and give its address as in tcp://host:8786"
-        raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}", mend) from None
+        help = "start one with `dask scheduler`, and give its address as in tcp://host:8786"
+        raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}", help) from None
     return client
 
 

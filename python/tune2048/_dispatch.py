@@ -82,8 +82,8 @@ class Dispatcher:
 
     def work(self) -> None:
         if self._client.status != "running":
-            mend = "start it again, then give the same command: a run goes on from where it stopped"
-            raise ClusterError("the Dask scheduler has gone", mend)
+            help = "start it again, then give the same command: a run goes on from where it stopped"
+            raise ClusterError("the Dask scheduler has gone", help)
         if time.monotonic() - self._last_census >= _CENSUS_SECONDS:
             self._take_census()
         while self._done.has_ready():

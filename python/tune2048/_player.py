@@ -23,20 +23,20 @@ def as_duration(time: float | str | None) -> str | None:
 
 
 def _tiles(board: Iterable[Any]) -> list[float]:
-    mend = "a board is four rows of four tile values, or sixteen in one list, with 0 for an empty cell"
+    help = "a board is four rows of four tile values, or sixteen in one list, with 0 for an empty cell"
     if isinstance(board, str | bytes) or not isinstance(board, Iterable):
-        raise ValueError(f"a {type(board).__name__} is not a board ({mend})")
+        raise ValueError(f"a {type(board).__name__} is not a board ({help})")
     cells: list[Any] = []
     for number, item in enumerate(board.tolist() if hasattr(board, "tolist") else board, start=1):
         is_row = isinstance(item, Iterable) and not isinstance(item, str)
         row = list(item) if is_row else [item]
         if is_row and len(row) != 4:
-            raise ValueError(f"row {number} has {len(row)} cells ({mend})")
+            raise ValueError(f"row {number} has {len(row)} cells ({help})")
         cells += row
     try:
         return [0.0 if cell is None else float(cell) for cell in cells]
     except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"a cell holds no number: {error} ({mend})") from None
+        raise ValueError(f"a cell holds no number: {error} ({help})") from None
 
 
 class Player:

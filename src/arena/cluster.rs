@@ -31,7 +31,7 @@ struct Reply {
     batch: u64,
     update: Update,
     error: Option<String>,
-    mend: String,
+    help: String,
 }
 
 pub struct Cluster<L> {
@@ -54,12 +54,12 @@ impl<L: Link> Arena for Cluster<L> {
             let reply: Reply = match self.link.receive()? {
                 Some(line) => serde_json::from_str(&line).map_err(|error| {
                     Error::failure(format!("the Python package's answer makes no sense: {error}"))
-                        .mend("install the same version of tune2048 for Python as this command's")
+                        .help("install the same version of tune2048 for Python as this command's")
                 })?,
                 None => Reply::default(),
             };
             if let Some(error) = reply.error {
-                return Err(Error::failure(error).mend(reply.mend));
+                return Err(Error::failure(error).help(reply.help));
             }
             let mut update = reply.update;
             let mut is_new = |game: usize| is_finished.get_mut(game).is_some_and(|seen| !std::mem::replace(seen, true));
@@ -86,7 +86,7 @@ impl Bridge {
     /// `address` is a scheduler's, or `local` for a cluster of `workers` processes on loopback.
     pub fn start(address: &str, workers: usize) -> Result<Self> {
         let failure =
-            |error| Error::failure(format!("--cluster needs Python, which did not start: {error}")).mend(INSTALL);
+            |error| Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL);
         let errors = tempfile::tempfile().map_err(failure)?;
         let start = |python: &PathBuf| {
             let mut command = Command::new(python);
@@ -124,7 +124,7 @@ impl Link for Bridge {
             Err(RecvTimeoutError::Disconnected) => {
                 let said = last_output(&self.errors, 2000);
                 let reason = said.lines().last().unwrap_or("it gave no reason");
-                Err(Error::failure(format!("the Python side of --cluster ended: {reason}")).mend(INSTALL))
+                Err(Error::failure(format!("the Python side of --cluster ended: {reason}")).help(INSTALL))
             }
         }
     }

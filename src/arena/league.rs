@@ -6,7 +6,7 @@ use base::units::counted;
 use tuner::stats::{Gain, Looks, Verdict};
 use tuner::{Fixture, Objective, Outcome, Tally};
 
-use super::measure::Effort;
+use super::measure::Cost;
 use super::{Arena, Batch, Contestant, Watcher, play_in_order};
 use crate::player::Chosen;
 
@@ -18,7 +18,7 @@ pub struct Side {
     pub name: String,
     pub player: Chosen,
     pub tally: Tally,
-    pub effort: Effort,
+    pub cost: Cost,
 }
 
 /// Side `b` against side `a`, as it stood at the look that decided it.
@@ -50,7 +50,7 @@ impl League {
         pairs: impl IntoIterator<Item = (usize, usize)>,
         objective: Objective,
     ) -> Self {
-        let side = |(name, player)| Side { name, player, tally: Tally::default(), effort: Effort::default() };
+        let side = |(name, player)| Side { name, player, tally: Tally::default(), cost: Cost::default() };
         let pair = |(a, b)| Pair { a, b, gain: Gain { gain: 0.0, gain_ci95: None, base: 0.0 }, games: 0 };
         Self { sides: players.into_iter().map(side).collect(), pairs: pairs.into_iter().map(pair).collect(), objective }
     }
@@ -91,7 +91,7 @@ impl League {
                 for (outcome, &Fixture { side, seed, .. }) in outcomes.iter().zip(&batch.games) {
                     let side = &mut self.sides[playing[side]];
                     side.tally.add(outcome, self.objective);
-                    side.effort.add(outcome);
+                    side.cost.add(outcome);
                     each(side, seed, outcome)?;
                 }
                 played = indices.end;

@@ -23,7 +23,7 @@ pub enum Amount {
     Time(Duration),
 }
 
-pub struct Plan {
+pub struct Assessment {
     pub player: Chosen,
     pub amount: Amount,
     pub seed: Seed,
@@ -33,7 +33,7 @@ pub struct Plan {
 #[derive(Default)]
 pub struct Measurement {
     pub tally: Tally,
-    pub effort: Effort,
+    pub cost: Cost,
     /// The moves of the games that reached `stop_at`.
     pub moves_to_goal: Summary,
     pub seconds: f64,
@@ -42,14 +42,14 @@ pub struct Measurement {
 
 /// What a player's games cost.
 #[derive(Debug, Clone, Default)]
-pub struct Effort {
+pub struct Cost {
     pub moves: u64,
     pub nodes: u64,
     pub cpu_seconds: f64,
     pub slowest_move_seconds: f64,
 }
 
-impl Effort {
+impl Cost {
     pub fn add(&mut self, outcome: &Outcome) {
         self.moves += u64::from(outcome.moves);
         self.nodes += outcome.nodes;
@@ -66,7 +66,7 @@ impl Effort {
     }
 }
 
-impl Plan {
+impl Assessment {
     /// Gives what it has so far if interrupted. `each` sees every game, in order.
     pub fn run(
         &self,
@@ -103,11 +103,11 @@ impl Plan {
 
     /// What `eval --json` prints.
     pub fn json(&self, measured: &Measurement) -> Json {
-        let mut json = player_json(&self.player, &measured.tally, &measured.effort);
+        let mut json = player_json(&self.player, &measured.tally, &measured.cost);
         json["seed"] = json!(self.seed);
         json["median_score"] = json!(measured.median());
         json["seconds"] = json!(measured.seconds);
-        json["moves_per_second"] = json!(measured.effort.moves as f64 / measured.seconds);
+        json["moves_per_second"] = json!(measured.cost.moves as f64 / measured.seconds);
         if let Some(rank) = self.stop_at {
             let (success, moves) = (measured.tally.rate(rank), Estimate::of(&measured.moves_to_goal, false));
             json["stop_at"] = json!(success.tile);
@@ -121,7 +121,7 @@ impl Plan {
 }
 
 /// The keys that `eval` and each side of `compare` have in common.
-pub fn player_json(player: &Chosen, tally: &Tally, effort: &Effort) -> Json {
+pub fn player_json(player: &Chosen, tally: &Tally, cost: &Cost) -> Json {
     let rates = || (1..=MAX_RANK).map(|rank| tally.rate(rank));
     json!({
         "player": player.spec.to_string(),
@@ -132,16 +132,16 @@ pub fn player_json(player: &Chosen, tally: &Tally, effort: &Effort) -> Json {
         "mean_moves": tally.moves.mean,
         "tile_rates": rates().map(|rate| (rate.tile.to_string(), rate.rate)).collect::<Json>(),
         "tile_rates_ci95": rates().map(|rate| (rate.tile.to_string(), rate.ci95.to_vec())).collect::<Json>(),
-        "nodes_per_move": effort.nodes_a_move(),
-        "mean_move_ms": 1e3 * effort.seconds_a_move(),
-        "slowest_move_ms": 1e3 * effort.slowest_move_seconds,
+        "nodes_per_move": cost.nodes_a_move(),
+        "mean_move_ms": 1e3 * cost.seconds_a_move(),
+        "slowest_move_ms": 1e3 * cost.slowest_move_seconds,
     })
 }
 
 impl Measurement {
     fn add(&mut self, outcome: &Outcome, stop_at: Option<Rank>) {
         self.tally.add(outcome, Objective::MeanScore);
-        self.effort.add(outcome);
+        self.cost.add(outcome);
         *self.scores.entry(outcome.score as u64).or_default() += 1;
         if stop_at.is_some_and(|rank| outcome.top >= rank) {
             self.moves_to_goal.add(outcome.moves.into());

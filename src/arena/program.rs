@@ -10,7 +10,7 @@ use base::error::{Error, Result};
 use base::units::{counted, exact_duration};
 use tuner::Outcome;
 
-use super::workers::{Shift, Workers};
+use super::workers::{Job, Workers};
 use super::{Arena, Batch, Contestant, Update};
 use crate::arena::child::{Supervised, last_output};
 use crate::experiment::Program;
@@ -33,15 +33,15 @@ impl Programs {
 
 impl Arena for Programs {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
-        self.workers.run(batch, report, |shift| {
-            while let Some(games) = shift.claim(GAMES_A_CALL) {
+        self.workers.run(batch, report, |job| {
+            while let Some(games) = job.claim(GAMES_A_CALL) {
                 let Contestant::Program(weights) = &batch.sides[batch.games[games.start].side] else {
                     return Err(Error::failure("a built-in player cannot be played as an outside program"));
                 };
                 let seeds: Vec<_> = batch.games[games.clone()].iter().map(|game| game.seed).collect();
                 let request = serde_json::json!({ "weights": weights, "seeds": seeds }).to_string();
-                let outcomes = self.program.insist(&request, seeds.len(), shift)?;
-                games.zip(outcomes).for_each(|(game, outcome)| shift.finish(game, outcome));
+                let outcomes = self.program.insist(&request, seeds.len(), job)?;
+                games.zip(outcomes).for_each(|(game, outcome)| job.finish(game, outcome));
             }
             Ok(())
         })
@@ -50,13 +50,13 @@ impl Arena for Programs {
 
 impl Program {
     /// Gives no games if cancelled.
-    fn insist(&self, request: &str, games: usize, shift: &Shift) -> Result<Vec<Outcome>> {
+    fn insist(&self, request: &str, games: usize, job: &Job) -> Result<Vec<Outcome>> {
         let name = self.command.join(" ");
         for attempt in 1..=ATTEMPTS {
             let began = Instant::now();
-            let answer = self.call(request, games, shift).map_err(|error| {
+            let answer = self.call(request, games, job).map_err(|error| {
                 Error::input(format!("cannot start `{}` in {}: {error}", self.command[0], self.directory.display()))
-                    .mend("`command` is a list of the program and each of its arguments, and no shell reads it")
+                    .help("`command` is a list of the program and each of its arguments, and no shell reads it")
             })?;
             let cpu_seconds = began.elapsed().as_secs_f64() / games as f64;
             match answer {
@@ -66,18 +66,18 @@ impl Program {
                         .map(|score| Outcome { score, cpu_seconds, ..Outcome::default() })
                         .collect());
                 }
-                Err(_) if shift.cancel.requested() => return Ok(Vec::new()),
+                Err(_) if job.cancel.requested() => return Ok(Vec::new()),
                 Err(fault) => {
-                    shift.notice(format!("`{name}`, attempt {attempt} of {ATTEMPTS}, {fault}\nIts input: {request}"))
+                    job.notice(format!("`{name}`, attempt {attempt} of {ATTEMPTS}, {fault}\nIts input: {request}"))
                 }
             }
         }
         Err(Error::failure(format!("`{name}` failed {ATTEMPTS} times on the same games"))
-            .mend("the log has its input and its stderr: mend the program, then give the same command again"))
+            .help("the log has its input and its stderr: fix the program, then give the same command again"))
     }
 
     /// The scores, or what was wrong. Files stand in for pipes, so that no amount of output can block either side.
-    fn call(&self, request: &str, games: usize, shift: &Shift) -> io::Result<Result<Vec<f64>, String>> {
+    fn call(&self, request: &str, games: usize, job: &Job) -> io::Result<Result<Vec<f64>, String>> {
         let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         writeln!(input, "{request}")?;
         input.rewind()?;
@@ -98,7 +98,7 @@ impl Program {
                 Some(status) if status.success() => break read_scores(&last_output(&output, MAX_OUTPUT), games),
                 Some(status) => break Err(format!("ended with {status}")),
                 None if is_flooded(&output) || is_flooded(&errors) => break Err("printed over 16 MB".to_owned()),
-                None if shift.cancel.requested() || began.elapsed() > self.timeout * games as u32 => {
+                None if job.cancel.requested() || began.elapsed() > self.timeout * games as u32 => {
                     break Err(format!("ran past its `timeout` of {} a game", exact_duration(self.timeout)));
                 }
                 None => std::thread::sleep(

@@ -36,9 +36,9 @@ impl Arena for Threads {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         // With more sides a thread takes many games of one at a time, so that it builds that player once.
         let claim = if batch.sides.len() <= KEPT_PLAYERS { 1 } else { usize::MAX };
-        self.0.run(batch, report, |shift| {
-            let games = std::iter::from_fn(|| shift.claim(claim)).flatten();
-            play_games(batch, games, &shift.cancel, |game, outcome| shift.finish(game, outcome))
+        self.0.run(batch, report, |job| {
+            let games = std::iter::from_fn(|| job.claim(claim)).flatten();
+            play_games(batch, games, &job.cancel, |game, outcome| job.finish(game, outcome))
         })
     }
 }

@@ -14,43 +14,43 @@ use super::{Batch, Update};
 pub struct Workers(rayon::ThreadPool);
 
 /// One batch's work, as a worker sees it.
-pub struct Shift<'a> {
+pub struct Job<'a> {
     batch: &'a Batch,
     threads: usize,
-    board: Mutex<NoticeBoard>,
+    queue: Mutex<Queue>,
     pub cancel: Cancel,
 }
 
 #[derive(Default)]
-struct NoticeBoard {
+struct Queue {
     next_game: usize,
     news: Update,
     failure: Option<Error>,
 }
 
-impl Shift<'_> {
-    fn board(&self) -> MutexGuard<'_, NoticeBoard> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+impl Job<'_> {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The next games, all of one side and at most `most`. The claims shrink to single games as the batch runs out,
     /// so that no thread idles for long at its end.
     pub fn claim(&self, most: usize) -> Option<Range<usize>> {
-        let mut board = self.board();
+        let mut queue = self.queue();
         let rest =
-            self.batch.games.get(board.next_game..).filter(|rest| !rest.is_empty() && !self.cancel.requested())?;
+            self.batch.games.get(queue.next_game..).filter(|rest| !rest.is_empty() && !self.cancel.requested())?;
         let fair = (rest.len() / (2 * self.threads)).clamp(1, most);
-        let first = board.next_game;
-        board.next_game += rest.iter().take(fair).take_while(|game| game.side == rest[0].side).count();
-        Some(first..board.next_game)
+        let first = queue.next_game;
+        queue.next_game += rest.iter().take(fair).take_while(|game| game.side == rest[0].side).count();
+        Some(first..queue.next_game)
     }
 
     pub fn finish(&self, game: usize, outcome: Outcome) {
-        self.board().news.finished.push((game, outcome));
+        self.queue().news.finished.push((game, outcome));
     }
 
     pub fn notice(&self, notice: String) {
-        self.board().news.notices.push(notice);
+        self.queue().news.notices.push(notice);
     }
 }
 
@@ -58,7 +58,7 @@ impl Workers {
     pub fn new(threads: usize) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map(Self);
         pool.map_err(|error| {
-            Error::failure(format!("cannot start {threads} threads: {error}")).mend("try fewer --threads")
+            Error::failure(format!("cannot start {threads} threads: {error}")).help("try fewer --threads")
         })
     }
 
@@ -67,19 +67,19 @@ impl Workers {
         &self,
         batch: &Batch,
         report: &mut dyn FnMut(Update) -> bool,
-        work: impl Fn(&Shift) -> Result<()> + Sync,
+        work: impl Fn(&Job) -> Result<()> + Sync,
     ) -> Result<()> {
-        let shift =
-            Shift { batch, threads: self.0.current_num_threads(), board: Mutex::default(), cancel: Cancel::default() };
+        let job =
+            Job { batch, threads: self.0.current_num_threads(), queue: Mutex::default(), cancel: Cancel::default() };
         // Nothing is ever sent: the channel closes when the last worker ends, and a finished game wakes no one.
         let (working, all_done) = mpsc::channel::<()>();
         self.0.in_place_scope(|scope| {
-            for working in vec![working; shift.threads] {
-                let (shift, work) = (&shift, &work);
+            for working in vec![working; job.threads] {
+                let (job, work) = (&job, &work);
                 scope.spawn(move |_| {
-                    if let Err(error) = work(shift) {
-                        shift.board().failure.get_or_insert(error);
-                        shift.cancel.request();
+                    if let Err(error) = work(job) {
+                        job.queue().failure.get_or_insert(error);
+                        job.cancel.request();
                     }
                     drop(working);
                 });
@@ -87,12 +87,12 @@ impl Workers {
             let mut running = true;
             while running {
                 running = all_done.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout);
-                let news = std::mem::take(&mut shift.board().news);
+                let news = std::mem::take(&mut job.queue().news);
                 if !report(news) {
-                    shift.cancel.request();
+                    job.cancel.request();
                 }
             }
         });
-        shift.board().failure.take().map_or(Ok(()), Err)
+        job.queue().failure.take().map_or(Ok(()), Err)
     }
 }

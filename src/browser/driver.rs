@@ -62,7 +62,7 @@ impl Launch {
             ClientBuilder::new(HttpConnector::new()).capabilities(self.capabilities()?).connect(&address).await;
         let client = client.map_err(|error| {
             let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-            Error::failure(format!("the browser did not start: {reason}")).mend(match (&driver, self.headless) {
+            Error::failure(format!("the browser did not start: {reason}")).help(match (&driver, self.headless) {
                 (None, _) => format!("check that a WebDriver is listening at {address}, and that its browser is installed"),
                 (_, true) => "install Chromium or Firefox, in the version that its driver is for".to_owned(),
                 (_, false) => "install Chromium or Firefox, in the version that its driver is for; without a screen, add --headless".to_owned(),
@@ -80,7 +80,7 @@ impl Launch {
             .collect();
         let program = on_path(&names).ok_or_else(|| {
             Error::failure(format!("found no {} on the PATH", names.join(" or ")))
-                .mend("install a browser with its driver (on Debian: apt install chromium chromium-driver), or give --webdriver")
+                .help("install a browser with its driver (on Debian: apt install chromium chromium-driver), or give --webdriver")
         })?;
         let failed = |error| Error::failure(format!("cannot start {}: {error}", program.display()));
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
@@ -96,7 +96,7 @@ impl Launch {
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
             if !matches!(process.0.try_wait(), Ok(None)) || began.elapsed() > Duration::from_secs(20) {
                 return Err(Error::failure(format!("{} does not answer", program.display()))
-                    .mend("run it by itself to see why"));
+                    .help("run it by itself to see why"));
             }
             std::thread::sleep(Duration::from_millis(20));
         }

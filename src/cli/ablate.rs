@@ -33,7 +33,7 @@ impl Args {
         }
         if players.len() == 1 {
             return Err(Error::input(format!("{whole} has no heuristic to switch off"))
-                .mend("choose a player and weights that evaluate boards"));
+                .help("choose a player and weights that evaluate boards"));
         }
         // Each pair is the whole player against one without a term, so its gain is what the term is worth.
         let pairs: Vec<_> = (1..players.len()).map(|without| (without, 0)).collect();
@@ -42,7 +42,7 @@ impl Args {
         let whole = &league.sides[0];
 
         if self.contest.arena.run.json {
-            let mut json = player_json(&whole.player, &whole.tally, &whole.effort);
+            let mut json = player_json(&whole.player, &whole.tally, &whole.cost);
             let row = |pair| {
                 let row = pair_json(&league, pair);
                 json!({ "name": row["a"], "verdict": row["verdict"], "gain": row["gain"], "gain_ci95": row["gain_ci95"], "games": row["games"] })

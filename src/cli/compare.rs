@@ -43,7 +43,7 @@ impl Args {
             let mut json = pair_json(&league, &league.pairs[0]);
             json["objective"] = json!(league.objective.to_string());
             json["players"] =
-                league.sides.iter().map(|side| player_json(&side.player, &side.tally, &side.effort)).collect();
+                league.sides.iter().map(|side| player_json(&side.player, &side.tally, &side.cost)).collect();
             json["pairs"] = league.pairs.iter().map(|pair| pair_json(&league, pair)).collect();
             console::print(json)?;
         } else {
@@ -56,7 +56,7 @@ impl Args {
         let names: Vec<String> = self.sides.iter().flat_map(|side| sweep(side)).collect();
         if names.len() < 2 {
             return Err(Error::input("there is only one side")
-                .mend("name two or more, as in: tune2048 compare untuned runs/quick"));
+                .help("name two or more, as in: tune2048 compare untuned runs/quick"));
         }
         let shared = self.contest.player.choice()?;
         let choices: Vec<Choice> =
@@ -92,7 +92,7 @@ impl Args {
         if let Some(budget) =
             shared.budget.filter(|&budget| players.iter().all(|player| player.spec.budget != Some(budget)))
         {
-            return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).mend("leave it out"));
+            return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).help("leave it out"));
         }
         Ok(names.into_iter().zip(players).collect())
     }

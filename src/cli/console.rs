@@ -64,7 +64,7 @@ pub fn show_error(error: &Error) {
             excerpt.lines().skip(1).filter(|line| !line.trim().is_empty()).for_each(say);
         }
     }
-    error.advice().into_iter().for_each(|mend| say(format_args!("{bold}help:{bold:#} {mend}")));
+    error.advice().into_iter().for_each(|help| say(format_args!("{bold}help:{bold:#} {help}")));
 }
 
 /// Shows long work: a bar on a terminal, and plain lines elsewhere.

@@ -14,7 +14,7 @@ use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{ArenaFlags, PlayerFlags};
 use super::signals;
-use crate::arena::measure::{Amount, Measurement, Plan};
+use crate::arena::measure::{Amount, Assessment, Measurement};
 use crate::report::league_table::percent;
 
 /// Measures one player, on seeds that tuning never uses. Ctrl-C gives what it has so far
@@ -44,28 +44,28 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
-        let plan = Plan { player: self.player.resolve()?, amount, seed: self.seed, stop_at: self.stop_at };
-        let (mut csv, name) = (GamesCsv::create(self.csv.as_deref())?, plan.player.to_string());
-        let measured = plan.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
+        let assessment = Assessment { player: self.player.resolve()?, amount, seed: self.seed, stop_at: self.stop_at };
+        let (mut csv, name) = (GamesCsv::create(self.csv.as_deref())?, assessment.player.to_string());
+        let measured = assessment.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
             csv.game(&name, seed, outcome)
         })?;
         csv.finish()?;
         if measured.tally.games() == 0 {
             let error = Error::failure("the first game was not finished, and later ones count only after it")
-                .mend("use --games, allow more time, or give the player a smaller budget");
+                .help("use --games, allow more time, or give the player a smaller budget");
             return signals::ending().inspect_err(|_| console::say("The first game was not finished.")).and(Err(error));
         }
         if self.arena.run.json {
-            console::print(plan.json(&measured))
+            console::print(assessment.json(&measured))
         } else {
-            console::print(summary(&plan, &measured))
+            console::print(summary(&assessment, &measured))
         }?;
         signals::ending()
     }
 }
 
-fn summary(plan: &Plan, measured: &Measurement) -> String {
-    let Measurement { tally, effort, .. } = measured;
+fn summary(assessment: &Assessment, measured: &Measurement) -> String {
+    let Measurement { tally, cost, .. } = measured;
     let rate = |rank: Rank| {
         let rate = tally.rate(rank);
         (rate.tile, format!("{:>6} (95%: {} to {})", percent(rate.rate), percent(rate.ci95[0]), percent(rate.ci95[1])))
@@ -76,17 +76,17 @@ fn summary(plan: &Plan, measured: &Measurement) -> String {
         format!("Mean moves     {}", readable(tally.moves.mean)),
     ];
     lines.extend(Tally::telling_ranks([tally], 5).map(rate).map(|(tile, rate)| format!("Reached {tile:<6} {rate}")));
-    if let Some((tile, success)) = plan.stop_at.map(rate) {
+    if let Some((tile, success)) = assessment.stop_at.map(rate) {
         lines.push(format!("Success        {success}"));
         let moves = Estimate::of(&measured.moves_to_goal, false);
         lines.extend((moves.games > 0).then(|| format!("Moves to {tile:<5} {moves}")));
     }
     lines.push(format!(
         "Speed          {} moves a second; {} and {} nodes a move; slowest move {}",
-        readable(effort.moves as f64 / measured.seconds),
-        rough_duration(effort.seconds_a_move()),
-        readable(effort.nodes_a_move()),
-        rough_duration(effort.slowest_move_seconds)
+        readable(cost.moves as f64 / measured.seconds),
+        rough_duration(cost.seconds_a_move()),
+        readable(cost.nodes_a_move()),
+        rough_duration(cost.slowest_move_seconds)
     ));
     lines.join("\n")
 }

@@ -26,13 +26,13 @@ impl Args {
         let (file, toml) = WeightsFile::open(&self.weights)?;
         if self.python && (file.for_program || file.weights.is_empty()) {
             let error = Error::input(format!("{} holds no weights of the built-in evaluation", self.weights));
-            return Err(error.mend("leave out --python to keep it as TOML"));
+            return Err(error.help("leave out --python to keep it as TOML"));
         }
         let text = if self.python { python_export::source(&file.weights) } else { toml };
         let Some(out) = self.out else { return console::print(text.trim_end()) };
         if out.extension().is_some_and(|ending| ending == if self.python { "toml" } else { "py" }) {
             let error = Error::input(format!("{} is no name for this export", out.display()));
-            return Err(error.mend("with --python end it in .py, and without, in .toml"));
+            return Err(error.help("with --python end it in .py, and without, in .toml"));
         }
         // Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
         let is_earlier = |old: String| match self.python {

@@ -123,7 +123,7 @@ impl Args {
                 0 => break,
                 MAX_LINE if line.last() != Some(&b'\n') => {
                     reader.skip_until(b'\n').map_err(|error| Error::reading(name, &error))?;
-                    Err(Error::input("the line is far too long for a board").mend("write one board a line"))
+                    Err(Error::input("the line is far too long for a board").help("write one board a line"))
                 }
                 _ if line.trim_ascii().is_empty() => continue,
                 _ => board_text::parse(&String::from_utf8_lossy(&line), notation),

@@ -34,7 +34,7 @@ impl Args {
         File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())).map_err(|error| {
             match error.kind() {
                 ErrorKind::AlreadyExists => {
-                    Error::input(format!("{file} exists already")).mend("it was left as it is: choose another name")
+                    Error::input(format!("{file} exists already")).help("it was left as it is: choose another name")
                 }
                 _ => Error::writing(Path::new(&file), &error),
             }

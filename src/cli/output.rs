@@ -18,7 +18,7 @@ pub fn check(path: &Path) -> Result<()> {
 
 pub fn refusal(path: &Path) -> Error {
     Error::input(format!("{} exists, and holds something else", path.display()))
-        .mend("it was left as it is: choose another name")
+        .help("it was left as it is: choose another name")
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

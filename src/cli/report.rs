@@ -47,7 +47,7 @@ impl Args {
             .any(|source| source.canonicalize().is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source)))
         {
             return Err(Error::input(format!("{} is what the report is made from", out.display()))
-                .mend("give --out the name of a new .html file"));
+                .help("give --out the name of a new .html file"));
         }
         output::check(&out)?;
         output::write(&out, page)?;

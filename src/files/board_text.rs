@@ -42,14 +42,14 @@ pub fn from_numbers(numbers: &[f64]) -> Result<Board> {
 
 fn wrong_count(message: String) -> Error {
     Error::input(message)
-        .mend("a board has 16 cells, four rows of four; write 0 for an empty one, and 2048 with no comma or space")
+        .help("a board has 16 cells, four rows of four; write 0 for an empty one, and 2048 with no comma or space")
 }
 
 fn from_cells(cells: &[String], notation: Notation) -> Result<Board> {
     read_cells(cells, notation).map_err(|error| {
         // One odd number among tiles is a slip. A board of exponents has several, or none above 17.
         if notation == Notation::Tiles && read_cells(cells, Notation::Exponents).is_ok() {
-            error.mend("the board looks like exponents (1 for a 2, 11 for a 2048): if so, add --exponents")
+            error.help("the board looks like exponents (1 for a 2, 11 for a 2048): if so, add --exponents")
         } else {
             error
         }
@@ -65,7 +65,7 @@ fn read_cells(cells: &[String], notation: Notation) -> Result<Board> {
         ranks[index] = read_cell(cell, notation).ok_or_else(|| {
             let shown: String = cell.chars().take(20).collect();
             let error = Error::input(format!("row {}, column {} holds `{shown}`", index / 4 + 1, index % 4 + 1));
-            error.mend(match notation {
+            error.help(match notation {
                 Notation::Tiles => "a cell holds 0 or a power of two from 2 to 131072",
                 Notation::Exponents => "with --exponents a cell holds a whole number from 0 to 17",
             })
@@ -104,12 +104,12 @@ fn json_cells(text: &str) -> Result<Option<Vec<String>>> {
         return Ok(None);
     }
     let object: Json = serde_json::from_str(text).map_err(|error| {
-        Error::input(format!("the board's JSON is broken: {error}")).mend("copy the whole of it, from { to }")
+        Error::input(format!("the board's JSON is broken: {error}")).help("copy the whole of it, from { to }")
     })?;
     let by_columns = object.pointer("/grid/cells");
     let lines =
         by_columns.or(object.get("board")).or(object.get("grid")).and_then(Json::as_array).ok_or_else(|| {
-            Error::input("this JSON holds no board").mend("give the game's `gameState`, or rows under the key `board`")
+            Error::input("this JSON holds no board").help("give the game's `gameState`, or rows under the key `board`")
         })?;
     let cells: Vec<String> = lines
         .iter()
@@ -314,7 +314,7 @@ mod tests {
         }
 
         #[test]
-        fn what_is_not_a_board_is_refused_with_a_mend(text in "[0-9a.,;|/()\\[\\]{}:\"'\t\n é│+-]{0,14}") {
+        fn what_is_not_a_board_is_refused_with_help(text in "[0-9a.,;|/()\\[\\]{}:\"'\t\n é│+-]{0,14}") {
             prop_assert!(parse(&text, Notation::Tiles).unwrap_err().advice().is_some());
         }
     }

@@ -107,8 +107,8 @@ impl Checkpoint {
             let changes =
                 if changes.is_empty() { "the order of the parameters".to_owned() } else { changes.join("\n  ") };
             let file = path.with_file_name("experiment.toml");
-            let mend = "undo that to go on; or copy the file elsewhere, and tune the copy with --from this run and a new --out";
-            return Err(Error::input(format!("{} has been edited:\n  {changes}", file.display())).mend(mend));
+            let help = "undo that to go on; or copy the file elsewhere, and tune the copy with --from this run and a new --out";
+            return Err(Error::input(format!("{} has been edited:\n  {changes}", file.display())).help(help));
         }
         Ok(Some(checkpoint).filter(is_sound))
     }

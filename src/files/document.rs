@@ -78,15 +78,15 @@ impl Document {
         let bytes = error.span().unwrap_or(0..0);
         let number = self.text.bytes().take(bytes.start).filter(|&byte| byte == b'\n').count();
         let line = self.text.lines().nth(number).and_then(|line| line.split('#').next()).unwrap_or_default();
-        let mend = match error.message() {
+        let help = match error.message() {
             message if message.contains("duplicate") => "it is given twice: keep one of the two",
             message if message.contains("mantissa") => "write a digit on each side of the point, as in 0.35",
-            _ if units::has_comma_in_a_number(line) => units::COMMA_MEND,
+            _ if units::has_comma_in_a_number(line) => units::COMMA_HELP,
             _ if line.contains(['“', '”', '‘', '’']) => "use plain quotes, as in \"text\"",
             _ if line.contains('\\') => "put text with backslashes in single quotes, as in 'C:\\folder'",
             _ => "write one `key = value` a line, with text in \"quotes\" and numbers like 0.5",
         };
-        self.error_at(bytes, Error::input(format!("this is not valid TOML: {}", error.message())).mend(mend))
+        self.error_at(bytes, Error::input(format!("this is not valid TOML: {}", error.message())).help(help))
     }
 
     fn nodes(&self, table: &DeTable) -> Result<Vec<Node>> {
@@ -94,7 +94,7 @@ impl Document {
         for (key, value) in table {
             let node = self.node(key.get_ref(), key.span(), value)?;
             if nodes.iter().any(|earlier| earlier.key == node.key) {
-                let error = Error::input(format!("`{}` is given twice", node.key)).mend("keep one of the two");
+                let error = Error::input(format!("`{}` is given twice", node.key)).help("keep one of the two");
                 return Err(self.error_at(node.key_bytes, error));
             }
             nodes.push(node);
@@ -122,13 +122,13 @@ impl Document {
 
 pub fn newer_format(format: u64, newest: u64) -> Error {
     Error::input(format!("this is format {format}, and this tune2048 reads up to format {newest}"))
-        .mend("upgrade tune2048 to open it")
+        .help("upgrade tune2048 to open it")
 }
 
-/// TOML has no `empty cells = 1`. Underscores in place of the spaces mend it, and move no byte.
+/// TOML has no `empty cells = 1`. Underscores in place of the spaces fix it, and move no byte.
 fn join_spaced_keys(text: &str) -> String {
     let mut in_long_string = false;
-    let mend = |line: &str| {
+    let join_key = |line: &str| {
         let was_in_string = in_long_string;
         in_long_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
         match line.split_once('=') {
@@ -141,7 +141,7 @@ fn join_spaced_keys(text: &str) -> String {
             _ => line.to_owned(),
         }
     };
-    text.split_inclusive('\n').map(mend).collect()
+    text.split_inclusive('\n').map(join_key).collect()
 }
 
 /// A key with its value.
@@ -175,7 +175,7 @@ impl<'a> Entry<'a> {
     }
 
     fn not_a(self, what: &str, example: &str) -> Error {
-        self.blame(Error::input(format!("`{}` must be {what}", self.key())).mend(format!("write it as in {example}")))
+        self.blame(Error::input(format!("`{}` must be {what}", self.key())).help(format!("write it as in {example}")))
     }
 
     pub fn is_table(self) -> bool {

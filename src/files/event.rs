@@ -10,8 +10,8 @@ use super::Counters;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    Start(Sitting),
-    Resume(Sitting),
+    Start(Startup),
+    Resume(Startup),
     Generation(Generation),
     Champion(Box<Champion>),
     Note(Note),
@@ -19,7 +19,7 @@ pub enum Event {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Sitting {
+pub struct Startup {
     pub generation: u64,
     pub format: u64,
     pub time: String,
@@ -125,7 +125,7 @@ pub fn now() -> String {
     jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
 
-impl Sitting {
+impl Startup {
     pub fn new(generation: u64, engine: &str, parent: Option<String>) -> Self {
         let (format, version) = (super::checkpoint::FORMAT, env!("CARGO_PKG_VERSION").to_owned());
         Self { generation, format, time: now(), version, engine: engine.to_owned(), parent }

@@ -62,18 +62,18 @@ impl Experiment {
                 "parameters" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_parameters(entry))?,
                 "weights" => {
                     let error = Error::input("this is a weights file, not an experiment");
-                    return Err(entry.blame_key(error.mend("to start a run at these weights, give the file to --from")));
+                    return Err(entry.blame_key(error.help("to start a run at these weights, give the file to --from")));
                 }
                 _ if entry.is_table() => return Err(entry.unknown(["player", "search", "stop", "parameters"])),
                 key => {
                     let error = Error::input(format!("`{key}` stands before any header"));
-                    return Err(entry.blame_key(error.mend("move it under [player], [search], [stop] or [parameters]")));
+                    return Err(entry.blame_key(error.help("move it under [player], [search], [stop] or [parameters]")));
                 }
             }
         }
         if experiment.tuned.is_empty() {
             let error = Error::input("there is nothing to tune")
-                .mend(format!("under [parameters], give one a range: {EXAMPLE}"));
+                .help(format!("under [parameters], give one a range: {EXAMPLE}"));
             let table = document.entries().find(|entry| entry.key() == "parameters");
             return Err(table.map_or(document.blame(error.clone()), |table| table.blame_key(error)));
         }
@@ -94,7 +94,7 @@ impl Experiment {
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
             "drills" => {
-                let switch = |text| units::switch("drills", text).map_err(|error| error.mend("use \"auto\" or false"));
+                let switch = |text| units::switch("drills", text).map_err(|error| error.help("use \"auto\" or false"));
                 self.drills = is_auto || entry.parse(switch)?;
             }
             "ladder" if entry.parse(|text| units::switch("ladder", text)).is_ok_and(|on| !on) => {
@@ -103,7 +103,7 @@ impl Experiment {
             "ladder" if is_auto => self.ladder = None,
             "ladder" => {
                 let Subject::BuiltIn(spec) = &self.subject else {
-                    return Err(entry.blame_key(Error::input("an outside program has no ladder").mend("leave it out")));
+                    return Err(entry.blame_key(Error::input("an outside program has no ladder").help("leave it out")));
                 };
                 self.ladder = Some(ladder::read(entry, spec.kind)?);
             }
@@ -112,7 +112,7 @@ impl Experiment {
         if matches!(self.subject, Subject::Program(_)) && self.objective != Objective::MeanScore {
             let error = Error::input("an outside program gives only a score");
             return Err(
-                entry.blame(error.mend("leave the objective out, and have the program print what is to be raised"))
+                entry.blame(error.help("leave the objective out, and have the program print what is to be raised"))
             );
         }
         if self
@@ -121,14 +121,14 @@ impl Experiment {
             .is_some_and(|(population, games)| population * games > MAX_GAMES_A_GENERATION)
         {
             return Err(entry
-                .blame(Error::input("a generation has over two million games").mend("lower `population` or `games`")));
+                .blame(Error::input("a generation has over two million games").help("lower `population` or `games`")));
         }
         Ok(())
     }
 
     fn misplaced(entry: Entry, known: &[&str]) -> Error {
         let error = entry.unknown(known.iter().copied());
-        if parameters::find(entry.key()).is_ok() { error.mend("it belongs under a line [parameters]") } else { error }
+        if parameters::find(entry.key()).is_ok() { error.help("it belongs under a line [parameters]") } else { error }
     }
 
     fn read_stop(&mut self, entry: Entry) -> Result<()> {
@@ -160,14 +160,14 @@ impl Experiment {
 
     fn read_parameter(&mut self, name: &str, known: Option<&Parameter>, entry: Entry) -> Result<()> {
         if self.tuned.contains_key(name) || self.fixed.get(name).is_some() {
-            return Err(entry.blame_key(Error::input(format!("`{name}` is given twice")).mend("keep one of the two")));
+            return Err(entry.blame_key(Error::input(format!("`{name}` is given twice")).help("keep one of the two")));
         }
         let number = |entry: Entry| {
             entry.parse(|text| known.unwrap_or(&ANY_NUMBER).check(units::number_or_switch(entry.key(), text)?))
         };
         if !entry.is_table() {
             let fixed = number(entry).map_err(|error| {
-                if entry.is_list() { error.mend(format!("write a range as in {EXAMPLE}")) } else { error }
+                if entry.is_list() { error.help(format!("write a range as in {EXAMPLE}")) } else { error }
             });
             self.fixed.set(name, fixed?);
             return Ok(());
@@ -183,7 +183,7 @@ impl Experiment {
             }
         }
         let refuse =
-            |problem: String, mend: &str| Err(entry.blame(Error::input(format!("`{name}` {problem}")).mend(mend)));
+            |problem: String, help: &str| Err(entry.blame(Error::input(format!("`{name}` {problem}")).help(help)));
         let Some((min, max)) = min.zip(max) else {
             return refuse("needs a `min` and a `max`".to_owned(), &format!("write it as in {EXAMPLE}"));
         };
@@ -204,7 +204,7 @@ impl Experiment {
             Some((start, _)) if (min..=max).contains(&start) => start,
             Some((start, field)) => {
                 let error = Error::input(format!("`{name}` starts at {start}, outside its bounds"));
-                return Err(field.blame(error.mend(format!("start it from {min} to {max}, or widen the bounds"))));
+                return Err(field.blame(error.help(format!("start it from {min} to {max}, or widen the bounds"))));
             }
             None if known.is_some_and(|known| known.whole) => dimension.value(0.5).round(),
             None => units::significant(dimension.value(0.5), 6).clamp(min, max),
@@ -240,7 +240,7 @@ fn read_program(table: Entry, directory: &Path) -> Result<Program> {
     }
     if program.command.is_empty() {
         return Err(
-            table.blame_key(Error::input("this player has no `command`").mend(format!("add a line such as {COMMAND}")))
+            table.blame_key(Error::input("this player has no `command`").help(format!("add a line such as {COMMAND}")))
         );
     }
     Ok(program)

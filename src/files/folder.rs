@@ -36,7 +36,7 @@ impl Folder {
         if !folder.experiment_path().is_file() {
             let error =
                 Error::new(Cause::Unreadable, format!("{} is not a run: it has no experiment.toml", path.display()));
-            return Err(error.mend("name a folder that `tune2048 tune` has written, such as runs/quick"));
+            return Err(error.help("name a folder that `tune2048 tune` has written, such as runs/quick"));
         }
         Ok(folder)
     }
@@ -104,7 +104,7 @@ impl Folder {
             _ => return Ok(None),
         };
         Err(Error::input(format!("{} {problem}", self.0.display()))
-            .mend("nothing was changed: name a new or empty folder with --out"))
+            .help("nothing was changed: name a new or empty folder with --out"))
     }
 
     pub fn save_experiment(&self, experiment: &Experiment) -> Result<()> {
@@ -123,7 +123,7 @@ impl Folder {
         };
         if (0..4).all(is_taken) {
             return Err(Error::input(format!("another tuner is running in {}", self.0.display()))
-                .mend(format!("watch it with `tune2048 log {} --follow`, or choose another --out", self.word())));
+                .help(format!("watch it with `tune2048 log {} --follow`, or choose another --out", self.word())));
         }
         let leftovers = fs::read_dir(&self.0).into_iter().flatten().flatten();
         for entry in leftovers.filter(|entry| entry.file_name().to_string_lossy().ends_with(atomic::PARTIAL)) {
@@ -149,7 +149,7 @@ impl Folder {
         if super::History::read(self)?.0.champions.is_empty() {
             return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
         }
-        Err(Error::input(format!("{} is damaged or missing, and so is the one before it", current.display())).mend(
+        Err(Error::input(format!("{} is damaged or missing, and so is the one before it", current.display())).help(
             format!(
                 "the champion is safe; start a new run there: tune2048 tune {} --from {} --out {}",
                 shell_word(self.experiment_path()),

@@ -73,8 +73,8 @@ impl History {
 
     pub fn add(&mut self, event: Event) {
         match event {
-            Event::Start(sitting) | Event::Resume(sitting) => {
-                (self.sittings, self.ending, self.engine) = (self.sittings + 1, None, sitting.engine);
+            Event::Start(startup) | Event::Resume(startup) => {
+                (self.sittings, self.ending, self.engine) = (self.sittings + 1, None, startup.engine);
             }
             Event::Generation(generation) => self.add_generation(generation),
             Event::Champion(champion) => {

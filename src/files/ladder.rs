@@ -12,9 +12,9 @@ const EXAMPLE: &str = "ladder = [{ depth = 2, generations = 50 }]";
 
 impl Rung {
     fn read(table: Entry, kind: Kind) -> Result<Self> {
-        let mend = || format!("write it as in {EXAMPLE}");
+        let help = || format!("write it as in {EXAMPLE}");
         if !table.is_table() {
-            return Err(table.blame(Error::input("a rung is a table in braces").mend(mend())));
+            return Err(table.blame(Error::input("a rung is a table in braces").help(help())));
         }
         let (mut budget, mut generations) = (None, None);
         for entry in table.table()? {
@@ -25,7 +25,7 @@ impl Rung {
             }
         }
         let rung = budget.zip(generations).map(|(budget, generations)| Self { budget, generations });
-        rung.ok_or_else(|| table.blame(Error::input("a rung needs a budget and its `generations`").mend(mend())))
+        rung.ok_or_else(|| table.blame(Error::input("a rung needs a budget and its `generations`").help(help())))
     }
 }
 

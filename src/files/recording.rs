@@ -94,7 +94,7 @@ impl Recording {
             .filter(|(line, _)| !line.trim_ascii().is_empty());
         let no_game = || {
             Error::input(format!("{} is not a recorded game", path.display()))
-                .mend("name a run's folder, or a file that `tune2048 play --record FILE` wrote")
+                .help("name a run's folder, or a file that `tune2048 play --record FILE` wrote")
         };
         let first = lines.next().ok_or_else(no_game)?.0;
         let header: Header = serde_json::from_slice(first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first))

@@ -48,11 +48,11 @@ pub fn open(source: &str) -> Result<Experiment> {
     match text(source) {
         Some(text) if !path.is_file() => Experiment::parse(&Document::parse(source, text)?, Path::new(".")),
         _ if path.is_dir() => Err(Error::input(format!("{source} is a folder, not an experiment"))
-            .mend(format!("to go on with the run in it: tune2048 tune --out {}", crate::shell::shell_word(source)))),
+            .help(format!("to go on with the run in it: tune2048 tune --out {}", crate::shell::shell_word(source)))),
         _ if path.exists() => read(path),
         _ if Path::new(&with_ending).is_file() => read(Path::new(&with_ending)),
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))
-            .mend(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
+            .help(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }
 }
 

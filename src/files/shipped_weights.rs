@@ -36,18 +36,18 @@ pub fn text(name: &str) -> Option<&'static str> {
 pub fn parse_kind(name: &str) -> Result<Kind> {
     name.parse().map_err(|error| match text(name) {
         Some(_) => Error::input(format!("`{name}` names shipped weights, not a player"))
-            .mend(format!("give it as the weights, as in --weights {name}")),
+            .help(format!("give it as the weights, as in --weights {name}")),
         None => error,
     })
 }
 
 pub fn not_found(name: &str) -> Error {
     let run = Path::new("runs").join(name);
-    let mend = match run.is_dir() {
+    let help = match run.is_dir() {
         true => format!("did you mean `{}`?", run.display()),
         false => format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")),
     };
-    Error::new(Cause::Unreadable, format!("there is no weights file, run folder or shipped name `{name}`")).mend(mend)
+    Error::new(Cause::Unreadable, format!("there is no weights file, run folder or shipped name `{name}`")).help(help)
 }
 
 /// The weights that were tuned nearest to this player and budget.

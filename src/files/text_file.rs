@@ -19,7 +19,7 @@ pub fn read_text_from(source: impl Read, name: &Path) -> Result<String> {
     source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::reading(name, &error))?;
     if bytes.len() as u64 > MAX_BYTES {
         let error = Error::input(format!("{} is over 1 MB", name.display()));
-        return Err(error.mend("a short text file is expected here: check that this is the one that you meant"));
+        return Err(error.help("a short text file is expected here: check that this is the one that you meant"));
     }
     Ok(encoding_of(&bytes).decode(&bytes).0.into_owned())
 }

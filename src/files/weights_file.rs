@@ -41,7 +41,7 @@ impl WeightsFile {
             Some(text) => (source.to_owned(), text.to_owned()),
             None if path.is_dir() => {
                 let error = Error::input(format!("the folder {source} holds no {BEST}"));
-                return Err(error.mend("name a weights file, or the folder of one run, such as runs/quick"));
+                return Err(error.help("name a weights file, or the folder of one run, such as runs/quick"));
             }
             None if path.exists() => (source.to_owned(), read_text(path)?),
             None => return Err(shipped_weights::not_found(source)),
@@ -54,7 +54,7 @@ impl WeightsFile {
         let mut file = Self::default();
         if let Some(entry) = document.entries().find(|entry| entry.key() == "parameters") {
             let error = Error::input("this is an experiment, not a weights file");
-            return Err(entry.blame_key(error.mend("run `tune2048 tune` on it, then use the run's folder")));
+            return Err(entry.blame_key(error.help("run `tune2048 tune` on it, then use the run's folder")));
         }
         let mut weights = Vec::new();
         for entry in document.entries() {
@@ -76,14 +76,14 @@ impl WeightsFile {
             };
             if file.weights.get(name).is_some() {
                 return Err(
-                    entry.blame_key(Error::input(format!("`{name}` is given twice")).mend("keep one of the two"))
+                    entry.blame_key(Error::input(format!("`{name}` is given twice")).help("keep one of the two"))
                 );
             }
             file.weights.set(name, value);
         }
         if file.weights.is_empty() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
             let error = Error::input("this file holds no weights");
-            return Err(document.blame(error.mend("write lines such as `monotonicity = 10` under [weights]")));
+            return Err(document.blame(error.help("write lines such as `monotonicity = 10` under [weights]")));
         }
         Ok(file)
     }

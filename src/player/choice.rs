@@ -44,7 +44,7 @@ impl FromStr for Choice {
         while !rest.is_empty() {
             let Some((key, tail)) = rest.split_once('=') else {
                 let error = Error::input(format!("`{rest}` in `{text}` has no value"));
-                return Err(error.mend("write it as in expectimax:depth=3,weights=runs/quick"));
+                return Err(error.help("write it as in expectimax:depth=3,weights=runs/quick"));
             };
             let key = plain_key(key);
             // A comma belongs to a path unless another `key=` follows it.
@@ -120,17 +120,17 @@ impl Choice {
         if file.for_program {
             let error = Error::input(format!("{name} holds the parameters of an outside program"));
             return Err(
-                error.mend("that program can read them from the file; built-in players need weights of their own")
+                error.help("that program can read them from the file; built-in players need weights of their own")
             );
         }
         if kind.uses_weights() == file.weights.is_empty() {
-            let (takes, mend) = match kind.uses_weights() {
+            let (takes, help) = match kind.uses_weights() {
                 true => ("needs weights, and there are none in", "name other weights, or none for the shipped ones"),
                 false => {
                     ("takes no weights, so it cannot use", "leave the weights out, or choose a player that evaluates")
                 }
             };
-            return Err(Error::input(format!("the {kind} player {takes} {name}")).mend(mend));
+            return Err(Error::input(format!("the {kind} player {takes} {name}")).help(help));
         }
         let files_settings = file.player.filter(|player| player.kind == kind).map(|player| player.settings);
         spec.settings = files_settings.unwrap_or_default().iter().chain(self.settings.iter()).collect();

@@ -198,7 +198,7 @@ impl Engine {
         link: Option<Py<PyAny>>,
     ) -> Result<String, Raised> {
         let amount = Amount::Games(units::games(games)?);
-        let plan = measure::Plan {
+        let plan = measure::Assessment {
             player: self.chosen.clone(),
             amount,
             seed: units::seed(seed)?,
@@ -232,7 +232,7 @@ fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Result
     watched(py, |listener| {
         let limit = match (options.generations, options.time) {
             (Some(_), Some(_)) => {
-                return Err(Error::input("a run has one stop").mend("give `generations` or `time`, not both"));
+                return Err(Error::input("a run has one stop").help("give `generations` or `time`, not both"));
             }
             (Some(generations), None) => Some(Limit::Generations(units::generations(&generations)?)),
             (None, time) => time.as_deref().map(units::duration).transpose()?.map(Limit::lasting),

@@ -18,7 +18,7 @@ pub fn league_page(league: &League) -> String {
     }
     families
         .values_mut()
-        .for_each(|sides| sides.sort_by(|a, b| a.effort.seconds_a_move().total_cmp(&b.effort.seconds_a_move())));
+        .for_each(|sides| sides.sort_by(|a, b| a.cost.seconds_a_move().total_cmp(&b.cost.seconds_a_move())));
 
     // Past nine curves there are no colours left, so each kind is shown by its strongest side.
     let strongest = |sides: &Vec<&'_ Side>| sides.iter().map(|side| side.tally.objective.mean).fold(f64::MIN, f64::max);
@@ -50,7 +50,7 @@ fn against_time(league: &League, families: &IndexMap<&str, Vec<&Side>>) -> Marku
     let span = |side: &&Side| {
         let estimate = side.tally.estimate(league.objective);
         let [low, high] = estimate.ci95.unwrap_or([estimate.mean; 2]);
-        (1e3 * side.effort.seconds_a_move(), low, high)
+        (1e3 * side.cost.seconds_a_move(), low, high)
     };
     let spans = || families.values().flatten().map(span);
     let x = Axis::over("milliseconds a move", spans().map(|span| span.0), true).padded();

@@ -34,7 +34,7 @@ pub fn table(league: &League) -> Table {
             estimate.range(),
         ];
         let rates = ranks.clone().map(|rank| percent(side.tally.rate(rank).rate));
-        let last = [readable(side.tally.moves.mean), rough_duration(side.effort.seconds_a_move()), beats];
+        let last = [readable(side.tally.moves.mean), rough_duration(side.cost.seconds_a_move()), beats];
         table.row(first.into_iter().chain(rates).chain(last));
     }
     table

@@ -24,7 +24,7 @@ impl Limit {
     /// The next time that the local clock shows `07:00`, `7:00` or `7am`.
     pub fn until(text: &str) -> Result<Self> {
         next_time(text, &ZonedDateTime::now()).and_then(|time| time.try_into().ok()).map(Self::Deadline).ok_or_else(
-            || Error::input(format!("`{text}` is not a time of day")).mend("write it as in 07:00, 23:30 or 7am"),
+            || Error::input(format!("`{text}` is not a time of day")).help("write it as in 07:00, 23:30 or 7am"),
         )
     }
 }

@@ -59,7 +59,7 @@ impl Request {
                 let (file, _) = WeightsFile::open(from)?;
                 if file.for_program != matches!(experiment.subject, Subject::Program(_)) {
                     let error = Error::input(format!("{from} and this experiment are not for the same sort of player"));
-                    return Err(error.mend(
+                    return Err(error.help(
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
@@ -105,7 +105,7 @@ impl Request {
         }
         let message =
             format!("{} holds a run of another experiment:\n  {}", folder.path().display(), differences.join("\n  "));
-        Err(Error::input(message).mend(format!(
+        Err(Error::input(message).help(format!(
             "start a new run (without --from, it starts afresh) with\n  {command} --out {}\nor go on with the old one, unchanged, with\n  tune2048 tune --out {}",
             folder.free_sibling().word(),
             folder.word()
@@ -127,7 +127,7 @@ impl Plan {
             (Subject::BuiltIn(_), None) => Ok(Box::new(Threads::new(threads)?)),
             (Subject::Program(program), None) => Ok(Box::new(Programs::new(program.clone(), threads)?)),
             (Subject::Program(_), Some(_)) => Err(Error::input("a cluster plays only the built-in players")
-                .mend("tune an outside program without --cluster")),
+                .help("tune an outside program without --cluster")),
         }
     }
 

@@ -14,7 +14,7 @@ use super::clock::Clock;
 use super::{Plan, awake, confirm, driver, judging};
 use crate::arena::{Arena, Watcher, bench};
 use crate::experiment::Experiment;
-use crate::files::event::{self, Ending, Event, Note, Reason, Sitting};
+use crate::files::event::{self, Ending, Event, Note, Reason, Startup};
 use crate::files::{Checkpoint, Counters, Folder, History, Journal, atomic, log};
 use crate::report::{self, RunView};
 
@@ -168,7 +168,7 @@ impl Session {
             history,
         };
         session.announce(is_new);
-        let sitting = Sitting::new(generation, engine, session.experiment.parent.clone());
+        let sitting = Startup::new(generation, engine, session.experiment.parent.clone());
         session.record(if is_new { Event::Start(sitting) } else { Event::Resume(sitting) })?;
         notes.into_iter().try_for_each(|note| session.note(note))?;
         session.introduce_ladder(is_new)?;

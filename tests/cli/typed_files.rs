@@ -31,7 +31,7 @@ fn weights_load_however_they_were_typed_and_saved() {
 }
 
 #[test]
-fn bad_weights_are_refused_with_the_place_and_the_mend() {
+fn bad_weights_are_refused_with_the_place_and_the_fix() {
     let sandbox = Sandbox::new();
     for (old, new, parts) in [
         ("1.35", "nan", ["w.toml:4:15", "finite"]),

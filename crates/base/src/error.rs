@@ -1,4 +1,4 @@
-//! The one error type: what went wrong, where, and how to mend it.
+//! The one error type: what went wrong, where, and how to fix it.
 
 use std::fmt::{self, Display};
 use std::io;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure, worded for the person who has to mend it.
+/// A failure, worded for the person who has to fix it.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
 
@@ -15,7 +15,7 @@ pub struct Error(Box<Details>);
 struct Details {
     cause: Cause,
     message: String,
-    mend: Option<String>,
+    help: Option<String>,
     place: Option<Place>,
 }
 
@@ -52,7 +52,7 @@ impl Place {
 
 impl Error {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause, message: message.into(), mend: None, place: None }))
+        Self(Box::new(Details { cause, message: message.into(), help: None, place: None }))
     }
 
     pub fn input(message: impl Into<String>) -> Self {
@@ -69,21 +69,21 @@ impl Error {
 
     pub fn reading(path: &Path, error: &io::Error) -> Self {
         Self::new(Cause::Unreadable, format!("cannot read {}: {error}", path.display()))
-            .mend("check the path and its permissions")
+            .help("check the path and its permissions")
     }
 
     pub fn writing(path: &Path, error: &io::Error) -> Self {
-        let mend = match error.kind() {
+        let help = match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
                 "the disk is full: free some space, then give the same command again"
             }
             _ => "check that the folder exists and that you may write to it",
         };
-        Self::failure(format!("cannot write {}: {error}", path.display())).mend(mend)
+        Self::failure(format!("cannot write {}: {error}", path.display())).help(help)
     }
 
-    pub fn mend(mut self, mend: impl Into<String>) -> Self {
-        self.0.mend = Some(mend.into());
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
         self
     }
 
@@ -107,10 +107,10 @@ impl Error {
     }
 
     pub fn advice(&self) -> Option<&str> {
-        self.0.mend.as_deref()
+        self.0.help.as_deref()
     }
 
-    /// The message behind `file:line:column`, without the mend.
+    /// The message behind `file:line:column`, without the help.
     pub fn headline(&self) -> String {
         match &self.0.place {
             Some(place) => {
@@ -126,18 +126,18 @@ impl Error {
         let known: Vec<&str> = known.into_iter().collect();
         let nearest =
             known.iter().map(|other| (strsim::jaro_winkler(name, other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
-        let mend = match nearest {
+        let help = match nearest {
             Some((likeness, other)) if likeness > 0.78 => format!("did you mean `{other}`?"),
             _ => format!("use one of: {}", known.join(", ")),
         };
-        Self::input(format!("unknown {what} `{name}`")).mend(mend)
+        Self::input(format!("unknown {what} `{name}`")).help(help)
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
-        self.advice().map_or(Ok(()), |mend| write!(f, " ({mend})"))
+        self.advice().map_or(Ok(()), |help| write!(f, " ({help})"))
     }
 }
 

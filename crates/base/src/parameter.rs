@@ -29,10 +29,10 @@ impl Parameter {
         let Self { name, min, max, .. } = self;
         if !(*min..=*max).contains(&value) {
             let error = Error::input(format!("`{name}` cannot be {value}"));
-            return Err(error.mend(format!("use a number from {min} to {max}")));
+            return Err(error.help(format!("use a number from {min} to {max}")));
         }
         if self.whole && value.fract() != 0.0 {
-            return Err(Error::input(format!("`{name}` cannot be {value}")).mend("use a whole number"));
+            return Err(Error::input(format!("`{name}` cannot be {value}")).help("use a whole number"));
         }
         Ok(value)
     }

@@ -20,6 +20,6 @@ pub fn tile_rank(value: u64) -> Option<Rank> {
 pub fn parse_tile(text: &str) -> Result<Rank> {
     let rank = text.trim().parse().ok().and_then(tile_rank).filter(|&rank| rank > 1);
     rank.ok_or_else(|| {
-        Error::input(format!("`{text}` is no tile")).mend("use a power of two from 4 to 131072, such as 2048")
+        Error::input(format!("`{text}` is no tile")).help("use a power of two from 4 to 131072, such as 2048")
     })
 }

@@ -20,9 +20,9 @@ pub fn number(name: &str, text: &str) -> Result<f64> {
     let error = || Error::input(format!("`{name}` cannot be `{text}`"));
     match text.trim().replace('_', "").replace('−', "-").parse::<f64>() {
         Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => Err(error().mend("use a finite number")),
-        Err(_) if has_comma_in_a_number(text) => Err(error().mend(COMMA_MEND)),
-        Err(_) => Err(error().mend("use a number, such as 12 or 0.5")),
+        Ok(_) => Err(error().help("use a finite number")),
+        Err(_) if has_comma_in_a_number(text) => Err(error().help(COMMA_HELP)),
+        Err(_) => Err(error().help("use a number, such as 12 or 0.5")),
     }
 }
 
@@ -30,7 +30,7 @@ pub fn has_comma_in_a_number(text: &str) -> bool {
     text.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
-pub const COMMA_MEND: &str = "write a decimal point, not a comma, and no thousands separator: 1.5 or 1500";
+pub const COMMA_HELP: &str = "write a decimal point, not a comma, and no thousands separator: 1.5 or 1500";
 
 /// A whole number, which may be written as `2e4` or `20_000`.
 pub fn count(name: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64> {
@@ -39,7 +39,7 @@ pub fn count(name: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64> 
         return Ok(value as u64);
     }
     let error = Error::input(format!("`{name}` cannot be {}", text.trim()));
-    Err(error.mend(format!("use a whole number from {} to {}", range.start(), range.end())))
+    Err(error.help(format!("use a whole number from {} to {}", range.start(), range.end())))
 }
 
 pub fn games(text: &str) -> Result<u64> {
@@ -62,7 +62,7 @@ pub fn switch(name: &str, text: &str) -> Result<bool> {
     match text.trim().to_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Ok(true),
         "false" | "off" | "no" | "0" => Ok(false),
-        _ => Err(Error::input(format!("`{name}` cannot be `{text}`")).mend("use true or false")),
+        _ => Err(Error::input(format!("`{name}` cannot be `{text}`")).help("use true or false")),
     }
 }
 
@@ -78,7 +78,7 @@ pub fn duration(text: &str) -> Result<Duration> {
     let duration = signed.and_then(|signed| Duration::try_from(signed).ok());
     duration.filter(|duration| !duration.is_zero() && duration.as_secs() <= 366 * 86_400).ok_or_else(|| {
         Error::input(format!("`{text}` is not a length of time"))
-            .mend("give a number above zero with a unit and no comma, such as 200ms, 90s, 1.5m or 8h")
+            .help("give a number above zero with a unit and no comma, such as 200ms, 90s, 1.5m or 8h")
     })
 }
 

@@ -34,7 +34,7 @@ impl Budget {
     }
 
     pub fn doubled() -> Error {
-        Error::input("a player has one budget").mend("keep one of depth, nodes, playouts and time")
+        Error::input("a player has one budget").help("keep one of depth, nodes, playouts and time")
     }
 
     pub fn key(self) -> &'static str {

@@ -62,13 +62,13 @@ impl Kind {
     }
 
     pub fn check(self, budget: Budget) -> Result<Budget> {
-        let mend = match (self.default_budget(), budget) {
+        let help = match (self.default_budget(), budget) {
             (None, _) => "it does not search: leave the budget out",
             (Some(Budget::Playouts(_)), Budget::Depth(_) | Budget::Nodes(_)) => "give it `playouts` or `time`",
             (Some(Budget::Depth(_)), Budget::Playouts(_)) => "give it `depth`, `nodes` or `time`",
             _ => return Ok(budget),
         };
-        Err(Error::input(format!("the {self} player takes no `{}`", budget.key())).mend(mend))
+        Err(Error::input(format!("the {self} player takes no `{}`", budget.key())).help(help))
     }
 
     /// What a direction's value means for this player.

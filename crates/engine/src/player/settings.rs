@@ -42,9 +42,9 @@ pub fn find(kind: Kind, name: &str) -> Result<&'static Parameter> {
     let named = |kind: Kind| of(kind).iter().copied().find(|setting| setting.name == name);
     named(kind).ok_or_else(|| match Kind::ALL.into_iter().find(|&other| named(other).is_some()) {
         Some(owner) => Error::input(format!("the {kind} player has no `{name}`"))
-            .mend(format!("it is a setting of {owner}: leave it out, or choose that player")),
+            .help(format!("it is a setting of {owner}: leave it out, or choose that player")),
         None if Budget::KEYS.contains(&name) => {
-            Error::input(format!("`{name}` is a budget, and cannot be tuned")).mend("set it under [player]")
+            Error::input(format!("`{name}` is a budget, and cannot be tuned")).help("set it under [player]")
         }
         None => Error::unknown("setting", name, of(kind).iter().map(|setting| setting.name).chain(Budget::KEYS)),
     })

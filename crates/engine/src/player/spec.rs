@@ -43,7 +43,7 @@ impl PlayerSpec {
         match name.strip_prefix(SETTING_PREFIX) {
             Some(setting) => settings::find(self.kind, setting),
             None if !self.kind.uses_weights() => Err(Error::input(format!("the {} player has no weights", self.kind))
-                .mend("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),
+                .help("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),
             None => parameters::find(name),
         }
     }

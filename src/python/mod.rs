@@ -269,8 +269,8 @@ fn play(py: Python<'_>, batch: &str) -> Result<String, Raised> {
     Ok(serde_json::json!(py.detach(|| Threads::play_here(&batch))?).to_string())
 }
 
-#[pyfunction]
-fn engine(py: Python<'_>) -> &'static str {
+#[pyfunction(name = "engine")]
+fn engine_hash(py: Python<'_>) -> &'static str {
     py.detach(bench::engine)
 }
 
@@ -282,7 +282,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Engine, engine, main, play, read_log, resolve, tune};
+    use super::{Engine, engine_hash, main, play, read_log, resolve, tune};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

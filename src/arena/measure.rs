@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use base::error::Result;
 use base::seed::{Purpose, Seed};
-use base::units::counted;
-use engine::game::{MAX_RANK, Rank};
-use serde_json::{Value as Json, json};
-use tuner::stats::{Estimate, Summary};
+use base::units::{counted, readable};
+use engine::game::{Rank, tile_value};
+use serde::Serialize;
+use tuner::stats::{Estimate, MIN_GAMES, Summary};
 use tuner::{Fixture, Objective, Outcome, Tally};
 
-use super::{Arena, Batch, Contestant, Watcher, play_in_order};
+use super::in_order::{Played, play_in_order};
+use super::{Arena, Batch, Contestant, Progress, Watcher};
 use crate::player::Chosen;
 
 /// Games are handed to the arena in batches of this size, so that memory stays flat.
@@ -35,9 +36,22 @@ pub struct Measurement {
     pub tally: Tally,
     pub cost: Cost,
     /// The moves of the games that reached `stop_at`.
-    pub moves_to_goal: Summary,
+    moves_to_goal: Summary,
     pub seconds: f64,
+    /// The games that were cut off. They are kept only if too few games count for an interval.
+    pub unfinished: Vec<UncountedGame>,
+    /// Likewise, the games that ended but come after an unfinished one.
+    pub ended_later: Vec<UncountedGame>,
     scores: BTreeMap<u64, u64>,
+}
+
+/// A game that is part of no mean.
+#[derive(Serialize)]
+pub struct UncountedGame {
+    pub seed: Seed,
+    pub moves: u32,
+    pub score: u32,
+    pub top_tile: u32,
 }
 
 /// What a player's games cost.
@@ -67,75 +81,60 @@ impl Cost {
 }
 
 impl Assessment {
-    /// Gives what it has so far if interrupted. `each` sees every game, in order.
+    /// Gives what it has so far if interrupted. `each` sees every game that counts, in order.
     pub fn run(
         &self,
         arena: &mut dyn Arena,
         watcher: &mut dyn Watcher,
         each: &mut dyn FnMut(Seed, &Outcome) -> Result<()>,
     ) -> Result<Measurement> {
-        let (began, mut measured) = (Instant::now(), Measurement::default());
+        let began = Instant::now();
         let done = |games: u64| match self.amount {
             Amount::Games(wanted) => games as f64 / wanted as f64,
             Amount::Time(time) => began.elapsed().div_duration_f64(time),
         };
-        let (seeds, last) = (
-            self.seed.for_purpose(Purpose::Eval),
-            if let Amount::Games(games) = self.amount { games } else { u64::MAX },
-        );
+        let mut measured = Measurement::default();
         while done(measured.tally.games()) < 1.0 && !watcher.interrupted() {
             let first = measured.tally.games();
-            let games = (first..last.min(first + BATCH)).map(|index| Fixture::whole(0, seeds.child(index))).collect();
-            let sides = vec![Contestant::BuiltIn(self.player.spec.clone())];
-            let batch = Batch { sides, games, stop_at: self.stop_at, rewind: None };
-            let outcomes = play_in_order(arena, &batch, watcher, |watcher, finished| {
-                watcher.progress(done(first + finished), &|| counted(first + finished, "game"));
-                done(first + finished) < 1.0
+            let batch = self.batch_from(first);
+            let played = play_in_order(arena, &batch, watcher, |watcher, played| {
+                let finished = first + played.finished;
+                watcher.progress(done(finished), &|| status(finished, played));
+                done(finished) < 1.0
             })?;
-            for (outcome, game) in outcomes.iter().zip(&batch.games) {
+            for (outcome, game) in played.counted().zip(&batch.games) {
                 measured.add(outcome, self.stop_at);
                 each(game.seed, outcome)?;
+            }
+            if measured.tally.games() < MIN_GAMES {
+                measured.keep_uncounted(&played, &batch);
             }
         }
         measured.seconds = began.elapsed().as_secs_f64();
         Ok(measured)
     }
 
-    /// What `eval --json` prints.
-    pub fn json(&self, measured: &Measurement) -> Json {
-        let mut json = player_json(&self.player, &measured.tally, &measured.cost);
-        json["seed"] = json!(self.seed);
-        json["median_score"] = json!(measured.median());
-        json["seconds"] = json!(measured.seconds);
-        json["moves_per_second"] = json!(measured.cost.moves as f64 / measured.seconds);
-        if let Some(rank) = self.stop_at {
-            let (success, moves) = (measured.tally.rate(rank), Estimate::of(&measured.moves_to_goal, false));
-            json["stop_at"] = json!(success.tile);
-            json["success_rate"] = json!(success.rate);
-            json["success_ci95"] = json!(success.ci95);
-            json["mean_moves_to_tile"] = json!((moves.games > 0).then_some(moves.mean));
-            json["moves_to_tile_ci95"] = json!(moves.ci95);
+    fn batch_from(&self, first: u64) -> Batch {
+        let end = match self.amount {
+            Amount::Games(wanted) => wanted.min(first + BATCH),
+            Amount::Time(_) => first + BATCH,
+        };
+        let seeds = self.seed.for_purpose(Purpose::Eval);
+        Batch {
+            sides: vec![Contestant::BuiltIn(self.player.spec.clone())],
+            games: (first..end).map(|index| Fixture::whole(0, seeds.child(index))).collect(),
+            stop_at: self.stop_at,
+            ..Batch::default()
         }
-        json
     }
 }
 
-/// The keys that `eval` and each side of `compare` have in common.
-pub fn player_json(player: &Chosen, tally: &Tally, cost: &Cost) -> Json {
-    let rates = || (1..=MAX_RANK).map(|rank| tally.rate(rank));
-    json!({
-        "player": player.spec.to_string(),
-        "weights": player.source,
-        "games": tally.games(),
-        "mean_score": tally.score.mean,
-        "score_ci95": json!(tally.mean_score().ci95.map_or([None; 2], |ends| ends.map(Some))),
-        "mean_moves": tally.moves.mean,
-        "tile_rates": rates().map(|rate| (rate.tile.to_string(), rate.rate)).collect::<Json>(),
-        "tile_rates_ci95": rates().map(|rate| (rate.tile.to_string(), rate.ci95.to_vec())).collect::<Json>(),
-        "nodes_per_move": cost.nodes_a_move(),
-        "mean_move_ms": 1e3 * cost.seconds_a_move(),
-        "slowest_move_ms": 1e3 * cost.slowest_move_seconds,
-    })
+fn status(finished: u64, played: &Played) -> String {
+    let finished = counted(finished, "game");
+    let Some(furthest) = played.under_way.values().max_by_key(|game| game.moves) else { return finished };
+    let moves = readable(furthest.moves.into());
+    let score = readable(furthest.score.into());
+    format!("{finished}; furthest unfinished: move {moves}, score {score}, tile {}", tile_value(furthest.top))
 }
 
 impl Measurement {
@@ -148,10 +147,70 @@ impl Measurement {
         }
     }
 
+    fn keep_uncounted(&mut self, played: &Played, batch: &Batch) {
+        let game = |index: usize, Progress { moves, score, top }| UncountedGame {
+            seed: batch.games[index].seed,
+            moves,
+            score,
+            top_tile: tile_value(top),
+        };
+        let end = |outcome: &Outcome| Progress { moves: outcome.moves, score: outcome.score as u32, top: outcome.top };
+        self.unfinished = played.under_way.iter().map(|(&index, &progress)| game(index, progress)).collect();
+        self.ended_later = played.ended_later().map(|(index, outcome)| game(index, end(outcome))).collect();
+    }
+
+    pub fn moves_to_goal(&self) -> Estimate {
+        Estimate::of(&self.moves_to_goal, Objective::MeanMoves).checked(0.0)
+    }
+
+    pub fn moves_a_second(&self) -> f64 {
+        self.cost.moves as f64 / self.seconds
+    }
+
     pub fn median(&self) -> f64 {
         let sorted =
             || self.scores.iter().flat_map(|(&score, &games)| std::iter::repeat_n(score as f64, games as usize));
         let games = self.tally.games() as usize;
         [games.saturating_sub(1) / 2, games / 2].into_iter().filter_map(|index| sorted().nth(index)).sum::<f64>() / 2.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::Threads;
+    use crate::player::Choice;
+
+    /// Interrupts as soon as it is shown a game under way.
+    #[derive(Default)]
+    struct Impatient {
+        status: String,
+    }
+
+    impl Watcher for Impatient {
+        fn progress(&mut self, _: f64, status: &dyn Fn() -> String) {
+            self.status = status();
+        }
+
+        fn say(&mut self, _: &str) {}
+
+        fn warn(&mut self, _: &str) {}
+
+        fn interrupted(&mut self) -> bool {
+            self.status.contains("unfinished")
+        }
+    }
+
+    #[test]
+    fn a_long_game_is_shown_as_it_goes_and_when_it_is_interrupted() {
+        let player = Choice::contender("alphabeta:time=50ms").unwrap().resolve().unwrap();
+        let amount = Amount::Time(Duration::from_secs(20));
+        let assessment = Assessment { player, amount, seed: Seed(1), stop_at: None };
+        let mut watcher = Impatient::default();
+        let measured = assessment.run(&mut Threads::new(1).unwrap(), &mut watcher, &mut |_, _| Ok(())).unwrap();
+        let [game] = &measured.unfinished[..] else { panic!("one thread plays one game") };
+        assert!(measured.tally.games() == 0 && game.moves > 0 && measured.seconds < 20.0);
+        let shown = format!("0 games; furthest unfinished: move {}, score {}", game.moves, game.score);
+        assert!(watcher.status.starts_with(&shown), "{}", watcher.status);
     }
 }

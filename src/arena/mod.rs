@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod child;
 pub mod cluster;
+mod in_order;
 pub mod league;
 pub mod measure;
 pub mod program;
@@ -12,7 +13,7 @@ mod workers;
 
 use base::error::Result;
 use base::parameter::Values;
-use engine::game::Rank;
+use engine::game::{Game, Rank};
 use engine::player::PlayerSpec;
 use serde::{Deserialize, Serialize};
 pub use threads::Threads;
@@ -51,11 +52,27 @@ pub struct Batch {
     pub rewind: Option<u32>,
 }
 
+/// How far a game has come.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Progress {
+    pub moves: u32,
+    pub score: u32,
+    pub top: Rank,
+}
+
+impl Progress {
+    fn of(game: &Game) -> Self {
+        Self { moves: game.moves(), score: game.score(), top: game.board().top_rank() }
+    }
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Update {
     /// Games by their index in the batch. None comes twice.
     pub finished: Vec<(usize, Outcome)>,
+    /// How far some long games have come, the latest last. Only games on this machine's threads tell.
+    pub under_way: Vec<(usize, Progress)>,
     /// Trouble that the arena is getting over by itself.
     pub notices: Vec<String>,
 }
@@ -73,22 +90,4 @@ pub trait Watcher {
     fn say(&mut self, line: &str);
     fn warn(&mut self, line: &str);
     fn interrupted(&mut self) -> bool;
-}
-
-/// Plays until the batch is done or `go_on`, given the number of games finished, answers `false`.
-/// Gives the games before the first unfinished one: later ones would be a sample of the quick, and so of the bad.
-fn play_in_order(
-    arena: &mut dyn Arena,
-    batch: &Batch,
-    watcher: &mut dyn Watcher,
-    mut go_on: impl FnMut(&mut dyn Watcher, u64) -> bool,
-) -> Result<Vec<Outcome>> {
-    let (mut outcomes, mut finished) = (vec![None; batch.games.len()], 0);
-    arena.play(batch, &mut |update| {
-        update.notices.iter().for_each(|notice| watcher.warn(notice));
-        finished += update.finished.len() as u64;
-        update.finished.into_iter().for_each(|(index, outcome)| outcomes[index] = Some(outcome));
-        go_on(watcher, finished) && !watcher.interrupted()
-    })?;
-    Ok(outcomes.into_iter().map_while(|outcome| outcome).collect())
 }

@@ -9,24 +9,35 @@ use engine::game::{Board, Game};
 use engine::player::Strategy;
 use tuner::{Fixture, Outcome, Position};
 
-use super::Batch;
+use super::{Batch, Progress};
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
 /// the slowest move is exact above it and an upper bound below.
 const STRETCH: Duration = Duration::from_micros(8);
 
-/// `None` if the game was cancelled.
-pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel: &Cancel) -> Option<Outcome> {
+/// How often a game tells its progress. It does so when the clock is read anyway, and a quick game never does.
+const TELL_EVERY: Duration = Duration::from_millis(250);
+
+/// `None` if the game was cancelled. `tell` hears how far it has come now and then, and when it is cancelled.
+pub fn play_game(
+    player: &mut dyn Strategy,
+    batch: &Batch,
+    index: usize,
+    cancel: &Cancel,
+    tell: &dyn Fn(Progress),
+) -> Option<Outcome> {
     let began = ThreadTime::now();
     let Fixture { seed, drill, .. } = batch.games[index];
     let mut game = drill.map_or_else(|| Game::new(seed.0), |drill| Game::resume(Board::from_ranks(drill.from.0), seed));
     let (last_move, mut nodes) = (drill.map_or(u32::MAX, |drill| drill.moves), 0);
     let (rewind, mut recent, mut died) = (batch.rewind.filter(|_| drill.is_none()), VecDeque::new(), false);
     let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
+    let mut untold = Duration::ZERO;
     player.begin_game(seed);
     while game.moves() < last_move && batch.stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
         let decision = player.choose(game.board(), cancel);
         if cancel.requested() {
+            tell(Progress::of(&game));
             return None;
         }
         let Some(direction) = decision.direction else {
@@ -50,6 +61,11 @@ pub fn play_game(player: &mut dyn Strategy, batch: &Batch, index: usize, cancel:
             let all_quick = slowest < 100 * STRETCH && game.moves() > 8;
             stretch = if taken < STRETCH && all_quick { (stretch + 1).min(16) } else { (stretch / 2).max(1) };
             next_reading += stretch;
+            untold += taken;
+            if untold >= TELL_EVERY {
+                untold = Duration::ZERO;
+                tell(Progress::of(&game));
+            }
         }
     }
     Some(Outcome {
@@ -74,8 +90,8 @@ mod tests {
     fn play(drill: Option<Drill>, rewind: u32) -> Outcome {
         let mut player = crate::player::build(&Choice::contender("greedy").unwrap().resolve().unwrap().spec, 1);
         let games = vec![Fixture { side: 0, seed: Seed(5), drill }];
-        play_game(player.as_mut(), &Batch { games, rewind: Some(rewind), ..Batch::default() }, 0, &Cancel::default())
-            .unwrap()
+        let batch = Batch { games, rewind: Some(rewind), ..Batch::default() };
+        play_game(player.as_mut(), &batch, 0, &Cancel::default(), &|_| {}).unwrap()
     }
 
     #[test]

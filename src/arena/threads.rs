@@ -7,7 +7,7 @@ use tuner::Outcome;
 
 use super::referee::play_game;
 use super::workers::Workers;
-use super::{Arena, Batch, Contestant, Update};
+use super::{Arena, Batch, Contestant, Progress, Update};
 
 /// With up to this many sides their games may alternate, and a thread keeps all of their players.
 const KEPT_PLAYERS: usize = 12;
@@ -27,7 +27,7 @@ impl Threads {
     #[cfg(feature = "python")]
     pub fn play_here(batch: &Batch) -> Result<Vec<Outcome>> {
         let mut outcomes = Vec::new();
-        play_games(batch, 0..batch.games.len(), &Cancel::default(), |_, outcome| outcomes.push(outcome))?;
+        play_games(batch, 0..batch.games.len(), &Cancel::default(), |_, _| {}, |_, outcome| outcomes.push(outcome))?;
         Ok(outcomes)
     }
 }
@@ -38,7 +38,8 @@ impl Arena for Threads {
         let claim = if batch.sides.len() <= KEPT_PLAYERS { 1 } else { usize::MAX };
         self.0.run(batch, report, |job| {
             let games = std::iter::from_fn(|| job.claim(claim)).flatten();
-            play_games(batch, games, &job.cancel, |game, outcome| job.finish(game, outcome))
+            let tell = |game, progress| job.tell(game, progress);
+            play_games(batch, games, &job.cancel, tell, |game, outcome| job.finish(game, outcome))
         })
     }
 }
@@ -47,6 +48,7 @@ fn play_games(
     batch: &Batch,
     games: impl Iterator<Item = usize>,
     cancel: &Cancel,
+    tell: impl Fn(usize, Progress),
     mut finish: impl FnMut(usize, Outcome),
 ) -> Result<()> {
     let kept = if batch.sides.len() <= KEPT_PLAYERS { KEPT_PLAYERS } else { 1 };
@@ -61,7 +63,8 @@ fn play_games(
             players.push((side, crate::player::build(spec, 1)));
             players.len() - 1
         });
-        let Some(outcome) = play_game(players[index].1.as_mut(), batch, game, cancel) else { break };
+        let player = players[index].1.as_mut();
+        let Some(outcome) = play_game(player, batch, game, cancel, &|progress| tell(game, progress)) else { break };
         finish(game, outcome);
     }
     Ok(())

@@ -9,7 +9,7 @@ use base::error::{Error, Result};
 use engine::cancel::Cancel;
 use tuner::Outcome;
 
-use super::{Batch, Update};
+use super::{Batch, Progress, Update};
 
 pub struct Workers(rayon::ThreadPool);
 
@@ -47,6 +47,10 @@ impl Job<'_> {
 
     pub fn finish(&self, game: usize, outcome: Outcome) {
         self.queue().news.finished.push((game, outcome));
+    }
+
+    pub fn tell(&self, game: usize, progress: Progress) {
+        self.queue().news.under_way.push((game, progress));
     }
 
     pub fn notice(&self, notice: String) {

@@ -3,13 +3,12 @@
 use base::error::{Error, Result};
 use base::units::{readable, signed};
 use engine::heuristic::{formula, parameters};
-use serde_json::json;
-use tuner::stats::Verdict;
+use tuner::stats::{MIN_GAMES, Verdict, difference_text, range_text};
 
-use super::contest::{ContestFlags, pair_json};
+use super::contest::ContestFlags;
 use super::{console, signals};
-use crate::arena::measure::player_json;
-use crate::report::Table;
+use crate::arena::league::{League, Likeness, Pair};
+use crate::report::{Table, figures, json};
 
 /// Says what each heuristic is worth, by switching it off and leaving the others as they are
 #[derive(clap::Args)]
@@ -39,44 +38,40 @@ impl Args {
         let pairs: Vec<_> = (1..players.len()).map(|without| (without, 0)).collect();
         let mut league = self.contest.play(players, pairs)?;
         league.pairs.sort_by(|a, b| b.gain.gain.total_cmp(&a.gain.gain));
-        let whole = &league.sides[0];
-
-        if self.contest.arena.run.json {
-            let mut json = player_json(&whole.player, &whole.tally, &whole.cost);
-            let row = |pair| {
-                let row = pair_json(&league, pair);
-                json!({ "name": row["a"], "verdict": row["verdict"], "gain": row["gain"], "gain_ci95": row["gain_ci95"], "games": row["games"] })
-            };
-            json["objective"] = json!(league.objective.to_string());
-            json["heuristics"] = league.pairs.iter().map(row).collect();
-            return console::print(json).and(signals::ending());
-        }
-        let mut table = Table::new(["heuristic", "without it", "it is worth", "95% interval", "games", "verdict"]);
-        for pair in &league.pairs {
-            let interval = pair
-                .gain
-                .gain_ci95
-                .map_or("unknown".to_owned(), |[low, high]| format!("{} to {}", signed(low), signed(high)));
-            let verdict = match pair.gain.verdict() {
-                Verdict::Stronger => "helps",
-                Verdict::Weaker => "hurts",
-                Verdict::Undecided => "within noise",
-            };
-            let name = league.sides[pair.a].name.clone();
-            table.row([
-                name,
-                readable(pair.gain.base),
-                signed(pair.gain.gain),
-                interval,
-                readable(pair.games as f64),
-                verdict.to_owned(),
-            ]);
-        }
-        console::print(format_args!(
-            "With every heuristic: {} {}\n\n{table}\n\nThe intervals hold together at 95%. Nothing was tuned again, so others may be able to make up for a term.",
-            league.objective.label(),
-            whole.tally.estimate(league.objective)
-        ))?;
+        console::print(if self.contest.arena.run.json { json::ablate(&league) } else { summary(&league) })?;
         signals::ending()
+    }
+}
+
+fn summary(league: &League) -> String {
+    let whole = league.sides[0].tally.estimate(league.objective);
+    let mut table = Table::new(["heuristic", "without it", "it is worth", "95% interval", "games", "verdict"]);
+    for pair in &league.pairs {
+        let without = &league.sides[pair.a];
+        let interval = pair.gain.gain_ci95;
+        table.row([
+            without.name.clone(),
+            readable(without.mean()),
+            interval.map_or("unknown".to_owned(), |_| difference_text(whole.mean, without.mean())),
+            interval.map_or("none".to_owned(), |ends| range_text(ends, signed, "")),
+            readable(pair.games as f64),
+            verdict(pair).to_owned(),
+        ]);
+    }
+    format!(
+        "With every heuristic: {} {}\n\n{table}\n\n\
+         The intervals hold together at 95%. Nothing was tuned again, so others may be able to make up for a term.",
+        league.objective.label(),
+        figures::mean(whole)
+    )
+}
+
+fn verdict(pair: &Pair) -> &'static str {
+    match pair.gain.verdict() {
+        Verdict::Stronger => "helps",
+        Verdict::Weaker => "hurts",
+        Verdict::Undecided if pair.likeness != Likeness::Different => "changed no game",
+        Verdict::Undecided if pair.games < MIN_GAMES => "too few games",
+        Verdict::Undecided => "within noise",
     }
 }

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use base::error::{Error, Result};
 use engine::player::Budget;
-use serde_json::json;
 
-use super::contest::{ContestFlags, pair_json};
+use super::contest::ContestFlags;
 use super::{console, output, signals};
-use crate::arena::measure::player_json;
 use crate::player::{Choice, Chosen};
-use crate::report::{self, league_table};
+use crate::report::{self, json, league_table};
 
 /// Says which of some weights or players is stronger, by how much, and how sure that is
 #[derive(clap::Args)]
@@ -40,12 +38,9 @@ impl Args {
         let league = self.contest.play(players, pairs)?;
         self.out.iter().try_for_each(|path| output::write(path, report::league_page(&league)))?;
         if self.contest.arena.run.json {
-            let mut json = pair_json(&league, &league.pairs[0]);
-            json["objective"] = json!(league.objective.to_string());
-            json["players"] =
-                league.sides.iter().map(|side| player_json(&side.player, &side.tally, &side.cost)).collect();
-            json["pairs"] = league.pairs.iter().map(|pair| pair_json(&league, pair)).collect();
-            console::print(json)?;
+            console::print(json::compare(&league))?;
+        } else if league.games() == 0 {
+            console::print(league_table::verdict(&league))?;
         } else {
             console::print(format_args!("{}\n\n{}", league_table::table(&league), league_table::verdict(&league)))?;
         }
@@ -62,29 +57,14 @@ impl Args {
         let choices: Vec<Choice> =
             names.iter().map(|name| Ok(Choice::contender(name)?.or(&shared))).collect::<Result<_>>()?;
         let mut players: Vec<Chosen> = choices.iter().map(Choice::resolve).collect::<Result<_>>()?;
-        // Weights that name no player would get the default budget. To be fair they borrow another side's player.
-        let model = players
-            .iter()
-            .find(|player| player.is_specified && player.spec.kind.uses_weights())
-            .map(|player| player.spec.clone());
-        for (player, choice) in players.iter_mut().zip(&choices).filter(|(player, _)| !player.is_specified) {
-            if let Some(model) =
-                model.as_ref().filter(|model| choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok()))
-            {
-                *player = Choice { kind: Some(model.kind), budget: choice.budget.or(model.budget), ..choice.clone() }
-                    .resolve()?;
-            }
-        }
+        borrow_a_player(&mut players, &choices)?;
         for (name, player) in names.iter().zip(&players) {
             console::say(format_args!("{name}: {player}"));
             player.warnings.iter().for_each(console::warn);
         }
         let are_weights = choices.iter().all(|choice| choice.kind == shared.kind && choice.budget == shared.budget);
-        if are_weights
-            && players
-                .iter()
-                .any(|player| (player.spec.kind, player.spec.budget) != (players[0].spec.kind, players[0].spec.budget))
-        {
+        let search = |player: &Chosen| (player.spec.kind, player.spec.budget);
+        if are_weights && players.iter().any(|player| search(player) != search(&players[0])) {
             console::warn(
                 "each side plays with the player and budget that its weights name, and these differ; --player and a budget flag give all the same",
             );
@@ -98,13 +78,28 @@ impl Args {
     }
 }
 
+/// Weights that name no player would get the default budget. To be fair they borrow another side's player.
+fn borrow_a_player(players: &mut [Chosen], choices: &[Choice]) -> Result<()> {
+    let lender = players.iter().find(|player| player.is_specified && player.spec.kind.uses_weights());
+    let Some(model) = lender.map(|player| player.spec.clone()) else { return Ok(()) };
+    for (player, choice) in players.iter_mut().zip(choices) {
+        let budget_fits = choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok());
+        if !player.is_specified && budget_fits {
+            let budget = choice.budget.or(model.budget);
+            *player = Choice { kind: Some(model.kind), budget, ..choice.clone() }.resolve()?;
+        }
+    }
+    Ok(())
+}
+
 /// `alphabeta:depth=1..3` is three sides.
 fn sweep(side: &str) -> Vec<String> {
     let expand = || {
         let (before, rest) = side.split_once("depth=")?;
         let (range, after) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
         let (first, last) = range.split_once("..")?;
-        let (first, last): (u8, u8) = (first.parse().ok()?, last.parse().ok()?);
+        let first: u8 = first.parse().ok()?;
+        let last: u8 = last.parse().ok()?;
         Some((first.min(last)..=first.max(last)).map(|depth| format!("{before}depth={depth}{after}")).collect())
     };
     expand().unwrap_or_else(|| vec![side.to_owned()])

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use base::error::{Error, Result};
 use base::seed::Seed;
 use base::units::{self, counted};
-use serde_json::{Value as Json, json};
 use tuner::Objective;
-use tuner::stats::Verdict;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
-use crate::arena::league::{League, Pair, Rules};
+use crate::arena::league::{League, Rules};
 use crate::player::Chosen;
 
 #[derive(clap::Args)]
@@ -44,37 +42,27 @@ impl ContestFlags {
         players: Vec<(String, Chosen)>,
         pairs: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<League> {
-        let (mut league, mut csv) =
-            (League::new(players, pairs, self.objective), GamesCsv::create(self.csv.as_deref())?);
-        let rules = Rules { cap: self.games, full: self.full, seed: self.seed };
+        let mut league = League::new(players, pairs, self.objective);
+        let mut csv = GamesCsv::create(self.csv.as_deref())?;
+        let play_identical = self.full || self.csv.is_some();
+        let rules = Rules { cap: self.games, full: self.full, play_identical, seed: self.seed };
         league.play(&rules, self.arena.arena()?.as_mut(), &mut Console::new(), &mut |side, seed, outcome| {
             csv.game(&side.name, seed, outcome)
         })?;
         csv.finish()?;
+        if league.is_one_player() {
+            return Ok(league);
+        }
         if let Some(side) = league.sides.iter().find(|side| side.tally.games() == 0) {
             console::say(format_args!("Interrupted before {} had finished a game.", side.name));
             return Err(Error::interrupted());
         }
-        if let Some(open) = league.pairs.iter().find(|pair| pair.gain.verdict() == Verdict::Undecided) {
-            let (games, more) = (counted(open.games, "game"), 10 * self.games);
-            let advice = if open.games == self.games {
-                format!("; to tell smaller gains, try --games {more}")
-            } else {
-                String::new()
-            };
+        if let Some(open) = league.pairs.iter().find(|pair| pair.is_open()) {
+            let games = counted(open.games, "game");
+            let more = format!("; to tell smaller gains, try --games {}", 10 * self.games);
+            let advice = if open.games == self.games { &more } else { "" };
             console::say(format_args!("Not everything is decided after {games} a side{advice}."));
         }
         Ok(league)
     }
-}
-
-pub fn pair_json(league: &League, pair: &Pair) -> Json {
-    json!({
-        "a": league.sides[pair.a].name,
-        "b": league.sides[pair.b].name,
-        "verdict": pair.gain.verdict(),
-        "gain": pair.gain.gain,
-        "gain_ci95": pair.gain.gain_ci95.map_or([None; 2], |ends| ends.map(Some)),
-        "games": pair.games,
-    })
 }

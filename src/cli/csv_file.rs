@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::seed::Seed;
+use base::units::readable;
 use engine::game::tile_value;
 use tuner::Outcome;
 
 use crate::report::csv_text;
+
+const HEAD: [&str; 8] = ["player", "seed", "score", "moves", "top_tile", "nodes", "cpu_seconds", "seed_text"];
 
 pub struct GamesCsv(Option<(PathBuf, csv::Writer<File>)>);
 
@@ -21,21 +24,26 @@ impl GamesCsv {
             Ok((path.to_owned(), csv::Writer::from_writer(file)))
         };
         let mut csv = Self(path.map(open).transpose()?);
-        csv.write(|| ["player", "seed", "score", "moves", "top_tile", "nodes", "cpu_seconds"].map(str::to_owned))?;
+        csv.write(|| HEAD.map(str::to_owned))?;
         Ok(csv)
     }
 
     pub fn game(&mut self, player: &str, seed: Seed, outcome: &Outcome) -> Result<()> {
-        let Outcome { score, moves, top, nodes, cpu_seconds, .. } = outcome;
         self.write(|| {
-            let numbers = [seed.0, *score as u64, (*moves).into(), tile_value(*top).into(), *nodes]
-                .map(|number| number.to_string());
-            let [seed, score, moves, top, nodes] = numbers;
-            [csv_text(player), seed, score, moves, top, nodes, format!("{cpu_seconds:.6}")]
+            [
+                csv_text(player),
+                seed.0.to_string(),
+                outcome.score.to_string(),
+                outcome.moves.to_string(),
+                tile_value(outcome.top).to_string(),
+                outcome.nodes.to_string(),
+                format!("{:.6}", outcome.cpu_seconds),
+                seed_text(seed),
+            ]
         })
     }
 
-    fn write(&mut self, row: impl FnOnce() -> [String; 7]) -> Result<()> {
+    fn write(&mut self, row: impl FnOnce() -> [String; HEAD.len()]) -> Result<()> {
         let Some((path, writer)) = &mut self.0 else { return Ok(()) };
         writer.write_record(row()).map_err(|error| Error::writing(path, &error.into()))
     }
@@ -43,4 +51,10 @@ impl GamesCsv {
     pub fn finish(self) -> Result<()> {
         self.0.map_or(Ok(()), |(path, mut writer)| writer.flush().map_err(|error| Error::writing(&path, &error)))
     }
+}
+
+/// A spreadsheet keeps 15 digits of a number, and a seed has up to 16. With `_` between its thousands it stays text
+/// there, and `--seed` reads it as it is.
+fn seed_text(seed: Seed) -> String {
+    readable(seed.0 as f64).replace(',', "_")
 }

@@ -3,19 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use base::error::{Error, Result};
+use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, readable, rough_duration};
-use engine::game::{Rank, parse_tile};
+use engine::game::{Rank, parse_tile, tile_value};
 use tuner::Tally;
-use tuner::stats::Estimate;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{ArenaFlags, PlayerFlags};
 use super::signals;
 use crate::arena::measure::{Amount, Assessment, Measurement};
-use crate::report::league_table::percent;
+use crate::report::{Table, figures, json};
 
 /// Measures one player, on seeds that tuning never uses. Ctrl-C gives what it has so far
 #[derive(clap::Args)]
@@ -45,48 +44,68 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
         let assessment = Assessment { player: self.player.resolve()?, amount, seed: self.seed, stop_at: self.stop_at };
-        let (mut csv, name) = (GamesCsv::create(self.csv.as_deref())?, assessment.player.to_string());
+        let name = assessment.player.to_string();
+        let mut csv = GamesCsv::create(self.csv.as_deref())?;
         let measured = assessment.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
             csv.game(&name, seed, outcome)
         })?;
         csv.finish()?;
-        if measured.tally.games() == 0 {
-            let error = Error::failure("the first game was not finished, and later ones count only after it")
-                .help("use --games, allow more time, or give the player a smaller budget");
-            return signals::ending().inspect_err(|_| console::say("The first game was not finished.")).and(Err(error));
-        }
         if self.arena.run.json {
-            console::print(assessment.json(&measured))
+            console::print(json::eval(&assessment, &measured))?;
         } else {
-            console::print(summary(&assessment, &measured))
-        }?;
+            console::print(summary(&assessment, &measured))?;
+            uncounted(&measured).into_iter().try_for_each(console::print)?;
+        }
+        if measured.tally.games() == 0 {
+            console::say("For a mean, use --games, allow more time, or give the player a smaller budget.");
+        }
         signals::ending()
     }
 }
 
 fn summary(assessment: &Assessment, measured: &Measurement) -> String {
     let Measurement { tally, cost, .. } = measured;
+    if tally.games() == 0 {
+        let time = rough_duration(measured.seconds);
+        return format!("The first game was still unfinished after {time}, so there is no mean.");
+    }
     let rate = |rank: Rank| {
-        let rate = tally.rate(rank);
-        (rate.tile, format!("{:>6} (95%: {} to {})", percent(rate.rate), percent(rate.ci95[0]), percent(rate.ci95[1])))
+        let range = figures::rate_range(tally, rank).map(|range| format!(" (95%: {range})"));
+        format!("{:>6}{}", figures::rate(tally, rank), range.unwrap_or_default())
     };
     let mut lines = vec![
-        format!("Mean score     {}", tally.mean_score()),
+        format!("Mean score     {}", figures::mean(tally.mean_score())),
         format!("Median score   {}", readable(measured.median())),
         format!("Mean moves     {}", readable(tally.moves.mean)),
     ];
-    lines.extend(Tally::telling_ranks([tally], 5).map(rate).map(|(tile, rate)| format!("Reached {tile:<6} {rate}")));
-    if let Some((tile, success)) = assessment.stop_at.map(rate) {
-        lines.push(format!("Success        {success}"));
-        let moves = Estimate::of(&measured.moves_to_goal, false);
-        lines.extend((moves.games > 0).then(|| format!("Moves to {tile:<5} {moves}")));
+    for rank in Tally::telling_ranks([tally], 5) {
+        lines.push(format!("Reached {:<6} {}", tile_value(rank), rate(rank)));
+    }
+    if let Some(rank) = assessment.stop_at {
+        lines.push(format!("Success        {}", rate(rank)));
+        let moves = measured.moves_to_goal();
+        lines.extend((moves.games > 0).then(|| format!("Moves to {:<5} {}", tile_value(rank), figures::mean(moves))));
     }
     lines.push(format!(
         "Speed          {} moves a second; {} and {} nodes a move; slowest move {}",
-        readable(cost.moves as f64 / measured.seconds),
+        readable(measured.moves_a_second()),
         rough_duration(cost.seconds_a_move()),
         readable(cost.nodes_a_move()),
         rough_duration(cost.slowest_move_seconds)
     ));
     lines.join("\n")
+}
+
+/// How far the games have come that are part of no mean. `None` if there are none.
+fn uncounted(measured: &Measurement) -> Option<String> {
+    let mut table = Table::new(["game", "moves", "score", "top tile"]);
+    for (state, games) in [("unfinished", &measured.unfinished), ("ended", &measured.ended_later)] {
+        for game in games {
+            let moves = readable(game.moves.into());
+            let score = readable(game.score.into());
+            table.row([state.to_owned(), moves, score, game.top_tile.to_string()]);
+        }
+    }
+    let heading = "These games had come this far. They are in no mean, which would favour the short ones:";
+    (!table.rows.is_empty()).then(|| format!("\n{heading}\n{table}"))
 }

@@ -20,7 +20,7 @@ use crate::files::board_text::{self, Notation};
 use crate::files::text_file;
 use crate::player::Chosen;
 use crate::report::Table;
-use crate::report::league_table::percent;
+use crate::report::figures::percent;
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;

@@ -66,7 +66,7 @@ impl Standing {
             let ends = estimate.ci95.unwrap_or_default().map(number).join(", ");
             format!("{mean} = {}\n{interval} = [{ends}]\n", number(estimate.mean))
         };
-        if evidence.games() > 1 {
+        if evidence.mean_score().ci95.is_some() && evidence.estimate(experiment.objective).ci95.is_some() {
             text += &format!("\n[evidence]\ngames = {}\n", evidence.games());
             text += &lines(evidence.mean_score(), "mean_score", "score_ci95");
             if experiment.objective != Objective::MeanScore {

@@ -209,7 +209,7 @@ impl Engine {
                 Some(cluster) => cluster,
                 None => Box::new(Threads::new(self::threads(threads)?)?),
             };
-            Ok(plan.json(&plan.run(arena.as_mut(), &mut listener, &mut |_, _| Ok(()))?).to_string())
+            Ok(crate::report::json::eval(&plan, &plan.run(arena.as_mut(), &mut listener, &mut |_, _| Ok(()))?))
         })
     }
 }

@@ -3,16 +3,12 @@
 use base::units::{counted, readable, rough_duration};
 use engine::game::tile_value;
 use tuner::Tally;
-use tuner::stats::Verdict;
+use tuner::stats::{MIN_GAMES, Verdict};
 
-use super::Table;
-use crate::arena::league::{League, Pair};
+use super::{Table, figures};
+use crate::arena::league::{League, Likeness, Pair};
 
-pub fn percent(rate: f64) -> String {
-    format!("{:.1}%", 100.0 * rate)
-}
-
-/// The strongest first. `beats` lists the places that a player was shown to be stronger than.
+/// The highest mean first. `beats` lists the places that a player was shown to be stronger than.
 pub fn table(league: &League) -> Table {
     let ranks = Tally::telling_ranks(league.sides.iter().map(|side| &side.tally), 4);
     let head = ["", "player", "games", &league.objective.label(), "95% interval"].map(str::to_owned).into_iter();
@@ -20,7 +16,8 @@ pub fn table(league: &League) -> Table {
     let mut table = Table { names: 2, ..Table::new(head.chain(["moves", "time a move", "beats"].map(str::to_owned))) };
     let ranking = league.ranking();
     for (place, &index) in ranking.iter().enumerate() {
-        let (side, estimate) = (&league.sides[index], league.sides[index].tally.estimate(league.objective));
+        let side = &league.sides[index];
+        let estimate = side.tally.estimate(league.objective);
         let beaten: Vec<usize> = (1..=ranking.len()).filter(|&other| league.beats(index, ranking[other - 1])).collect();
         let beats = match beaten[..] {
             [first, _, .., last] if last - first + 1 == beaten.len() => format!("{first}-{last}"),
@@ -33,39 +30,66 @@ pub fn table(league: &League) -> Table {
             readable(estimate.mean),
             estimate.range(),
         ];
-        let rates = ranks.clone().map(|rank| percent(side.tally.rate(rank).rate));
+        let rates = ranks.clone().map(|rank| figures::rate(&side.tally, rank));
         let last = [readable(side.tally.moves.mean), rough_duration(side.cost.seconds_a_move()), beats];
         table.row(first.into_iter().chain(rates).chain(last));
     }
     table
 }
 
-pub fn sentence(league: &League, pair: &Pair) -> String {
-    let (a, b, games) = (&league.sides[pair.a].name, &league.sides[pair.b].name, counted(pair.games, "game"));
+fn sentence(league: &League, pair: &Pair) -> String {
+    let a = &league.sides[pair.a].name;
+    let b = &league.sides[pair.b].name;
+    let games = counted(pair.games, "game");
     let relation = match pair.gain.verdict() {
         Verdict::Stronger => "is stronger than",
         Verdict::Weaker => "is weaker than",
         Verdict::Undecided => "is within noise of",
     };
-    format!("{b} {relation} {a}: {} {}, after {games} a side.", league.objective.label(), pair.gain)
+    match (pair.likeness, pair.gain.text(league.sides[pair.b].mean())) {
+        (Likeness::SamePlayer, _) => {
+            format!("{a} and {b} are identical: the same player, budget and weights. There is nothing to measure.")
+        }
+        (Likeness::SameGames, _) => format!("{a} and {b} had identical results in all {games} that both played."),
+        (Likeness::Different, Some(gain)) => {
+            format!("{b} {relation} {a}: {} {gain}, after {games} a side.", league.objective.label())
+        }
+        (Likeness::Different, None) if pair.games < MIN_GAMES => too_few(pair.games),
+        (Likeness::Different, None) => format!("There is no verdict: the results of {a} and of {b} never varied."),
+    }
 }
 
-/// For two players the sentence; for more, who leads and whom it was not shown to beat.
+fn too_few(games: u64) -> String {
+    format!("There is no verdict from {} a side: an interval takes {MIN_GAMES}.", counted(games, "game"))
+}
+
+/// For two players one sentence; for more, who leads, and which of them are identical.
 pub fn verdict(league: &League) -> String {
     if let [pair] = &league.pairs[..] {
         return sentence(league, pair);
     }
+    let identical = league.pairs.iter().filter(|pair| pair.likeness != Likeness::Different);
+    let mut sentences: Vec<String> = identical.map(|pair| sentence(league, pair)).collect();
+    if !league.is_one_player() {
+        sentences.insert(0, leader(league));
+    }
+    sentences.join("\n")
+}
+
+/// Who leads, and whom it was not shown to beat.
+fn leader(league: &League) -> String {
+    if league.games() < MIN_GAMES {
+        return too_few(league.games());
+    }
     let ranking = league.ranking();
-    let rivals: Vec<&str> = ranking[1..]
-        .iter()
-        .filter(|&&other| !league.beats(ranking[0], other))
-        .map(|&other| &*league.sides[other].name)
-        .collect();
-    let (leader, pairs) = (&league.sides[ranking[0]].name, league.pairs.len());
-    let standing = if rivals.is_empty() {
+    let unbeaten = ranking[1..].iter().filter(|&&other| !league.beats(ranking[0], other));
+    let rivals: Vec<&str> = unbeaten.map(|&other| &*league.sides[other].name).collect();
+    let claim = if rivals.is_empty() {
         "is stronger than all the others".to_owned()
     } else {
-        format!("leads, but is within noise of {}", rivals.join(", "))
+        format!("has the highest mean, but was not shown to beat {}", rivals.join(", "))
     };
-    format!("{leader} {standing}. The verdicts are corrected for {pairs} comparisons: all hold together at 95%.")
+    let name = &league.sides[ranking[0]].name;
+    let pairs = league.pairs.len();
+    format!("{name} {claim}. The verdicts are corrected for {pairs} comparisons: all hold together at 95%.")
 }

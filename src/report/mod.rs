@@ -1,6 +1,8 @@
 //! Tables and HTML, made from runs, comparisons and recorded games.
 
 mod chart;
+pub mod figures;
+pub mod json;
 mod league_page;
 pub mod league_table;
 mod outcome_charts;

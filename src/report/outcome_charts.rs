@@ -5,9 +5,8 @@ use maud::Markup;
 use plotters::style::RGBColor;
 use tuner::Tally;
 
-use super::Table;
 use super::chart::{Axis, Chart, LARGE, Mark};
-use super::league_table::percent;
+use super::{Table, figures};
 
 pub type Player<'a> = (&'a str, &'a Tally, RGBColor);
 
@@ -34,20 +33,17 @@ pub fn tiles(players: &[Player]) -> Option<(Markup, Table)> {
     for &(name, tally, colour) in players {
         let rates = || ranks.clone().map(|rank| tally.rate(rank));
         let points: Vec<_> = rates().map(|rate| (rate.tile.into(), 100.0 * rate.rate)).collect();
-        chart.add(
-            Mark::Whiskers(
-                rates().map(|rate| (rate.tile.into(), 100.0 * rate.ci95[0], 100.0 * rate.ci95[1])).collect(),
-            ),
-            colour,
-        );
+        let whiskers =
+            rates().filter_map(|rate| rate.ci95.map(|[low, high]| (rate.tile.into(), 100.0 * low, 100.0 * high)));
+        chart.add(Mark::Whiskers(whiskers.collect()), colour);
         chart.add(Mark::Dots(points.clone(), 3), colour);
         chart.add(Mark::Line(points), colour);
         chart.name(name, colour);
     }
     for rank in ranks {
         let cell = |player: &Player| {
-            let rate = player.1.rate(rank);
-            format!("{} ({} to {})", percent(rate.rate), percent(rate.ci95[0]), percent(rate.ci95[1]))
+            let range = figures::rate_range(player.1, rank).map(|range| format!(" ({range})"));
+            figures::rate(player.1, rank) + &range.unwrap_or_default()
         };
         table.row([tile_value(rank).to_string()].into_iter().chain(players.iter().map(cell)));
     }

@@ -69,10 +69,11 @@ impl RunView {
 
     /// The figures behind the verdict, each with its name.
     pub fn findings(&self) -> Vec<(String, String)> {
-        let judged = |gain: &Gain| match gain.verdict() {
-            Verdict::Stronger => format!("{gain}: stronger"),
-            Verdict::Weaker => format!("{gain}: weaker"),
-            Verdict::Undecided => format!("{gain}: within noise"),
+        let judged = |gain: &Gain| match (gain.text(gain.base + gain.gain), gain.verdict()) {
+            (None, _) => "not known".to_owned(),
+            (Some(gain), Verdict::Stronger) => format!("{gain}: stronger"),
+            (Some(gain), Verdict::Weaker) => format!("{gain}: weaker"),
+            (Some(gain), Verdict::Undecided) => format!("{gain}: within noise"),
         };
         let (mut findings, label) = (Vec::new(), self.experiment.objective.label());
         if let Some(champion) = self.champion() {

@@ -128,7 +128,7 @@ fn check(session: &mut Session, challenger: Option<Values>, size: u64, occasion:
     }
 
     let champion = standing.champion();
-    let over = |other: &Tally| Gain::of(&champion.evidence.objective, &other.objective, objective.is_rate(), 0.05);
+    let over = |other: &Tally| Gain::of(&champion.evidence.objective, &other.objective, objective, 0.05);
     let shipped = shipped.filter(|_| shipped_tally.games() > 0);
     let event = Champion {
         generation,

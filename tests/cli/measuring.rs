@@ -17,15 +17,64 @@ fn both_kernels_give_the_pinned_bench_hash() {
 fn eval_agrees_with_its_csv_and_with_play() {
     let sandbox = Sandbox::new();
     let flags = "--weights untuned --nodes 300";
-    let result = sandbox.json(&format!("eval {flags} --games 9 --seed 0 --csv games.csv"));
+    let result = sandbox.json(&format!("eval {flags} --games 17 --seed 0 --csv games.csv"));
     let csv = sandbox.read("games.csv");
     let rows: Vec<Vec<&str>> = csv.lines().skip(1).map(|line| line.split(',').collect()).collect();
     let mut scores: Vec<f64> = rows.iter().map(|row| row[2].parse().unwrap()).collect();
     assert_eq!(sandbox.json(&format!("play {flags} --seed {} --record game.jsonl", rows[8][1]))["score"], scores[8]);
     scores.sort_by(f64::total_cmp);
-    assert_eq!(result["median_score"], scores[4]);
-    assert!((result["mean_score"].as_f64().unwrap() - scores.iter().sum::<f64>() / 9.0).abs() < 1e-6);
-    assert!(result["score_ci95"][0].as_f64() < result["mean_score"].as_f64() && result["tile_rates"]["2"] == 1.0);
+    assert_eq!(result["median_score"], scores[8]);
+    assert!((result["mean_score"].as_f64().unwrap() - scores.iter().sum::<f64>() / 17.0).abs() < 1e-6);
+    let low = result["score_ci95"][0].as_f64().unwrap();
+    assert!(low < result["mean_score"].as_f64().unwrap() && result["tile_rates"]["2"] == 1.0);
+}
+
+#[test]
+fn the_last_csv_column_is_the_seed_as_text_that_play_takes() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("eval --player random --games 5 --csv games.csv");
+    let csv = sandbox.read("games.csv");
+    assert!(csv.lines().next().unwrap().ends_with(",seed_text"));
+    for row in csv.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
+        assert!(row[7].parse::<f64>().is_err(), "a spreadsheet would round {}", row[7]);
+        let game = sandbox.json(&format!("play --player random --seed {}", row[7]));
+        assert_eq!([game["seed"].to_string(), game["score"].to_string()], [row[1], row[2]]);
+    }
+}
+
+#[test]
+fn eval_says_how_far_its_unfinished_games_have_come() {
+    let sandbox = Sandbox::new();
+    let line = "eval --time 20ms --for 1s --threads 2";
+    let text = sandbox.start(line);
+    let result = sandbox.json(line);
+    assert!(result["games"] == 0 && result["mean_score"].is_null() && result["tile_rates"]["2"].is_null());
+    let games = result["unfinished"].as_array().unwrap();
+    assert!(!games.is_empty() && games.len() <= 2, "{result}");
+    for game in games {
+        assert!(game["moves"].as_u64() > Some(0) && game["top_tile"].as_u64() >= Some(2) && game["score"].is_u64());
+    }
+    let text = finish(text, 0).0;
+    assert_has(&text, &["no mean", "top tile", "\nunfinished "]);
+    assert!(!text.contains("Mean"));
+}
+
+#[test]
+fn a_handful_of_games_gives_no_interval_no_percentage_and_no_verdict() {
+    let sandbox = Sandbox::new();
+    for line in
+        ["eval --player greedy --stop-at 128", "compare greedy random", "compare greedy random untuned --depth 1"]
+    {
+        let text = sandbox.ok(&format!("{line} --games 15"));
+        assert_has(&text, &["an interval takes 16"]);
+        assert!(!text.replace("95% interval", "").contains('%') && !text.contains("stronger"), "{text}");
+    }
+    let result = sandbox.json("compare greedy random --games 15");
+    assert!(result["verdict"] == "undecided" && result["gain"].is_null() && result["gain_ci95"][0].is_null());
+    let player = &result["players"][0];
+    assert!(player["score_ci95"][0].is_null() && player["tile_rates_ci95"]["2"][0].is_null());
+    assert_eq!(sandbox.json("compare greedy random --games 16")["verdict"], "weaker");
+    assert_has(&sandbox.ok("ablate --weights untuned --depth 1 --games 15"), &["unknown", "too few games"]);
 }
 
 #[test]
@@ -70,8 +119,60 @@ fn compare_stops_early_on_a_clear_case_and_plays_to_the_cap_on_none() {
     let sandbox = Sandbox::new();
     let clear = sandbox.json("compare greedy random");
     assert!(clear["verdict"] == "weaker" && clear["games"] == 62 && clear["gain_ci95"][1].as_f64() < Some(0.0));
-    let (said, advice) = sandbox.expect(0, "compare untuned untuned --depth 1 --games 100");
+    write_near_twins(&sandbox);
+    let (said, advice) = sandbox.expect(0, "compare one.toml other.toml --depth 1 --games 100");
     assert_has(&(said + &advice), &["within noise", "100 games", "try --games 1000"]);
+}
+
+/// Two sets of weights that are as good as equal, and yet play different games.
+fn write_near_twins(sandbox: &Sandbox) {
+    sandbox.write("one.toml", "monotonicity = 10\nmerges = 10");
+    sandbox.write("other.toml", "monotonicity = 10\nmerges = 10.01");
+}
+
+#[test]
+fn compare_says_when_sides_are_identical() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.toml", "monotonicity = 10\nmerges = 1");
+    sandbox.write("same.toml", "merges = 1\nsmoothness = 0\nmonotonicity = 10");
+    assert_has(&sandbox.ok("compare one.toml same.toml --time 1s --out page.html"), &["are identical"]);
+    assert_has(&sandbox.read("page.html"), &["are identical"]);
+    let same = sandbox.json("compare random random");
+    assert!(same["identical"] == true && same["verdict"] == "undecided" && same["gain"] == 0.0 && same["games"] == 0);
+    assert_has(&sandbox.ok("compare random greedy random"), &["greedy is stronger", "random and random are identical"]);
+
+    sandbox.write("doubled.toml", "monotonicity = 20\nmerges = 2");
+    let alike = sandbox.json("compare one.toml doubled.toml --depth 1");
+    assert!(alike["identical"] == true && alike["games"] == 62, "{alike}");
+}
+
+fn number(printed: &str) -> f64 {
+    printed.replace(',', "").parse().unwrap()
+}
+
+#[test]
+fn every_gain_is_the_difference_of_the_means_beside_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w.toml", "monotonicity = 10\nmerges = 1\nempty_cells = 0.01");
+    let line = "ablate --weights w.toml --depth 1 --games 320";
+    let result = sandbox.json(line);
+    let rows = result["heuristics"].as_array().unwrap();
+    assert!(rows[0]["games"].as_u64() < result["games"].as_u64(), "one row must stop early: {result}");
+    for row in rows {
+        let [gain, low, high] = [&row["gain"], &row["gain_ci95"][0], &row["gain_ci95"][1]].map(|x| x.as_f64().unwrap());
+        assert_eq!(result["mean_score"].as_f64().unwrap() - row["mean_without"].as_f64().unwrap(), gain);
+        assert!(low <= gain && gain <= high);
+    }
+    let text = sandbox.ok(line);
+    let words: Vec<Vec<&str>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+    for row in &words[3..3 + rows.len()] {
+        assert_eq!(number(words[0][5]) - number(row[1]), number(row[2]), "{text}");
+    }
+
+    write_near_twins(&sandbox);
+    let league = sandbox.json("compare random one.toml other.toml --depth 1 --games 160");
+    let mean = |side: usize| league["players"][side]["mean_score"].as_f64().unwrap();
+    assert!(league["games"] == 40 && league["gain"] == mean(1) - mean(0), "{league}");
 }
 
 #[test]
@@ -111,9 +212,11 @@ fn a_closed_pipe_ends_a_game_quietly() {
 #[test]
 fn eval_and_compare_give_what_they_have_on_ctrl_c() {
     let sandbox = Sandbox::new();
-    for (index, command) in ["eval --player random", "compare random random"].iter().enumerate() {
-        let child = sandbox.start(&format!("{command} --games 1000000000 --csv {index}.csv --json --threads 1"));
-        sandbox.wait_for(&format!("{index}.csv"), "random");
+    write_near_twins(&sandbox);
+    for (index, command) in ["eval --weights one.toml", "compare one.toml other.toml"].iter().enumerate() {
+        let child =
+            sandbox.start(&format!("{command} --depth 1 --games 1000000000 --csv {index}.csv --json --threads 1"));
+        sandbox.wait_for(&format!("{index}.csv"), "one.toml");
         crate::sandbox::signal(&child, rustix::process::Signal::INT);
         let result: serde_json::Value = serde_json::from_str(&finish(child, 130).0).unwrap();
         assert!((2..1_000_000_000).contains(&result["games"].as_u64().unwrap()));

@@ -20,7 +20,7 @@ pub struct Tally {
 pub struct TileRate {
     pub tile: u32,
     pub rate: f64,
-    pub ci95: [f64; 2],
+    pub ci95: Option<[f64; 2]>,
 }
 
 impl Tally {
@@ -41,11 +41,16 @@ impl Tally {
     }
 
     pub fn estimate(&self, objective: Objective) -> Estimate {
-        Estimate::of(&self.objective, objective.is_rate())
+        Estimate::of(&self.objective, objective).checked(self.floor())
     }
 
     pub fn mean_score(&self) -> Estimate {
-        Estimate::of(&self.score, false)
+        Estimate::of(&self.score, Objective::MeanScore).checked(self.floor())
+    }
+
+    /// The least that a game can give: zero, unless an outside program has shown that its scores go below it.
+    pub fn floor(&self) -> f64 {
+        if self.scores.first().is_some_and(|&(lowest, _)| lowest < 0.0) { f64::NEG_INFINITY } else { 0.0 }
     }
 
     /// The share of games that reached the tile.

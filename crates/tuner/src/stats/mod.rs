@@ -4,6 +4,6 @@ mod interval;
 mod sequential;
 mod summary;
 
-pub use interval::{Estimate, Gain, Verdict, rate_interval};
+pub use interval::{Estimate, Gain, MIN_GAMES, Verdict, difference_text, range_text, rate_interval};
 pub use sequential::Looks;
 pub use summary::Summary;

@@ -40,6 +40,7 @@ mod tests {
     use base::seed::{Random, Seed};
 
     use super::*;
+    use crate::Objective;
     use crate::stats::{Estimate, Gain, Summary, Verdict};
 
     const TRIALS: usize = 4000;
@@ -56,7 +57,7 @@ mod tests {
                 a.add(score(random));
                 b.add(factor * score(random));
             }
-            (games, Gain::of(&b, &a, false, looks.alpha(look)))
+            (games, Gain::of(&b, &a, Objective::MeanScore, looks.alpha(look)))
         });
         gains.find(|(games, gain)| *games == 640 || gain.verdict() != Verdict::Undecided).unwrap().1
     }
@@ -83,7 +84,8 @@ mod tests {
     #[test]
     fn the_interval_of_a_mean_covers_it_95_times_in_100() {
         let mut random = Seed(3).random();
-        let mut interval = || Estimate::of(&(0..200).map(|_| score(&mut random)).collect(), false).ci95.unwrap();
+        let mut interval =
+            || Estimate::of(&(0..200).map(|_| score(&mut random)).collect(), Objective::MeanScore).ci95.unwrap();
         let covered = (0..TRIALS).map(|_| interval()).filter(|&[low, high]| low <= 1.0 && 1.0 <= high).count();
         println!("covered {covered} of {TRIALS}");
         assert!((TRIALS * 94 / 100..=TRIALS * 96 / 100).contains(&covered));

@@ -1,0 +1,254 @@
+//! From a script to a program: run it, hold the constants that cannot be tuned, and run it again until none is left.
+
+use std::collections::HashSet;
+
+use crate::graph::{Binary, Graph, LARGEST_PARAMETER, Node, NodeId, Unary};
+use crate::limits::{MOST_NODES, MOST_STEPS, on_large_stack};
+use crate::machine::{Globals, Kind, Machine, Num, Step, Stop};
+use crate::names::{Bindings, each_statement};
+use crate::ranges::{self, Usage};
+use crate::{Check, Diagnostic, DiagnosticKind, Function, GridForm, Part, Program, Script, parts, usage};
+
+/// All runs together may take as many steps as this many of the longest.
+const MOST_FULL_RUNS: usize = 4;
+
+/// What is known of a constant so far.
+#[derive(Clone)]
+enum Role {
+    Open,
+    Held(String),
+    Unused,
+}
+
+struct Compiler<'a> {
+    script: &'a Script,
+    functions: &'a [&'a str],
+    form: GridForm,
+    values: Vec<f64>,
+    roles: Vec<Role>,
+}
+
+impl Script {
+    /// Compiles functions of the grid into one program. The constants in `held` get those values and are not tuned.
+    pub fn compile(&self, functions: &[&str], held: &[(&str, f64)]) -> Result<Program, Diagnostic> {
+        let held = self.values_by_constant(held)?;
+        let values: Vec<f64> =
+            self.constants().iter().zip(&held).map(|(own, held)| held.unwrap_or(own.value)).collect();
+        let role = |(held, value): (&Option<f64>, &f64)| match held {
+            Some(_) => Role::Held("is set to a fixed value".to_owned()),
+            None if value.abs() > LARGEST_PARAMETER / 100.0 => Role::Held("is too large to tune".to_owned()),
+            None => Role::Open,
+        };
+        let roles: Vec<Role> = held.iter().zip(&values).map(role).collect();
+        on_large_stack(|| {
+            functions.iter().try_for_each(|name| self.check_callable(name))?;
+            let compile =
+                |form| Compiler { script: self, functions, form, values: values.clone(), roles: roles.clone() }.run();
+            let forms = self.grid_forms(functions);
+            let first = match compile(forms[0]) {
+                Err(refusal) if refusal.kind != DiagnosticKind::TooLarge => refusal,
+                outcome => return outcome,
+            };
+            match forms.get(1).map(|&form| compile(form)) {
+                Some(Ok(program)) => Ok(program),
+                Some(Err(second)) if second.python_may_run_it() && !first.python_may_run_it() => Err(second),
+                _ => Err(first),
+            }
+        })
+    }
+
+    fn check_callable(&self, name: &str) -> Result<(), Diagnostic> {
+        let functions = self.functions();
+        let broken =
+            |at, message, help: &str| Err(self.diagnostic(DiagnosticKind::Broken, at, message).with_help(help));
+        if self.definition(name).is_some() && !functions.contains(&name) {
+            let message = format!("`{name}` cannot be called with just a grid");
+            return broken(self.function_start(name), message, &format!("write `def {name}(grid):`"));
+        }
+        if Bindings::of_block(self.body()).names.contains(name) {
+            return Ok(());
+        }
+        let message = format!("the file has no top-level function `{name}`");
+        let mut inner = None;
+        each_statement(self.body(), |statement| {
+            inner = inner.or(statement.as_function_def_stmt().filter(|function| function.name.as_str() == name));
+            true
+        });
+        match inner {
+            Some(method) => {
+                broken(method.name.range.start(), message, "move this one to the top level, without `self`")
+            }
+            None if functions.is_empty() => broken(0.into(), message, &format!("write `def {name}(grid):`")),
+            None => broken(0.into(), message, &format!("rename or call one of these: {}", functions.join(", "))),
+        }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn run(mut self) -> Result<Program, Diagnostic> {
+        let mut steps = 0;
+        while steps <= MOST_FULL_RUNS * MOST_STEPS {
+            let mut machine = Machine::new(self.script, self.form, |graph, constant| self.stand_in(graph, constant));
+            match self.attempt(&mut machine) {
+                Ok(Some(program)) => return Ok(program),
+                Ok(None) => {}
+                Err(Stop::Hold { parameters, reason, line }) => {
+                    self.hold(&parameters, &format!("{reason} on line {line}"))
+                }
+                Err(Stop::Refused(refusal)) => return Err(*refusal),
+                Err(Stop::Left) => unreachable!("a path that raises is reported as a refusal"),
+            }
+            steps += machine.steps + machine.graph.nodes().len();
+        }
+        Err(self.too_large("too many constants steer loops and indices".to_owned()))
+    }
+
+    fn too_large(&self, message: String) -> Diagnostic {
+        let at = self.functions.first().map(|name| self.script.function_start(name)).unwrap_or_default();
+        self.script.diagnostic(DiagnosticKind::TooLarge, at, message)
+    }
+
+    /// Until the graph is pruned, a parameter has the number of its constant.
+    fn stand_in(&self, graph: &mut Graph, constant: usize) -> Num {
+        let literal = self.script.constants()[constant].with_value(self.values[constant]);
+        match self.roles[constant] {
+            Role::Open => Num::new(graph.parameter(constant as u32), Kind::Float),
+            _ => Num::new(graph.number(literal.value), literal.kind()),
+        }
+    }
+
+    /// Ints go first, as they are the likely structure. With one of them goes the rest of its table of ints.
+    fn hold(&mut self, parameters: &[u32], reason: &str) {
+        let constants = self.script.constants();
+        let mut chosen: Vec<usize> = parameters.iter().map(|&parameter| parameter as usize).collect();
+        if chosen.iter().any(|&constant| constants[constant].is_int) {
+            chosen.retain(|&constant| constants[constant].is_int);
+        }
+        for table in ranges::tables(constants).filter(|table| ranges::is_table_of_ints(&constants[table.clone()])) {
+            if chosen.iter().any(|constant| table.contains(constant)) {
+                chosen.extend(table);
+            }
+        }
+        for constant in chosen {
+            if let Role::Open = self.roles[constant] {
+                self.roles[constant] = Role::Held(reason.to_owned());
+            }
+        }
+    }
+
+    /// The program, unless its graph shows that more constants must be folded in.
+    fn attempt(&mut self, machine: &mut Machine<'a>) -> Step<Option<Program>> {
+        let globals = machine.run_top_level(self.functions)?;
+        let shared_checks = std::mem::take(&mut machine.checks);
+        let mut functions = Vec::new();
+        for &name in self.functions {
+            machine.checks.clone_from(&shared_checks);
+            let value = machine.run_function(&globals, name)?;
+            let checks = tidy(&machine.graph, value, std::mem::take(&mut machine.checks));
+            let line = self.script.line(self.script.function_start(name));
+            functions.push(Function { name: name.to_owned(), line, value, parts: Vec::new(), checks });
+        }
+
+        let values: Vec<NodeId> = functions.iter().map(|function| function.value).collect();
+        let usages = usage::in_graph(&machine.graph, &values, self.script.constants());
+        if self.fold_more(&machine.graph, &functions, &usages) {
+            return Ok(None);
+        }
+        for function in &mut functions {
+            function.parts = self.parts(machine, &globals, function, &usages);
+        }
+        self.program(&machine.graph, functions, usages).map(Some).map_err(|refusal| Stop::Refused(Box::new(refusal)))
+    }
+
+    /// Holds what is used as structure, and folds in what only faults depend on. Says whether there was any.
+    fn fold_more(&mut self, graph: &Graph, functions: &[Function], usages: &[Usage]) -> bool {
+        let checks = functions.iter().flat_map(|function| &function.checks);
+        let checked = graph.parameters_of(checks.map(|check| check.condition));
+        let mut changed = false;
+        for (constant, usage) in usages.iter().enumerate() {
+            self.roles[constant] = match usage {
+                Usage::Held(reason) => Role::Held(reason.clone()),
+                Usage::Unused if checked.contains(&(constant as u32)) => Role::Unused,
+                _ => continue,
+            };
+            changed = true;
+        }
+        changed
+    }
+
+    /// A part's value is what the function gives when the summands of all other parts count as 0.
+    fn parts(
+        &self,
+        machine: &mut Machine<'a>,
+        globals: &Globals<'a>,
+        function: &Function,
+        usages: &[Usage],
+    ) -> Vec<Part> {
+        let summands = parts::summands(self.script, &function.name);
+        let steps = machine.steps;
+        let run_alone = |summand: &parts::Summand| {
+            let others = summands.iter().filter(|other| other.name != summand.name);
+            machine.muted = others.flat_map(|other| other.places.iter().copied()).collect();
+            let value = machine.run_function(globals, &function.name).ok()?;
+            let is_tuned = |&constant: &u32| !matches!(usages[constant as usize], Usage::Unused);
+            let part = Part { name: summand.name.clone(), line: self.script.line(summand.places[0].start()), value };
+            machine.graph.parameters_of([value]).iter().all(is_tuned).then_some(part)
+        };
+        let parts: Option<Vec<Part>> = summands.iter().map(run_alone).collect();
+        machine.muted.clear();
+        machine.steps = steps;
+        let whole = || vec![Part { name: function.name.clone(), line: function.line, value: function.value }];
+        parts.filter(|parts| parts.len() > 1).unwrap_or_else(whole)
+    }
+
+    fn program(
+        &self,
+        graph: &Graph,
+        mut functions: Vec<Function>,
+        mut usages: Vec<Usage>,
+    ) -> Result<Program, Diagnostic> {
+        for (usage, role) in usages.iter_mut().zip(&self.roles) {
+            if let Role::Held(reason) = role {
+                *usage = Usage::Held(reason.clone());
+            }
+        }
+        let tuned: Vec<usize> = (0..usages.len()).filter(|&constant| usages[constant].is_tuned()).collect();
+        let mut roots = Vec::new();
+        for function in &mut functions {
+            roots.push(&mut function.value);
+            roots.extend(function.parts.iter_mut().map(|part| &mut part.value));
+            roots.extend(function.checks.iter_mut().map(|check| &mut check.condition));
+        }
+        let graph =
+            graph.pruned(&mut roots, |constant| tuned.partition_point(|&other| other < constant as usize) as u32);
+        if graph.nodes().len() > MOST_NODES {
+            let size = graph.nodes().len();
+            return Err(self.too_large(format!("this unrolls to {size} operations, and may have {MOST_NODES}")));
+        }
+        let crate::Guess { parameters, held, unused } =
+            ranges::sort_out(self.script.constants(), &self.values, &usages);
+        Ok(Program { graph, functions, parameters, held, unused, grid_form: self.form })
+    }
+}
+
+/// Drops repeated checks, and marks those that a test of the value would find too.
+fn tidy(graph: &Graph, value: NodeId, mut checks: Vec<Check>) -> Vec<Check> {
+    let mut seen = HashSet::from([NodeId::ZERO]);
+    checks.retain(|check| seen.insert(check.condition));
+
+    // None of these operations gives a finite number unless the operands that are followed are finite.
+    let mut contagious = HashSet::new();
+    let mut pending = vec![value];
+    while let Some(id) = pending.pop() {
+        match graph.node(id) {
+            _ if !contagious.insert(id) => {}
+            Node::Binary(Binary::Add | Binary::Sub | Binary::Mul, a, b) => pending.extend([a, b]),
+            Node::Binary(Binary::Div, a, _) | Node::Unary(Unary::Neg | Unary::Abs, a) => pending.push(a),
+            _ => {}
+        }
+    }
+    for check in &mut checks {
+        check.shows_in_value = check.spoiled.take().is_some_and(|spoiled| contagious.contains(&spoiled));
+    }
+    checks
+}

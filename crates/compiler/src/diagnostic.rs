@@ -1,0 +1,45 @@
+//! Why a file does not compile.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub kind: DiagnosticKind,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    pub message: String,
+    /// How to rewrite it.
+    pub help: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiagnosticKind {
+    /// Python could not use it either: a syntax error, no such function, or one that raises on every board.
+    Broken,
+    /// Python that the compiler does not know.
+    Unsupported,
+    /// Past a limit of size or unrolling.
+    TooLarge,
+}
+
+impl Diagnostic {
+    /// Whether real Python may run the file all the same.
+    pub fn python_may_run_it(&self) -> bool {
+        self.kind != DiagnosticKind::Broken
+    }
+
+    pub(crate) fn with_help(self, help: &str) -> Self {
+        Self { help: Some(help.to_owned()), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,50 @@
+//! Compiles a 2048 heuristic, written in Python, into an expression graph. No Python need be installed.
+//!
+//! ```
+//! use tune2048_compiler::Script;
+//!
+//! let script = Script::parse(
+//!     "EMPTY_WEIGHT = 40.0
+//! def evaluate(grid):
+//!     return EMPTY_WEIGHT * sum(row.count(0) for row in grid) + grid[0][0]",
+//! )?;
+//! let program = script.compile(&["evaluate"], &[])?;
+//! assert_eq!(program.parameters[0].name, "EMPTY_WEIGHT");
+//!
+//! #[rustfmt::skip]
+//! let tiles = [
+//!     8, 2, 0, 0,
+//!     2, 0, 0, 0,
+//!     0, 0, 0, 0,
+//!     0, 0, 0, 0,
+//! ];
+//! assert_eq!(program.evaluate(0, &tiles, &[10.0])?.value, 138.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Script`] parses the file and finds its constants. `machine` runs a function on a board of unknown tiles, which
+//! leaves a [`graph::Graph`]. `usage` then reads from the graph what each constant does, and `ranges` gives it a range
+//! to be tuned in. docs/heuristic-language.md describes the language.
+
+mod compile;
+mod constants;
+mod diagnostic;
+pub mod graph;
+mod grid_form;
+mod guess;
+mod limits;
+mod machine;
+mod names;
+mod parts;
+mod program;
+mod ranges;
+mod script;
+mod usage;
+
+pub use constants::Constant;
+pub use diagnostic::{Diagnostic, DiagnosticKind};
+pub use grid_form::GridForm;
+pub use guess::{Guess, InlineNumber};
+pub use program::{Check, Evaluation, Fault, Function, Part, Program};
+pub use ranges::{Held, Parameter, Scale};
+pub use script::Script;

@@ -1,0 +1,63 @@
+//! Dicts, as lists of pairs. A key may depend on the board.
+
+use std::rc::Rc;
+
+use ruff_python_ast::CmpOp;
+
+use super::store::Slot;
+use super::value::{Item, Seq, Value};
+use super::{Machine, Step};
+
+fn halves<'a>(pair: &Item<'a>) -> [Value<'a>; 2] {
+    let Value::Tuple(pair) = &pair.value else { unreachable!("a dict holds pairs") };
+    [0, 1].map(|half| pair.items()[half].value.clone())
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn keys(&mut self, dict: Slot) -> Step<Rc<Seq<'a>>> {
+        let pairs = self.contents(dict);
+        self.make_room(pairs.items().len())?;
+        let keys = pairs.items().iter().map(|pair| {
+            let [key, _] = halves(pair);
+            Item { when: pair.when, value: key }
+        });
+        Ok(Rc::new(keys.collect()))
+    }
+
+    /// Each value, with the condition that its key is this one.
+    fn matches(&mut self, dict: Slot, key: &Value<'a>) -> Step<Vec<Item<'a>>> {
+        if let Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Array(_) = key {
+            return self.raise(&format!("TypeError: unhashable type: '{}'", key.type_name()));
+        }
+        let mut matches = Vec::new();
+        for pair in self.contents(dict).items() {
+            self.spend(1)?;
+            let [own, value] = halves(pair);
+            let same = self.holds(CmpOp::Eq, key, &own)?;
+            matches.push(Item { when: self.graph.and(pair.when, same), value });
+        }
+        Ok(matches)
+    }
+
+    pub(super) fn look_up(&mut self, dict: Slot, key: &Value<'a>) -> Step<Value<'a>> {
+        let matches = self.matches(dict, key)?;
+        let found = self.any_there(&matches)?;
+        let missing = self.graph.not(found);
+        self.raise_if(missing, "KeyError: the dict has no such key")?;
+        self.one_of(&matches)
+    }
+
+    pub(super) fn set_key(&mut self, dict: Slot, key: &Value<'a>, value: &Value<'a>) -> Step<()> {
+        let matches = self.matches(dict, key)?;
+        for (place, pair) in self.contents(dict).items().iter().enumerate() {
+            let [own, old] = halves(pair);
+            let new = self.merge(matches[place].when, value, &old)?;
+            if !new.is(&old) {
+                *self.contents_mut(dict)?.value_mut(place) = Value::tuple([own, new]);
+            }
+        }
+        let found = self.any_there(&matches)?;
+        let missing = self.graph.not(found);
+        self.append(dict, Item { when: missing, value: Value::tuple([key.clone(), value.clone()]) })
+    }
+}

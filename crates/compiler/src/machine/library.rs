@@ -1,0 +1,150 @@
+//! The modules that compile, and the methods of lists, dicts, arrays and grids.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use ruff_python_ast::{self as ast, Stmt};
+
+use super::call::Code;
+use super::native::{BUILTINS, MATH};
+use super::scope::{Frame, Scope};
+use super::value::{Num, Value};
+use super::{Machine, Step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Module {
+    Builtins,
+    /// A method is named for its type, as in `list_count`.
+    Methods,
+    Copy,
+    Functools,
+    Itertools,
+    Math,
+    Numpy,
+    Sys,
+}
+
+const SOURCES: [(Module, &str); 8] = [
+    (Module::Builtins, include_str!("library/builtins.py")),
+    (Module::Methods, include_str!("library/methods.py")),
+    (Module::Methods, include_str!("library/grid.py")),
+    (Module::Copy, include_str!("library/copy.py")),
+    (Module::Functools, include_str!("library/functools.py")),
+    (Module::Itertools, include_str!("library/itertools.py")),
+    (Module::Math, include_str!("library/math.py")),
+    (Module::Numpy, include_str!("library/numpy.py")),
+];
+
+/// The functions and assignments of each module, by name.
+static DEFINITIONS: LazyLock<HashMap<Module, HashMap<String, Stmt>>> = LazyLock::new(|| {
+    let mut modules: HashMap<Module, HashMap<String, Stmt>> = HashMap::new();
+    for (module, source) in SOURCES {
+        for statement in ruff_python_parser::parse_module(source).expect("the library is valid Python").into_suite() {
+            for name in crate::names::Bindings::of_block(std::slice::from_ref(&statement)).names {
+                modules.entry(module).or_default().insert(name.to_owned(), statement.clone());
+            }
+        }
+    }
+    modules
+});
+
+/// The methods of an array that are numpy's functions of the same name.
+const ARRAY_METHODS: &str = "all any argmax argmin clip copy cumsum dot max mean min nonzero prod ravel std sum \
+    transpose var";
+
+impl Module {
+    const IMPORTABLE: [Self; 6] = [Self::Copy, Self::Functools, Self::Itertools, Self::Math, Self::Numpy, Self::Sys];
+
+    fn named(name: &str) -> Option<Self> {
+        Self::IMPORTABLE.into_iter().find(|module| module.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Builtins | Self::Methods => "builtins",
+            Self::Copy => "copy",
+            Self::Functools => "functools",
+            Self::Itertools => "itertools",
+            Self::Math => "math",
+            Self::Numpy => "numpy",
+            Self::Sys => "sys",
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn library_item(&mut self, module: Module, name: &str) -> Step<Option<Value<'a>>> {
+        let native = match module {
+            Module::Builtins => BUILTINS.split(' ').find(|native| *native == name),
+            Module::Math => MATH.iter().map(|&(native, _)| native).find(|native| *native == name),
+            Module::Sys if name == "maxsize" => return Ok(Some(self.int(i64::MAX as f64))),
+            _ => None,
+        };
+        if let Some(native) = native {
+            return Ok(Some(Value::Native(native)));
+        }
+        let Some(definition) = DEFINITIONS.get(&module).and_then(|names| names.get(name)) else { return Ok(None) };
+        let scope = Scope::of_library(module);
+        match definition {
+            Stmt::FunctionDef(function) => self.closure(Frame::new(&scope), Code::Def(function)).map(Some),
+            Stmt::Assign(assign) => self.eval(Frame::new(&scope), &assign.value).map(Some),
+            Stmt::Import(_) => {
+                Ok(Module::named(name).or((name == "builtins").then_some(Module::Builtins)).map(Value::Module))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn call_library(&mut self, module: Module, name: &str, arguments: Vec<Value<'a>>) -> Step<Value<'a>> {
+        let function = self.library_item(module, name)?.expect("the library has what the machine calls");
+        self.call(&function, arguments)
+    }
+
+    pub(super) fn method(&mut self, owner: &Value<'a>, name: &str) -> Step<Value<'a>> {
+        let function = match owner {
+            Value::Array(_) if ARRAY_METHODS.split(' ').any(|method| method == name) => {
+                self.library_item(Module::Numpy, name)?
+            }
+            Value::Array(_) => self.library_item(Module::Numpy, &format!("_method_{name}"))?,
+            Value::Num(Num { numpy: true, .. }) => None,
+            _ => self.library_item(Module::Methods, &format!("{}_{name}", owner.type_name()))?,
+        };
+        match function {
+            Some(function) => Ok(Value::Method(Rc::new([function, owner.clone()]))),
+            None => self.refuse(&format!("`.{name}` of this {}", owner.type_name())),
+        }
+    }
+
+    /// What cannot be imported is no problem until it is used.
+    fn missing(&self, what: &str) -> Value<'a> {
+        let refusal = self.unsupported(what).with_help("copy what the heuristic needs into this file, as plain Python");
+        Value::Opaque(Rc::new(refusal))
+    }
+
+    pub(super) fn import(&mut self, frame: Frame<'a, '_>, import: &'a ast::StmtImport) -> Step<()> {
+        for alias in &import.names {
+            let name = crate::names::imported_name(alias);
+            let module = if alias.asname.is_some() { alias.name.as_str() } else { name };
+            let value =
+                Module::named(module).map_or_else(|| self.missing(&format!("the module `{module}`")), Value::Module);
+            self.write(frame.scope, name, value)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn import_from(&mut self, frame: Frame<'a, '_>, import: &'a ast::StmtImportFrom) -> Step<()> {
+        let source = import.module.as_ref().map_or("", |module| module.as_str());
+        let module = Module::named(source).filter(|_| import.level == 0);
+        for alias in &import.names {
+            if alias.name.as_str() == "*" {
+                self.star_imports.push(module);
+                continue;
+            }
+            let item = module.map_or(Ok(None), |module| self.library_item(module, &alias.name))?;
+            let value = item.unwrap_or_else(|| self.missing(&format!("`{source}.{}`", alias.name)));
+            self.write(frame.scope, crate::names::imported_name(alias), value)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+//! The compiler's tests, in one binary. Those in `cpython` need Python, and run with `--ignored`.
+
+mod samples;
+mod support;

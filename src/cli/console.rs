@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use base::error::{Cause, Error, Result};
+use base::error::{Cause, Error, Place, Result};
 use base::units::rough_duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
@@ -30,14 +30,30 @@ pub fn stdout_error(error: &io::Error) -> Error {
     }
 }
 
-/// A closed stderr is no reason to stop working.
 pub fn say(text: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+    write_line(inert(text));
 }
 
 pub fn warn(text: impl Display) {
-    let style = AnsiColor::Yellow.on_default().bold();
-    say(format_args!("{style}warning:{style:#} {text}"));
+    labelled(AnsiColor::Yellow.on_default(), "warning", text);
+}
+
+fn labelled(colour: Style, label: &str, text: impl Display) {
+    let style = colour.bold();
+    write_line(format_args!("{style}{label}:{style:#} {}", inert(text)));
+}
+
+/// A closed stderr is no reason to stop working.
+fn write_line(line: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Messages quote users' files and programs, whose escape codes must not steer the terminal.
+fn inert(text: impl Display) -> String {
+    // Line by line, as a code that is never closed takes all that follows it.
+    let inert_line =
+        |line: &str| anstream::adapter::strip_str(line).to_string().replace(|c: char| c.is_control() && c != '\t', " ");
+    text.to_string().replace("\r\n", "\n").split('\n').map(inert_line).collect::<Vec<_>>().join("\n")
 }
 
 pub fn introduce(player: &Chosen) {
@@ -46,25 +62,28 @@ pub fn introduce(player: &Chosen) {
 }
 
 pub fn show_error(error: &Error) {
-    let (red, bold) = (AnsiColor::Red.on_default().bold(), Style::new().bold());
-    say(format_args!("{red}error:{red:#} {}", error.headline()));
-    // A file that is no text, or is one endless line, is not worth showing.
-    let is_legible = |text: &str| {
-        text.lines().all(|line| line.len() < 400) && !text.contains(|c: char| c.is_control() && !c.is_whitespace())
-    };
-    if let Some(place) = error.place().filter(|place| !place.bytes.is_empty() && is_legible(&place.text)) {
-        let diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(place.bytes.clone()));
-        let report =
-            miette::Report::new(diagnostic).with_source_code(NamedSource::new(&place.file, place.text.clone()));
-        let mut excerpt = String::new();
-        if GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor())
-            .render_report(&mut excerpt, report.as_ref())
-            .is_ok()
-        {
-            excerpt.lines().skip(1).filter(|line| !line.trim().is_empty()).for_each(say);
-        }
+    labelled(AnsiColor::Red.on_default(), "error", error.headline());
+    if let Some(excerpt) = error.place().and_then(excerpt) {
+        excerpt.lines().skip(1).filter(|line| !line.trim().is_empty()).for_each(say);
     }
-    error.advice().into_iter().for_each(|help| say(format_args!("{bold}help:{bold:#} {help}")));
+    if let Some(help) = error.advice() {
+        labelled(Style::new(), "help", help);
+    }
+}
+
+/// The lines around `place`, which is underlined.
+fn excerpt(place: &Place) -> Option<String> {
+    // A file that is no text, or is one endless line, is not worth showing.
+    let is_text = !place.text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    if place.bytes.is_empty() || !is_text || place.text.lines().any(|line| line.len() >= 400) {
+        return None;
+    }
+    let diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(place.bytes.clone()));
+    let report = miette::Report::new(diagnostic).with_source_code(NamedSource::new(&place.file, place.text.clone()));
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());
+    let mut excerpt = String::new();
+    handler.render_report(&mut excerpt, report.as_ref()).ok()?;
+    Some(excerpt)
 }
 
 /// Shows long work: a bar on a terminal, and plain lines elsewhere.
@@ -99,18 +118,17 @@ impl Watcher for Console {
         let done = done.clamp(0.0, 1.0);
         let (began, done_at_first) = *self.began.get_or_insert_with(|| (Instant::now(), done));
         let elapsed = began.elapsed();
-        let message = || match done > done_at_first {
-            true => format!(
-                "{}, {} left",
-                status(),
-                rough_duration((elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_first)).ceil().max(1.0))
-            ),
-            false => status(),
+        let message = || {
+            if done <= done_at_first {
+                return status();
+            }
+            let seconds_left = elapsed.as_secs_f64() * (1.0 - done) / (done - done_at_first);
+            format!("{}, {} left", status(), rough_duration(seconds_left.ceil().max(1.0)))
         };
         match &self.bar {
             Some(bar) if elapsed.as_millis() > 300 => {
                 bar.set_position((done * 1000.0) as u64);
-                bar.set_message(message());
+                bar.set_message(inert(message()));
             }
             None if elapsed >= self.next_line => {
                 self.next_line = elapsed + LINE_EVERY.max(elapsed / 20);

@@ -37,7 +37,11 @@ impl Args {
         // Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
         let is_earlier = |old: String| match self.python {
             true => old.is_empty() || old.lines().next() == text.lines().next(),
-            false => old.is_empty() || (!out.ends_with(BEST) && WeightsFile::open(&out.to_string_lossy()).is_ok()),
+            false => {
+                old.is_empty()
+                    || (!out.ends_with(BEST)
+                        && WeightsFile::open(&out.to_string_lossy()).is_ok_and(|(_, toml)| old.ends_with(&toml)))
+            }
         };
         if out.is_file() && !std::fs::read_to_string(&out).is_ok_and(is_earlier) {
             return Err(output::refusal(&out));

@@ -1,34 +1,25 @@
-//! TOML as people type and save it. Every value keeps its place in the file, for the error that may point at it.
+//! TOML or JSON as people type and save it. Every value keeps its place in the file, for the error that may point at it.
 
+use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use base::error::{Error, Place, Result};
-use base::units::{self, plain_key};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use base::units;
+use regex_lite::Regex;
+use toml::de::DeTable;
 
-use crate::files::text_file::read_text;
+use super::node::{self, Content, Node};
+use super::text_file::{SAVE_AS_UTF8, read_text};
+use super::toml_repair;
+
+const BACKSLASH_HELP: &str = "put text with backslashes in single quotes, as in 'C:\\folder'";
 
 pub struct Document {
     name: String,
     text: String,
     root: Vec<Node>,
-}
-
-struct Node {
-    key: String,
-    typed_key: String,
-    key_bytes: Range<usize>,
-    bytes: Range<usize>,
-    content: Content,
-}
-
-enum Content {
-    /// A number, a string or a switch. Which of them it must be is up to the reader.
-    Text(String),
-    List(Vec<Node>),
-    Table(Vec<Node>),
 }
 
 impl Document {
@@ -37,12 +28,25 @@ impl Document {
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let mut document = Self { name: name.to_owned(), text, root: Vec::new() };
-        let joined = join_spaced_keys(&document.text);
-        let table = DeTable::parse(&joined).map_err(|error| document.syntax_error(&error))?;
-        document.root = document.nodes(table.get_ref())?;
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut document =
+            Self { name: name.to_owned(), text: toml_repair::with_plain_spaces(&text), root: Vec::new() };
+        if let Some(bytes) = toml_repair::find_garbled(&document.text) {
+            return Err(document.error_at(bytes, Error::input("this character is not UTF-8").help(SAVE_AS_UTF8)));
+        }
+        document.root = if document.is_json() {
+            node::from_json(&document.text).map_err(|error| document.json_error(&error))?
+        } else {
+            let joined = toml_repair::with_joined_keys(&document.text);
+            node::from_toml(DeTable::parse(&joined).map_err(|error| document.toml_error(&error))?.get_ref())
+        };
+        refuse_doubles(document.entries())?;
         Ok(document)
+    }
+
+    /// No TOML begins with a brace.
+    pub fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with('{')
     }
 
     /// The keys before any header, and the tables.
@@ -65,83 +69,59 @@ impl Document {
     }
 
     fn error_at(&self, bytes: Range<usize>, error: Error) -> Error {
-        let boundary =
-            |at: usize| (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        error.at(Place {
-            file: self.name.clone(),
-            text: self.text.clone(),
-            bytes: boundary(bytes.start)..boundary(bytes.end),
-        })
+        let bytes = self.text.floor_char_boundary(bytes.start)..self.text.ceil_char_boundary(bytes.end);
+        error.at(Place { file: self.name.clone(), text: self.text.clone(), bytes })
     }
 
-    fn syntax_error(&self, error: &toml::de::Error) -> Error {
+    fn toml_error(&self, error: &toml::de::Error) -> Error {
         let bytes = error.span().unwrap_or(0..0);
-        let number = self.text.bytes().take(bytes.start).filter(|&byte| byte == b'\n').count();
-        let line = self.text.lines().nth(number).and_then(|line| line.split('#').next()).unwrap_or_default();
         let help = match error.message() {
             message if message.contains("duplicate") => "it is given twice: keep one of the two",
             message if message.contains("mantissa") => "write a digit on each side of the point, as in 0.35",
-            _ if units::has_comma_in_a_number(line) => units::COMMA_HELP,
-            _ if line.contains(['“', '”', '‘', '’']) => "use plain quotes, as in \"text\"",
-            _ if line.contains('\\') => "put text with backslashes in single quotes, as in 'C:\\folder'",
-            _ => "write one `key = value` a line, with text in \"quotes\" and numbers like 0.5",
+            _ => self
+                .slip_near(bytes.start)
+                .unwrap_or("write one `key = value` a line, with text in \"quotes\" and numbers like 0.5"),
         };
-        self.error_at(bytes, Error::input(format!("this is not valid TOML: {}", error.message())).help(help))
+        self.syntax_error(bytes, Error::input(format!("this is not valid TOML: {}", error.message())).help(help))
     }
 
-    fn nodes(&self, table: &DeTable) -> Result<Vec<Node>> {
-        let mut nodes: Vec<Node> = Vec::new();
-        for (key, value) in table {
-            let node = self.node(key.get_ref(), key.span(), value)?;
-            if nodes.iter().any(|earlier| earlier.key == node.key) {
-                let error = Error::input(format!("`{}` is given twice", node.key)).help("keep one of the two");
-                return Err(self.error_at(node.key_bytes, error));
-            }
-            nodes.push(node);
+    fn json_error(&self, error: &serde_json::Error) -> Error {
+        let lines_before = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let problem = message.split(" at line ").next().unwrap_or_default();
+        let help = self.slip_near(at).filter(|&help| help != BACKSLASH_HELP);
+        let help = help.unwrap_or("write it as in {\"merges\": 0.5, \"smoothness\": 2}");
+        self.syntax_error(at..at, Error::input(format!("this is not valid JSON: {problem}")).help(help))
+    }
+
+    /// A parser may point between two characters, or past the last. The error marks one, so that its line is shown.
+    fn syntax_error(&self, bytes: Range<usize>, error: Error) -> Error {
+        let start = bytes.start.min(self.text.trim_end().len().saturating_sub(1));
+        self.error_at(start..bytes.end.max(start + 1), error)
+    }
+
+    /// The fix for a common slip, if the line of the byte `at` has one.
+    fn slip_near(&self, at: usize) -> Option<&'static str> {
+        let number = self.text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+        match self.text.lines().nth(number)?.split('#').next()? {
+            line if units::has_comma_in_a_number(line) => Some(units::COMMA_HELP),
+            line if line.contains(['“', '”', '‘', '’']) => Some("use plain quotes, as in \"text\""),
+            line if line.contains('\\') => Some(BACKSLASH_HELP),
+            _ => None,
         }
-        Ok(nodes)
     }
+}
 
-    fn node(&self, key: &str, key_bytes: Range<usize>, value: &Spanned<DeValue>) -> Result<Node> {
-        let content = match value.get_ref() {
-            DeValue::String(text) => Content::Text(text.to_string()),
-            DeValue::Integer(integer) => Content::Text(
-                i128::from_str_radix(integer.as_str(), integer.radix()).map_or(integer.to_string(), |n| n.to_string()),
-            ),
-            DeValue::Float(float) => Content::Text(float.as_str().to_owned()),
-            DeValue::Boolean(switch) => Content::Text(switch.to_string()),
-            DeValue::Datetime(time) => Content::Text(time.to_string()),
-            DeValue::Array(items) => {
-                Content::List(items.iter().map(|item| self.node(key, key_bytes.clone(), item)).collect::<Result<_>>()?)
-            }
-            DeValue::Table(table) => Content::Table(self.nodes(table)?),
-        };
-        Ok(Node { key: plain_key(key), typed_key: key.to_owned(), key_bytes, bytes: value.span(), content })
-    }
+fn refuse_doubles<'a>(entries: impl IntoIterator<Item = Entry<'a>>) -> Result<()> {
+    let mut seen = HashSet::new();
+    let double = entries.into_iter().find(|entry| !seen.insert(entry.key()));
+    double.map_or(Ok(()), |entry| Err(entry.given_twice(entry.key())))
 }
 
 pub fn newer_format(format: u64, newest: u64) -> Error {
     Error::input(format!("this is format {format}, and this tune2048 reads up to format {newest}"))
         .help("upgrade tune2048 to open it")
-}
-
-/// TOML has no `empty cells = 1`. Underscores in place of the spaces fix it, and move no byte.
-fn join_spaced_keys(text: &str) -> String {
-    let mut in_long_string = false;
-    let join_key = |line: &str| {
-        let was_in_string = in_long_string;
-        in_long_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
-        match line.split_once('=') {
-            Some((key, value))
-                if !was_in_string && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-. \t".contains(c)) =>
-            {
-                let join = |part: &str| part.replacen(part.trim(), &part.trim().replace([' ', '\t'], "_"), 1);
-                format!("{}={value}", key.split('.').map(join).collect::<Vec<_>>().join("."))
-            }
-            _ => line.to_owned(),
-        }
-    };
-    text.split_inclusive('\n').map(join_key).collect()
 }
 
 /// A key with its value.
@@ -161,6 +141,11 @@ impl<'a> Entry<'a> {
         &self.node.typed_key
     }
 
+    /// The value as it stands in the file.
+    pub fn typed(self) -> &'a str {
+        self.document.text.get(self.node.bytes.clone()).unwrap_or_default()
+    }
+
     /// Points `error` at the value.
     pub fn blame(self, error: Error) -> Error {
         self.document.error_at(self.node.bytes.clone(), error)
@@ -172,6 +157,10 @@ impl<'a> Entry<'a> {
 
     pub fn unknown<'k>(self, known: impl IntoIterator<Item = &'k str>) -> Error {
         self.blame_key(Error::unknown("key", self.key(), known))
+    }
+
+    pub fn given_twice(self, name: &str) -> Error {
+        self.blame_key(Error::input(format!("`{name}` is given twice")).help("keep one of the two"))
     }
 
     fn not_a(self, what: &str, example: &str) -> Error {
@@ -186,10 +175,20 @@ impl<'a> Entry<'a> {
         matches!(self.node.content, Content::List(_))
     }
 
+    /// A table of the program's keys, where two spellings of one key are an error.
     pub fn table(self) -> Result<Vec<Self>> {
+        let entries = self.table_as_typed()?;
+        refuse_doubles(entries.iter().copied())?;
+        Ok(entries)
+    }
+
+    /// A table whose keys may be the user's own names, where `K` and `k` are two. Read them with `typed_key`.
+    pub fn table_as_typed(self) -> Result<Vec<Self>> {
+        let key = self.key();
         match &self.node.content {
             Content::Table(nodes) => Ok(nodes.iter().map(|node| Self { node, ..self }).collect()),
-            _ => Err(self.not_a("a table", &format!("[{}], on a line of its own above its keys", self.key()))),
+            _ if self.document.is_json() => Err(self.not_a("an object", &format!("\"{key}\": {{ … }}"))),
+            _ => Err(self.not_a("a table", &format!("[{key}], on a line of its own above its keys"))),
         }
     }
 
@@ -209,11 +208,26 @@ impl<'a> Entry<'a> {
     }
 
     pub fn text(self) -> Result<String> {
-        self.parse(|text| Ok(text.to_owned()))
+        self.parse(|text| {
+            if self.is_escaped_path(text) {
+                let error = Error::input("in double quotes, this path's backslashes turn into control characters");
+                return Err(error.help(BACKSLASH_HELP));
+            }
+            Ok(text.to_owned())
+        })
+    }
+
+    /// `"target\release\bot.exe"` is valid TOML, as `\r` and `\b` are escapes.
+    fn is_escaped_path(self, text: &str) -> bool {
+        static PATH: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"^"[^\\"'%$;<>=]*(\\+[^\\"'%$;<>=]{2,})+"$"#).unwrap());
+        // A script for `sh -c` has line breaks and tabs between its words.
+        let is_script = text.contains(' ') && !text.contains(|c: char| c.is_control() && !"\n\t".contains(c));
+        text.contains(char::is_control) && !is_script && PATH.is_match(self.typed())
     }
 
     pub fn number(self) -> Result<f64> {
-        self.parse(|text| units::number(self.key(), text))
+        self.parse(|text| units::number(self.typed_key(), text))
     }
 
     pub fn count(self, range: RangeInclusive<u64>) -> Result<u64> {

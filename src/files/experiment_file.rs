@@ -59,7 +59,9 @@ impl Experiment {
                 "parent" => experiment.parent = Some(entry.text()?),
                 "search" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_search(entry))?,
                 "stop" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_stop(entry))?,
-                "parameters" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_parameters(entry))?,
+                "parameters" => {
+                    entry.table_as_typed()?.into_iter().try_for_each(|entry| experiment.read_parameters(entry))?
+                }
                 "weights" => {
                     let error = Error::input("this is a weights file, not an experiment");
                     return Err(entry.blame_key(error.help("to start a run at these weights, give the file to --from")));

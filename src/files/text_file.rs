@@ -1,4 +1,4 @@
-//! Small text files, in whatever encoding they were saved.
+//! Small text files: UTF-8, or what their byte order mark says.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,7 +8,8 @@ use base::error::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 20;
 
-/// A small text file in UTF-8 or UTF-16, with or without a byte order mark.
+pub const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
 pub fn read_text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
     read_text_from(file, path)
@@ -21,16 +22,20 @@ pub fn read_text_from(source: impl Read, name: &Path) -> Result<String> {
         let error = Error::input(format!("{} is over 1 MB", name.display()));
         return Err(error.help("a short text file is expected here: check that this is the one that you meant"));
     }
-    Ok(encoding_of(&bytes).decode(&bytes).0.into_owned())
+    decode(&bytes).map_err(|error| error.about(name.display()))
 }
 
-/// Guesses from the first bytes of a text.
-pub fn encoding_of(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    match (encoding_rs::Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => encoding_rs::UTF_16LE,
-        (None, [0, 1..=255, ..]) => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some()) => encoding_rs::WINDOWS_1252,
-        _ => encoding_rs::UTF_8,
+/// A stray byte becomes U+FFFD, which each reader refuses where it matters.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // No text has zero bytes. UTF-16 with no mark is full of them, and so are a spreadsheet's own files.
+    if text.contains('\0') {
+        return Err(Error::input("this is not UTF-8 text").help(SAVE_AS_UTF8));
     }
+    Ok(text.into_owned())
+}
+
+/// Whether some bytes of `text` could not be decoded.
+pub fn is_garbled(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }

@@ -30,7 +30,7 @@ pub struct WeightsFile {
 }
 
 impl WeightsFile {
-    /// Opens a file, a run folder or a shipped name, in that order. Gives the whole text too.
+    /// Opens a file, a run folder or a shipped name, in that order. Gives its text too, as TOML.
     pub fn open(source: &str) -> Result<(Self, String)> {
         let path = Path::new(source);
         let (name, text) = match shipped_weights::text(source) {
@@ -46,7 +46,27 @@ impl WeightsFile {
             None if path.exists() => (source.to_owned(), read_text(path)?),
             None => return Err(shipped_weights::not_found(source)),
         };
-        Ok((Self::parse(&Document::parse(&name, &text)?)?, text))
+        let document = Document::parse(&name, &text)?;
+        let file = Self::parse(&document)?;
+        let toml = if document.is_json() { file.to_toml(&document)? } else { text };
+        Ok((file, toml))
+    }
+
+    /// What was read from `json`, as a weights file.
+    fn to_toml(&self, json: &Document) -> Result<String> {
+        #[derive(serde::Serialize)]
+        struct Written<'a> {
+            format: u64,
+            weights: &'a Values,
+            player: Option<serde_json::Value>,
+            evidence: Option<serde_json::Value>,
+        }
+        let table = |key: &str| serde_json::from_str(json.entries().find(|entry| entry.key() == key)?.typed()).ok();
+        let written =
+            Written { format: FORMAT, weights: &self.weights, player: table("player"), evidence: table("evidence") };
+        toml::to_string(&written).map_err(|error| {
+            json.blame(Error::input(format!("a weights file cannot hold this: {error}")).help("leave out any `null`"))
+        })
     }
 
     pub fn parse(document: &Document) -> Result<Self> {
@@ -56,28 +76,25 @@ impl WeightsFile {
             let error = Error::input("this is an experiment, not a weights file");
             return Err(entry.blame_key(error.help("run `tune2048 tune` on it, then use the run's folder")));
         }
+        // `tune --json` and `log --json` print much else beside the weights.
+        let is_run_summary = document.is_json() && document.entries().any(|entry| entry.key() == "run");
         let mut weights = Vec::new();
         for entry in document.entries() {
             match entry.key() {
                 "format" | "evidence" => {}
                 "player" if is_command(entry)? => file.for_program = true,
                 "player" => file.player = Some(read_player(entry)?),
-                "weights" => weights.extend(entry.table()?),
+                "weights" => weights.extend(entry.table_as_typed()?),
+                _ if is_run_summary => {}
                 _ if entry.is_table() => return Err(entry.unknown(["weights", "player", "evidence"])),
                 _ => weights.push(entry),
             }
         }
         for entry in weights {
-            let (name, value) = if file.for_program {
-                (entry.typed_key(), entry.number()?)
-            } else {
-                let parameter = parameters::find(entry.key()).map_err(|error| entry.blame_key(error))?;
-                (parameter.name, entry.parse(|text| parameter.check(units::number(parameter.name, text)?))?)
-            };
+            let (name, value) =
+                if file.for_program { (entry.typed_key(), entry.number()?) } else { read_weight(entry)? };
             if file.weights.get(name).is_some() {
-                return Err(
-                    entry.blame_key(Error::input(format!("`{name}` is given twice")).help("keep one of the two"))
-                );
+                return Err(entry.given_twice(name));
             }
             file.weights.set(name, value);
         }
@@ -94,6 +111,18 @@ impl WeightsFile {
     }
 }
 
+fn read_weight(entry: Entry) -> Result<(&'static str, f64)> {
+    if entry.key().starts_with("player.") {
+        let error = Error::input(format!("`{}` is a setting of a player, not a weight", entry.key()));
+        return Err(
+            entry.blame_key(error.help("name the run's folder in place of this file, or move it under [player]"))
+        );
+    }
+    let parameter = parameters::find(entry.key()).map_err(|error| entry.blame_key(error))?;
+    let value = entry.parse(|text| parameter.check(units::number(parameter.name, text)?))?;
+    Ok((parameter.name, value))
+}
+
 pub fn is_command(player: Entry) -> Result<bool> {
     let kind = player.table()?.into_iter().find(|entry| entry.key() == "kind");
     Ok(kind.map(Entry::text).transpose()?.is_some_and(|kind| kind.eq_ignore_ascii_case(COMMAND_KIND)))
@@ -103,7 +132,8 @@ pub fn read_player(table: Entry) -> Result<PlayerSpec> {
     let entries = table.table()?;
     let kind = entries.iter().find(|entry| entry.key() == "kind");
     let kind = kind.map_or(Ok(Kind::Alphabeta), |entry| entry.parse(shipped_weights::parse_kind))?;
-    let (mut spec, mut budget) = (PlayerSpec::new(kind), None);
+    let mut spec = PlayerSpec::new(kind);
+    let mut budget = None;
     for entry in entries {
         match entry.key() {
             "kind" => {}

@@ -136,12 +136,29 @@ impl Choice {
         spec.settings = files_settings.unwrap_or_default().iter().chain(self.settings.iter()).collect();
         spec.weights = file.weights;
 
-        let missing: Vec<_> =
-            parameters::MAIN.iter().map(|main| main.name).filter(|name| spec.weights.get(name).is_none()).collect();
-        let warning = format!("{name} leaves out {}, which counts as 0", missing.join(", "));
-        let warnings = if kind.uses_weights() && !missing.is_empty() { vec![warning] } else { Vec::new() };
+        let warnings = if kind.uses_weights() { likely_slips(name, &spec.weights) } else { Vec::new() };
         Ok(Chosen { spec, source, is_specified, warnings })
     }
+}
+
+/// Warnings about weights that are allowed, but seldom meant.
+fn likely_slips(source: &str, weights: &Values) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let missing: Vec<_> =
+        parameters::MAIN.iter().map(|main| main.name).filter(|name| weights.get(name).is_none()).collect();
+    if !missing.is_empty() {
+        warnings.push(format!("{source} leaves out {}, which counts as 0", missing.join(", ")));
+    }
+    for penalty in [&parameters::MONOTONICITY, &parameters::SMOOTHNESS] {
+        if weights.of(penalty) < 0.0 {
+            warnings.push(format!(
+                "{source} has a negative `{}`, which rewards disorder: the term is a penalty already, \
+                 so its weight is usually above 0",
+                penalty.name
+            ));
+        }
+    }
+    warnings
 }
 
 impl std::fmt::Display for Chosen {

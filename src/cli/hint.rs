@@ -6,21 +6,16 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use base::units::{counted, significant};
+use base::units::counted;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use engine::cancel::Cancel;
-use engine::game::{Board, Direction};
-use engine::heuristic::formula;
-use engine::player::{Explanation, Kind, Strategy};
-use serde_json::{Value as Json, json};
+use engine::game::Board;
+use serde::Serialize;
 
+use super::advice::Adviser;
+use super::console;
 use super::flags::{PlayerFlags, RunFlags};
-use super::{console, play};
 use crate::files::board_text::{self, Notation};
 use crate::files::text_file;
-use crate::player::Chosen;
-use crate::report::Table;
-use crate::report::figures::percent;
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;
@@ -41,6 +36,9 @@ pub struct Args {
     /// The numbers are exponents: 1 is a 2, and 11 is a 2048
     #[arg(long)]
     exponents: bool,
+    /// Hex digits have the top left cell last, as a bitboard engine prints them
+    #[arg(long, conflicts_with = "exponents")]
+    bitboard: bool,
     #[command(flatten)]
     player: PlayerFlags,
     #[command(flatten)]
@@ -69,27 +67,53 @@ fn is_file_name(typed: &str) -> bool {
         && typed.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
 }
 
-struct Adviser {
-    chosen: Chosen,
-    player: Box<dyn Strategy>,
+/// Reads boards, and warns once of a form that has two readings.
+struct BoardReader {
+    notation: Notation,
+    has_warned: bool,
+}
+
+impl BoardReader {
+    fn read(&mut self, text: &str) -> Result<Board> {
+        let board = board_text::parse(text, self.notation)?;
+        let may_be_bitboard = text.trim_start().to_lowercase().starts_with("0x");
+        if may_be_bitboard && self.notation != Notation::Bitboard && !self.has_warned {
+            self.has_warned = true;
+            console::warn(
+                "the first hex digit is read as the top left cell, but bitboard engines print that cell last: \
+                 for their order, add --bitboard",
+            );
+        }
+        Ok(board)
+    }
+}
+
+/// What `--each --json` prints in place of an answer.
+#[derive(Serialize)]
+struct BadLine {
+    line: u64,
+    error: String,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let chosen = self.player.resolve()?;
-        let mut adviser = Adviser { player: crate::player::build(&chosen.spec, self.run.threads()), chosen };
-        let notation = if self.exponents { Notation::Exponents } else { Notation::Tiles };
+        let mut adviser = Adviser::new(self.player.resolve()?, self.run.threads());
+        let mut boards = BoardReader { notation: self.notation(), has_warned: false };
         let (source, name) = self.source()?;
         if self.each {
-            return self.answer_each(source, &name, notation, &mut adviser);
+            return self.answer_each(source, &name, &mut boards, &mut adviser);
         }
-        let board = board_text::parse(&text_file::read_text_from(source, &name)?, notation);
+        let board = boards.read(&text_file::read_text_from(source, &name)?);
         let board = board.map_err(|error| if self.file.is_some() { error.about(name.display()) } else { error })?;
-        let explanation = adviser.explain(board);
-        if self.run.json {
-            console::print(adviser.json(board, &explanation))
-        } else {
-            console::print(adviser.text(board, &explanation))
+        let advice = adviser.advise(board);
+        if self.run.json { print_json(advice.record()) } else { console::print(advice.text()) }
+    }
+
+    fn notation(&self) -> Notation {
+        match self {
+            Self { exponents: true, .. } => Notation::Exponents,
+            Self { bitboard: true, .. } => Notation::Bitboard,
+            _ => Notation::Tiles,
         }
     }
 
@@ -109,121 +133,51 @@ impl Args {
         Ok((Box::new(io::stdin()), "standard input".into()))
     }
 
-    fn answer_each(&self, source: Box<dyn Read>, name: &Path, notation: Notation, adviser: &mut Adviser) -> Result<()> {
-        let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().build(source));
-        let (mut line, mut bad) = (Vec::new(), 0);
+    fn answer_each(
+        &self,
+        source: impl Read,
+        name: &Path,
+        boards: &mut BoardReader,
+        adviser: &mut Adviser,
+    ) -> Result<()> {
+        // The streaming form of the call that decodes whole files.
+        let mut lines = BufReader::new(DecodeReaderBytesBuilder::new().build(source));
+        let mut bad_lines = 0;
         for number in 1u64.. {
-            line.clear();
-            let length = reader
-                .by_ref()
-                .take(MAX_LINE)
-                .read_until(b'\n', &mut line)
-                .map_err(|error| Error::reading(name, &error))?;
-            let board = match length as u64 {
-                0 => break,
-                MAX_LINE if line.last() != Some(&b'\n') => {
-                    reader.skip_until(b'\n').map_err(|error| Error::reading(name, &error))?;
-                    Err(Error::input("the line is far too long for a board").help("write one board a line"))
-                }
-                _ if line.trim_ascii().is_empty() => continue,
-                _ => board_text::parse(&String::from_utf8_lossy(&line), notation),
-            };
-            // A bad line has an answer too, so that a program that waits for one is not left hanging.
-            match (board.map(|board| (board, adviser.explain(board))), self.run.json) {
-                (Ok((board, explanation)), true) => console::print(adviser.json(board, &explanation))?,
-                (Ok((_, explanation)), false) => {
-                    console::print(explanation.decision.direction.map_or("none", Direction::name))?
-                }
-                (Err(error), json) => {
-                    bad += 1;
+            let Some(line) = next_line(&mut lines).map_err(|error| Error::reading(name, &error))? else { break };
+            if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
+                continue;
+            }
+            match line.and_then(|line| boards.read(&line)).map(|board| adviser.advise(board)) {
+                Ok(advice) if self.run.json => print_json(advice.record())?,
+                Ok(advice) => console::print(advice.word())?,
+                // A bad line has an answer too, so that a program that waits for one is not left hanging.
+                Err(error) => {
+                    bad_lines += 1;
                     console::warn(format_args!("{}, line {number}: {error}", name.display()));
-                    console::print(if json {
-                        json!({ "line": number, "error": error.to_string() }).to_string()
+                    if self.run.json {
+                        print_json(BadLine { line: number, error: error.to_string() })?;
                     } else {
-                        "error".to_owned()
-                    })?;
+                        console::print("error")?;
+                    }
                 }
             }
         }
-        if bad > 0 { Err(Error::input(format!("{} held no board", counted(bad, "line")))) } else { Ok(()) }
+        if bad_lines > 0 { Err(Error::input(format!("{} held no board", counted(bad_lines, "line")))) } else { Ok(()) }
     }
 }
 
-impl Adviser {
-    /// Each board by itself: no answer depends on the boards before it.
-    fn explain(&mut self, board: Board) -> Explanation {
-        self.player.begin_game(base::seed::Seed(0));
-        self.player.explain(board, &Cancel::default())
+/// The next line, or why it is no line of text. `None` at the end.
+fn next_line(lines: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
+    let mut bytes = Vec::new();
+    let length = lines.take(MAX_LINE).read_until(b'\n', &mut bytes)? as u64;
+    if length == MAX_LINE && !bytes.ends_with(b"\n") {
+        lines.skip_until(b'\n')?;
+        return Ok(Some(Err(Error::input("the line is far too long for a board").help("write one board a line"))));
     }
+    Ok((length > 0).then(|| text_file::decode(&bytes)))
+}
 
-    fn json(&self, board: Board, explanation: &Explanation) -> Json {
-        let option = |direction: Direction| {
-            let (after, points) = board.slide(direction)?;
-            Some(json!({
-                "after": after.tiles(),
-                "points": points,
-                "value": explanation.values[direction as usize],
-                "survival": explanation.survival.map(|chances| chances[direction as usize]),
-                "shares": formula::shares(&self.chosen.spec.weights, after),
-            }))
-        };
-        json!({
-            "board": board.tiles(),
-            "move": explanation.decision.direction,
-            "moves": Direction::ALL.map(|direction| (direction.name(), option(direction))).into_iter().collect::<Json>(),
-            "averaged": explanation.averaged,
-            "depth": explanation.decision.depth,
-            "nodes": explanation.decision.nodes,
-            "player": self.chosen.spec.to_string(),
-            "weights": self.chosen.source,
-        })
-    }
-
-    fn text(&self, board: Board, explanation: &Explanation) -> String {
-        let drawing = play::painted(board);
-        let Some(best) = explanation.decision.direction else {
-            return format!(
-                "{drawing}\nNo move is possible: {}.",
-                if board == Board::default() { "the board is empty" } else { "the game is over" }
-            );
-        };
-        let mut table = Table::new([""].into_iter().chain(Direction::ALL.map(Direction::name)));
-        let mut row = |name: &str, cell: &dyn Fn(usize, Board, u32) -> String| {
-            let cells = Direction::ALL.map(|direction| {
-                board.slide(direction).map_or("-".to_owned(), |(after, points)| cell(direction as usize, after, points))
-            });
-            table.row([name.to_owned()].into_iter().chain(cells));
-        };
-        row("value", &|index, _, _| significant(explanation.values[index].unwrap_or_default(), 7).to_string());
-        if let Some(chances) = explanation.survival {
-            row("chance to live", &|index, _, _| percent(chances[index]));
-        }
-        row("points", &|_, _, points| points.to_string());
-        let weights = &self.chosen.spec.weights;
-        for name in formula::terms_in(weights).map(|term| term.weight.name) {
-            row(name, &|_, after, _| {
-                significant(formula::shares(weights, after).get(name).unwrap_or_default(), 4).to_string()
-            });
-        }
-        let (depth, nodes) = (explanation.decision.depth, counted(explanation.decision.nodes, "node"));
-        let mut text = format!(
-            "{drawing}\nBest move: {best} (depth {depth}, {nodes})\n\n{table}\n\nA value is {}.",
-            match self.chosen.spec.kind {
-                kind if kind.uses_weights() && depth == 1 => Kind::Greedy,
-                _ if explanation.averaged => Kind::Expectimax,
-                kind => kind,
-            }
-            .value_meaning()
-        );
-        if !weights.is_empty() {
-            text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";
-        }
-        if explanation.averaged {
-            text += "\nThe worst spawns would cost more than `trust` after every move, so the averages decide.";
-        }
-        if explanation.survival.is_some() {
-            text += "\nThe worst spawns would end the game after every move, so the best chance to live decides.";
-        }
-        text
-    }
+fn print_json(answer: impl Serialize) -> Result<()> {
+    console::print(serde_json::to_string(&answer).map_err(|error| Error::failure(error.to_string()))?)
 }

@@ -1,6 +1,7 @@
 //! The command line: one file a command. Only the front ends print.
 
 mod ablate;
+mod advice;
 mod bench;
 #[cfg(feature = "browser")]
 mod browser;

@@ -1,243 +1,222 @@
-//! A board read from text, however people paste it.
+//! A board read from text: the 4×4 of numbers in whatever surrounds it.
+
+use std::sync::LazyLock;
 
 use base::error::{Error, Result};
 use engine::game::{Board, MAX_RANK, Rank, tile_rank};
+use regex_lite::{Captures, Regex};
 use serde_json::Value as Json;
+
+use super::text_file::{SAVE_AS_UTF8, is_garbled};
 
 /// What the numbers of a written board are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
     Tiles,
     Exponents,
+    /// As `Tiles`, but hex digits have the top left cell last.
+    Bitboard,
 }
 
-pub fn parse(text: &str, notation: Notation) -> Result<Board> {
-    let text = anstream::adapter::strip_str(text).to_string().replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_start_matches('\u{feff}');
-    if let Some(cells) = json_cells(text.trim())? {
-        return from_cells(&cells, notation);
-    }
-    if let Some(board) = hex(text.trim()) {
+type Row<'a> = Vec<&'a str>;
+
+pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
+    let text = anstream::adapter::strip_str(typed.trim_start_matches('\u{feff}')).to_string().replace('\r', "\n");
+    if let Some(board) = from_hex(text.trim(), notation) {
         return Ok(board);
     }
-    let rows = rows(&without_python(text));
-    if rows.len() == 4
-        && let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != 4)
-    {
-        let found = rows.iter().map(Vec::len).sum::<usize>();
-        return Err(wrong_count(format!("row {} has {} cells, and the board {found}", index + 1, row.len())));
-    }
-    if rows.len() > 1 && rows.len() != 4 && rows[0].len() > 1 && rows.iter().all(|row| row.len() == rows[0].len()) {
-        let (height, width) = (rows.len(), rows[0].len());
-        return Err(wrong_count(format!("the board is {height}×{width}, {} cells", height * width)));
-    }
-    from_cells(&rows.concat(), notation)
+    let text = one_row_a_line(&out_of_json(text.trim()).unwrap_or(text));
+    let board = find_cells(&text).and_then(|cells| read_cells(&cells, notation));
+    board.map_err(|error| match error {
+        _ if is_garbled(typed) => error.help(SAVE_AS_UTF8),
+        _ if typed.matches('{').count() > typed.matches('}').count() => error.help("copy the whole JSON, from { to }"),
+        _ => error,
+    })
 }
 
 /// Sixteen tile values, row by row.
 pub fn from_numbers(numbers: &[f64]) -> Result<Board> {
     let cells: Vec<String> = numbers.iter().map(f64::to_string).collect();
-    read_cells(&cells, Notation::Tiles)
+    read_cells(&cells.iter().map(String::as_str).collect::<Row>(), Notation::Tiles)
 }
 
-fn wrong_count(message: String) -> Error {
-    Error::input(message)
-        .help("a board has 16 cells, four rows of four; write 0 for an empty one, and 2048 with no comma or space")
-}
-
-fn from_cells(cells: &[String], notation: Notation) -> Result<Board> {
-    read_cells(cells, notation).map_err(|error| {
-        // One odd number among tiles is a slip. A board of exponents has several, or none above 17.
-        if notation == Notation::Tiles && read_cells(cells, Notation::Exponents).is_ok() {
-            error.help("the board looks like exponents (1 for a 2, 11 for a 2048): if so, add --exponents")
-        } else {
-            error
-        }
-    })
-}
-
-fn read_cells(cells: &[String], notation: Notation) -> Result<Board> {
-    let mut ranks = [0; 16];
-    if cells.len() != ranks.len() {
-        return Err(wrong_count(format!("the board has {} cells", cells.len())));
+fn from_hex(text: &str, notation: Notation) -> Option<Board> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    let mut ranks: Vec<Rank> = digits.chars().map(|digit| Some(digit.to_digit(16)? as Rank)).collect::<Option<_>>()?;
+    if notation == Notation::Bitboard {
+        ranks.reverse();
     }
+    Some(Board::from_ranks(ranks.try_into().ok()?))
+}
+
+/// The board of some JSON. The browser game lists columns, and its tiles say where they are.
+fn out_of_json(text: &str) -> Option<String> {
+    // A browser's console shows the saved state as a quoted string.
+    let text = serde_json::from_str::<String>(text).unwrap_or(text.trim_matches('\'').to_owned());
+    let json: Json = serde_json::from_str(&text).ok()?;
+    let keys = ["/grid/cells", "/cells", "/board", "/grid", ""];
+    let lists = keys.iter().find_map(|key| json.pointer(key)?.as_array())?;
+    let tiles: Vec<&Json> = lists.iter().flat_map(|list| list.as_array().map_or(vec![list], Vec::from_iter)).collect();
+    let by_columns = json.pointer(keys[0]).is_some();
+    if tiles.len() != 16 || !(by_columns || tiles.iter().any(|tile| tile.is_object())) {
+        return serde_json::to_string(lists).ok();
+    }
+    let mut rows = [[&Json::Null; 4]; 4];
+    for (index, tile) in (0..).zip(tiles).filter(|(_, tile)| !tile.is_null()) {
+        let listed = if by_columns { (index / 4, index % 4) } else { (index % 4, index / 4) };
+        let position = tile.get("position").unwrap_or(tile);
+        let (x, y) = position["x"].as_u64().zip(position["y"].as_u64()).unwrap_or(listed);
+        *rows.get_mut(y as usize)?.get_mut(x as usize)? = tile.get("value").unwrap_or(tile);
+    }
+    serde_json::to_string(&rows).ok()
+}
+
+/// Gives each innermost list a line, and drops what only adorns a number: `np.int64(2)`, `"2"`, `> 2 <`.
+fn one_row_a_line(text: &str) -> String {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[a-z][\w.]*)?[\[(](\d[\w.+]*)[\])]").unwrap());
+    static LIST: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\[({]+([^\[\](){}]*)[\])}][\])},; ]*").unwrap());
+    let line = |list: &Captures| match list[1].trim().trim_end_matches(',') {
+        drawing if drawing.contains('|') => format!("\n{drawing}\n"),
+        row => format!("\n{}\n", row.replace('\n', " ")),
+    };
+    let text = text.replace(['│', '┃', '║', '¦'], "|").replace(['"', '\'', '`', '*', '<', '>'], "");
+    LIST.replace_all(&NUMBER.replace_all(&text, " $1 "), line).into_owned()
+}
+
+/// Passes over more and more of the text, until sixteen cells are left.
+fn find_cells<'a>(text: &'a str) -> Result<Row<'a>> {
+    let (rules, lines): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| is_rule(line));
+    // Where a row has just three or four bars, those at its ends stand beside empty cells.
+    let is_framed = !matches!(lines.iter().map(|line| line.matches('|').count()).max(), Some(3 | 4 | 15));
+    let inside = |line: &'a str| line.trim().strip_prefix('|')?.strip_suffix('|').filter(|_| is_framed);
+    let unframed = lines.iter().map(|line| inside(line).unwrap_or(line));
+    let all: Vec<Row> = unframed.flat_map(split_line).filter(|row| !row.is_empty()).collect();
+
+    let mut rows: Vec<Row> = all.iter().filter(|row| !is_prose(row)).cloned().collect();
+    if rows.iter().any(|row| row.len() > 2) {
+        rows.retain(|row| row.len() > 1);
+    }
+    // pandas numbers the columns, and Markdown has a header even if it is empty.
+    if rows.len() == 5 && (counts_up(&rows[0]) || rules.len() == 1 && rows[0].concat().trim().is_empty()) {
+        rows.remove(0);
+    }
+    let is_sure = |row: &Row| row.len() >= 4 && numbers(row) > 0 && !row.iter().any(is_word);
+    let sure: Vec<Row> = rows.iter().cloned().filter(is_sure).collect();
+    let after_label =
+        |row: &Row<'a>| Some(row[row.iter().rposition(|cell| cell.ends_with([':', '=']))? + 1..].to_vec());
+    let labelled: Vec<Row> = all.iter().filter_map(after_label).filter(is_sure).collect();
+    [&all, &rows, &sure, &labelled].into_iter().find_map(|rows| sixteen(rows)).map_or_else(|| joined(&rows), Ok)
+}
+
+/// The cells between numbered or empty columns, if there is just one way to find sixteen.
+fn sixteen<'a>(rows: &[Row<'a>]) -> Option<Row<'a>> {
+    let width = rows.first()?.len();
+    let size = 16 / rows.len();
+    if ![1, 4, 16].contains(&rows.len()) || !(size..50).contains(&width) || rows.iter().any(|row| row.len() != width) {
+        return None;
+    }
+    let column = |index: usize| rows.iter().map(|row| row[index]).collect::<Row>();
+    let first = usize::from(width > size && counts_up(&column(0)));
+    // A column of padding is more likely the board's than one of nothing at all.
+    let start = ["", " \t"].into_iter().find_map(|padding| {
+        let is_margin = |index| column(index).concat().chars().all(|c| padding.contains(c));
+        let fits = |&start: &usize| (first..start).chain(start + size..width).all(is_margin);
+        let mut starts = (first..=width - size).filter(fits);
+        starts.next().filter(|_| starts.next().is_none())
+    })?;
+    Some(rows.iter().flat_map(|row| &row[start..start + size]).copied().collect())
+}
+
+/// The cells of a list that runs over a few lines, or else what is wrong with the shape.
+fn joined<'a>(rows: &[Row<'a>]) -> Result<Row<'a>> {
+    let cells = rows.concat();
+    let height = rows.len();
+    let width = rows.first().map_or(0, Vec::len);
+    let is_ragged = rows.iter().any(|row| row.len() != width);
+    Err(wrong_shape(match rows.iter().position(|row| row.len() != 4) {
+        Some(odd) if is_ragged && height >= 4 => format!("row {} has {} cells", odd + 1, rows[odd].len()),
+        _ if is_ragged || height <= 1 || width == 1 => return Ok(cells),
+        _ if height.min(width) >= 4 && cells.iter().any(|cell| cell.trim().is_empty()) => {
+            format!("the board is {height}×{width}, and it is not clear which empty cells belong to it")
+        }
+        _ => format!("the board is {height}×{width}, {} cells", cells.len()),
+    }))
+}
+
+fn wrong_shape(message: String) -> Error {
+    Error::input(message).help("give one board of four rows of four; write 0 for an empty cell, and 2048 with no comma")
+}
+
+/// One row, or four where one mark parts the rows and another the cells: `2 4 0 0 / 0 16 8 0 / …`.
+fn split_line(line: &str) -> Vec<Row<'_>> {
+    let split_at = |mark: char| line.trim().trim_matches(mark).split(mark).map(str::trim).map(split_row).collect();
+    let is_board = |rows: &Vec<Row>| rows.len() > 2 && rows.iter().all(|row| row.len() > 2);
+    ['/', '|', ';', ','].into_iter().map(split_at).find(is_board).unwrap_or_else(|| vec![split_row(line)])
+}
+
+fn split_row<'a>(row: &'a str) -> Row<'a> {
+    let words = |text: &'a str| text.split_whitespace().collect::<Row>();
+    match ['|', ';', ',', '/', '\t'].into_iter().find(|&mark| row.contains(mark)) {
+        // Tabs also indent and align.
+        Some(mark) if mark != '\t' || words(row).len() != 4 => {
+            row.split(mark).flat_map(|cell| if cell.trim().is_empty() { vec![cell] } else { words(cell) }).collect()
+        }
+        _ => words(row),
+    }
+}
+
+fn is_rule(line: &str) -> bool {
+    let is_drawn = |c: char| ('\u{2500}'..='\u{257F}').contains(&c) || "+=:".contains(c);
+    line.chars().all(|c| is_drawn(c) || "-_| \t".contains(c)) && (line.contains(is_drawn) || line.contains("---"))
+}
+
+/// A row with a slip in it is no prose, so that the message can name the cell.
+fn is_prose(row: &Row) -> bool {
+    let words = row.iter().copied().filter(is_word).count();
+    words > 0 && (![4, 16].contains(&row.len()) || is_word(&row[0]) && words >= numbers(row))
+}
+
+fn counts_up(cells: &Row) -> bool {
+    cells.len() >= 4 && matches!(cells.concat().trim(), "0123" | "1234")
+}
+
+fn numbers(row: &Row) -> usize {
+    row.iter().filter(|cell| cell.parse::<f64>().is_ok()).count()
+}
+
+fn is_word(cell: &&str) -> bool {
+    !is_blank(cell) && cell.parse::<f64>().is_err()
+}
+
+fn is_blank(cell: &str) -> bool {
+    matches!(cell, "None" | "null") || cell.trim().chars().all(|c| ".-_·–—".contains(c))
+}
+
+fn read_cells(cells: &[&str], notation: Notation) -> Result<Board> {
+    if cells.len() != 16 {
+        return Err(wrong_shape(format!("the board has {} cells", cells.len())));
+    }
+    let mut ranks = [0; 16];
     for (index, cell) in cells.iter().enumerate() {
         ranks[index] = read_cell(cell, notation).ok_or_else(|| {
-            let shown: String = cell.chars().take(20).collect();
-            let error = Error::input(format!("row {}, column {} holds `{shown}`", index / 4 + 1, index % 4 + 1));
-            error.help(match notation {
-                Notation::Tiles => "a cell holds 0 or a power of two from 2 to 131072",
+            let help = match notation {
                 Notation::Exponents => "with --exponents a cell holds a whole number from 0 to 17",
-            })
+                _ if read_cells(cells, Notation::Exponents).is_ok() => "if these are exponents, add --exponents",
+                _ => "a cell holds 0 or a power of two from 2 to 131072",
+            };
+            Error::input(format!("row {}, column {} holds `{cell:.20}`", index / 4 + 1, index % 4 + 1)).help(help)
         })?;
     }
     Ok(Board::from_ranks(ranks))
 }
 
-fn is_blank(cell: &str) -> bool {
-    matches!(cell, "None" | "null") || cell.chars().all(|c| ".-_·–—".contains(c))
-}
-
 fn read_cell(cell: &str, notation: Notation) -> Option<Rank> {
-    if is_blank(cell) {
-        return Some(0);
-    }
-    let number = cell.parse::<f64>().ok().filter(|number| *number >= 0.0 && number.fract() == 0.0)? as u64;
+    let number: f64 = if is_blank(cell) { 0.0 } else { cell.parse().ok()? };
+    let number = (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)?;
     match notation {
-        Notation::Tiles => tile_rank(number),
         Notation::Exponents => Rank::try_from(number).ok().filter(|&rank| rank <= MAX_RANK),
+        _ => tile_rank(number),
     }
-}
-
-fn hex(text: &str) -> Option<Board> {
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
-    let ranks: Vec<Rank> = digits.chars().map(|c| Some(c.to_digit(16)? as Rank)).collect::<Option<_>>()?;
-    Some(Board::from_ranks(ranks.try_into().ok()?))
-}
-
-/// The cells of a JSON object: the browser game's `gameState`, or anything with rows under `board` or `grid`.
-fn json_cells(text: &str) -> Result<Option<Vec<String>>> {
-    // A browser's console shows the saved state as a quoted string.
-    let unquoted = serde_json::from_str::<String>(text).ok();
-    let text = unquoted.as_deref().unwrap_or(text).trim_matches('\'');
-    if !text.starts_with('{') || !text.contains(':') {
-        return Ok(None);
-    }
-    let object: Json = serde_json::from_str(text).map_err(|error| {
-        Error::input(format!("the board's JSON is broken: {error}")).help("copy the whole of it, from { to }")
-    })?;
-    let by_columns = object.pointer("/grid/cells");
-    let lines =
-        by_columns.or(object.get("board")).or(object.get("grid")).and_then(Json::as_array).ok_or_else(|| {
-            Error::input("this JSON holds no board").help("give the game's `gameState`, or rows under the key `board`")
-        })?;
-    let cells: Vec<String> = lines
-        .iter()
-        .flat_map(|line| line.as_array().map_or(std::slice::from_ref(line), Vec::as_slice))
-        .map(|cell| cell.get("value").unwrap_or(cell).to_string().replace('"', ""))
-        .collect();
-    if by_columns.is_some() && cells.len() == 16 {
-        return Ok(Some((0..16).map(|cell| cells[cell % 4 * 4 + cell / 4].clone()).collect()));
-    }
-    Ok(Some(cells))
-}
-
-/// Turns Python's and numpy's lists into one row a line: `array([[np.int64(2), …], …], dtype=int8)`.
-fn without_python(text: &str) -> String {
-    // IPython numbers its prompts in brackets.
-    let text =
-        text.rsplit_once("Out[").and_then(|(_, output)| output.split_once("]:")).map_or(text, |(_, output)| output);
-    let text = text.split("dtype").next().unwrap_or_default();
-    if !text.contains(['[', '(', '{']) {
-        return text.to_owned();
-    }
-    let mut rows = String::new();
-    // For each open bracket, whether it is a call such as `np.int64(`, which ends no row.
-    let mut open: Vec<bool> = Vec::new();
-    for c in text.chars() {
-        match c {
-            '[' | '(' | '{' => {
-                let name = rows.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "._".contains(c)).len();
-                let is_call = c == '(' && rows[name..].starts_with(|c: char| c.is_ascii_alphabetic());
-                if is_call {
-                    rows.truncate(name);
-                } else if open.is_empty() {
-                    rows.push(if c == '(' && rows.ends_with(' ') && !rows.ends_with("= ") { ' ' } else { '\n' });
-                }
-                open.push(is_call);
-            }
-            ']' | ')' | '}' if open.pop() != Some(true) => {
-                rows.truncate(rows.trim_end_matches([' ', ',']).len());
-                rows.push('\n');
-            }
-            ']' | ')' | '}' => {}
-            ',' if rows.trim_end_matches(' ').ends_with('\n') => {}
-            '\n' if !open.is_empty() => rows.push(' '),
-            _ => rows.push(c),
-        }
-    }
-    rows
-}
-
-/// The cells of each line that is part of the board: no title, border or blank line.
-fn rows(text: &str) -> Vec<Vec<String>> {
-    let text = text.replace(['│', '┃', '║', '¦'], "|").replace(['"', '\''], "");
-    let is_border = |line: &str| {
-        let drawn = |c: char| ('\u{2500}'..='\u{257F}').contains(&c) || "+=".contains(c);
-        line.chars().all(|c| drawn(c) || "-_|: \t".contains(c)) && (line.contains(drawn) || line.contains("---"))
-    };
-    let mut rows: Vec<Vec<String>> = text
-        .lines()
-        .filter(|line| !is_border(line) && !line.trim_matches(|c: char| c.is_whitespace() && c != '\t').is_empty())
-        .flat_map(split_line)
-        .collect();
-    let is_number = |cell: &String| is_blank(cell) || cell.parse::<f64>().is_ok();
-    // A row with one slip in it stays, so that the message can name the cell.
-    let is_title = |row: &Vec<String>| {
-        let words = row.iter().filter(|cell| !is_number(cell)).count();
-        words > 1 || (words == 1 && row.len() != 16 && (row.len() != 4 || row[1..].iter().all(String::is_empty)))
-    };
-    // Among just four rows of four, none is a title, however many slips it has.
-    if !(rows.len() == 4 && rows.iter().all(|row| row.len() == 4)) {
-        rows.retain(|row| !is_title(row));
-    }
-    // pandas numbers the columns and the rows.
-    if rows.first().is_some_and(|row| row.iter().filter(|cell| !cell.is_empty()).eq(["0", "1", "2", "3"]))
-        && rows.len() == 5
-    {
-        rows.remove(0);
-    }
-    if rows.len() == 4 && rows.iter().zip(["0", "1", "2", "3"]).all(|(row, index)| row.len() == 5 && row[0] == index) {
-        rows.iter_mut().for_each(|row| drop(row.remove(0)));
-    }
-    // A mark after the last cell begins no other, if every row has one.
-    if rows
-        .iter()
-        .all(|row| row.len() == 1 || ([5, 17].contains(&row.len()) && row.last().is_some_and(String::is_empty)))
-    {
-        rows.iter_mut().filter(|row| row.len() > 1).for_each(|row| drop(row.pop()));
-    }
-    if rows.len() == 5
-        && rows[1..].iter().all(|row| row.len() == 4)
-        && (rows[0].len() == 1 || !rows[0].iter().all(is_number))
-    {
-        rows.remove(0);
-    }
-    // A spreadsheet saves its blank lines as empty cells. They can go only where they are certainly not rows.
-    let is_empty = |row: &Vec<String>| row.iter().all(String::is_empty);
-    if rows.len() > 4 && rows.iter().filter(|row| !is_empty(row)).count() == 4 {
-        rows.retain(|row| !is_empty(row));
-    }
-    rows
-}
-
-/// One row, or four where one mark parts the rows and another the cells: `2 4 0 0 / 0 16 8 0 / …`.
-fn split_line(line: &str) -> Vec<Vec<String>> {
-    for mark in ['/', '|', ';', ','] {
-        let rows: Vec<_> = line.trim().trim_matches(mark).split(mark).map(split_row).collect();
-        if rows.len() > 2 && rows.iter().all(|row| row.len() > 2) {
-            return rows;
-        }
-    }
-    vec![split_row(line)]
-}
-
-fn split_row(row: &str) -> Vec<String> {
-    let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-    let Some(mark) = ['|', ';', ',', '/', '\t'].into_iter().find(|&mark| row.contains(mark)) else { return words(row) };
-    let mut row = if mark == '\t' { row } else { row.trim() };
-    // Bars at both ends are a frame, unless the row needs them as empty cells.
-    if let Some(framed) = row.strip_prefix('|').and_then(|row| row.strip_suffix('|'))
-        && ![4, 16].contains(&row.split('|').count())
-    {
-        row = framed;
-    }
-    let cells: Vec<String> = row
-        .split(mark)
-        .flat_map(|cell| if cell.trim().is_empty() { vec![String::new()] } else { words(cell) })
-        .collect();
-    // Tabs also indent and align.
-    if mark == '\t' && cells.len() != 4 && words(row).len() == 4 { words(row) } else { cells }
 }
 
 #[cfg(test)]
@@ -272,6 +251,16 @@ mod tests {
             "[np.float64(2.0), np.float64(4.0), 0, 0, 0, 16, 8, 0, 0, 0, 128, 2, 4, 32, 512, np.int64(2048)]",
             r#"{"board": [[2,4,0,0],[0,16,8,0],[0,0,128,2],[4,32,512,2048]], "move": "up"}"#,
             "0x120004300071259B",
+            r#""{\"grid\": [2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048]}""#,
+            r#"{"grid": {"cells": [[2,0,0,4],[4,16,0,32],[0,8,128,512],[0,0,2,2048]]}}"#,
+            "{'turn': 8, 'state': [[2, 4, 0, 0], [0, 16, 8, 0], [0, 0, 128, 2], [4, 32, 512, 2048]]}",
+            "np.array([2, 4, 0, 0, 0, 16, 8, 0, 0, 0, 128, 2, 4, 32, 512, 2048]).reshape(4, 4)",
+            "[2 4 0 0; 0 16 8 0; 0 0 128 2; 4 32 512 2048]",
+            "[2] 4 0 0\n0 16 8 0\n0 0 128 2\n4 32 512 2048",
+            "Row 1: 2 4 0 0\nRow 2: 0 16 8 0\nRow 3: 0 0 128 2\nRow 4: 4 32 512 2048",
+            "2 4 0 0\n0 16 8 0\n0 0 128 2\n4 32 512 2048\nValues: 1.5 2 4 8",
+            "2 4 0 0 0 16 8 0 0 0\n128 2 4 32 512 2048",
+            ";;2;4;;\n;;;16;8;\n;;;;128;2\n;;4;32;512;2048",
             "   0   1    2     3\n0  2   4    0     0\n1  0  16    8     0\n2  0   0  128     2\n3  4  32  512  2048",
             ",0,1,2,3\n0,2,4,0,0\n1,0,16,8,0\n2,0,0,128,2\n3,4,32,512,2048",
             "In [4]: b\nOut[4]:\narray([[2, 4, 0, 0],\n [0, 16, 8, 0],\n [0, 0, 128, 2],\n [4, 32, 512, 2048]])",
@@ -298,6 +287,15 @@ mod tests {
             (&"2 0 0 0 2\n".repeat(5), "5×5"),
             ("1 2 0 0 0 4 3 0 0 0 7 1 2 5 9 11", "--exponents"),
             ("", "has 0 cells"),
+            ("| 2 | 4 | 0 | 0 |\n| 0 | 16 | 8 |\n| 0 | 0 | 8 | 2 |\n| 4 | 8 | 2 | 4 |", "row 2 has 3 cells"),
+            ("2048\n2 4 0 0\n0 16 8\n0 0 128 2\n4 32 512 2048", "row 2 has 3 cells"),
+            (&"2 4 0 0\n".repeat(8), "8×4"),
+            (&",2,4,8,\n".repeat(4), "not clear which empty cells"),
+            (&"| 2 | 4 | 8 |\n".repeat(4), "not clear which empty cells"),
+            (",,,\n2,4,,\n,16,8,\n,,128,2\n,,,", "not clear which empty cells"),
+            (",,,\n2,4,,\n,16,x,\n,,128,2\n4,32,512,2048", "5×4"),
+            (r#"{"grid":{"size":4,"cells":[[{"position":{"x":0,"y":0},"value":2},null,"#, "whole JSON"),
+            ("2 4 \u{fffd} \u{fffd}\n0 16 8 0\n0 0 128 2\n4 32 512 2048", "UTF-8"),
         ] {
             let error = parse(text, Notation::Tiles).unwrap_err().to_string();
             assert!(error.contains(message), "{text}: {error}");
@@ -311,6 +309,26 @@ mod tests {
         fn a_drawn_board_reads_back(ranks in prop::array::uniform16(prop_oneof![Just(0), 1..=MAX_RANK])) {
             let board = Board::from_ranks(ranks);
             prop_assert_eq!(parse(&format!("Move 3: left, score 8\n{board}"), Notation::Tiles).unwrap(), board);
+        }
+
+        #[test]
+        fn empty_rows_and_columns_keep_their_places(ranks in prop::array::uniform16(prop_oneof![4 => Just(0), 1 => 1..=MAX_RANK])) {
+            let board = Board::from_ranks(ranks);
+            for (top, start, mark, end, empty) in [
+                ("", "", ",", "", ""),
+                ("", "", "\t", "", ""),
+                ("Board;;;\n", "", ";", "", ""),
+                (",0,1,2,3\n", "", ",", ",", "0"),
+                ("", "|", "|", "", "  "),
+                ("", "", "|", "|", "  "),
+                ("", "  |", "|", "|", ""),
+                ("| | | | |\n|---|---|---|---|\n", "| ", " | ", " |", ""),
+            ] {
+                let cell = |tile: u32| if tile == 0 { empty.to_owned() } else { tile.to_string() };
+                let rows = board.tiles().map(|row| format!("{start}{}{end}\n", row.map(cell).join(mark)));
+                let text = format!("{top}{}", rows.concat());
+                prop_assert_eq!(parse(&text, Notation::Tiles).ok(), Some(board), "{}", text);
+            }
         }
 
         #[test]

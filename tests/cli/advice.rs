@@ -10,11 +10,51 @@ use crate::sandbox::{Sandbox, assert_has, finish, sample};
 fn every_sample_holds_the_same_board() {
     let sandbox = Sandbox::new();
     let files: Vec<_> = std::fs::read_dir(sample("boards")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(files.len(), 9);
+    assert_eq!(files.len(), 17);
     for file in files {
         sandbox.write("board", std::fs::read(&file).unwrap());
         let board = json!([[2, 4, 0, 0], [0, 16, 8, 0], [0, 0, 128, 2], [4, 32, 512, 2048]]);
         assert_eq!(sandbox.json("hint --file board --depth 1")["board"], board, "{file:?}");
+    }
+}
+
+#[test]
+fn a_blank_markdown_header_is_no_row() {
+    let sandbox = Sandbox::with_run("other-boards");
+    let board = json!([[0, 0, 0, 0], [0, 0, 2, 0], [4, 0, 0, 0], [16, 8, 2, 0]]);
+    assert_eq!(sandbox.json("hint run/markdown-blank-header.txt --depth 1")["board"], board);
+}
+
+#[test]
+fn a_bitboard_is_read_from_its_first_digit_with_one_warning_that_names_the_other_order() {
+    let sandbox = Sandbox::with_run("other-boards");
+    let turned = json!([[2048, 512, 32, 4], [2, 128, 0, 0], [0, 8, 16, 0], [0, 0, 4, 2]]);
+    assert_eq!(sandbox.json("hint run/bitboard.txt --depth 1")["board"], turned);
+    let (answer, notes) = sandbox.expect(0, "hint run/bitboard.txt --depth 1 --bitboard");
+    assert_eq!(answer, sandbox.ok("hint 120004300071259b --depth 1"));
+    assert!(!notes.contains("warning"), "{notes}");
+    sandbox.write("three", sandbox.read("run/bitboard.txt").repeat(3));
+    let (answers, warnings) = sandbox.expect(0, "hint three --each --depth 1");
+    assert_eq!(answers.lines().count(), 3);
+    assert_eq!(warnings.matches("--bitboard").count(), 1);
+}
+
+#[test]
+fn boards_are_decoded_alike_with_and_without_each() {
+    let sandbox = Sandbox::new();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let line = "2 4 · · / · 16 8 · / · · 128 2 / 4 32 512 2048\r\n";
+    let expected = sandbox.json("hint 120004300071259b --depth 1");
+    for command in ["hint board --depth 1", "hint board --depth 1 --each"] {
+        for bytes in [format!("\u{feff}{line}").into_bytes(), utf16(&format!("\u{feff}{line}"))] {
+            sandbox.write("board", bytes);
+            assert_eq!(sandbox.json(command), expected);
+        }
+        let latin1: Vec<u8> = line.chars().map(|c| c as u8).collect();
+        for bytes in [utf16(&line.replace('·', "0")), latin1] {
+            sandbox.write("board", bytes);
+            assert_has(&sandbox.refused(command), &["save the file as UTF-8"]);
+        }
     }
 }
 

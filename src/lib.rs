@@ -29,6 +29,7 @@ mod python;
 mod report;
 mod run;
 mod shell;
+mod sleep;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

@@ -146,7 +146,7 @@ impl Page {
 
     /// A PNG, once the tiles have stopped moving.
     pub fn screenshot(&self) -> Result<Vec<u8>> {
-        self.cancel.sleep(Duration::from_millis(400));
+        crate::sleep::sleep(Duration::from_millis(400), &self.cancel);
         self.command(self.client.screenshot())
     }
 }

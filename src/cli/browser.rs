@@ -131,7 +131,7 @@ impl Args {
             }
             (position, moves) = (next, moves + 1);
             console.progress(0.0, &|| format!("game {number}, move {moves}, score {}", position.score));
-            self.delay.into_iter().for_each(|delay| interrupt.sleep(delay));
+            self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
         }
         drop(console);
         signals::ending()?;

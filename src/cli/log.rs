@@ -96,7 +96,7 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
                 _ => {}
             }
         }
-        interrupt.sleep(Duration::from_millis(if running { 200 } else { 0 }));
+        crate::sleep::sleep(Duration::from_millis(if running { 200 } else { 0 }), interrupt);
     }
     console::print(format_args!("\n{}", RunView::read(folder)?.0.verdict())).and(signals::ending())
 }

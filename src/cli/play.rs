@@ -61,7 +61,7 @@ impl Args {
                 let rewind =
                     if in_place && game.moves() > 0 { format!("\x1b[{FRAME_LINES}F\x1b[J") } else { String::new() };
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
-                self.delay.into_iter().for_each(|delay| interrupt.sleep(delay));
+                self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
             }
             let Some(direction) = next_move(player.as_mut(), game.board(), game.score(), recorder.as_mut())? else {
                 break;

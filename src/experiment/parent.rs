@@ -2,7 +2,7 @@
 
 use base::parameter::Values;
 use base::units::significant;
-use engine::heuristic::parameters;
+use engine::heuristic::formula;
 
 use super::{Experiment, Subject};
 
@@ -45,8 +45,7 @@ impl Experiment {
     /// Multiplying every weight by one number changes no move. So if the experiment holds a weight fixed at another
     /// value, the earlier weights are brought to its scale, and play just as they did.
     fn rescaled(&self, earlier: &Values, notes: &mut Vec<String>) -> Values {
-        let is_weight =
-            |name: &str| matches!(self.subject, Subject::BuiltIn(_)) && parameters::scales_with_the_rest(name);
+        let is_weight = |name: &str| matches!(self.subject, Subject::BuiltIn(_)) && formula::scales_with_the_rest(name);
         let anchor =
             self.fixed.iter().filter(|(name, _)| is_weight(name)).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
         let factor = anchor.and_then(|(name, fixed)| Some((name, fixed, fixed / earlier.get(name)?)));

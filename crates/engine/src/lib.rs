@@ -6,4 +6,5 @@ pub mod cancel;
 pub mod cpu;
 pub mod game;
 pub mod heuristic;
+pub mod host;
 pub mod player;

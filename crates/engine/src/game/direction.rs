@@ -22,6 +22,11 @@ impl Direction {
     /// Up, down, left, right.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
+    /// The two moves along one axis.
+    pub fn along(vertical: bool) -> [Self; 2] {
+        if vertical { [Self::Up, Self::Down] } else { [Self::Left, Self::Right] }
+    }
+
     #[inline]
     pub fn is_vertical(self) -> bool {
         (self as u8) < 2

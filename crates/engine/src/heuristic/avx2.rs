@@ -8,7 +8,7 @@ use std::hint::select_unpredictable as select;
 use std::mem::{MaybeUninit, transmute};
 use std::sync::LazyLock;
 
-use super::{ILLEGAL, Kernel, Packed, Value};
+use super::{Kernel, Packed, Value};
 use crate::cpu::Avx2;
 use crate::game::nibbles::{self, LINES, SLOT_MASK, SLOT_SHIFT, line, slots, transpose};
 use crate::game::{Spawn, Spawns};
@@ -55,13 +55,13 @@ struct Others<'a> {
     value: __m256i,
     /// The slot and the table of the line that is left out.
     slot: u16,
-    table: &'a [Value; LINES],
+    table: &'a [i64; LINES],
 }
 
 /// Four boards' slots and what is known of their values, in memory.
 #[repr(C)]
 struct Pending {
-    known: [Value; 4],
+    known: [i64; 4],
     slots: [u16; 16],
 }
 
@@ -99,14 +99,14 @@ impl<'a> Vector<'a> {
                 );
             }
             Pending {
-                known: transmute::<__m256i, [Value; 4]>(known),
+                known: transmute::<__m256i, [i64; 4]>(known),
                 slots: transmute::<__m256i, [u16; 16]>(to_slots(across)),
             }
         }
     }
 
     #[inline(always)]
-    fn finish(self, pending: &Pending, lane: usize) -> Value {
+    fn finish(self, pending: &Pending, lane: usize) -> i64 {
         let value = |index: usize| self.packed.table(index)[usize::from(load(&pending.slots[4 * lane + index]))];
         load(&pending.known[lane]) + value(0) + value(1) + value(2) + value(3)
     }
@@ -121,6 +121,7 @@ fn load<T: Copy>(lane: &T) -> T {
 
 impl Kernel for Vector<'_> {
     type Position = u64;
+    type Value = i64;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -128,12 +129,12 @@ impl Kernel for Vector<'_> {
     }
 
     #[inline(always)]
-    fn evaluate(self, board: u64) -> Value {
+    fn evaluate(self, board: u64) -> i64 {
         self.packed.evaluate(board)
     }
 
     #[inline(always)]
-    fn slides(self, board: u64) -> ([u64; 4], [Value; 4]) {
+    fn slides(self, board: u64) -> ([u64; 4], [i64; 4]) {
         let transposed_board = transpose(board);
         let (columns, rows) = (self.look_up(transposed_board), self.look_up(board));
         let part = |index: usize| self.upright(columns[index], rows[index]);
@@ -153,11 +154,11 @@ impl Kernel for Vector<'_> {
         };
         let (up, down) = (self.finish(&pending, 0) + along(columns, 0), self.finish(&pending, 1) + along(columns, 1));
         let (left, right) = (self.finish(&pending, 2) + along(rows, 0), self.finish(&pending, 3) + along(rows, 1));
-        (after, [up.max(ILLEGAL), down.max(ILLEGAL), left.max(ILLEGAL), right.max(ILLEGAL)])
+        (after, [up.max(i64::ILLEGAL), down.max(i64::ILLEGAL), left.max(i64::ILLEGAL), right.max(i64::ILLEGAL)])
     }
 
     #[inline(always)]
-    fn replies(self, board: u64, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [Value; 2])) {
+    fn replies(self, board: u64, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [i64; 2])) {
         // All vector work comes first. Its results have reached memory by the time that the loads want them.
         let replies = self.prepare(board, vertical);
         let mut begun = [const { MaybeUninit::<Reply>::uninit() }; 16];
@@ -168,7 +169,7 @@ impl Kernel for Vector<'_> {
             // SAFETY: the loop above has written this entry.
             let Reply { pending, table, slots } = unsafe { begun[two.cell()].assume_init_ref() };
             let value = |lane: usize| self.finish(pending, lane) + table[usize::from(load(&slots[lane / 2][lane % 2]))];
-            let better = |one: Value, other: Value| select(one > other, one, other).max(ILLEGAL);
+            let better = |one: i64, other: i64| select(one > other, one, other).max(i64::ILLEGAL);
             each(two, [better(value(0), value(1)), better(value(2), value(3))]);
         }
     }
@@ -179,7 +180,7 @@ impl Kernel for Vector<'_> {
 struct Reply<'a> {
     pending: Pending,
     /// The table of the spawn's line, and its slots by tile and side.
-    table: &'a [Value; LINES],
+    table: &'a [i64; LINES],
     slots: [[u16; 2]; 2],
 }
 

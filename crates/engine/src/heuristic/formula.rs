@@ -174,6 +174,11 @@ pub fn is_part_of_a_term(name: &str) -> bool {
     TERMS.iter().flat_map(|term| [Some(term.weight), term.power, term.inner]).flatten().any(|known| known.name == name)
 }
 
+/// Whether this is in the units of the evaluation, as weights are and exponents and factors are not.
+pub fn scales_with_the_rest(name: &str) -> bool {
+    [DEATH.name, TRUST.name, MARGIN.name].contains(&name) || TERMS.iter().any(|term| term.weight.name == name)
+}
+
 /// The weight of the term that an exponent or a factor shapes.
 pub fn weight_shaped_by(name: &str) -> Option<&'static str> {
     let shapes = |term: &&Term| [term.power, term.inner].into_iter().flatten().any(|shape| shape.name == name);

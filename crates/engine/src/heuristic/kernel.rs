@@ -1,7 +1,38 @@
 //! What a search needs of a board. Searches are written once against this, so every kernel plays the same moves.
 
-use super::{Evaluator, ILLEGAL, Value};
+use std::ops::RangeInclusive;
+
+use super::Value;
 use crate::game::{Board, Direction, Spawn, Spawns};
+
+/// A kind of evaluation, as a search sees it.
+pub trait Evaluator: Send + Sync {
+    type Value: Value;
+
+    fn units(&self) -> Units;
+
+    /// Runs `task` with the fastest kernel that can search from `board`. Also gives a board on which it failed.
+    fn with_kernel<T: KernelTask<Self::Value>>(&self, board: Board, task: T) -> (T::Output, Option<Board>);
+}
+
+/// Work that can be done with any kernel. It is compiled once for each.
+pub trait KernelTask<V> {
+    type Output;
+
+    fn run<K: Kernel<Value = V>>(self, kernel: K, position: K::Position) -> Self::Output;
+}
+
+/// The size of an evaluator's values.
+pub struct Units {
+    /// Its own units in one of the user's. The other fields are in its own.
+    pub scale: f64,
+    /// Where every evaluation lies, if that is known.
+    pub range: Option<RangeInclusive<f64>>,
+    /// A difference that no two boards exceed.
+    pub largest_gap: f64,
+    /// A cost that is far above any board, if one is known.
+    pub largest_death: Option<f64>,
+}
 
 pub trait Position: Copy {
     fn board(self) -> Board;
@@ -11,6 +42,7 @@ pub trait Position: Copy {
 
 pub trait Kernel: Copy {
     type Position: Position;
+    type Value: Value;
 
     /// Runs `work` with this kernel's instructions. Each function of a search that is not inlined must enter it.
     #[inline(always)]
@@ -18,14 +50,53 @@ pub trait Kernel: Copy {
         outlined(work)
     }
 
-    fn evaluate(self, position: Self::Position) -> Value;
+    fn evaluate(self, position: Self::Position) -> Self::Value;
 
-    /// By direction: the board after each slide, and its evaluation, which is [`ILLEGAL`] if no tile moves.
-    fn slides(self, position: Self::Position) -> ([Self::Position; 4], [Value; 4]);
+    /// By direction: the board after each slide, and its evaluation, which is [`Value::ILLEGAL`] if no tile moves.
+    fn slides(self, position: Self::Position) -> ([Self::Position; 4], [Self::Value; 4]);
 
     /// Gives `each` the 2 of each of `cells`, and for a 2 and for a 4 there the better evaluation of the two slides
     /// along one axis.
-    fn replies(self, position: Self::Position, vertical: bool, cells: Spawns, each: impl FnMut(Spawn, [Value; 2]));
+    fn replies(
+        self,
+        position: Self::Position,
+        vertical: bool,
+        cells: Spawns,
+        each: impl FnMut(Spawn, [Self::Value; 2]),
+    );
+
+    /// [`Kernel::replies`] for every empty cell, and the better of both axes.
+    #[inline(always)]
+    fn best_replies(self, position: Self::Position, mut each: impl FnMut(Spawn, [Self::Value; 2])) {
+        let cells = position.spawns();
+        let mut along_rows = [[Self::Value::ZERO; 2]; 16];
+        self.replies(
+            position,
+            false,
+            cells,
+            #[inline(always)]
+            |two, values| along_rows[two.cell()] = values,
+        );
+        self.replies(
+            position,
+            true,
+            cells,
+            #[inline(always)]
+            |two, values| each(two, better_of(along_rows[two.cell()], values)),
+        );
+    }
+
+    /// The points of a slide, if the evaluation counts them. The evaluations of slides hold them already.
+    #[inline(always)]
+    fn points(self, _position: Self::Position, _direction: Direction) -> Self::Value {
+        Self::Value::ZERO
+    }
+}
+
+/// For a 2 and for a 4, the better of two replies.
+#[inline(always)]
+pub fn better_of<V: Value>(one: [V; 2], other: [V; 2]) -> [V; 2] {
+    [one[0].max(other[0]), one[1].max(other[1])]
 }
 
 #[inline(never)]
@@ -67,31 +138,53 @@ impl Position for u64 {
 
 /// The plain kernel. It takes any board, and plays those on which a 65536 is in sight.
 #[derive(Clone, Copy)]
-pub struct Wide<'a>(pub &'a Evaluator);
+pub struct Plain<'a, V> {
+    pub evaluate: &'a dyn Fn(Board) -> V,
+    pub adds_points: bool,
+}
 
-impl Wide<'_> {
+impl<'a, V: Value> Plain<'a, V> {
+    pub fn new(evaluate: &'a dyn Fn(Board) -> V) -> Self {
+        Self { evaluate, adds_points: false }
+    }
+
     #[inline(never)]
-    fn slide(self, board: Board, direction: Direction) -> (Board, Value) {
-        board.slide(direction).map_or((board, ILLEGAL), |(after, _)| (after, self.evaluate(after)))
+    fn slide(self, board: Board, direction: Direction) -> (Board, V) {
+        match board.slide(direction) {
+            Some((after, _)) => (after, self.evaluate(after) + self.points(board, direction)),
+            None => (board, V::ILLEGAL),
+        }
+    }
+
+    #[inline(never)]
+    fn better_slide(self, board: Board, vertical: bool) -> V {
+        let [one, other] = Direction::along(vertical);
+        self.slide(board, one).1.max(self.slide(board, other).1)
     }
 }
 
-impl Kernel for Wide<'_> {
+impl<V: Value> Kernel for Plain<'_, V> {
     type Position = Board;
+    type Value = V;
 
-    fn evaluate(self, board: Board) -> Value {
-        self.0.evaluate(board)
+    fn evaluate(self, board: Board) -> V {
+        (self.evaluate)(board)
     }
 
-    fn slides(self, board: Board) -> ([Board; 4], [Value; 4]) {
+    #[inline(never)]
+    fn slides(self, board: Board) -> ([Board; 4], [V; 4]) {
         let slides = Direction::ALL.map(|direction| self.slide(board, direction));
         (slides.map(|(after, _)| after), slides.map(|(_, evaluation)| evaluation))
     }
 
-    fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [Value; 2])) {
-        let [one, other] =
-            if vertical { [Direction::Up, Direction::Down] } else { [Direction::Left, Direction::Right] };
-        let better = |spawn| self.slide(board.with(spawn), one).1.max(self.slide(board.with(spawn), other).1);
+    fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [V; 2])) {
+        let better = |spawn| self.better_slide(board.with(spawn), vertical);
         cells.twos().for_each(|two| each(two, [better(two), better(two.as_four())]));
+    }
+
+    #[inline(never)]
+    fn points(self, board: Board, direction: Direction) -> V {
+        let scored = self.adds_points.then(|| board.slide(direction)).flatten();
+        scored.map_or(V::ZERO, |(_, points)| V::from_f64(points.into()))
     }
 }

@@ -4,7 +4,6 @@ use std::array::from_fn;
 
 use base::parameter::{Parameter, Values};
 
-use super::Value;
 use super::formula::size;
 use super::parameters::*;
 use crate::game::nibbles::{LINES, slots};
@@ -13,7 +12,7 @@ use crate::game::{MAX_RANK, Rank};
 const RANKS: usize = MAX_RANK as usize + 1;
 
 /// A line's terms, as real numbers or as the evaluator's integers.
-pub struct LineTerms<T = Value> {
+pub struct LineTerms<T = i64> {
     /// What a tile adds by itself, by its place in the line.
     alone: [[T; RANKS]; 4],
     /// What it adds beside the tile before it, gaps skipped.
@@ -73,7 +72,7 @@ impl LineTerms<f64> {
             + most(&self.height)
     }
 
-    pub fn rounded(&self, round: impl Fn(f64) -> Value) -> LineTerms {
+    pub fn rounded(&self, round: impl Fn(f64) -> i64) -> LineTerms {
         LineTerms {
             alone: self.alone.map(|row| row.map(&round)),
             beside: self.beside.map(|row| row.map(&round)),
@@ -87,9 +86,9 @@ impl LineTerms<f64> {
 /// The first cells of a line, summed up.
 #[derive(Clone, Copy, Default)]
 struct Prefix {
-    sum: Value,
-    rise: Value,
-    fall: Value,
+    sum: i64,
+    rise: i64,
+    fall: i64,
     last_tile: usize,
     /// The ranks of the last cell, and of the one before it.
     last_cells: [usize; 2],
@@ -113,19 +112,19 @@ impl LineTerms {
     }
 
     #[inline(always)]
-    fn finish(&self, line: Prefix) -> Value {
+    fn finish(&self, line: Prefix) -> i64 {
         let disorder = line.rise.min(line.fall);
         if self.favours_order { line.sum - disorder } else { line.sum + disorder }
     }
 
-    pub fn value(&self, line: [Rank; 4]) -> Value {
+    pub fn value(&self, line: [Rank; 4]) -> i64 {
         self.finish(
             (0..4).fold(Prefix::default(), |prefix, place| self.extend(prefix, place, usize::from(line[place]))),
         )
     }
 
     /// Fills in the value of every line of nibbles. Lines share their prefixes, so each costs about one step.
-    pub fn tabulate(&self, table: &mut [Value; LINES]) {
+    pub fn tabulate(&self, table: &mut [i64; LINES]) {
         // A line's first cell is its lowest nibble, so the table is filled from each line's far end.
         let mirrored = Self { alone: from_fn(|place| self.alone[3 - place]), ..*self };
         crate::cpu::with_best_instructions(
@@ -154,9 +153,9 @@ impl LineTerms {
     }
 
     /// No line's value is above this.
-    pub fn ceiling(&self) -> Value {
-        let most = |values: &[Value]| values.iter().copied().max().unwrap_or(0);
-        self.alone.iter().map(|place| most(place)).sum::<Value>()
+    pub fn ceiling(&self) -> i64 {
+        let most = |values: &[i64]| values.iter().copied().max().unwrap_or(0);
+        self.alone.iter().map(|place| most(place)).sum::<i64>()
             + 3 * most(self.beside.as_flattened())
             + most(self.between.as_flattened())
             + if self.favours_order { 0 } else { most(&self.height) }

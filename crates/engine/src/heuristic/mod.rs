@@ -1,19 +1,30 @@
-//! The terms of the evaluation, their parameters, and the fast evaluator.
+//! Evaluations: the built-in terms with their parameters, functions, and the kernels that searches reach them through.
 
+mod after_spawn;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod evaluator;
+mod evaluation;
 pub mod formula;
+pub(crate) mod function;
 mod kernel;
 mod line;
 mod packed;
 pub mod parameters;
+mod terms;
+mod value;
 
+pub(crate) use after_spawn::{AfterSpawn, NewTile};
 #[cfg(target_arch = "x86_64")]
-pub use avx2::Vector;
-pub use evaluator::{Evaluator, ILLEGAL, MAX_DEPTH, Value};
-pub use kernel::{Kernel, Position, Wide};
-pub use packed::Packed;
+use avx2::Vector;
+pub use evaluation::Evaluation;
+pub use function::{Function, LineTable, LineTables};
+pub(crate) use kernel::{Evaluator, Kernel, KernelTask, Plain, Position, Units, better_of};
+use packed::Packed;
+pub use terms::Terms;
+pub(crate) use value::{Real, Value};
+
+/// The most moves that a search looks ahead.
+pub const MAX_DEPTH: u8 = 32;
 
 /// Builds the tables that all players share. Else their first use does, which takes some milliseconds.
 pub fn build_shared_tables() {

@@ -58,9 +58,3 @@ pub fn find(name: &str) -> Result<&'static Parameter> {
     let found = ALL.iter().find(|parameter| parameter.name == name);
     found.copied().ok_or_else(|| Error::unknown("weight", name, ALL.iter().map(|parameter| parameter.name)))
 }
-
-/// Whether this is in the units of the evaluation, as weights are and exponents and factors are not.
-pub fn scales_with_the_rest(name: &str) -> bool {
-    [DEATH.name, TRUST.name, MARGIN.name].contains(&name)
-        || super::formula::TERMS.iter().any(|term| term.weight.name == name)
-}

@@ -3,34 +3,27 @@
 //! `alpha` is what the player can already get elsewhere, and `beta` what the adversary can already hold it to.
 //! A value outside them changes no choice, so there a bound is as good as the truth.
 
-use super::search::{INFINITE, Method, Search, keep_worst};
-use super::table::Entry;
+use super::search::{Search, Worst};
+use super::transpositions::Entry;
 use crate::game::Spawns;
-use crate::heuristic::{ILLEGAL, Kernel, Position, Value};
-
-#[derive(Clone, Copy)]
-pub struct AlphaBeta;
-
-impl Method for AlphaBeta {
-    const ADVERSARIAL: bool = true;
-
-    #[inline(always)]
-    fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, floor: Value) -> Value {
-        adversary(search, after, left, floor, INFINITE)
-    }
-}
+use crate::heuristic::{Kernel, Position, Value, better_of};
 
 /// The player's turn: the best of its moves, trying first the one that looks best.
 #[inline(always)]
-pub fn player<K: Kernel>(search: &mut Search<K>, board: K::Position, left: u8, alpha: Value, beta: Value) -> Value {
-    if left == 1 {
-        return search.last_move(board).0;
-    }
-    let mut best = ILLEGAL;
+fn player<K: Kernel>(
+    search: &mut Search<K>,
+    board: K::Position,
+    left: u8,
+    alpha: K::Value,
+    beta: K::Value,
+) -> K::Value {
+    let mut best = K::Value::ILLEGAL;
     for slide in search.moves(board).best_first() {
         // This board's share is added to whatever is found below it, so the window below shifts by as much.
-        let path = search.evaluator.on_path(slide.evaluation, left - 1);
-        best = best.max(path + adversary(search, slide.after, left - 1, alpha.max(best) - path, beta - path));
+        let path = search.on_path(slide, left - 1);
+        let alpha_below = alpha.max(best).minus_rounded_down(path);
+        let beta_below = beta.minus_rounded_up(path);
+        best = best.max(path + adversary(search, slide.after, left - 1, alpha_below, beta_below));
         if best >= beta {
             break;
         }
@@ -40,7 +33,13 @@ pub fn player<K: Kernel>(search: &mut Search<K>, board: K::Position, left: u8, a
 
 /// The adversary's turn: the worst of its spawns.
 #[inline(always)]
-pub fn adversary<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8, alpha: Value, beta: Value) -> Value {
+pub fn adversary<K: Kernel>(
+    search: &mut Search<K>,
+    after: K::Position,
+    left: u8,
+    alpha: K::Value,
+    beta: K::Value,
+) -> K::Value {
     if left == 1 {
         return worst_last_spawn(search, after, alpha, beta);
     }
@@ -50,66 +49,92 @@ pub fn adversary<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8
     )
 }
 
+/// [`adversary`] for code that has not entered the kernel.
+pub fn adversary_outlined<K: Kernel>(
+    search: &mut Search<K>,
+    after: K::Position,
+    left: u8,
+    alpha: K::Value,
+) -> K::Value {
+    search.kernel.enter(
+        #[inline(always)]
+        || adversary(search, after, left, alpha, Value::INFINITE),
+    )
+}
+
 #[inline(always)]
-fn worst_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8, alpha: Value, beta: Value) -> Value {
+fn worst_spawn<K: Kernel>(
+    search: &mut Search<K>,
+    after: K::Position,
+    left: u8,
+    alpha: K::Value,
+    beta: K::Value,
+) -> K::Value {
     // The table may settle the matter. If not, it knows which spawn hurt here before, or the killer which hurt nearby.
-    let mut culprit = search.killers[usize::from(left) % 64];
-    if let Some(known) = search.table.find(after.board(), search.stamp) {
+    let mut killer = search.killers[usize::from(left) % 64];
+    if let Some(known) = search.recall(after) {
         if known.left == left && (known.low >= beta || known.low == known.high) {
             return known.low;
         }
         if known.left == left && known.high <= alpha {
             return known.high;
         }
-        culprit = known.worst;
+        killer = known.worst;
     }
 
     let mut others = after.spawns();
-    culprit = others.nearest(culprit);
-    others.remove(culprit);
-    let mut worst = INFINITE;
-    for spawn in std::iter::once(culprit).chain(others.starting_at(search.first_spawn)) {
+    let first = others.nearest(killer);
+    others.remove(first);
+    let mut worst = Worst { spawn: first, value: K::Value::INFINITE };
+    for spawn in std::iter::once(first).chain(others.starting_at(search.first_spawn)) {
         if search.meter.must_stop() {
-            return 0;
+            return Value::ZERO;
         }
-        let value = player(search, after.with(spawn), left, alpha, beta.min(worst));
-        if value < worst {
-            (worst, culprit) = (value, spawn);
-            if worst <= alpha {
+        let value = player(search, after.with(spawn), left, alpha, beta.min(worst.value));
+        if value < worst.value {
+            worst = Worst { spawn, value };
+            if value <= alpha {
                 break;
             }
         }
     }
 
     if !search.meter.stopped {
-        search.killers[usize::from(left) % 64] = culprit;
-        let low = if worst <= alpha { -INFINITE } else { worst };
-        let high = if worst >= beta { INFINITE } else { worst };
-        search.table.store(after.board(), search.stamp, Entry { left, low, high, worst: culprit });
+        search.killers[usize::from(left) % 64] = worst.spawn;
     }
-    worst
+    let low = if worst.value <= alpha { -K::Value::INFINITE } else { worst.value };
+    let high = if worst.value >= beta { K::Value::INFINITE } else { worst.value };
+    search.remember(after, Entry { left, low, high, worst: worst.spawn });
+    worst.value
 }
 
 /// The last spawn, which is nearly all of the work. The killer often ends it at once. If not, the axis that answered
 /// the killer answers most other spawns well enough, and only the rest are tried along the second axis.
 #[inline(always)]
-fn worst_last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, alpha: Value, beta: Value) -> Value {
-    let (kernel, spawns) = (search.kernel, after.spawns());
-    let mut culprit = spawns.nearest(search.killers[1]);
-    let (mut worst, answer) = search.last_move(after.with(culprit));
-    if worst <= alpha {
-        return worst;
+fn worst_last_spawn<K: Kernel>(
+    search: &mut Search<K>,
+    after: K::Position,
+    alpha: K::Value,
+    beta: K::Value,
+) -> K::Value {
+    let spawns = after.spawns();
+    let killer = spawns.nearest(search.killers[1]);
+    let (value, answer) = search.last_move(after.with(killer));
+    if value <= alpha {
+        return value;
     }
 
-    let (enough, mut first_values, mut unanswered) = (worst.min(beta), [[0; 2]; 16], Spawns::default());
+    let enough = value.min(beta);
+    let mut first_axis = [[K::Value::ZERO; 2]; 16];
+    let mut unanswered = Spawns::default();
     search.meter.nodes += 4 * u64::from(spawns.cells());
-    kernel.replies(
+    search.kernel.replies(
         after,
         answer.is_vertical(),
         spawns,
         #[inline(always)]
         |two, values| {
-            first_values[two.cell()] = values;
+            first_axis[two.cell()] = values;
             unanswered.insert_if(values[0].min(values[1]) < enough, two);
         },
     );
@@ -117,21 +142,15 @@ fn worst_last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, alpha
         return enough;
     }
 
+    let mut worst = Worst { spawn: killer, value };
     search.meter.nodes += 4 * u64::from(unanswered.cells());
-    kernel.replies(
+    search.kernel.replies(
         after,
         !answer.is_vertical(),
         unanswered,
         #[inline(always)]
-        |two, values| {
-            keep_worst(
-                &mut worst,
-                &mut culprit,
-                two,
-                search.best_of_axes(after, two, first_values[two.cell()], values),
-            );
-        },
+        |two, values| worst.lower(two, search.or_dead_after(after, two, better_of(first_axis[two.cell()], values))),
     );
-    search.killers[1] = culprit;
-    worst.min(beta)
+    search.killers[1] = worst.spawn;
+    worst.value.min(beta)
 }

@@ -1,13 +1,14 @@
 //! How much a player may think about one move.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::units;
 use serde::{Deserialize, Serialize};
 
 use crate::heuristic::MAX_DEPTH;
+use crate::host::{Host, Timer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,10 +56,10 @@ impl Budget {
         }
     }
 
-    /// When a search that starts now must stop. The rest of the time is for unwinding and for the scheduler.
-    pub(super) fn deadline(self) -> Option<Instant> {
+    /// The time of a search that starts now. The rest of the budget is for unwinding and for the scheduler.
+    pub(super) fn timer(self, host: &dyn Host) -> Option<Timer<'_>> {
         match self {
-            Self::Time(time) => Some(Instant::now() + time.mul_f64(0.92)),
+            Self::Time(time) => Some(Timer::start(host, time.mul_f64(0.92))),
             _ => None,
         }
     }

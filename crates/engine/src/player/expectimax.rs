@@ -2,11 +2,12 @@
 
 use base::parameter::Values;
 
-use super::search::{Method, Move, Search};
+use super::moves::Move;
+use super::search::Search;
 use super::settings::{CUTOFF, DEPTH_OFFSET};
-use super::table::Entry;
+use super::transpositions::Entry;
 use crate::game::Board;
-use crate::heuristic::{Evaluator, ILLEGAL, Kernel, MAX_DEPTH, Position, Value};
+use crate::heuristic::{Kernel, MAX_DEPTH, Position, Value};
 
 #[derive(Clone, Copy)]
 pub struct Expectimax {
@@ -14,33 +15,24 @@ pub struct Expectimax {
     depth_offset: i32,
 }
 
-impl Method for Expectimax {
-    const ADVERSARIAL: bool = false;
-    const PATH_DEPENDENT: bool = true;
-
-    fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, _: Value) -> Value {
-        self.chance(search, after, left, 1.0)
-    }
-
-    /// A board with many different tiles has few ways out, and needs a longer look.
-    fn depth_limit(self, board: Board) -> u8 {
-        (board.distinct_tiles() as i32 + self.depth_offset).clamp(3, MAX_DEPTH.into()) as u8
-    }
-
-    fn is_narrow(self, evaluator: &Evaluator) -> bool {
-        evaluator.margin(0).is_some()
-    }
-}
-
 impl Expectimax {
     pub fn new(settings: &Values) -> Self {
         Self { cutoff: settings.of(&CUTOFF), depth_offset: settings.of(&DEPTH_OFFSET) as i32 }
     }
 
+    /// A board with many different tiles has few ways out, and needs a longer look.
+    pub fn depth_limit(self, board: Board) -> u8 {
+        (board.distinct_tiles() as i32 + self.depth_offset).clamp(3, MAX_DEPTH.into()) as u8
+    }
+
+    pub fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8) -> K::Value {
+        self.chance(search, after, left, 1.0)
+    }
+
     /// The spawn's turn. `odds` is the chance of the spawns that led here.
     #[inline(always)]
-    fn chance<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> Value {
-        match search.table.find(after.board(), search.stamp) {
+    fn chance<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> K::Value {
+        match search.recall(after) {
             Some(known) if known.left == left => known.low,
             _ => search.kernel.enter(
                 #[inline(always)]
@@ -50,47 +42,48 @@ impl Expectimax {
     }
 
     #[inline(always)]
-    fn average<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> Value {
-        let spawns = after.spawns();
-        let tenths = 10 * Value::from(spawns.cells());
-        let odds_of_a_tenth = odds / tenths as f64;
-        let mut sum = 0;
+    fn average<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, odds: f64) -> K::Value {
         if search.meter.must_stop() {
-            return 0;
-        } else if left == 1 {
-            search.last_layer(after, |_, [two, four]| sum += 9 * two + four);
+            return Value::ZERO;
+        }
+        let spawns = after.spawns();
+        let tenths = 10 * i64::from(spawns.cells());
+        let odds_of_a_tenth = odds / tenths as f64;
+        let mut sum = K::Value::ZERO;
+        if left == 1 {
+            search.last_layer(after, |_, [two, four]| sum = sum + (two.times(9) + four));
         } else if 9.0 * odds_of_a_tenth < self.cutoff {
-            search.replies(
+            search.best_replies(
                 after,
                 #[inline(always)]
-                |search, two, one, other| {
-                    sum += 9 * cut_short(search, after.with(two), one[0].max(other[0]), left)
-                        + cut_short(search, after.with(two.as_four()), one[1].max(other[1]), left);
+                |search, two, best| {
+                    let after_two = cut_short(search, after.with(two), best[0], left);
+                    let after_four = cut_short(search, after.with(two.as_four()), best[1], left);
+                    sum = sum + (after_two.times(9) + after_four);
                 },
             );
         } else {
             for spawn in spawns.starting_at(search.first_spawn) {
                 let odds = odds_of_a_tenth * spawn.tenths() as f64;
-                sum += spawn.tenths() * self.player(search, after.with(spawn), left, odds);
+                sum = sum + self.player(search, after.with(spawn), left, odds).times(spawn.tenths());
             }
         }
-        if !search.meter.stopped {
-            search.table.store(after.board(), search.stamp, Entry::exact(left, sum.div_euclid(tenths)));
-        }
-        sum.div_euclid(tenths)
+        let average = sum.divided_by(tenths);
+        search.remember(after, Entry::exact(left, average));
+        average
     }
 
     #[inline(always)]
-    fn player<K: Kernel>(self, search: &mut Search<K>, board: K::Position, left: u8, odds: f64) -> Value {
+    fn player<K: Kernel>(self, search: &mut Search<K>, board: K::Position, left: u8, odds: f64) -> K::Value {
         let moves = search.moves(board);
         if odds < self.cutoff {
             return cut_short(search, board, moves.best_evaluation(), left);
         }
-        let (evaluator, mut best) = (search.evaluator, ILLEGAL);
-        if let Some(margin) = evaluator.margin(left - 1) {
+        let mut best = K::Value::ILLEGAL;
+        if let Some(margin) = search.scoring.margin(left - 1) {
             // Where the best line is in danger its value is low, and so every other move gets its turn.
             for slide in moves.best_first() {
-                if evaluator.held(slide.evaluation, left - 1) + margin < best {
+                if search.scoring.held(slide.evaluation, left - 1) + margin < best {
                     break;
                 }
                 best = best.max(self.line(search, slide, left - 1, odds));
@@ -104,13 +97,13 @@ impl Expectimax {
     }
 
     #[inline(always)]
-    fn line<K: Kernel>(self, search: &mut Search<K>, slide: Move<K::Position>, left: u8, odds: f64) -> Value {
-        search.evaluator.on_path(slide.evaluation, left) + self.chance(search, slide.after, left, odds)
+    fn line<K: Kernel>(self, search: &mut Search<K>, slide: Move<K>, left: u8, odds: f64) -> K::Value {
+        search.on_path(slide, left) + self.chance(search, slide.after, left, odds)
     }
 }
 
 /// The value of a board too unlikely to search, from the best evaluation among its moves.
 #[inline(always)]
-fn cut_short<K: Kernel>(search: &Search<K>, board: K::Position, best: Value, left: u8) -> Value {
-    if best == ILLEGAL { search.or_dead(best, board, left) } else { search.evaluator.held(best, left - 1) }
+fn cut_short<K: Kernel>(search: &Search<K>, board: K::Position, best: K::Value, left: u8) -> K::Value {
+    if best == Value::ILLEGAL { search.or_dead(best, board, left) } else { search.scoring.held(best, left - 1) }
 }

@@ -1,19 +1,25 @@
 //! The players, behind one trait; their budgets and settings.
 
+mod algorithm;
 mod alphabeta;
 mod budget;
+mod deepening;
 mod expectimax;
 mod expectiminimax;
 mod kind;
+mod meter;
 mod minimax;
 mod montecarlo;
+mod moves;
 mod random;
+mod root;
+mod scoring;
 mod search;
 pub mod settings;
 mod spec;
 mod survival;
-mod table;
 mod textbook;
+mod transpositions;
 mod tree_player;
 mod uct;
 mod worst_tile;
@@ -44,6 +50,8 @@ pub struct Decision {
     pub depth: u8,
     /// Slides tried, or playouts played.
     pub nodes: u64,
+    /// A board on which the evaluation failed. The move is then legal, but means nothing.
+    pub fault: Option<Board>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -63,16 +71,7 @@ fn best_direction<T: PartialOrd + Copy>(keys: [Option<T>; 4]) -> Option<Directio
     legal.reduce(|best, next| if keys[next as usize] > keys[best as usize] { next } else { best })
 }
 
-/// Runs `work` once on each of `threads` threads, this one first among them.
-fn on_threads<R: Send>(threads: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-    std::thread::scope(|scope| {
-        let work = &work;
-        let helpers: Vec<_> = (1..threads).map(|index| scope.spawn(move || work(index))).collect();
-        let mut results = vec![work(0)];
-        results.extend(helpers.into_iter().map(|helper| helper.join().expect("a search does not panic")));
-        results
-    })
-}
-
+#[cfg(test)]
+mod function_tests;
 #[cfg(test)]
 mod tests;

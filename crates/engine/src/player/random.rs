@@ -28,7 +28,8 @@ impl Strategy for RandomPlayer {
 
     fn choose(&mut self, board: Board, _: &Cancel) -> Decision {
         let pick = stream(self.0, board, 0).below(board.moves().count() as u32);
-        Decision { direction: board.moves().nth(pick as usize).map(|(direction, _)| direction), depth: 0, nodes: 0 }
+        let direction = board.moves().nth(pick as usize).map(|(direction, _)| direction);
+        Decision { direction, ..Decision::default() }
     }
 
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {

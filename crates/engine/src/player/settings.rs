@@ -23,6 +23,8 @@ pub const CHANCE_LAYERS: Parameter =
     whole("chance_layers", "spawn layers averaged before the adversary takes over", 2.0, 0.0, 32.0);
 pub const ORDERING: Parameter =
     whole("ordering", "0 textbook order, 1 the fast search, 2 perfect order from an oracle", 1.0, 0.0, 2.0);
+pub const AFTER_SPAWN: Parameter =
+    whole("after_spawn", "evaluate boards after the new tile, and not after the slide", 0.0, 0.0, 1.0);
 pub const EXPLORATION: Parameter =
     Parameter { name: "exploration", meaning: "c in UCB1", neutral: 0.5, min: 0.0, max: 100.0, whole: false };
 pub const ABSOLUTE_PRUNING: Parameter =
@@ -30,11 +32,12 @@ pub const ABSOLUTE_PRUNING: Parameter =
 
 pub fn of(kind: Kind) -> &'static [&'static Parameter] {
     match kind {
-        Kind::Alphabeta => &[&ORDERING],
-        Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET],
-        Kind::Expectiminimax => &[&CHANCE_LAYERS],
+        Kind::Alphabeta => &[&ORDERING, &AFTER_SPAWN],
+        Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET, &AFTER_SPAWN],
+        Kind::Expectiminimax => &[&CHANCE_LAYERS, &AFTER_SPAWN],
+        Kind::Minimax | Kind::WorstTile | Kind::Greedy => &[&AFTER_SPAWN],
         Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],
-        Kind::Minimax | Kind::WorstTile | Kind::Greedy | Kind::Montecarlo | Kind::Random => &[],
+        Kind::Montecarlo | Kind::Random => &[],
     }
 }
 

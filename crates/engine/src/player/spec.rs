@@ -1,25 +1,24 @@
 //! Everything that decides how a player plays.
 
 use std::fmt;
+use std::sync::Arc;
 
 use base::error::{Error, Result};
 use base::parameter::{Parameter, Values};
 use serde::{Deserialize, Serialize};
 
-use super::alphabeta::AlphaBeta;
+use super::algorithm::Algorithm;
 use super::expectimax::Expectimax;
 use super::expectiminimax::Expectiminimax;
-use super::minimax::Minimax;
 use super::montecarlo::MonteCarlo;
 use super::random::RandomPlayer;
-use super::search::Method;
-use super::settings::{self, CHANCE_LAYERS, ORDERING};
+use super::settings::{self, AFTER_SPAWN, CHANCE_LAYERS, ORDERING};
 use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
-use super::worst_tile::WorstTile;
 use super::{Budget, Kind, Strategy};
-use crate::heuristic::parameters;
+use crate::heuristic::{AfterSpawn, Evaluation, NewTile, parameters};
+use crate::host::Host;
 
 /// In a list of parameters, this stands before the name of a setting.
 const SETTING_PREFIX: &str = "player.";
@@ -71,33 +70,48 @@ impl PlayerSpec {
         matches!(self.budget, Some(Budget::Time(_)))
     }
 
-    /// `threads` share each move under a time budget. Other budgets use one, so that their moves never vary.
-    pub fn build(&self, threads: usize) -> Box<dyn Strategy> {
+    /// A player that judges boards by `evaluation`. Of the weights it reads only the search's own, such as `death`.
+    /// The host is used only under a time budget.
+    pub fn build(&self, evaluation: &Evaluation, host: Arc<dyn Host>) -> Box<dyn Strategy> {
         if self.is_timed() {
             crate::heuristic::build_shared_tables();
         }
-        let threads = if self.is_timed() { threads } else { 1 };
+        // With no budget the depth is 1: the evaluation alone decides.
         let budget = self.budget.unwrap_or(Budget::Depth(1));
-        match self.kind {
+        let algorithm = match self.kind {
             Kind::Alphabeta => match self.settings.of(&ORDERING) as u8 {
-                1 => self.tree(AlphaBeta, budget, threads),
-                ordering => self.tree(Textbook { oracle: ordering == 2 }, budget, threads),
+                0 => Algorithm::Textbook(Textbook::Unordered),
+                1 => Algorithm::AlphaBeta,
+                _ => Algorithm::Textbook(Textbook::Oracle),
             },
-            // With no budget the depth is 1: the evaluation alone decides.
-            Kind::Minimax | Kind::Greedy => self.tree(Minimax, budget, threads),
-            Kind::WorstTile => self.tree(WorstTile, budget, threads),
-            Kind::Expectimax => self.tree(Expectimax::new(&self.settings), budget, threads),
+            Kind::Minimax | Kind::Greedy => Algorithm::Minimax,
+            Kind::WorstTile => Algorithm::WorstTile,
+            Kind::Expectimax => Algorithm::Expectimax(Expectimax::new(&self.settings)),
             Kind::Expectiminimax => {
-                self.tree(Expectiminimax { layers: self.settings.of(&CHANCE_LAYERS) as u8 }, budget, threads)
+                Algorithm::Expectiminimax(Expectiminimax { layers: self.settings.of(&CHANCE_LAYERS) as u8 })
             }
-            Kind::Montecarlo => Box::new(MonteCarlo::new(budget, threads)),
-            Kind::Uct => Box::new(Uct::new(&self.settings, budget, threads)),
-            Kind::Random => Box::new(RandomPlayer::new()),
+            Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
+            Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
+            Kind::Random => return Box::new(RandomPlayer::new()),
+        };
+        match self.at_the_leaves(evaluation) {
+            Evaluation::Terms(terms) => Box::new(TreePlayer::new(algorithm, budget, terms, &self.weights, host)),
+            Evaluation::Function(function) => {
+                Box::new(TreePlayer::new(algorithm, budget, function, &self.weights, host))
+            }
         }
     }
 
-    fn tree(&self, method: impl Method, budget: Budget, threads: usize) -> Box<dyn Strategy> {
-        Box::new(TreePlayer::new(method, &self.weights, budget, threads))
+    /// What a board after a slide is worth to this player.
+    fn at_the_leaves(&self, evaluation: &Evaluation) -> Evaluation {
+        if self.settings.of(&AFTER_SPAWN) == 0.0 {
+            return evaluation.clone();
+        }
+        let tile = match self.kind {
+            Kind::Alphabeta | Kind::Minimax | Kind::WorstTile => NewTile::Worst,
+            _ => NewTile::Average,
+        };
+        Evaluation::function(AfterSpawn { function: evaluation.as_function(), tile })
     }
 }
 

@@ -1,11 +1,11 @@
 //! Whether the player lives through the next moves, whatever the boards are worth.
 
 use super::search::Search;
-use super::table::Entry;
-use crate::heuristic::{Kernel, Position, Value};
+use super::transpositions::Entry;
+use crate::heuristic::{Kernel, Position};
 
 /// A chance of 1.
-pub const CERTAIN: Value = 1 << 40;
+pub const CERTAIN: i64 = 1 << 40;
 
 /// A turn fills at most one cell, and only a full board is dead.
 #[inline(always)]
@@ -18,7 +18,7 @@ pub fn is_sure<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) 
     if left == 0 || has_room(after, left) || search.meter.must_stop() {
         return true;
     }
-    if let Some(known) = search.table.find(after.board(), search.stamp)
+    if let Some(known) = search.table.find::<i64>(after.board(), search.stamp)
         && known.left == left
     {
         return known.low == CERTAIN;
@@ -29,17 +29,17 @@ pub fn is_sure<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) 
             || moves.best_first().any(|slide| is_sure(search, slide.after, left - 1))
     });
     if !search.meter.stopped {
-        search.table.store(after.board(), search.stamp, Entry::exact(left, Value::from(sure) * CERTAIN));
+        search.table.store(after.board(), search.stamp, Entry::exact(left, i64::from(sure) * CERTAIN));
     }
     sure
 }
 
 /// The chance that the best play makes `left` more moves against real spawns.
-pub fn chance<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -> Value {
+pub fn chance<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -> i64 {
     if left == 0 || has_room(after, left) || search.meter.must_stop() {
         return CERTAIN;
     }
-    if let Some(known) = search.table.find(after.board(), search.stamp)
+    if let Some(known) = search.table.find::<i64>(after.board(), search.stamp)
         && known.left == left
     {
         return known.low;
@@ -55,7 +55,7 @@ pub fn chance<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -
         }
         sum += spawn.tenths() * best;
     }
-    let average = sum / (10 * Value::from(after.spawns().cells()));
+    let average = sum / (10 * i64::from(after.spawns().cells()));
     if !search.meter.stopped {
         search.table.store(after.board(), search.stamp, Entry::exact(left, average));
     }

@@ -1,15 +1,43 @@
+use std::sync::Arc;
+use std::time::Duration;
+
 use base::parameter::Values;
 use base::seed::Seed;
 use proptest::prelude::*;
 
-use super::{Budget, Explanation, Kind, PlayerSpec};
+use super::scoring::Scoring;
+use super::{Budget, Explanation, Kind, PlayerSpec, Strategy};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Game, arbitrary};
 use crate::heuristic::tests::any_weights;
-use crate::heuristic::{Evaluator, Value};
+use crate::heuristic::{Evaluation, Evaluator, Terms};
+use crate::host::{FakeHost, Host};
+
+impl PlayerSpec {
+    fn with_terms(&self) -> Box<dyn Strategy> {
+        self.build(&Evaluation::terms(&self.weights), FakeHost::shared())
+    }
+}
+
+/// The terms, and the worth of lines of their boards.
+struct Judge {
+    terms: Terms,
+    scoring: Scoring<i64>,
+}
+
+impl Judge {
+    fn new(weights: &Values) -> Self {
+        let terms = Terms::new(weights);
+        Self { scoring: Scoring::new(weights, terms.units()), terms }
+    }
+
+    fn dead(&self, board: Board, left: u8) -> i64 {
+        self.scoring.dead(self.terms.evaluate(board), left, self.scoring.death(std::iter::empty()))
+    }
+}
 
 /// A player as the command line names it, with the shipped weights of its kind.
-fn spec(text: &str) -> PlayerSpec {
+pub fn spec(text: &str) -> PlayerSpec {
     let (kind, options) = text.split_once(':').unwrap_or((text, ""));
     let mut spec = PlayerSpec::new(kind.parse().unwrap());
     spec.weights = match spec.kind {
@@ -41,72 +69,70 @@ fn shipped(name: &str) -> Values {
 }
 
 fn explain(text: &str, weights: &Values, board: Board) -> Explanation {
-    let mut player = PlayerSpec { weights: weights.clone(), ..spec(text) }.build(1);
+    let mut player = PlayerSpec { weights: weights.clone(), ..spec(text) }.with_terms();
     let explanation = player.explain(board, &Cancel::default());
     assert_eq!(player.choose(board, &Cancel::default()).direction, explanation.decision.direction, "{text}");
     explanation
 }
 
 /// A line's value by its definition: `layers` of spawns averaged, then the worst, with no pruning and no table.
-fn plain_value(evaluator: &Evaluator, after: Board, left: u8, layers: u8) -> Value {
-    let path = evaluator.on_path(evaluator.evaluate(after), left);
+fn plain_value(judge: &Judge, after: Board, left: u8, layers: u8) -> i64 {
+    let path = judge.scoring.on_path(judge.terms.evaluate(after), left);
     if left == 0 {
         return path;
     }
     let values = after.spawns().map(|spawn| {
         let board = after.with(spawn);
-        let best =
-            board.moves().map(|(_, next)| plain_value(evaluator, next, left - 1, layers.saturating_sub(1))).max();
-        (spawn.tenths(), best.unwrap_or(evaluator.dead(evaluator.evaluate(board), left)))
+        let best = board.moves().map(|(_, next)| plain_value(judge, next, left - 1, layers.saturating_sub(1))).max();
+        (spawn.tenths(), best.unwrap_or(judge.dead(board, left)))
     });
     path + match layers {
         0 => values.map(|(_, value)| value).min().unwrap(),
-        _ => values
-            .map(|(tenths, value)| tenths * value)
-            .sum::<Value>()
-            .div_euclid(10 * Value::from(after.spawns().cells())),
+        _ => {
+            values.map(|(tenths, value)| tenths * value).sum::<i64>().div_euclid(10 * i64::from(after.spawns().cells()))
+        }
     }
 }
 
 fn plain_values(weights: &Values, board: Board, depth: u8, layers: u8) -> [Option<f64>; 4] {
-    let evaluator = Evaluator::new(weights);
+    let judge = Judge::new(weights);
     Direction::ALL.map(|direction| {
         board
             .slide(direction)
-            .map(|(after, _)| evaluator.in_user_units(plain_value(&evaluator, after, depth - 1, layers)))
+            .map(|(after, _)| judge.scoring.in_user_units(plain_value(&judge, after, depth - 1, layers)))
     })
 }
 
 /// Expectimax by its definition, with its cut-off and its margin.
-fn plain_average(evaluator: &Evaluator, after: Board, left: u8, odds: f64, cutoff: f64) -> Value {
-    let path = evaluator.on_path(evaluator.evaluate(after), left);
+fn plain_average(judge: &Judge, after: Board, left: u8, odds: f64, cutoff: f64) -> i64 {
+    let path = judge.scoring.on_path(judge.terms.evaluate(after), left);
     if left == 0 {
         return path;
     }
-    let tenths = 10 * Value::from(after.spawns().cells());
+    let tenths = 10 * i64::from(after.spawns().cells());
     let weighted = after.spawns().map(|spawn| {
         let (board, odds) = (after.with(spawn), odds / tenths as f64 * spawn.tenths() as f64);
         let mut moves: Vec<Board> = board.moves().map(|(_, next)| next).collect();
-        moves.sort_by_key(|&next| -evaluator.evaluate(next));
+        moves.sort_by_key(|&next| -judge.terms.evaluate(next));
         let mut best = None;
         for next in moves {
-            let looks = evaluator.held(evaluator.evaluate(next), left - 1);
+            let looks = judge.scoring.held(judge.terms.evaluate(next), left - 1);
             if odds < cutoff {
                 best = best.or(Some(looks));
-            } else if evaluator.margin(left - 1).is_some_and(|margin| Some(looks + margin) < best) {
+            } else if judge.scoring.margin(left - 1).is_some_and(|margin| Some(looks + margin) < best) {
                 break;
             } else {
-                best = best.max(Some(plain_average(evaluator, next, left - 1, odds, cutoff)));
+                best = best.max(Some(plain_average(judge, next, left - 1, odds, cutoff)));
             }
         }
-        spawn.tenths() * best.unwrap_or(evaluator.dead(evaluator.evaluate(board), left))
+        spawn.tenths() * best.unwrap_or(judge.dead(board, left))
     });
-    path + weighted.sum::<Value>().div_euclid(tenths)
+    path + weighted.sum::<i64>().div_euclid(tenths)
 }
 
 fn plain_averages(weights: &Values, board: Board, depth: u8, cutoff: f64) -> [Option<f64>; 4] {
-    let evaluator = Evaluator::new(weights);
-    let value = |after| evaluator.in_user_units(plain_average(&evaluator, after, depth - 1, 1.0, cutoff));
+    let judge = Judge::new(weights);
+    let value = |after| judge.scoring.in_user_units(plain_average(&judge, after, depth - 1, 1.0, cutoff));
     Direction::ALL.map(|direction| board.slide(direction).map(|(after, _)| value(after)))
 }
 
@@ -118,7 +144,7 @@ fn plain_survival(after: Board, left: u8) -> f64 {
 
 /// The boards of one game.
 fn boards_of(text: &str, seed: u64) -> Vec<Board> {
-    let (mut game, mut player, mut boards) = (Game::new(seed), spec(text).build(1), Vec::new());
+    let (mut game, mut player, mut boards) = (Game::new(seed), spec(text).with_terms(), Vec::new());
     player.begin_game(Seed(seed));
     while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
         boards.push(game.board());
@@ -157,7 +183,7 @@ proptest! {
     fn every_player_finds_a_legal_move_while_there_is_one(weights in any_weights(), board in arbitrary::board()) {
         for kind in Kind::ALL {
             let budget = [Budget::Nodes(300), Budget::Playouts(40)].into_iter().find(|&budget| kind.check(budget).is_ok());
-            let mut player = PlayerSpec { budget, weights: weights.clone(), ..PlayerSpec::new(kind) }.build(1);
+            let mut player = PlayerSpec { budget, weights: weights.clone(), ..PlayerSpec::new(kind) }.with_terms();
             match player.choose(board, &Cancel::default()).direction {
                 Some(direction) => prop_assert!(board.slide(direction).is_some()),
                 None => prop_assert!(board.moves().next().is_none()),
@@ -211,7 +237,7 @@ fn scaling_every_weight_changes_no_move() {
             .into_iter()
             .collect()
     };
-    let build = |k| PlayerSpec { weights: weights(k), ..spec("alphabeta:depth=2") }.build(1);
+    let build = |k| PlayerSpec { weights: weights(k), ..spec("alphabeta:depth=2") }.with_terms();
     let (mut one, mut other) = (build(1.0), build(0.003));
     for board in boards_of("greedy", 2) {
         assert_eq!(one.choose(board, &Cancel::default()).direction, other.choose(board, &Cancel::default()).direction);
@@ -223,7 +249,7 @@ fn a_node_budget_is_kept_and_asking_for_values_changes_no_move() {
     let mut narrow = spec("expectimax:nodes=3000");
     narrow.weights.set("margin", 30.0);
     for spec in [spec("alphabeta:nodes=3000"), spec("expectimax:nodes=3000"), narrow] {
-        let (mut quiet, mut asked) = (spec.build(1), spec.build(1));
+        let (mut quiet, mut asked) = (spec.with_terms(), spec.with_terms());
         for board in boards_of("greedy", 3).into_iter().take(300) {
             let decision = quiet.choose(board, &Cancel::default());
             assert!(decision.nodes < 3700 && (decision.depth > 1 || board.moves().count() == 1), "{decision:?}");
@@ -239,7 +265,7 @@ fn a_margin_saves_most_nodes_and_an_ample_budget_goes_straight_to_the_full_depth
     let mut narrow = wide.clone();
     narrow.set("margin", 30.0);
     let choose = |text: &str, weights: &Values, board| {
-        PlayerSpec { weights: weights.clone(), ..spec(text) }.build(1).choose(board, &cancel)
+        PlayerSpec { weights: weights.clone(), ..spec(text) }.with_terms().choose(board, &cancel)
     };
     let (mut with, mut without) = (0, 0);
     let has_a_choice = |board: &Board| board.moves().count() > 1;
@@ -259,7 +285,7 @@ fn a_margin_saves_most_nodes_and_an_ample_budget_goes_straight_to_the_full_depth
 
 #[test]
 fn absolute_pruning_saves_playouts_and_changes_no_move() {
-    let build = |pruning| spec(&format!("uct:playouts=500,absolute_pruning={pruning}")).build(1);
+    let build = |pruning| spec(&format!("uct:playouts=500,absolute_pruning={pruning}")).with_terms();
     let (mut pruned, mut whole, mut saved) = (build("on"), build("off"), 0);
     for board in boards_of("random", 4) {
         let (short, long) = (pruned.choose(board, &Cancel::default()), whole.choose(board, &Cancel::default()));
@@ -269,12 +295,32 @@ fn absolute_pruning_saves_playouts_and_changes_no_move() {
     assert!(saved > 0);
 }
 
+#[derive(Default)]
+struct ThreeThreads(FakeHost);
+
+impl Host for ThreeThreads {
+    fn now(&self) -> Duration {
+        self.0.now()
+    }
+
+    fn threads(&self) -> usize {
+        3
+    }
+
+    #[allow(clippy::disallowed_methods)]
+    fn on_threads(&self, work: &(dyn Fn(usize) + Sync)) {
+        std::thread::scope(|scope| (0..3).for_each(|thread| drop(scope.spawn(move || work(thread)))));
+    }
+}
+
 #[test]
 fn threads_that_share_a_table_find_the_values_of_one() {
     let board = *boards_of("greedy", 5).iter().rev().nth(20).unwrap();
     // These weights have no `trust`. An average under a cut-off depends on which line reaches a board first.
     let timed = spec("alphabeta:time=20ms,weights=alphabeta-2");
-    let shared = timed.build(3).explain(board, &Cancel::default());
+    let shared = timed
+        .build(&Evaluation::terms(&timed.weights), Arc::new(ThreeThreads::default()))
+        .explain(board, &Cancel::default());
     assert_eq!(
         shared.values,
         explain(&format!("alphabeta:depth={}", shared.decision.depth), &timed.weights, board).values

@@ -1,38 +1,36 @@
-//! Alpha-beta as the textbook has it, to measure what ordering is worth: in no order, or in the perfect one.
+//! Alpha-beta as the textbook has it, to measure what ordering is worth.
 
 use super::alphabeta;
-use super::search::{INFINITE, Method, Move, Search};
-use crate::heuristic::{ILLEGAL, Kernel, Position, Value};
+use super::moves::Move;
+use super::search::Search;
+use crate::heuristic::{Kernel, Position, Value};
 
-#[derive(Clone, Copy)]
-pub struct Textbook {
-    /// Try moves and spawns in the order of their true values, which are found without counting their nodes.
-    pub oracle: bool,
-}
-
-impl Method for Textbook {
-    const ADVERSARIAL: bool = true;
-
-    fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, floor: Value) -> Value {
-        self.adversary(search, after, left, floor, INFINITE)
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Textbook {
+    /// Tries moves and spawns as they come.
+    Unordered,
+    /// Tries them in the order of their true values, which are found without counting their nodes.
+    Oracle,
 }
 
 impl Textbook {
-    fn adversary<K: Kernel>(
+    #[inline(never)]
+    pub fn adversary<K: Kernel>(
         self,
         search: &mut Search<K>,
         after: K::Position,
         left: u8,
-        alpha: Value,
-        beta: Value,
-    ) -> Value {
+        alpha: K::Value,
+        beta: K::Value,
+    ) -> K::Value {
         if search.meter.must_stop() {
-            return 0;
+            return Value::ZERO;
         }
         let mut boards: Vec<_> = after.spawns().map(|spawn| after.with(spawn)).collect();
-        self.sort(search, &mut boards, |search, board| alphabeta::player(search, board, left, -INFINITE, INFINITE));
-        let mut worst = INFINITE;
+        if self == Self::Oracle {
+            boards = sorted(boards, &mut |board| true_value_of_board(search, board, left));
+        }
+        let mut worst = K::Value::INFINITE;
         for board in boards {
             worst = worst.min(self.player(search, board, left, alpha, beta.min(worst)));
             if worst <= alpha {
@@ -47,41 +45,62 @@ impl Textbook {
         search: &mut Search<K>,
         board: K::Position,
         left: u8,
-        alpha: Value,
-        beta: Value,
-    ) -> Value {
-        let counted = search.meter.nodes;
-        let mut moves: Vec<_> = search.moves_outlined(board).legal().collect();
-        search.meter.nodes = counted;
-        let line =
-            |search: &mut Search<K>, slide: Move<K::Position>, below: &dyn Fn(&mut Search<K>, Value) -> Value| {
-                let path = search.evaluator.on_path(slide.evaluation, left - 1);
-                if left == 1 { path } else { path + below(search, path) }
-            };
-        self.sort(search, &mut moves, |search, slide| {
-            -line(search, slide, &|search, _| alphabeta::adversary(search, slide.after, left - 1, -INFINITE, INFINITE))
-        });
-        let (mut best, mut tried) = (ILLEGAL, if self.oracle { moves.len() } else { 4 });
+        alpha: K::Value,
+        beta: K::Value,
+    ) -> K::Value {
+        let mut moves = legal_moves(search, board);
+        if self == Self::Oracle {
+            moves = sorted(moves, &mut |slide| -true_value_of_move(search, slide, left - 1));
+        }
+        let mut best = K::Value::ILLEGAL;
+        // Only an oracle knows which slides are illegal without trying them.
+        let mut tried = if self == Self::Oracle { moves.len() } else { 4 };
         for (index, slide) in moves.into_iter().enumerate() {
-            let alpha = alpha.max(best);
-            let below =
-                |search: &mut Search<K>, path| self.adversary(search, slide.after, left - 1, alpha - path, beta - path);
-            best = best.max(line(search, slide, &below));
+            let mut value = search.on_path(slide, left - 1);
+            if left > 1 {
+                let alpha_below = alpha.max(best).minus_rounded_down(value);
+                let beta_below = beta.minus_rounded_up(value);
+                value = value + self.adversary(search, slide.after, left - 1, alpha_below, beta_below);
+            }
+            best = best.max(value);
             if best >= beta {
-                // Without an oracle the illegal slides before this one were tried too.
-                tried = 1 + if self.oracle { index } else { slide.direction as usize };
+                tried = 1 + if self == Self::Oracle { index } else { slide.direction as usize };
                 break;
             }
         }
         search.meter.nodes += tried as u64;
         search.or_dead(best, board, left)
     }
+}
 
-    fn sort<K, T: Copy>(self, search: &mut Search<K>, items: &mut [T], key: impl Fn(&mut Search<K>, T) -> Value) {
-        if self.oracle {
-            let counted = search.meter.nodes;
-            items.sort_by_cached_key(|&item| key(search, item));
-            search.meter.nodes = counted;
-        }
+fn uncounted<K: Kernel, R>(search: &mut Search<K>, work: impl FnOnce(&mut Search<K>) -> R) -> R {
+    let nodes = search.meter.nodes;
+    let result = work(search);
+    search.meter.nodes = nodes;
+    result
+}
+
+fn legal_moves<K: Kernel>(search: &mut Search<K>, board: K::Position) -> Vec<Move<K>> {
+    uncounted(search, |search| search.moves_outlined(board).legal().collect())
+}
+
+fn true_value_of_board<K: Kernel>(search: &mut Search<K>, board: K::Position, left: u8) -> K::Value {
+    let moves = legal_moves(search, board);
+    let best = moves.into_iter().map(|slide| true_value_of_move(search, slide, left - 1)).max();
+    search.or_dead(best.unwrap_or(Value::ILLEGAL), board, left)
+}
+
+fn true_value_of_move<K: Kernel>(search: &mut Search<K>, slide: Move<K>, left: u8) -> K::Value {
+    let path = search.on_path(slide, left);
+    if left == 0 {
+        return path;
     }
+    path + uncounted(search, |search| alphabeta::adversary_outlined(search, slide.after, left, -K::Value::INFINITE))
+}
+
+/// From the lowest key up. Only places are sorted, so that the sort is compiled once for all kernels.
+fn sorted<T: Copy, V: Value>(items: Vec<T>, key: &mut dyn FnMut(T) -> V) -> Vec<T> {
+    let mut places: Vec<(V, usize)> = items.iter().map(|&item| key(item)).zip(0..).collect();
+    places.sort_unstable();
+    places.into_iter().map(|(_, place)| items[place]).collect()
 }

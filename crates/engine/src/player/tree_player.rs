@@ -1,297 +1,158 @@
-//! The root of every tree search: picks the kernel, deepens within the budget, and chooses among the four moves.
+//! A player that searches a tree: what it keeps from move to move, and how a move is set up and shared among threads.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use base::parameter::Values;
 use base::seed::Seed;
 
-use super::expectimax::Expectimax;
-use super::search::{INFINITE, Killers, Meter, Method, Moves, Search};
-use super::table::{Stamp, Table};
-use super::{Budget, Decision, Explanation, Strategy, best_direction, on_threads, survival};
+use super::algorithm::Algorithm;
+use super::deepening::{Deepening, Limit};
+use super::meter::Meter;
+use super::root::{Root, RootResult, STAMPS_A_MOVE, Wanted};
+use super::scoring::Scoring;
+use super::search::{Killers, Search};
+use super::transpositions::{Stamp, Transpositions};
+use super::{Budget, Decision, Explanation, Strategy, survival};
 use crate::cancel::Cancel;
-use crate::game::{Board, Direction, Spawn};
-use crate::heuristic::{Evaluator, ILLEGAL, Kernel, MAX_DEPTH, Packed, Value, Wide};
+use crate::game::{Board, Spawn};
+use crate::heuristic::{Evaluator, Kernel, KernelTask, Position, Value};
+use crate::host::{Host, Timer, share_move};
 
-pub struct TreePlayer<M> {
-    root: Root<M>,
+pub struct TreePlayer<E: Evaluator + ?Sized> {
+    evaluator: Arc<E>,
+    shared: Shared<E::Value>,
     killers: Killers,
-    threads: usize,
+    host: Arc<dyn Host>,
 }
 
 /// What the threads of one move share.
-struct Root<M> {
-    method: M,
+struct Shared<V> {
+    algorithm: Algorithm,
     budget: Budget,
-    evaluator: Evaluator,
-    table: Table,
+    scoring: Scoring<V>,
+    table: Transpositions,
     /// The first of this move's stamps.
     stamps: Stamp,
 }
 
-/// A move's stamps: one for values that hold at every depth, and one a depth for those that do not.
-const SHARED_VALUES: Stamp = 0;
-const SURE_SURVIVAL: Stamp = 40;
-const SURVIVAL_CHANCES: Stamp = 41;
-const STAMPS_A_MOVE: Stamp = 42;
-
-/// The result of searching to one depth.
-#[derive(Clone, Copy, Default)]
-struct Verdict {
-    decision: Decision,
-    /// By direction. Only the best is exact, unless all were asked for.
-    values: [Option<Value>; 4],
-    survival: Option<[Value; 4]>,
-    averaged: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Request<'a> {
-    board: Board,
-    /// Whether every direction's value is wanted.
-    exact: bool,
-    deadline: Option<Instant>,
+/// One thread's search for one move.
+struct Turn<'a, V> {
+    shared: &'a Shared<V>,
+    wanted: Wanted,
+    timer: Option<&'a Timer<'a>>,
     cancel: &'a Cancel,
+    killers: &'a mut Killers,
+    first_spawn: Spawn,
 }
 
-impl<M: Method> TreePlayer<M> {
-    pub fn new(method: M, weights: &Values, budget: Budget, threads: usize) -> Self {
-        // The smallest table that holds a move's tree stays in the cache. Its size may depend on nothing but the
-        // budget, because what it forgets changes the count of nodes.
-        let bits = match budget {
-            Budget::Depth(depth) => 3 * u32::from(depth) + 1,
-            Budget::Nodes(nodes) | Budget::Playouts(nodes) => nodes.ilog2().saturating_sub(3),
-            Budget::Time(time) => (time.as_micros() + 1).ilog2() + 5,
-        };
-        // A narrow tree seldom comes near its budget.
-        let evaluator = Evaluator::new(weights);
-        let bits = if method.is_narrow(&evaluator) { bits.min(14).max(bits.saturating_sub(4)) } else { bits };
-        let root = Root { method, budget, evaluator, table: Table::new(bits.clamp(6, 19)), stamps: 0 };
-        Self { root, killers: [Spawn::default(); 64], threads }
+impl<E: Evaluator + ?Sized> TreePlayer<E> {
+    pub fn new(algorithm: Algorithm, budget: Budget, evaluator: Arc<E>, weights: &Values, host: Arc<dyn Host>) -> Self {
+        let scoring = Scoring::new(weights, evaluator.units());
+        let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
+        let shared = Shared { algorithm, budget, scoring, table, stamps: 0 };
+        Self { evaluator, shared, killers: [Spawn::default(); 64], host }
     }
 
-    #[inline(always)]
-    fn think(&mut self, board: Board, exact: bool, cancel: &Cancel) -> Verdict {
-        self.root.stamps += STAMPS_A_MOVE;
-        let request = Request { board, exact, deadline: self.root.budget.deadline(), cancel };
-        if self.threads == 1 {
-            return self.root.think(&request, &mut self.killers, Spawn::default());
+    fn think(&mut self, board: Board, wanted: Wanted, cancel: &Cancel) -> Explanation {
+        self.shared.stamps += STAMPS_A_MOVE;
+        let timer = self.shared.budget.timer(&*self.host);
+        let search = |killers: &mut Killers, first_spawn: Spawn| {
+            let turn = Turn { shared: &self.shared, wanted, timer: timer.as_ref(), cancel, killers, first_spawn };
+            let (mut explanation, fault) = self.evaluator.with_kernel(board, turn);
+            explanation.decision.fault = fault;
+            explanation
+        };
+        if timer.is_none() || self.host.threads() == 1 {
+            return search(&mut self.killers, Spawn::default());
         }
         // Every thread runs the whole search, each starting elsewhere, and finds the others' work in the table.
-        let verdicts = on_threads(self.threads, |index| {
-            let first_spawn = Spawn::from_code((16 * index / self.threads * 4) as u32);
-            self.root.think(&request, &mut self.killers.clone(), first_spawn)
+        let by_thread = share_move(timer, |thread| {
+            let first_cell = 16 * thread / self.host.threads();
+            search(&mut self.killers.clone(), Spawn::from_code(4 * first_cell as u32))
         });
-        let mut deepest = verdicts.iter().copied().max_by_key(|verdict| verdict.decision.depth).unwrap_or_default();
-        deepest.decision.nodes = verdicts.iter().map(|verdict| verdict.decision.nodes).sum();
-        deepest
+        let nodes = by_thread.iter().map(|thread| thread.decision.nodes).sum();
+        let fault = by_thread.iter().find_map(|thread| thread.decision.fault);
+        let deepest = by_thread.into_iter().max_by_key(|thread| thread.decision.depth).unwrap_or_default();
+        Explanation { decision: Decision { nodes, fault, ..deepest.decision }, ..deepest }
     }
 }
 
-impl<M: Method> Strategy for TreePlayer<M> {
+/// The smallest table that holds a move's tree stays in the cache. Its size may depend on nothing but the player,
+/// because what it forgets changes the count of nodes.
+fn table_bits(budget: Budget, is_narrow: bool) -> u32 {
+    let bits = match budget {
+        Budget::Depth(depth) => 3 * u32::from(depth) + 1,
+        Budget::Nodes(nodes) | Budget::Playouts(nodes) => nodes.ilog2().saturating_sub(3),
+        Budget::Time(time) => (time.as_micros() + 1).ilog2() + 5,
+    };
+    // A narrow tree seldom comes near its budget.
+    let bits = if is_narrow { bits.min(14).max(bits.saturating_sub(4)) } else { bits };
+    bits.clamp(6, 19)
+}
+
+impl<E: Evaluator + ?Sized> Strategy for TreePlayer<E> {
     fn begin_game(&mut self, _: Seed) {
         self.killers = [Spawn::default(); 64];
     }
 
     fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
-        self.think(board, false, cancel).decision
+        self.think(board, Wanted::BestMove, cancel).decision
     }
 
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {
-        let verdict = self.think(board, true, cancel);
-        Explanation {
-            decision: verdict.decision,
-            averaged: verdict.averaged,
-            values: verdict.values.map(|value| value.map(|value| self.root.evaluator.in_user_units(value))),
-            survival: verdict.survival.map(|chances| chances.map(|chance| chance as f64 / survival::CERTAIN as f64)),
+        self.think(board, Wanted::AllValues, cancel)
+    }
+}
+
+impl<V: Value> KernelTask<V> for Turn<'_, V> {
+    type Output = Explanation;
+
+    #[inline(always)]
+    fn run<K: Kernel<Value = V>>(self, kernel: K, position: K::Position) -> Explanation {
+        kernel.enter(
+            #[inline(always)]
+            || self.search(kernel, position),
+        )
+    }
+}
+
+impl<V: Value> Turn<'_, V> {
+    #[inline(always)]
+    fn search<K: Kernel<Value = V>>(self, kernel: K, position: K::Position) -> Explanation {
+        let Shared { algorithm, budget, scoring, table, stamps } = self.shared;
+        let node_limit = if let Budget::Nodes(nodes) = *budget { nodes } else { u64::MAX };
+        let search = &mut Search {
+            kernel,
+            scoring,
+            death: V::ZERO,
+            table,
+            stamp: *stamps,
+            killers: self.killers,
+            first_spawn: self.first_spawn,
+            meter: Meter::new(node_limit, self.timer, self.cancel),
+        };
+        let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps };
+        search.death = scoring.death(root.moves.legal().map(|slide| slide.evaluation));
+        let result = if let Budget::Depth(depth) = *budget {
+            root.search(search, depth, self.wanted)
+        } else {
+            let limit = self.timer.map_or(Limit::Nodes(node_limit), |&timer| Limit::Time(timer));
+            Deepening { root, limit, max_depth: algorithm.depth_limit(position.board()) }.run(search, self.wanted)
+        };
+        let decision =
+            Decision { direction: result.direction, depth: result.depth, nodes: search.meter.nodes, fault: None };
+        match self.wanted {
+            Wanted::BestMove => Explanation { decision, ..Explanation::default() },
+            Wanted::AllValues => explained(decision, result, scoring),
         }
     }
 }
 
-impl<M: Method> Root<M> {
-    #[inline(always)]
-    fn think(&self, request: &Request, killers: &mut Killers, first_spawn: Spawn) -> Verdict {
-        let evaluator = &self.evaluator;
-        let Some(nibbles) = request.board.as_nibbles(MAX_DEPTH.into()) else {
-            return self.think_with(Wide(evaluator), request.board, request, killers, first_spawn);
-        };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            let kernel = crate::heuristic::Vector::new(Packed::new(evaluator), proof);
-            return self.think_with(kernel, nibbles, request, killers, first_spawn);
-        }
-        self.think_with(Packed::new(evaluator), nibbles, request, killers, first_spawn)
-    }
-
-    #[inline(always)]
-    fn think_with<K: Kernel>(
-        &self,
-        kernel: K,
-        position: K::Position,
-        request: &Request,
-        killers: &mut Killers,
-        first_spawn: Spawn,
-    ) -> Verdict {
-        let node_limit = if let Budget::Nodes(nodes) = self.budget { nodes } else { u64::MAX };
-        let meter = Meter::new(node_limit, request.deadline, request.cancel);
-        let (evaluator, table) = (&self.evaluator, &self.table);
-        let search = &mut Search { kernel, evaluator, table, stamp: self.stamps, killers, first_spawn, meter };
-        search.kernel.enter(
-            #[inline(always)]
-            || {
-                let moves = search.moves(position);
-                let mut verdict = match self.budget {
-                    Budget::Depth(depth) => self.at_depth(search, &moves, depth, request.exact),
-                    _ => self.deepen(search, &moves, request),
-                };
-                verdict.decision.nodes = search.meter.nodes;
-                verdict
-            },
-        )
-    }
-
-    /// Searches one move deeper each time, and keeps the last search that was finished.
-    #[inline(never)]
-    fn deepen<K: Kernel>(&self, search: &mut Search<K>, moves: &Moves<K::Position>, request: &Request) -> Verdict {
-        let at_depth = |search: &mut Search<K>, depth: u8, exact: bool| {
-            search.kernel.enter(
-                #[inline(always)]
-                || self.at_depth(search, moves, depth, exact),
-            )
-        };
-        let timed = request.deadline.map(|deadline| (Instant::now(), deadline));
-        let mut verdict = at_depth(search, 1, request.exact);
-        let (legal, first_killers) = (moves.legal().count(), *search.killers);
-        // A forced move is searched only to be explained, and an exact search is the only one that it has.
-        let exact_throughout = request.exact && (timed.is_some() || legal == 1);
-        let mut lost = 0;
-        let last = if legal > 1 || exact_throughout { self.method.depth_limit(request.board) } else { 1 };
-        if let Budget::Nodes(limit) = self.budget
-            && legal > 1
-            && self.method.is_narrow(search.evaluator)
-        {
-            // A narrow tree is first tried at its full depth, on a part of the budget.
-            search.meter.set_node_limit(limit / 4);
-            let leap = at_depth(search, last, false);
-            verdict = if search.meter.stopped { verdict } else { leap };
-            search.meter.set_node_limit(limit);
-            lost = search.meter.nodes;
-        }
-        let mut spent_before = 1;
-        for depth in verdict.decision.depth + 1..=last {
-            let deeper = at_depth(search, depth, exact_throughout);
-            if search.meter.stopped {
-                break;
-            }
-            verdict = deeper;
-            // A depth that is unlikely to be finished is not begun.
-            let spent = search.meter.nodes - lost;
-            let growth = (spent as f64 / spent_before as f64 / 2.0).clamp(1.5, 4.0);
-            let used = match (self.budget, timed) {
-                (Budget::Nodes(limit), _) => spent as f64 / limit.saturating_sub(lost) as f64,
-                (_, Some((start, deadline))) => start.elapsed().div_duration_f64(deadline - start),
-                _ => 0.0,
-            };
-            if used * growth > 1.0 {
-                break;
-            }
-            spent_before = spent;
-        }
-        if exact_throughout {
-            *search.killers = first_killers;
-        } else if request.exact {
-            // The values come afterwards and outside the budget, so that asking for them changes no move.
-            let (killers, spent) = (*search.killers, search.meter.nodes);
-            search.meter.set_node_limit(u64::MAX);
-            verdict = Verdict { decision: verdict.decision, ..at_depth(search, verdict.decision.depth, true) };
-            (*search.killers, search.meter.nodes) = (killers, spent);
-        }
-        verdict
-    }
-
-    #[inline(always)]
-    fn at_depth<K: Kernel>(
-        &self,
-        search: &mut Search<K>,
-        moves: &Moves<K::Position>,
-        depth: u8,
-        exact: bool,
-    ) -> Verdict {
-        let left = depth - 1;
-        let verdict = self.judge(self.method, search, moves, left, exact);
-        if !M::ADVERSARIAL || left == 0 || (!exact && moves.legal().count() < 2) {
-            return verdict;
-        }
-        if !moves.legal().any(|slide| survival::has_room(slide.after, left))
-            && let Some(chances) = self.chances_if_doomed(search, moves, left)
-        {
-            // The adversary's values now only rank deaths. Real spawns are kinder: take the best chance to live, and
-            // among equal chances the best average. Chances are compared to a thousandth.
-            let averages = self.averaged(search, moves, left).values;
-            let direction = best_direction([0, 1, 2, 3].map(|index| Some((chances[index] >> 30, averages[index]?))));
-            return Verdict {
-                decision: Decision { direction, ..verdict.decision },
-                survival: Some(chances),
-                ..verdict
-            };
-        }
-        // Where every move loses much against the worst spawns, those say little about which one is best.
-        let believable = search.evaluator.believable(moves.best_evaluation(), left);
-        if believable.is_some() && verdict.values.into_iter().max().flatten() < believable {
-            return self.averaged(search, moves, left);
-        }
-        verdict
-    }
-
-    #[inline(never)]
-    fn averaged<K: Kernel>(&self, search: &mut Search<K>, moves: &Moves<K::Position>, left: u8) -> Verdict {
-        Verdict { averaged: true, ..self.judge(Expectimax::new(&Values::default()), search, moves, left, true) }
-    }
-
-    #[inline(always)]
-    fn judge<K: Kernel, N: Method>(
-        &self,
-        method: N,
-        search: &mut Search<K>,
-        moves: &Moves<K::Position>,
-        left: u8,
-        exact: bool,
-    ) -> Verdict {
-        search.stamp = self.stamps + if N::PATH_DEPENDENT { Stamp::from(left) + 1 } else { SHARED_VALUES };
-        let searched = left > 0 && (exact || moves.legal().count() > 1);
-        let (mut best, mut direction, mut values) = (ILLEGAL, None::<Direction>, [None; 4]);
-        for slide in moves.best_first() {
-            // A tie goes to the first direction, in whatever order they are searched.
-            let to_beat = best - Value::from(Some(slide.direction) < direction);
-            let mut value = search.evaluator.on_path(slide.evaluation, left);
-            if searched {
-                value += method.value(search, slide.after, left, if exact { -INFINITE } else { to_beat - value });
-            }
-            values[slide.direction as usize] = Some(value);
-            if value > to_beat {
-                (best, direction) = (value, Some(slide.direction));
-            }
-        }
-        Verdict { decision: Decision { direction, depth: left + 1, nodes: 0 }, values, ..Verdict::default() }
-    }
-
-    /// If the adversary can force death after every move: each one's chance against real spawns.
-    #[inline(never)]
-    fn chances_if_doomed<K: Kernel>(
-        &self,
-        search: &mut Search<K>,
-        moves: &Moves<K::Position>,
-        left: u8,
-    ) -> Option<[Value; 4]> {
-        search.stamp = self.stamps + SURE_SURVIVAL;
-        if moves.legal().next().is_none()
-            || moves.best_first().any(|slide| survival::is_sure(search, slide.after, left))
-        {
-            return None;
-        }
-        search.stamp = self.stamps + SURVIVAL_CHANCES;
-        let mut chances = [0; 4];
-        moves.legal().for_each(|slide| chances[slide.direction as usize] = survival::chance(search, slide.after, left));
-        Some(chances)
+fn explained<V: Value>(decision: Decision, result: RootResult<V>, scoring: &Scoring<V>) -> Explanation {
+    Explanation {
+        decision,
+        averaged: result.averaged,
+        values: result.values.map(|value| value.map(|value| scoring.in_user_units(value))),
+        survival: result.survival.map(|chances| chances.map(|chance| chance as f64 / survival::CERTAIN as f64)),
     }
 }

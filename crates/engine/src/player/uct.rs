@@ -1,17 +1,17 @@
 //! Monte Carlo tree search with UCB1. Spawns in the tree are drawn by their real odds, and a visit's reward is the
 //! number of moves that it lived. Visits go down the tree 32 at a time, so that their playouts can run together.
 
-use std::sync::Mutex;
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
 
 use base::parameter::Values;
 use base::seed::{Random, Seed};
 
 use super::settings::{ABSOLUTE_PRUNING, EXPLORATION};
-use super::{Budget, Decision, Explanation, Strategy, best_direction, on_threads, random};
+use super::{Budget, Decision, Explanation, Strategy, best_direction, random};
 use crate::cancel::Cancel;
 use crate::game::playout::{LANES, Lane, play_out};
 use crate::game::{Board, Direction};
+use crate::host::{Host, Timer, share_move};
 
 /// Past this many nodes, about 40 MB, visits go on but the tree stops growing.
 const MAX_NODES: usize = 1 << 18;
@@ -20,6 +20,7 @@ pub struct Uct {
     exploration: f64,
     pruning: bool,
     budget: Budget,
+    host: Arc<dyn Host>,
     game: Seed,
     /// One a thread. Threads grow their own trees, and add up the visits at the root.
     trees: Vec<Mutex<Tree>>,
@@ -85,7 +86,8 @@ impl Tree {
             if edge.visits == 1 {
                 return Lane { after, playouts: 1 };
             }
-            let (board, first_child) = (after.with(after.spawns().draw(random)), edge.first_child);
+            let board = after.with(after.spawns().draw(random));
+            let first_child = edge.first_child;
             let mut child = first_child as usize;
             while child != 0 && self.nodes[child].board != board {
                 child = self.nodes[child].sibling as usize;
@@ -126,32 +128,28 @@ impl Tree {
 }
 
 impl Uct {
-    pub fn new(settings: &Values, budget: Budget, threads: usize) -> Self {
+    pub fn new(settings: &Values, budget: Budget, host: Arc<dyn Host>) -> Self {
         Self {
             exploration: settings.of(&EXPLORATION),
             pruning: settings.of(&ABSOLUTE_PRUNING) != 0.0,
             budget,
             game: Seed(0),
-            trees: (0..threads).map(|_| Mutex::default()).collect(),
+            trees: (0..host.threads()).map(|_| Mutex::default()).collect(),
+            host,
         }
     }
 
     /// Gives the visits of each move, and the greatest depth reached.
-    fn grow(
-        &self,
-        board: Board,
-        thread: usize,
-        deadline: Option<Instant>,
-        cancel: &Cancel,
-    ) -> ([Option<u64>; 4], usize) {
+    fn grow(&self, board: Board, thread: usize, timer: Option<Timer>, cancel: &Cancel) -> ([Option<u64>; 4], usize) {
         let tree = &mut *self.trees[thread].lock().expect("each thread has its own tree");
         let mut random = random::stream(self.game, board, thread);
         tree.nodes.clear();
         tree.nodes.push(Node::new(board, 0));
         let planned = if let Budget::Playouts(playouts) = self.budget { playouts } else { u64::from(u32::MAX) };
-        let (mut done, mut depth) = (0, 0);
+        let mut done = 0;
+        let mut depth = 0;
         while done < planned && board.moves().next().is_some() {
-            let began = deadline.map(|_| Instant::now());
+            let began = timer.map(Timer::elapsed);
             let count = (planned - done).min(LANES as u64);
             let mut lanes = [Lane::default(); LANES];
             for (index, lane) in lanes.iter_mut().enumerate().take(count as usize) {
@@ -164,8 +162,7 @@ impl Uct {
             done += count;
             // Absolute pruning: no other move can catch up with one that has over half of all visits.
             let decided = self.pruning && tree.root_visits().into_iter().flatten().any(|visits| 2 * visits > planned);
-            let no_time_for_more =
-                began.zip(deadline).is_some_and(|(began, deadline)| Instant::now() + began.elapsed() > deadline);
+            let no_time_for_more = timer.zip(began).is_some_and(|(timer, began)| timer.repeats_left(began) < 1.0);
             if decided || no_time_for_more || cancel.requested() {
                 break;
             }
@@ -184,8 +181,8 @@ impl Strategy for Uct {
     }
 
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {
-        let deadline = self.budget.deadline();
-        let trees = on_threads(self.trees.len(), |thread| self.grow(board, thread, deadline, cancel));
+        let timer = self.budget.timer(&*self.host);
+        let trees = share_move(timer, |thread| self.grow(board, thread, timer, cancel));
         let visits = [0, 1, 2, 3].map(|index| trees.iter().map(|tree| tree.0[index]).sum::<Option<u64>>());
         // The first visits all set out before any reward is back, so their counts alone say nothing.
         let is_blind = trees.iter().all(|tree| tree.0.iter().flatten().sum::<u64>() <= LANES as u64);
@@ -194,6 +191,7 @@ impl Strategy for Uct {
             direction: if is_blind { best_direction(means) } else { best_direction(visits) },
             depth: trees.iter().map(|tree| tree.1).max().unwrap_or(0).min(255) as u8,
             nodes: visits.iter().flatten().sum(),
+            fault: None,
         };
         Explanation {
             decision,

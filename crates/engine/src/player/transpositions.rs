@@ -8,17 +8,17 @@ use crate::heuristic::Value;
 
 /// What a search found out about a board after a slide.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
+pub struct Entry<V> {
     /// The moves that were searched below it.
     pub left: u8,
     /// The value lies between these two.
-    pub low: Value,
-    pub high: Value,
+    pub low: V,
+    pub high: V,
     pub worst: Spawn,
 }
 
-impl Entry {
-    pub fn exact(left: u8, value: Value) -> Self {
+impl<V: Value> Entry<V> {
+    pub fn exact(left: u8, value: V) -> Self {
         Self { left, low: value, high: value, worst: Spawn::default() }
     }
 }
@@ -28,7 +28,7 @@ impl Entry {
 #[repr(align(32))]
 struct Slot([AtomicU64; 4]);
 
-pub struct Table {
+pub struct Transpositions {
     slots: Box<[Slot]>,
     shift: u32,
 }
@@ -36,7 +36,7 @@ pub struct Table {
 /// Entries are found only under the stamp that they were stored with. Its low 36 bits count.
 pub type Stamp = u64;
 
-impl Table {
+impl Transpositions {
     /// A table of 2^`bits` slots of 32 bytes.
     pub fn new(bits: u32) -> Self {
         Self { slots: (0..1 << bits).map(|_| Slot::default()).collect(), shift: 64 - bits }
@@ -51,23 +51,23 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn find(&self, board: Board, stamp: Stamp) -> Option<Entry> {
+    pub fn find<V: Value>(&self, board: Board, stamp: Stamp) -> Option<Entry<V>> {
         let (slot, key, tag) = self.locate(board, stamp);
         let (low, high) = (slot[2].load(Relaxed), slot[3].load(Relaxed));
         let check = low ^ high.rotate_left(32);
         let details = slot[1].load(Relaxed) ^ check ^ tag;
         (slot[0].load(Relaxed) ^ check == key && details < 1 << 12).then(|| Entry {
             left: (details >> 6) as u8,
-            low: low as Value,
-            high: high as Value,
+            low: V::from_bits(low),
+            high: V::from_bits(high),
             worst: Spawn::from_code(details as u32),
         })
     }
 
     #[inline(always)]
-    pub fn store(&self, board: Board, stamp: Stamp, entry: Entry) {
+    pub fn store<V: Value>(&self, board: Board, stamp: Stamp, entry: Entry<V>) {
         let (slot, key, tag) = self.locate(board, stamp);
-        let (low, high) = (entry.low as u64, entry.high as u64);
+        let (low, high) = (entry.low.to_bits(), entry.high.to_bits());
         let check = low ^ high.rotate_left(32);
         slot[0].store(key ^ check, Relaxed);
         slot[1].store((tag | u64::from(entry.left) << 6 | u64::from(entry.worst.code())) ^ check, Relaxed);

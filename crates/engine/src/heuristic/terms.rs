@@ -1,0 +1,99 @@
+//! The built-in terms, with their weights turned into integers, so that sums are exact in any order.
+
+use base::parameter::Values;
+
+use super::line::LineTerms;
+use super::parameters::MAX_IN_CORNER;
+use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, Packed, Plain, Units};
+use crate::game::nibbles::LINES;
+use crate::game::{Board, Direction, plain};
+
+// Why nothing overflows: a board is within ±2⁴², a path of 32 boards at twice their value within ±2⁴⁹,
+// 32 deaths within ±2⁵⁵, and an average sums 160 such values, which is below 2⁶³.
+const BOARD_LIMIT: f64 = (1u64 << 42) as f64;
+const DEATH_LIMIT: f64 = (1u64 << 50) as f64;
+
+/// The value of every line of nibbles by its slot: at the edge, and inside.
+pub(super) type LineTable = [i64; 2 * LINES];
+
+pub struct Terms {
+    edge: LineTerms,
+    inner: LineTerms,
+    pub(super) table: Box<LineTable>,
+    pub(super) corner: i64,
+    /// Integer units in one of the user's.
+    scale: f64,
+}
+
+impl Terms {
+    pub fn new(weights: &Values) -> Self {
+        let edge = LineTerms::new(weights, false);
+        let inner = LineTerms::new(weights, true);
+        let bound = 4.0 * (edge.bound() + inner.bound()) + weights.of(&MAX_IN_CORNER).abs();
+        let scale = BOARD_LIMIT / if bound > 1e-200 { bound } else { 1.0 };
+        let round = |value: f64| (value * scale + 0.5f64.copysign(value)) as i64;
+        let edge = edge.rounded(round);
+        let inner = inner.rounded(round);
+
+        let mut table: Box<LineTable> = vec![0; 2 * LINES].try_into().expect("the length is the table's");
+        [&edge, &inner].into_iter().zip(table.as_chunks_mut().0).for_each(|(terms, half)| terms.tabulate(half));
+        Self { edge, inner, table, corner: round(weights.of(&MAX_IN_CORNER)), scale }
+    }
+
+    /// Any board, without the big table.
+    pub(crate) fn evaluate(&self, board: Board) -> i64 {
+        let ranks = board.ranks();
+        let mut sum = self.corner * super::formula::max_in_corner(ranks, 1.0) as i64;
+        for direction in [Direction::Left, Direction::Up] {
+            for (index, terms) in [&self.edge, &self.inner, &self.inner, &self.edge].into_iter().enumerate() {
+                sum += terms.value(plain::line_cells(direction, index).map(|cell| ranks[cell]));
+            }
+        }
+        sum
+    }
+
+    pub(crate) fn in_user_units(&self, value: i64) -> f64 {
+        value as f64 / self.scale
+    }
+}
+
+/// The terms in the user's units, for a function that mixes them with others.
+impl Function for Terms {
+    fn value(&self, board: Board) -> f64 {
+        self.in_user_units(self.evaluate(board))
+    }
+
+    fn values(&self, boards: &[u64], values: &mut [f64]) {
+        let kernel = Packed::new(self);
+        for (value, &board) in values.iter_mut().zip(boards) {
+            *value = self.in_user_units(kernel.evaluate(board));
+        }
+    }
+}
+
+impl Evaluator for Terms {
+    type Value = i64;
+
+    fn units(&self) -> Units {
+        let best = 4 * (self.edge.ceiling() + self.inner.ceiling()) + self.corner.max(0);
+        Units {
+            scale: self.scale,
+            range: Some(-2.0 * BOARD_LIMIT..=best as f64),
+            largest_gap: 4.0 * BOARD_LIMIT,
+            largest_death: Some(DEATH_LIMIT),
+        }
+    }
+
+    #[inline(always)]
+    fn with_kernel<T: KernelTask<i64>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
+        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
+            let evaluate = |board| self.evaluate(board);
+            return (task.run(Plain::new(&evaluate), board), None);
+        };
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            return (task.run(super::Vector::new(Packed::new(self), proof), nibbles), None);
+        }
+        (task.run(Packed::new(self), nibbles), None)
+    }
+}

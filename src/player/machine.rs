@@ -1,0 +1,35 @@
+//! This machine's clock and threads, for players under a time budget.
+
+use std::time::{Duration, Instant};
+
+use engine::host::Host;
+
+pub struct Machine {
+    started: Instant,
+    threads: usize,
+}
+
+impl Machine {
+    pub fn new(threads: usize) -> Self {
+        Self { started: Instant::now(), threads }
+    }
+}
+
+impl Host for Machine {
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn threads(&self) -> usize {
+        self.threads
+    }
+
+    fn on_threads(&self, work: &(dyn Fn(usize) + Sync)) {
+        std::thread::scope(|scope| {
+            for thread in 1..self.threads {
+                scope.spawn(move || work(thread));
+            }
+            work(0);
+        });
+    }
+}

@@ -1,4 +1,7 @@
 //! The compiler's tests, in one binary. Those in `cpython` need Python, and run with `--ignored`.
 
+mod constructs;
+mod cpython;
+mod generator;
 mod samples;
 mod support;

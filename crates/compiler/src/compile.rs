@@ -7,7 +7,7 @@ use crate::limits::{MOST_NODES, MOST_STEPS, on_large_stack};
 use crate::machine::{Globals, Kind, Machine, Num, Step, Stop};
 use crate::names::{Bindings, each_statement};
 use crate::ranges::{self, Usage};
-use crate::{Check, Diagnostic, DiagnosticKind, Function, GridForm, Part, Program, Script, parts, usage};
+use crate::{Check, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Part, Program, Script, parts, usage};
 
 /// All runs together may take as many steps as this many of the longest.
 const MOST_FULL_RUNS: usize = 4;
@@ -37,6 +37,9 @@ impl Script {
         let role = |(held, value): (&Option<f64>, &f64)| match held {
             Some(_) => Role::Held("is set to a fixed value".to_owned()),
             None if value.abs() > LARGEST_PARAMETER / 100.0 => Role::Held("is too large to tune".to_owned()),
+            None if *value != 0.0 && value.abs() < 1.0 / LARGEST_PARAMETER => {
+                Role::Held("is too small to tune".to_owned())
+            }
             None => Role::Open,
         };
         let roles: Vec<Role> = held.iter().zip(&values).map(role).collect();
@@ -146,18 +149,28 @@ impl<'a> Compiler<'a> {
             let value = machine.run_function(&globals, name)?;
             let checks = tidy(&machine.graph, value, std::mem::take(&mut machine.checks));
             let line = self.script.line(self.script.function_start(name));
-            functions.push(Function { name: name.to_owned(), line, value, parts: Vec::new(), checks });
+            let parts = vec![Part { name: name.to_owned(), line, value }];
+            functions.push(Function { name: name.to_owned(), line, value, parts, checks });
         }
 
+        let size = node_count(&machine.graph, &functions);
+        if size > MOST_NODES {
+            let refusal = self.too_large(format!("this unrolls to {size} operations, and may have {MOST_NODES}"));
+            return Err(Stop::Refused(Box::new(refusal)));
+        }
         let values: Vec<NodeId> = functions.iter().map(|function| function.value).collect();
         let usages = usage::in_graph(&machine.graph, &values, self.script.constants());
         if self.fold_more(&machine.graph, &functions, &usages) {
             return Ok(None);
         }
-        for function in &mut functions {
-            function.parts = self.parts(machine, &globals, function, &usages);
+        for place in 0..functions.len() {
+            let parts = self.parts(machine, &globals, &functions[place], &usages);
+            let whole = std::mem::replace(&mut functions[place].parts, parts);
+            if functions[place].parts.len() < 2 || node_count(&machine.graph, &functions) > MOST_NODES {
+                functions[place].parts = whole;
+            }
         }
-        self.program(&machine.graph, functions, usages).map(Some).map_err(|refusal| Stop::Refused(Box::new(refusal)))
+        Ok(Some(self.program(&machine.graph, functions, usages)))
     }
 
     /// Holds what is used as structure, and folds in what only faults depend on. Says whether there was any.
@@ -197,16 +210,10 @@ impl<'a> Compiler<'a> {
         let parts: Option<Vec<Part>> = summands.iter().map(run_alone).collect();
         machine.muted.clear();
         machine.steps = steps;
-        let whole = || vec![Part { name: function.name.clone(), line: function.line, value: function.value }];
-        parts.filter(|parts| parts.len() > 1).unwrap_or_else(whole)
+        parts.unwrap_or_default()
     }
 
-    fn program(
-        &self,
-        graph: &Graph,
-        mut functions: Vec<Function>,
-        mut usages: Vec<Usage>,
-    ) -> Result<Program, Diagnostic> {
+    fn program(&self, graph: &Graph, mut functions: Vec<Function>, mut usages: Vec<Usage>) -> Program {
         for (usage, role) in usages.iter_mut().zip(&self.roles) {
             if let Role::Held(reason) = role {
                 *usage = Usage::Held(reason.clone());
@@ -221,14 +228,15 @@ impl<'a> Compiler<'a> {
         }
         let graph =
             graph.pruned(&mut roots, |constant| tuned.partition_point(|&other| other < constant as usize) as u32);
-        if graph.nodes().len() > MOST_NODES {
-            let size = graph.nodes().len();
-            return Err(self.too_large(format!("this unrolls to {size} operations, and may have {MOST_NODES}")));
-        }
-        let crate::Guess { parameters, held, unused } =
-            ranges::sort_out(self.script.constants(), &self.values, &usages);
-        Ok(Program { graph, functions, parameters, held, unused, grid_form: self.form })
+        let Guess { parameters, held, unused } = ranges::sort_out(self.script.constants(), &self.values, &usages);
+        Program { graph, functions, parameters, held, unused, grid_form: self.form }
     }
+}
+
+fn node_count(graph: &Graph, functions: &[Function]) -> usize {
+    let parts = functions.iter().flat_map(|function| &function.parts).map(|part| part.value);
+    let checks = functions.iter().flat_map(|function| &function.checks).map(|check| check.condition);
+    graph.needed_by(functions.iter().map(|function| function.value).chain(parts).chain(checks)).len()
 }
 
 /// Drops repeated checks, and marks those that a test of the value would find too.

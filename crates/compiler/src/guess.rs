@@ -11,7 +11,7 @@ use crate::names::{
     Mentions, each_expression, each_statement, each_within, is_main_block, last_name, reached_functions,
 };
 use crate::ranges::{self, Usage};
-use crate::{Held, Parameter, Script};
+use crate::{Constant, Held, Parameter, Script};
 
 /// A script's constants, sorted as in a [`crate::Program`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,7 +47,9 @@ impl Script {
     pub fn guess_parameters(&self, functions: &[&str]) -> Guess {
         let places = on_large_stack(|| {
             let mut places = Places::default();
-            self.relevant_statements(functions).into_iter().for_each(|statement| places.statement(statement));
+            let statements = self.relevant_statements(functions);
+            statements.iter().for_each(|statement| places.statement(statement));
+            statements.iter().rev().for_each(|statement| places.follow_assignments(statement));
             places.0
         });
         let constants = self.constants();
@@ -56,6 +58,7 @@ impl Script {
             let held = |reason: &str| Usage::Held(reason.to_owned());
             usages.extend(table.iter().map(|constant| match places.get(constant.variable()) {
                 None => Usage::Unused,
+                Some(_) if are_positions(table) => held("seems to be a position on the board"),
                 Some(Place::Structure) if constant.is_int => held("seems to steer a loop or an index"),
                 Some(Place::Equality) => held("is only tested for equality"),
                 Some(Place::Exponent) if ranges::is_table_of_ints(table) => held("is in a table of exponents"),
@@ -145,8 +148,11 @@ struct Places<'a>(BTreeMap<&'a str, Place>);
 impl<'a> Places<'a> {
     fn statement(&mut self, statement: &'a Stmt) {
         let body = std::slice::from_ref(statement);
+        // In `if USE_CORNER:`, the name is only tested against 0.
+        let mut switches = BTreeSet::new();
         each_statement(body, |statement| {
             match statement {
+                Stmt::If(choice) if choice.test.is_name_expr() => drop(switches.insert(choice.test.start())),
                 Stmt::While(repeat) => self.expression(&repeat.test, Place::Structure),
                 Stmt::For(each) => self.loop_over(&each.target, &each.iter),
                 Stmt::AugAssign(assign) if assign.op == Operator::Mult => self.expression(&assign.value, Place::Base),
@@ -155,9 +161,24 @@ impl<'a> Places<'a> {
             true
         });
         each_expression(body, |expr| {
-            self.expression(expr, Place::Value);
+            self.expression(expr, if switches.contains(&expr.start()) { Place::Equality } else { Place::Value });
             false
         });
+    }
+
+    /// After `last = SIZE - 1`, `SIZE` is structure if `last` is.
+    fn follow_assignments(&mut self, statement: &'a Stmt) {
+        let mut assignments = Vec::new();
+        each_statement(std::slice::from_ref(statement), |statement| {
+            assignments.extend(statement.as_assign_stmt());
+            true
+        });
+        for assign in assignments.into_iter().rev() {
+            let target = assign.targets[0].as_name_expr().and_then(|name| self.0.get(name.id.as_str()));
+            if target == Some(&Place::Structure) && (assign.value.is_name_expr() || assign.value.is_bin_op_expr()) {
+                self.expression(&assign.value, Place::Structure);
+            }
+        }
     }
 
     /// A table that is unpacked in pairs is a path or a set of directions.
@@ -214,6 +235,14 @@ impl<'a> Places<'a> {
         self.expression(base, if base.is_name_expr() { place.max(Place::Base) } else { place });
         self.expression(exponent, place.max(Place::Exponent));
     }
+}
+
+/// Whether a table holds only pairs of rows and columns, or of steps between them.
+fn are_positions(table: &[Constant]) -> bool {
+    let is_coordinate = |constant: &Constant| constant.is_int && constant.value.abs() < 4.0;
+    let is_pair =
+        |pair: &[Constant]| matches!(pair, [row, column] if row.name.ends_with("[0]") && column.name.ends_with("[1]"));
+    table.iter().all(is_coordinate) && table.chunks(2).all(is_pair)
 }
 
 fn needs_ints(operation: &ast::ExprBinOp) -> bool {

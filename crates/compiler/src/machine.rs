@@ -4,6 +4,7 @@
 //! merged value by value (`branch.rs`). Most of Python's built-in functions are Python themselves (`library/`).
 
 mod array;
+mod array_index;
 mod assign;
 mod branch;
 mod call;
@@ -22,7 +23,7 @@ mod statement;
 mod store;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use ruff_text_size::{TextRange, TextSize};
@@ -58,7 +59,7 @@ pub(crate) struct Machine<'a> {
     /// The faults found so far, in the order in which Python would meet them.
     pub checks: Vec<Check>,
     /// The expressions that count as 0, while one part of a sum is worked out.
-    pub muted: Vec<TextRange>,
+    pub muted: HashSet<TextRange>,
     pub steps: usize,
     script: &'a Script,
     form: GridForm,
@@ -90,7 +91,7 @@ impl<'a> Machine<'a> {
         Self {
             graph,
             checks: Vec::new(),
-            muted: Vec::new(),
+            muted: HashSet::new(),
             steps: 0,
             script,
             form,

@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use crate::Script;
 use crate::constants::literal_value;
-use crate::names::{Bindings, each_expression, each_statement, each_within, last_name, root_name};
+use crate::names::{Bindings, each_expression, each_statement, each_within, last_name, reached_functions, root_name};
 
 /// A function with more is shown whole.
 const MOST_PARTS: usize = 24;
@@ -23,19 +23,23 @@ pub(crate) struct Summand {
 /// Fewer than two mean that the result is no sum.
 pub(crate) fn summands(script: &Script, function: &str) -> Vec<Summand> {
     let Some(mut function) = script.definition(function) else { return Vec::new() };
+    let reached = reached_functions(script, [function.name.as_str()]);
+    let uses = |name: &str| -> usize {
+        let users = reached.iter().filter(|user| !Bindings::of_block(&user.body).names.contains(name));
+        users.map(|user| mentions(&user.body, name)).sum()
+    };
+    // In a recursion, a summand of the inner call is not one of the result.
+    if uses(&function.name) > 0 {
+        return Vec::new();
+    }
     let mut terms = Splitter::new(script, function).terms();
     // A wrapper, such as `return utility(grid)`, has the parts of what it wraps.
     for _ in 0..MOST_PARTS {
         let [Expr::Call(call)] = terms[..] else { break };
         let wrapped = call.func.as_name_expr().and_then(|name| script.definition(&name.id));
-        let Some(wrapped) = wrapped.filter(|wrapped| mentions(script.body(), &wrapped.name) == 1) else { break };
+        let Some(wrapped) = wrapped.filter(|wrapped| uses(&wrapped.name) == 1) else { break };
         function = wrapped;
         terms = Splitter::new(script, function).terms();
-    }
-    // In a recursion, a summand of the inner call is not one of the result.
-    let reached = crate::names::reached_functions(script, [function.name.as_str()]);
-    if reached.iter().any(|caller| mentions(&caller.body, &function.name) > 0) {
-        return Vec::new();
     }
 
     let splitter = Splitter::new(script, function);
@@ -104,7 +108,9 @@ impl<'a> Splitter<'a> {
         each_statement(&function.body, |statement| {
             statements.push(statement);
             if let Stmt::For(each) = statement {
-                variables = &variables - &Bindings::of_expression(&each.target).names;
+                for name in Bindings::of_expression(&each.target).names {
+                    variables.remove(name);
+                }
             }
             !statement.is_function_def_stmt()
         });

@@ -141,7 +141,7 @@ fn bounds(value: f64, usage: &Usage, neighbours: &[f64], typical_weight: f64) ->
 
 /// For `1.01 ** tile`: the growth varies by a modest factor, but comes no nearer to overflow than it is.
 fn steep_base(base: f64, degree: f64) -> [f64; 2] {
-    let safe = libm::pow(1e200, 1.0 / degree);
+    let safe = libm::pow(1e200, 1.0 / degree).max(1.000_001);
     if base == 1.0 {
         return [1.0 / safe.min(2.0), safe.min(2.0)];
     }

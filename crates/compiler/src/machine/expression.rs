@@ -20,7 +20,9 @@ impl<'a> Machine<'a> {
         if !frame.is_users() {
             return self.deeper(|machine| machine.compute(frame, expr));
         }
-        if let Some(&constant) = self.constants.get(&expr.range()) {
+        if self.frozen == 0
+            && let Some(&constant) = self.constants.get(&expr.range())
+        {
             return Ok(Value::Num(constant));
         }
         let outer = std::mem::replace(&mut self.at, expr.start());

@@ -60,6 +60,14 @@ impl Module {
         Self::IMPORTABLE.into_iter().find(|module| module.name() == name)
     }
 
+    /// What users call a function of this module.
+    pub fn public_name(self, function: &str) -> &str {
+        match self {
+            Self::Methods => function.split_once('_').map_or(function, |(_, method)| method),
+            _ => function.trim_start_matches("_method_"),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Builtins | Self::Methods => "builtins",

@@ -47,7 +47,10 @@ impl<'a> Machine<'a> {
             };
             let problem = match outcome {
                 Ok(()) => continue,
-                Err(Stop::Left) => self.always_raises(checks),
+                Err(Stop::Left) => {
+                    self.spend(self.graph.nodes().len() / 16)?;
+                    self.always_raises(checks)
+                }
                 Err(Stop::Refused(refusal)) if refusal.kind == DiagnosticKind::Unsupported => *refusal,
                 Err(stop) => return Err(stop),
             };
@@ -78,8 +81,11 @@ impl<'a> Machine<'a> {
     /// The diagnostic for code that no path gets through. Its faults are the checks from `first` on.
     fn always_raises(&self, first: usize) -> Diagnostic {
         let checks = &self.checks[first..];
-        let certain = checks.iter().find(|check| check.condition == NodeId::ONE);
-        match certain.or(checks.first()) {
+        let tiles = [256, 64, 32, 8, 16, 8, 4, 2, 4, 2, 2, 0, 2, 0, 0, 0];
+        let values =
+            self.graph.evaluate(&tiles, &self.script.constants().iter().map(|own| own.value).collect::<Vec<_>>());
+        // Some may be rare, so the one to show is what a usual board meets.
+        match checks.iter().find(|check| values[check.condition.index()] != 0.0).or(checks.last()) {
             Some(check) => {
                 let message = format!("this raises on every board: {}", check.fault.message);
                 self.script.diagnostic_at_line(DiagnosticKind::Broken, check.fault.line, message)

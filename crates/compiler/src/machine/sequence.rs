@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::library::Module;
 use super::store::Slot;
 use super::value::{Item, Seq, Value};
 use super::{Machine, Step};
@@ -173,7 +174,8 @@ impl<'a> Machine<'a> {
     pub(super) fn checked_index(&mut self, index: NodeId, length: NodeId, what: &str) -> Step<NodeId> {
         let index = self.counted_from_front(index, length);
         let before = self.graph.less(index, ZERO);
-        let beyond = self.graph.binary(Binary::LessEqual, length, index);
+        let within = self.graph.less(index, length);
+        let beyond = self.graph.not(within);
         let outside = self.graph.or(before, beyond);
         if outside != ZERO {
             self.raise_if(outside, &format!("IndexError: {what} out of range"))?;
@@ -239,7 +241,7 @@ impl<'a> Machine<'a> {
         let arguments = vec![Value::List(list), start.clone(), stop.clone(), value.clone()];
         let spliced = match (start, stop) {
             (Value::None, Value::None) => value.clone(),
-            _ => self.call_library(super::library::Module::Builtins, "_spliced", arguments)?,
+            _ => self.call_library(Module::Builtins, "_spliced", arguments)?,
         };
         *self.slot_mut(list)? = Value::Tuple(self.collect(&spliced)?);
         Ok(())

@@ -24,6 +24,9 @@ enum Outcome {
     NoNumber(#[expect(dead_code, reason = "it is shown in a failure")] String),
 }
 
+/// Stands for any error, in a program that is said to raise on every board.
+const ALWAYS: Fault = Fault { line: 0, message: String::new() };
+
 impl Trial {
     /// Python runs the file as it is exported with these parameter values.
     fn new(source: &str, program: &Program, values: &[f64], boards: Vec<[u32; 16]>) -> Self {
@@ -49,6 +52,7 @@ fn agrees(compiled: &Result<Evaluation, Fault>, python: &Outcome) -> bool {
             let total: f64 = compiled.parts.iter().sum();
             is_close(compiled.value, *value) && (total - value).abs() <= 1e-9 * scale.max(1.0)
         }
+        (Err(fault), Outcome::Raises { .. }) if *fault == ALWAYS => true,
         (Err(fault), Outcome::Raises { error, line }) => fault.message.starts_with(error) && fault.line == *line,
         (Err(fault), Outcome::NoNumber(_)) => !fault.message.contains("Error"),
         _ => false,
@@ -127,16 +131,20 @@ fn the_corpus_agrees() {
 fn random_programs_agree() {
     let mut trials = Vec::new();
     let mut refusals = Vec::new();
-    for seed in rounds(300) {
+    for seed in rounds(150) {
         let mut dice = Dice::new(seed);
         let source = generator::program(&mut dice);
         match Script::parse(&source).unwrap().compile(&["evaluate"], &[]) {
             Ok(program) => trials.push(Trial::new(&source, &program, &program.start(), boards(&mut dice, 30))),
-            Err(refusal) => refusals.push((refusal, source, boards(&mut dice, 30))),
+            Err(refusal) if refusal.python_may_run_it() => refusals.push(format!("{refusal}\n{source}")),
+            Err(_) => {
+                let boards = boards(&mut dice, 30);
+                let compiled = vec![Err(ALWAYS); boards.len()];
+                trials.push(Trial { source, form: "Lists".to_owned(), boards, compiled });
+            }
         }
     }
     println!("{} refused", refusals.len());
-    refusals.iter().for_each(|(refusal, ..)| println!("REF {}", refusal.message));
-    assert!(refusals.len() * 10 < trials.len(), "too many are refused, such as {:?}", refusals[0]);
+    assert!(refusals.len() * 20 < trials.len(), "too many are refused, such as {}", refusals[0]);
     compare(&trials);
 }

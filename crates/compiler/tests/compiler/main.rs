@@ -3,5 +3,8 @@
 mod constructs;
 mod cpython;
 mod generator;
+mod parameters;
+mod parts;
+mod refusals;
 mod samples;
 mod support;

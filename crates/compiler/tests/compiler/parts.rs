@@ -1,0 +1,54 @@
+//! The named parts of a function's value.
+
+use crate::support::{BOARD, compile};
+
+fn parts(source: &str) -> String {
+    let program = compile(source);
+    let values = program.evaluate(0, &BOARD, &program.start()).unwrap().parts;
+    let named = program.functions[0].parts.iter().zip(values).map(|(part, value)| format!("{}={value}", part.name));
+    named.collect::<Vec<_>>().join(" ")
+}
+
+const CHAIN: &str = "CORNER_WEIGHT = 10
+def merges(row):
+    return sum(a == b for a, b in zip(row, row[1:]) if a)
+def utility(grid):
+    score = 0
+    for row in grid:
+        empties = row.count(0)
+        score += 2 * empties - merges(row)
+    if grid[0][0]:
+        score = score + CORNER_WEIGHT
+    score -= grid[0][3]
+    score *= 3
+    return score
+def evaluate(grid):
+    return utility(grid)
+";
+
+#[test]
+fn a_running_total_is_split_by_what_is_added_to_it() {
+    assert_eq!(parts(CHAIN), "empties=42 merges=-3 corner=30 line_11=-6");
+}
+
+#[test]
+fn a_part_can_be_switched_off() {
+    let program = compile(CHAIN).without(0, 2);
+    let evaluation = program.evaluate(0, &BOARD, &program.start()).unwrap();
+    assert_eq!((evaluation.value, evaluation.parts), (33.0, vec![42.0, -3.0, 0.0, -6.0]));
+}
+
+#[test]
+fn an_early_return_is_a_part_of_its_own() {
+    let source = "def evaluate(grid):\n if grid[0][0] == 64:\n  return -99\n a, b = grid[0][:2]\n return a + b";
+    assert_eq!(parts(source), "line_3=-99 a=0 b=0");
+}
+
+#[test]
+fn what_is_no_sum_stays_whole() {
+    let start = "def evaluate(grid):\n a, b = grid[0][:2]\n score = a\n score += b\n";
+    assert_eq!(parts(&format!("{start} return score")), "a=64 b=32");
+    assert_eq!(parts(&format!("{start} return score * score")), "evaluate=9216");
+    assert_eq!(parts(&format!("{start} if score > 90:\n  score += a\n return score")), "evaluate=160");
+    assert_eq!(parts(&format!("{start} score **= 2\n return score")), "evaluate=9216");
+}

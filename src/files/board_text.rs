@@ -25,11 +25,13 @@ pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
     if let Some(board) = from_hex(text.trim(), notation) {
         return Ok(board);
     }
-    let text = one_row_a_line(&out_of_json(text.trim()).unwrap_or(text));
-    let board = find_cells(&text).and_then(|cells| read_cells(&cells, notation));
-    board.map_err(|error| match error {
+    let json = out_of_json(text.trim());
+    let lines = one_row_a_line(json.as_ref().unwrap_or(&text));
+    find_cells(&lines).and_then(|cells| read_cells(&cells, notation)).map_err(|error| match json {
         _ if is_garbled(typed) => error.help(SAVE_AS_UTF8),
-        _ if typed.matches('{').count() > typed.matches('}').count() => error.help("copy the whole JSON, from { to }"),
+        None if typed.contains("\":") => {
+            error.help("the JSON is broken or holds no board: copy all of it, from { to }")
+        }
         _ => error,
     })
 }
@@ -52,8 +54,9 @@ fn from_hex(text: &str, notation: Notation) -> Option<Board> {
 /// The board of some JSON. The browser game lists columns, and its tiles say where they are.
 fn out_of_json(text: &str) -> Option<String> {
     // A browser's console shows the saved state as a quoted string.
-    let text = serde_json::from_str::<String>(text).unwrap_or(text.trim_matches('\'').to_owned());
-    let json: Json = serde_json::from_str(&text).ok()?;
+    let text = serde_json::from_str::<String>(text).unwrap_or(text.to_owned());
+    let object = || serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok();
+    let json: Json = serde_json::from_str(&text).ok().or_else(object)?;
     let keys = ["/grid/cells", "/cells", "/board", "/grid", ""];
     let lists = keys.iter().find_map(|key| json.pointer(key)?.as_array())?;
     let tiles: Vec<&Json> = lists.iter().flat_map(|list| list.as_array().map_or(vec![list], Vec::from_iter)).collect();
@@ -73,14 +76,14 @@ fn out_of_json(text: &str) -> Option<String> {
 
 /// Gives each innermost list a line, and drops what only adorns a number: `np.int64(2)`, `"2"`, `> 2 <`.
 fn one_row_a_line(text: &str) -> String {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[a-z][\w.]*)?[\[(](\d[\w.+]*)[\])]").unwrap());
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[a-z][\w.]*)?[\[(] *([\w.+-]+) *[\])]").unwrap());
     static LIST: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\[({]+([^\[\](){}]*)[\])}][\])},; ]*").unwrap());
     let line = |list: &Captures| match list[1].trim().trim_end_matches(',') {
         drawing if drawing.contains('|') => format!("\n{drawing}\n"),
         row => format!("\n{}\n", row.replace('\n', " ")),
     };
-    let text = text.replace(['│', '┃', '║', '¦'], "|").replace(['"', '\'', '`', '*', '<', '>'], "");
-    LIST.replace_all(&NUMBER.replace_all(&text, " $1 "), line).into_owned()
+    let text = NUMBER.replace_all(text, " $1 ").replace(['│', '┃', '║', '¦'], "|");
+    LIST.replace_all(&text, line).replace(['"', '\'', '`', '*', '<', '>'], "")
 }
 
 /// Passes over more and more of the text, until sixteen cells are left.
@@ -101,7 +104,7 @@ fn find_cells<'a>(text: &'a str) -> Result<Row<'a>> {
         rows.remove(0);
     }
     let is_sure = |row: &Row| row.len() >= 4 && numbers(row) > 0 && !row.iter().any(is_word);
-    let sure: Vec<Row> = rows.iter().cloned().filter(is_sure).collect();
+    let sure: Vec<Row> = rows.iter().filter(|row| is_sure(row)).cloned().collect();
     let after_label =
         |row: &Row<'a>| Some(row[row.iter().rposition(|cell| cell.ends_with([':', '=']))? + 1..].to_vec());
     let labelled: Vec<Row> = all.iter().filter_map(after_label).filter(is_sure).collect();
@@ -173,7 +176,9 @@ fn is_rule(line: &str) -> bool {
 /// A row with a slip in it is no prose, so that the message can name the cell.
 fn is_prose(row: &Row) -> bool {
     let words = row.iter().copied().filter(is_word).count();
-    words > 0 && (![4, 16].contains(&row.len()) || is_word(&row[0]) && words >= numbers(row))
+    let starts_as_title =
+        is_word(&row[0]) && (words >= numbers(row) || row[0].matches(char::is_alphabetic).count() > 2);
+    starts_as_title || words > 0 && ![4, 16].contains(&row.len())
 }
 
 fn counts_up(cells: &Row) -> bool {
@@ -255,6 +260,9 @@ mod tests {
             r#"{"grid": {"cells": [[2,0,0,4],[4,16,0,32],[0,8,128,512],[0,0,2,2048]]}}"#,
             "{'turn': 8, 'state': [[2, 4, 0, 0], [0, 16, 8, 0], [0, 0, 128, 2], [4, 32, 512, 2048]]}",
             "np.array([2, 4, 0, 0, 0, 16, 8, 0, 0, 0, 128, 2, 4, 32, 512, 2048]).reshape(4, 4)",
+            "```json\n{\"grid\": {\"cells\": [[2,0,0,4],[4,16,0,32],[0,8,128,512],[0,0,2,2048]]}}\n```",
+            "['2', '4', '', '']\n['', '16', '8', '']\n['', '', '128', '2']\n['4', '32', '512', '2048']",
+            "[   2][   4][None][None]\n[.][16][8][.]\n[_][_][128][2]\n[4][32][512][2048]",
             "[2 4 0 0; 0 16 8 0; 0 0 128 2; 4 32 512 2048]",
             "[2] 4 0 0\n0 16 8 0\n0 0 128 2\n4 32 512 2048",
             "Row 1: 2 4 0 0\nRow 2: 0 16 8 0\nRow 3: 0 0 128 2\nRow 4: 4 32 512 2048",
@@ -294,7 +302,7 @@ mod tests {
             (&"| 2 | 4 | 8 |\n".repeat(4), "not clear which empty cells"),
             (",,,\n2,4,,\n,16,8,\n,,128,2\n,,,", "not clear which empty cells"),
             (",,,\n2,4,,\n,16,x,\n,,128,2\n4,32,512,2048", "5×4"),
-            (r#"{"grid":{"size":4,"cells":[[{"position":{"x":0,"y":0},"value":2},null,"#, "whole JSON"),
+            (r#"{"grid":{"size":4,"cells":[[{"position":{"x":0,"y":0},"value":2},null,"#, "JSON is broken"),
             ("2 4 \u{fffd} \u{fffd}\n0 16 8 0\n0 0 128 2\n4 32 512 2048", "UTF-8"),
         ] {
             let error = parse(text, Notation::Tiles).unwrap_err().to_string();
@@ -317,6 +325,7 @@ mod tests {
             for (top, start, mark, end, empty) in [
                 ("", "", ",", "", ""),
                 ("", "", "\t", "", ""),
+                ("Turn 3 - 12\n", "", " ", "", "."),
                 ("Board;;;\n", "", ";", "", ""),
                 (",0,1,2,3\n", "", ",", ",", "0"),
                 ("", "|", "|", "", "  "),

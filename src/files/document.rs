@@ -105,6 +105,8 @@ impl Document {
     fn slip_near(&self, at: usize) -> Option<&'static str> {
         let number = self.text.bytes().take(at).filter(|&byte| byte == b'\n').count();
         match self.text.lines().nth(number)?.split('#').next()? {
+            line if line.trim_start().starts_with("```") => Some("delete the lines of backticks, which are Markdown's"),
+            line if line.trim_start().starts_with("//") => Some("delete this comment; in TOML, one begins with #"),
             line if units::has_comma_in_a_number(line) => Some(units::COMMA_HELP),
             line if line.contains(['“', '”', '‘', '’']) => Some("use plain quotes, as in \"text\""),
             line if line.contains('\\') => Some(BACKSLASH_HELP),

@@ -41,6 +41,8 @@ fn bad_weights_are_refused_with_the_place_and_the_fix() {
         ("merges", "merjes", ["w.toml:6:1", "did you mean `merges`"]),
         ("merges", "smoothness", ["w.toml:6:1", "keep one"]),
         ("merges", "Empty-Cells", ["w.toml:6:1", "keep one"]),
+        ("[weights]", "```toml", ["w.toml:1:", "backticks"]),
+        ("[weights]", "// mine", ["w.toml:1:", "begins with #"]),
         ("[weights]", "format = 2\n[novelty]", ["w.toml:1:10", "upgrade"]),
         ("[weights]", &"#".repeat(1 << 20), ["w.toml", "over 1 MB"]),
         (WEIGHTS, "", ["w.toml:1:1", "no weights"]),

@@ -115,9 +115,7 @@ fn reports_show_their_plots_keep_names_as_text_and_save_svg() {
     sandbox.ok("report <b>a&b --out one.html");
     sandbox.ok("report <b>a&b runs/tiny --out two.html");
     sandbox.ok("compare <b>a&b runs/tiny random --games 40 --out league.html");
-    for (page, headline, figures) in
-        [("one", "It worked", 10), ("two", "has the highest", 2), ("league", "3 players", 3)]
-    {
+    for (page, headline, figures) in [("one", "It worked", 10), ("two", "mean score", 2), ("league", "3 players", 3)] {
         let chromium = Chromium::open(&format!("{site}/{page}.html"));
         chromium.assert_is_whole_and_fits_a_phone();
         assert_has(&chromium.text("h1"), &[headline]);
@@ -138,6 +136,20 @@ fn reports_show_their_plots_keep_names_as_text_and_save_svg() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.start("tune tiny.toml --for 1h --threads 1");
+    sandbox.wait_for("runs/tiny/report.html", "running");
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let later = "<script>const now = Date.now(); Date.now = () => now + 61_000;</script>";
+    for (clock, state) in [("", "running"), (later, "no news since")] {
+        let chromium = Chromium::open(&format!("{}/runs/tiny/report.html", serve(sandbox.path(""), clock)));
+        assert!(chromium.text(".live").starts_with(state));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_replay_steps_scrubs_and_plays() {
     let sandbox = Sandbox::new();
     let game = sandbox.json("play --depth 1 --weights untuned --seed 1 --record <b>a&b");
@@ -153,6 +165,7 @@ fn a_replay_steps_scrubs_and_plays() {
     let shown = chromium
         .value("[0, 4, 8, 12].map((i) => [...board.children].slice(i, i + 4).map((cell) => Number(cell.textContent)))");
     assert_eq!(shown, game["board"]);
+    assert_has(&chromium.text("#status"), &["the game is over"]);
 }
 
 #[test]

@@ -60,7 +60,8 @@ fn summary(league: &League) -> String {
     }
     format!(
         "With every heuristic: {} {}\n\n{table}\n\n\
-         The intervals hold together at 95%. Nothing was tuned again, so others may be able to make up for a term.",
+         Each interval is from the games that decided its row, and all hold together at 95%.\n\
+         Nothing was tuned again, so others may be able to make up for a term.",
         league.objective.label(),
         figures::mean(whole)
     )

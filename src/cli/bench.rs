@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use base::error::Result;
 use base::units::readable;
 use engine::cpu;
-use serde_json::json;
+use serde::Serialize;
 
 use super::console;
 use crate::arena::bench;
-use crate::report::Table;
+use crate::report::{Table, json};
 
 /// Each part of the workload is repeated for this long, and its quickest round counts.
 const EACH: Duration = Duration::from_millis(200);
@@ -22,22 +22,47 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Timings {
+    hash: &'static str,
+    kernel: &'static str,
+    players: Vec<Speed>,
+}
+
+#[derive(Serialize)]
+struct Speed {
+    player: String,
+    moves_per_second: f64,
+    nodes_per_second: f64,
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (hash, kernel) = (bench::engine(), cpu::kernel_name());
-        let (mut table, mut rows) = (Table::new(["player", "moves a second", "nodes a second"]), Vec::new());
-        for work in bench::workload() {
-            let (began, mut best) = (Instant::now(), work.play());
-            while began.elapsed() < EACH {
-                best = std::cmp::min_by(best, work.play(), |a, b| a.seconds.total_cmp(&b.seconds));
-            }
-            let speeds = [best.moves.into(), best.nodes as f64].map(|count| (count / best.seconds).round());
-            table.row([work.player.to_string(), readable(speeds[0]), readable(speeds[1])]);
-            rows.push(json!({ "player": work.player.to_string(), "moves_per_second": speeds[0], "nodes_per_second": speeds[1] }));
+        let timings = Timings { hash: bench::engine(), kernel: cpu::kernel_name(), players: speeds() };
+        if self.json {
+            return console::print(json::text(&timings));
         }
-        match self.json {
-            true => console::print(json!({ "hash": hash, "kernel": kernel, "players": rows })),
-            false => console::print(format_args!("{table}\n\nKernel: {kernel}\nHash: {hash}")),
+        let mut table = Table::new(["player", "moves a second", "nodes a second"]);
+        for speed in timings.players {
+            table.row([speed.player, readable(speed.moves_per_second), readable(speed.nodes_per_second)]);
         }
+        console::print(format_args!("{table}\n\nKernel: {}\nHash: {}", timings.kernel, timings.hash))
     }
+}
+
+fn speeds() -> Vec<Speed> {
+    let mut speeds = Vec::new();
+    for work in bench::workload() {
+        let began = Instant::now();
+        let mut best = work.play();
+        while began.elapsed() < EACH {
+            best = std::cmp::min_by(best, work.play(), |a, b| a.seconds.total_cmp(&b.seconds));
+        }
+        speeds.push(Speed {
+            player: work.player.to_string(),
+            moves_per_second: (f64::from(best.moves) / best.seconds).round(),
+            nodes_per_second: (best.nodes as f64 / best.seconds).round(),
+        });
+    }
+    speeds
 }

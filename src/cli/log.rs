@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::{console, signals};
 use crate::files::event::Event;
 use crate::files::{Folder, log};
-use crate::report::{RunView, csv_text, run_table};
+use crate::report::{Quotable, RunView, csv_text, run_table};
 
 /// The latest notes are shown; the log has them all.
 const NOTES: usize = 3;
@@ -76,8 +76,10 @@ fn live_row(cells: [impl Display; 8]) -> String {
 }
 
 fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
-    let (interrupt, mut reader) = (signals::interrupt(), log::Reader::open(&folder.log())?);
-    let (mut running, known) = (true, shown);
+    let interrupt = signals::interrupt();
+    let mut reader = log::Reader::open(&folder.log())?;
+    let known = shown;
+    let mut running = true;
     while running && !interrupt.requested() {
         running = folder.is_running();
         if reader.was_cut() {
@@ -91,7 +93,7 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
                     shown = generation.generation;
                     console::print(live_row(run_table::cells(&generation, generation.candidates.len())))?;
                 }
-                Event::Champion(champion) => console::print(format_args!("Champion: {}", champion.evidence.estimate))?,
+                Event::Champion(check) => console::print(format_args!("Champion: {}", Quotable::of(&check).champion))?,
                 Event::Note(note) => console::print(format_args!("Note: {}", note.message))?,
                 _ => {}
             }
@@ -102,7 +104,8 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
 }
 
 fn csv(folder: &Folder) -> Result<()> {
-    let (mut writer, mut has_head) = (csv::Writer::from_writer(std::io::stdout().lock()), false);
+    let mut writer = csv::Writer::from_writer(std::io::stdout().lock());
+    let mut has_head = false;
     let mut write = |cells: Vec<String>| {
         writer.write_record(cells).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => console::stdout_error(&error),

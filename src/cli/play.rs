@@ -11,10 +11,12 @@ use base::seed::Seed;
 use base::units::{self, counted, readable};
 use engine::game::{Board, Direction, Game, draw, tile_value};
 use engine::player::Strategy;
+use serde::Serialize;
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::{console, signals};
 use crate::files::recording::Recorder;
+use crate::report::json;
 
 /// Plays one game, showing the board after each move
 #[derive(clap::Args)]
@@ -37,12 +39,36 @@ pub struct Args {
     run: RunFlags,
 }
 
+/// How the game went, which is also what `--json` prints.
+#[derive(Serialize)]
+struct Played {
+    player: String,
+    weights: Option<String>,
+    seed: Seed,
+    score: u32,
+    moves: u32,
+    top_tile: u32,
+    board: [[u32; 4]; 4],
+    /// Whether moves were still open.
+    stopped: bool,
+}
+
+impl Played {
+    fn line(&self) -> String {
+        let ending = if self.stopped { "Stopped" } else { "Game over" };
+        let score = readable(self.score.into());
+        let moves = counted(self.moves.into(), "move");
+        format!("{ending}: score {score}, {moves}, top tile {} (seed {})", self.top_tile, self.seed.0)
+    }
+}
+
 /// The lines of a drawn board with its title.
 const FRAME_LINES: usize = 10;
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (chosen, interrupt) = (self.player.resolve()?, signals::interrupt());
+        let chosen = self.player.resolve()?;
+        let interrupt = signals::interrupt();
         let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
         self.record.as_deref().map(super::output::check).transpose()?;
         let mut recorder = self
@@ -50,7 +76,8 @@ impl Args {
             .as_ref()
             .map(|path| Recorder::create(path, &chosen.spec, chosen.source.clone(), Some(seed.0)))
             .transpose()?;
-        let (mut player, mut game) = (crate::player::build(&chosen.spec, self.run.threads()), Game::new(seed.0));
+        let mut player = crate::player::build(&chosen.spec, self.run.threads());
+        let mut game = Game::new(seed.0);
         player.begin_game(seed);
         // On a terminal each board is drawn over the one before.
         let in_place =
@@ -69,17 +96,17 @@ impl Args {
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
-        let (score, moves, top) = (game.score(), game.moves(), tile_value(game.board().top_rank()));
-        if self.run.json {
-            console::print(serde_json::json!({
-                "player": chosen.spec.to_string(), "weights": chosen.source, "seed": seed,
-                "score": score, "moves": moves, "top_tile": top, "board": game.board().tiles(),
-            }))?;
-        } else {
-            let ending = if interrupt.requested() { "Stopped" } else { "Game over" };
-            let (score, moves) = (readable(score.into()), counted(moves.into(), "move"));
-            console::print(format_args!("{ending}: score {score}, {moves}, top tile {top} (seed {})", seed.0))?;
-        }
+        let played = Played {
+            player: chosen.spec.to_string(),
+            weights: chosen.source,
+            seed,
+            score: game.score(),
+            moves: game.moves(),
+            top_tile: tile_value(game.board().top_rank()),
+            board: game.board().tiles(),
+            stopped: game.board().moves().next().is_some(),
+        };
+        console::print(if self.run.json { json::text(&played) } else { played.line() })?;
         signals::ending()
     }
 }

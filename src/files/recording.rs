@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units::significant;
-use engine::game::{Board, Direction};
+use engine::game::{Board, Direction, MAX_RANK, Rank};
 use engine::heuristic::formula;
 use engine::player::{Explanation, PlayerSpec};
 use serde::{Deserialize, Serialize};
@@ -84,6 +84,14 @@ impl Recorder {
 }
 
 impl Recording {
+    /// Whether no move is left on the last board. Otherwise the game was stopped.
+    pub fn is_lost(&self) -> bool {
+        let Some(last) = self.steps.last() else { return false };
+        let tiles = last.board.as_flattened();
+        let ranks = std::array::from_fn(|cell| tiles[cell].checked_ilog2().unwrap_or(0).min(MAX_RANK.into()) as Rank);
+        Board::from_ranks(ranks).moves().next().is_none()
+    }
+
     /// Also gives a warning if lines were damaged.
     pub fn read(path: &Path) -> Result<(Self, Option<String>)> {
         let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
@@ -102,7 +110,8 @@ impl Recording {
         if header.format > FORMAT {
             return Err(newer_format(header.format, FORMAT).about(path.display()));
         }
-        let (mut steps, mut warning) = (Vec::new(), None);
+        let mut steps = Vec::new();
+        let mut warning = None;
         for (line, number) in lines {
             match serde_json::from_slice(&line) {
                 Ok(step) => steps.push(step),

@@ -245,7 +245,7 @@ fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Result
             Request { experiment: options.experiment, out: options.out, limit, method, seed, from: options.start_from }
                 .plan()?;
         let arena = plan.arena(threads(options.threads.as_deref())?, cluster(link, &listener))?;
-        Ok(plan.run(arena, Box::new(listener))?.view.json().to_string())
+        Ok(plan.run(arena, Box::new(listener))?.view.json())
     })
 }
 

@@ -7,17 +7,24 @@ use maud::{Markup, PreEscaped, html};
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 // The style sheet swaps these three, and white, in the dark.
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 const RULE: RGBColor = RGBColor(0xE2, 0xE4, 0xE8);
 pub const GREY: RGBColor = RGBColor(0x88, 0x8E, 0x99);
 
-/// Colours that read on light and on dark.
+/// Colours that read on light and on dark. No two indices share one.
 pub fn colour(index: usize) -> RGBColor {
     const COLOURS: [u32; 9] =
         [0x2F7FD1, 0xE07B1A, 0x2AA06B, 0xC75BAE, 0xD94A4A, 0x1FA8B8, 0xA68A1E, 0x8467D7, 0x96705B];
-    let [_, red, green, blue] = COLOURS[index % COLOURS.len()].to_be_bytes();
+    let Some(chosen) = COLOURS.get(index) else {
+        // Steps of the golden angle keep the further hues far apart.
+        let hue = (index as f64 * 0.381_966).fract();
+        let (red, green, blue) = HSLColor(hue, 0.7, [0.55, 0.33][index % 2]).rgb();
+        return RGBColor(red, green, blue);
+    };
+    let [_, red, green, blue] = chosen.to_be_bytes();
     RGBColor(red, green, blue)
 }
 
@@ -110,6 +117,8 @@ pub enum Mark {
     Line(Vec<(f64, f64)>),
     /// With the size of a dot.
     Dots(Vec<(f64, f64)>, u32),
+    /// A dot that holds a number.
+    Badge((f64, f64), usize),
     /// x, low, high.
     Band(Vec<(f64, f64, f64)>),
     Whiskers(Vec<(f64, f64, f64)>),
@@ -200,6 +209,12 @@ impl Chart {
                 Mark::Dots(points, size) => {
                     let style = colour.mix(if *size > 2 { 1.0 } else { 0.45 }).filled();
                     chart.draw_series(points.iter().map(|&point| Circle::new(point, *size, style)))
+                }
+                Mark::Badge(point, number) => {
+                    let centred = Pos::new(HPos::Center, VPos::Center);
+                    let font = ("sans-serif", 13, FontStyle::Bold).into_font().color(&WHITE).pos(centred);
+                    let dot = Circle::new((0, 0), 8, colour.filled());
+                    chart.draw_series([EmptyElement::at(*point) + dot + Text::new(number.to_string(), (0, 0), font)])
                 }
                 Mark::Band(spans) => {
                     let outline = spans

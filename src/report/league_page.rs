@@ -2,66 +2,115 @@
 
 use indexmap::IndexMap;
 use maud::{Markup, html};
+use plotters::style::RGBColor;
+use tuner::stats::MIN_GAMES;
 
-use super::chart::{Axis, Chart, LARGE, Mark, colour};
+use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
 use super::page::page;
 use super::{league_table, outcome_charts};
 use crate::arena::league::{League, Side};
 
-pub fn league_page(league: &League) -> String {
-    // The sides of one kind of player make one curve: a sweep of its budgets.
-    let mut families: IndexMap<&str, Vec<&Side>> = IndexMap::new();
-    let is_one_player =
-        league.sides.iter().all(|side| side.player.spec.to_string() == league.sides[0].player.spec.to_string());
-    for side in league.sides.iter().filter(|side| side.tally.games() > 0) {
-        families.entry(if is_one_player { &side.name } else { side.player.spec.kind.name() }).or_default().push(side);
-    }
-    families
-        .values_mut()
-        .for_each(|sides| sides.sort_by(|a, b| a.cost.seconds_a_move().total_cmp(&b.cost.seconds_a_move())));
+/// More curves than this in one plot cannot be told apart.
+const MAX_CURVES: usize = 9;
 
-    // Past nine curves there are no colours left, so each kind is shown by its strongest side.
-    let strongest = |sides: &Vec<&'_ Side>| sides.iter().map(|side| side.tally.objective.mean).fold(f64::MIN, f64::max);
-    let shown = families.values().flat_map(|sides| {
-        sides.iter().filter(|side| league.sides.len() <= 9 || side.tally.objective.mean == strongest(sides))
-    });
-    let players: Vec<_> =
-        shown.enumerate().map(|(index, side)| (side.name.as_str(), &side.tally, colour(index))).collect();
+/// A side as every plot of the page shows it.
+struct Entry<'a> {
+    side: &'a Side,
+    /// In the table, from 1.
+    place: usize,
+    label: String,
+    colour: RGBColor,
+}
+
+impl Entry<'_> {
+    fn kind(&self) -> &str {
+        self.side.player.spec.kind.name()
+    }
+
+    fn dot(&self) -> (f64, f64) {
+        (1e3 * self.side.cost.seconds_a_move(), self.side.mean())
+    }
+}
+
+pub fn league_page(league: &League) -> String {
     let body = html! {
         p.soft { "A comparison by " (league.objective.label()) }
         h1 { (league.sides.len()) " players compared" }
-        p { (league_table::verdict(league)) }
-        (league_table::table(league).html())
-        p.soft { "The last column lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
-        h2 { "Strength against time" }
-        p { "Each dot is a player, with its 95% interval. Up and to the left is better." }
-        (against_time(league, &families))
-        h2 { "Scores and tiles" }
-        @let tiles = outcome_charts::tiles(&players);
-        div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
-        @if let Some((_, table)) = tiles { (table.html()) }
+        @for line in league_table::verdict(league).lines() { p { (line) } }
+        @if league.games() > 0 {
+            (league_table::table(league).html())
+            p.soft { "The last column lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
+        }
+        @if league.games() >= MIN_GAMES { (plots(league)) }
         h2 { "The players" }
         dl { @for side in &league.sides { dt { (side.name) } dd { (side.player) } } }
     };
     page("Comparison", false, body)
 }
 
-fn against_time(league: &League, families: &IndexMap<&str, Vec<&Side>>) -> Markup {
-    let span = |side: &&Side| {
-        let estimate = side.tally.estimate(league.objective);
-        let [low, high] = estimate.ci95.unwrap_or([estimate.mean; 2]);
-        (1e3 * side.cost.seconds_a_move(), low, high)
+fn plots(league: &League) -> Markup {
+    let entry = |(index, number): (usize, usize)| {
+        let side = &league.sides[number];
+        let place = index + 1;
+        Entry { side, place, label: format!("{place}. {}", side.name), colour: colour(index) }
     };
-    let spans = || families.values().flatten().map(span);
-    let x = Axis::over("milliseconds a move", spans().map(|span| span.0), true).padded();
-    let y = Axis::over(league.objective.label(), spans().map(|span| 1.05 * span.2).chain([0.0]), false);
+    let entries: Vec<Entry> = league.ranking().into_iter().enumerate().map(entry).collect();
+    let is_crowded = entries.len() > MAX_CURVES;
+    let leads_its_kind = |entry: &Entry| entries[..entry.place - 1].iter().all(|above| above.kind() != entry.kind());
+    let shown = entries.iter().filter(|entry| !is_crowded || leads_its_kind(entry));
+    let players: Vec<_> = shown.map(|entry| (entry.label.as_str(), &entry.side.tally, entry.colour)).collect();
+    let tiles = outcome_charts::tiles(&players);
+    html! {
+        h2 { "Strength against time" }
+        p {
+            "Each dot is a player, with its place in the table and its 95% interval. Up and to the left is better. "
+            "A grey line joins the budgets of one kind of player."
+        }
+        (against_time(league, &entries))
+        h2 { "Scores and tiles" }
+        @if is_crowded { p { "Of each kind of player, these show the one with the highest mean." } }
+        div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
+        @if let Some((_, table)) = tiles { (table.html()) }
+    }
+}
+
+fn against_time(league: &League, entries: &[Entry]) -> Markup {
+    let whisker = |entry: &Entry| {
+        let [low, high] = entry.side.tally.estimate(league.objective).ci95?;
+        Some((entry.dot().0, low, high))
+    };
+    let tops = entries.iter().map(|entry| whisker(entry).map_or(entry.side.mean(), |(_, _, high)| high));
+    let x = Axis::over("milliseconds a move", entries.iter().map(|entry| entry.dot().0), true).padded();
+    let y = Axis::over(league.objective.label(), tops.map(|top| 1.05 * top).chain([0.0]), false);
     let mut chart = Chart::new("Strength against time a move", LARGE, x, y);
-    for (index, (name, sides)) in families.iter().enumerate() {
-        let points: Vec<_> = sides.iter().map(|side| (span(side).0, side.tally.objective.mean)).collect();
-        chart.add(Mark::Whiskers(sides.iter().map(span).collect()), colour(index));
-        chart.add(Mark::Dots(points.clone(), 4), colour(index));
-        chart.add(Mark::Line(points), colour(index));
-        chart.name(name, colour(index));
+    for sweep in sweeps(entries) {
+        chart.add(Mark::Line(sweep), GREY);
+    }
+    for entry in entries {
+        chart.add(Mark::Whiskers(whisker(entry).into_iter().collect()), entry.colour);
+        chart.name(&entry.label, entry.colour);
+    }
+    // The best are drawn last, so that no other dot hides them.
+    for entry in entries.iter().rev() {
+        chart.add(Mark::Badge(entry.dot(), entry.place), entry.colour);
     }
     chart.figure("")
+}
+
+/// The dots of each kind of player whose sides all differ in budget, the quickest first.
+fn sweeps(entries: &[Entry]) -> Vec<Vec<(f64, f64)>> {
+    let mut kinds: IndexMap<&str, Vec<&Entry>> = IndexMap::new();
+    for entry in entries {
+        kinds.entry(entry.kind()).or_default().push(entry);
+    }
+    let is_sweep = |kind: &Vec<&Entry>| {
+        let sharing = |budget| kind.iter().filter(|entry| entry.side.player.spec.budget == budget).count();
+        kind.iter().all(|entry| sharing(entry.side.player.spec.budget) == 1)
+    };
+    let dots = |kind: Vec<&Entry>| {
+        let mut dots: Vec<_> = kind.into_iter().map(Entry::dot).collect();
+        dots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        dots
+    };
+    kinds.into_values().filter(is_sweep).map(dots).collect()
 }

@@ -68,8 +68,10 @@ pub fn verdict(league: &League) -> String {
     if let [pair] = &league.pairs[..] {
         return sentence(league, pair);
     }
-    let identical = league.pairs.iter().filter(|pair| pair.likeness != Likeness::Different);
-    let mut sentences: Vec<String> = identical.map(|pair| sentence(league, pair)).collect();
+    let identical = || league.pairs.iter().filter(|pair| pair.likeness != Likeness::Different);
+    // Of several identical sides, each is set beside the first only.
+    let with_the_first = identical().filter(|pair| identical().all(|earlier| earlier.b != pair.a));
+    let mut sentences: Vec<String> = with_the_first.map(|pair| sentence(league, pair)).collect();
     if !league.is_one_player() {
         sentences.insert(0, leader(league));
     }

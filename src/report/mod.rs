@@ -6,17 +6,29 @@ pub mod json;
 mod league_page;
 pub mod league_table;
 mod outcome_charts;
+mod overlay_page;
 mod page;
 mod parameter_charts;
 mod progress_charts;
+mod quotable;
 mod replay_page;
+mod run_json;
 mod run_page;
 pub mod run_table;
 mod table;
 mod view;
 
 pub use league_page::league_page;
+pub use quotable::Quotable;
 pub use replay_page::replay_page;
-pub use run_page::run_page;
 pub use table::{Table, csv_text};
 pub use view::RunView;
+
+/// The page about one run, or about several overlaid.
+pub fn run_page(views: &[RunView]) -> String {
+    let live = views.iter().any(|view| view.state() == view::State::Running);
+    match views {
+        [view] => page::page(&view.folder.name(), live, run_page::body(view)),
+        _ => page::page("Runs compared", live, overlay_page::body(views)),
+    }
+}

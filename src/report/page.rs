@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// `live` pages load themselves again every half minute.
+/// `live` pages load themselves again every half minute, and notice when their run has stopped rewriting them.
 pub fn page(title: &str, live: bool, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -17,8 +17,9 @@ pub fn page(title: &str, live: bool, body: Markup) -> String {
             }
             body {
                 main { (body) }
-                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " (crate::files::event::now()) "." }
+                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " time #written { (crate::files::event::now()) } "." }
                 script { (PreEscaped(include_str!("assets/save_svg.js"))) }
+                @if live { script { (PreEscaped(include_str!("assets/stale.js"))) } }
             }
         }
     };

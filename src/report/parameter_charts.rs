@@ -15,6 +15,14 @@ const DOTS: usize = 6000;
 /// Too few generations or candidates say nothing.
 const ENOUGH_GENERATIONS: u64 = 20;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Remark {
+    /// The search still samples it widely, and its results do not go with it. That is no proof that it has no effect.
+    NoEffectDetected,
+    PinnedLow,
+    PinnedHigh,
+}
+
 pub struct ParameterView<'a> {
     pub view: &'a RunView,
     pub name: &'a str,
@@ -35,25 +43,34 @@ impl ParameterView<'_> {
         Axis::over(label, [self.dimension.min, self.dimension.max], self.dimension.scale == Scale::Log)
     }
 
-    /// Whether the parameter is pinned at a bound, or does not matter.
-    pub fn remark(&self) -> &'static str {
+    pub fn remark(&self) -> Option<Remark> {
         let late = self.generations().filter(|generation| 4 * generation.generation > 3 * self.view.history.generation);
         let late: Vec<(f64, f64)> = late.filter_map(|generation| self.place(generation)).collect();
         let place = late.iter().map(|late| late.0).collect::<Summary>().mean;
         let wide = self.generations().next_back().map_or(0.1, |last| (1.25 * last.step_size).min(0.1));
         match late.last() {
-            _ if self.view.history.generation < ENOUGH_GENERATIONS => "",
-            Some(&(_, spread)) if spread > wide && !self.has_effect() => "matters little where it was tried",
-            Some(_) if place < 0.04 => "pinned at its lower bound",
-            Some(_) if place > 0.96 => "pinned at its upper bound",
-            _ => "",
+            _ if self.view.history.generation < ENOUGH_GENERATIONS => None,
+            Some(&(_, spread)) if spread > wide && !self.shows_effect() => Some(Remark::NoEffectDetected),
+            Some(_) if place < 0.04 => Some(Remark::PinnedLow),
+            Some(_) if place > 0.96 => Some(Remark::PinnedHigh),
+            _ => None,
+        }
+    }
+
+    pub fn remark_text(&self) -> &'static str {
+        match self.remark() {
+            Some(Remark::NoEffectDetected) => "no effect detected",
+            Some(Remark::PinnedLow) => "pinned at its lower bound",
+            Some(Remark::PinnedHigh) => "pinned at its upper bound",
+            None => "",
         }
     }
 
     /// Whether, within a generation, results go with the parameter or with its distance from the middle of the
     /// samples, by three standard errors.
-    fn has_effect(&self) -> bool {
-        let (mut slope, mut curve) = (Summary::default(), Summary::default());
+    fn shows_effect(&self) -> bool {
+        let mut slope = Summary::default();
+        let mut curve = Summary::default();
         for generation in self.generations() {
             let places = generation.candidates.iter().filter_map(|candidate| {
                 Some((self.dimension.coordinate(candidate.weights.get(self.name)?), candidate.result))
@@ -61,10 +78,8 @@ impl ParameterView<'_> {
             let around: Summary = places.clone().map(|(place, _)| place).collect();
             let results: Summary = places.clone().map(|(_, result)| result).collect();
             for (place, result) in places.filter(|_| around.variance() > 0.0 && results.variance() > 0.0) {
-                let (offset, lead) = (
-                    (place - around.mean) / around.variance().sqrt(),
-                    (result - results.mean) / results.variance().sqrt(),
-                );
+                let offset = (place - around.mean) / around.variance().sqrt();
+                let lead = (result - results.mean) / results.variance().sqrt();
                 slope.add(offset * lead);
                 curve.add((offset * offset - 1.0) * lead);
             }
@@ -94,7 +109,7 @@ impl ParameterView<'_> {
             ),
             colour(0),
         );
-        chart.figure(self.remark())
+        chart.figure(self.remark_text())
     }
 
     pub fn scatter(&self) -> Markup {

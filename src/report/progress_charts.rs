@@ -1,88 +1,138 @@
 //! How runs went: the learning curve, the step size and the drills.
 
 use maud::Markup;
+use plotters::style::RGBColor;
+use tuner::Objective;
+use tuner::stats::Estimate;
 
-use super::RunView;
 use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
+use super::{Quotable, RunView};
 use crate::files::Counters;
 use crate::files::event::{Champion, Generation};
+
+/// The x axis of progress. Games differ too much in length and depth to be counted along it.
+struct CpuTime {
+    axis: Axis,
+    /// In seconds.
+    unit: f64,
+}
+
+impl CpuTime {
+    fn over(views: &[RunView]) -> Self {
+        let longest = views.iter().map(|view| view.history.counters.cpu_seconds).fold(0.0, f64::max);
+        let (label, unit) =
+            if longest > 300.0 { ("CPU minutes in games", 60.0) } else { ("CPU seconds in games", 1.0) };
+        Self { axis: Axis::over(label, [0.0, 1.02 * longest / unit], false), unit }
+    }
+
+    fn x(&self, counters: &Counters) -> f64 {
+        counters.cpu_seconds / self.unit
+    }
+}
+
+/// A mean with its interval, at some time of a run.
+#[derive(Clone, Copy)]
+struct Point {
+    x: f64,
+    mean: f64,
+    low: f64,
+    high: f64,
+}
+
+impl Point {
+    fn new(x: f64, estimate: Estimate) -> Option<Self> {
+        estimate.ci95.map(|[low, high]| Self { x, mean: estimate.mean, low, high })
+    }
+
+    fn centre(&self) -> (f64, f64) {
+        (self.x, self.mean)
+    }
+
+    fn span(&self) -> (f64, f64, f64) {
+        (self.x, self.low, self.high)
+    }
+}
 
 fn generations(view: &RunView) -> impl Iterator<Item = &Generation> {
     view.history.generations().map(|(generation, _)| generation)
 }
 
-fn x_axis(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Axis {
-    Axis::over(label, views.iter().map(|view| 1.02 * x(&view.history.counters)).chain([0.0]), false)
+fn start(view: &RunView) -> Option<Point> {
+    Point::new(0.0, view.quotable()?.start)
 }
 
-pub fn learning_curve(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Markup {
-    let measured = |view: &RunView| -> Vec<(f64, f64, [f64; 2])> {
-        let point = |champion: &Champion| {
-            Some((x(&champion.counters), champion.evidence.estimate.mean, champion.evidence.estimate.ci95?))
+fn champions(view: &RunView, time: &CpuTime) -> Vec<Point> {
+    let point = |check: &Champion| Point::new(time.x(&check.counters), Quotable::of(check).champion);
+    view.history.champions.iter().filter_map(point).collect()
+}
+
+fn ends<'a>(points: impl IntoIterator<Item = &'a Point>) -> impl Iterator<Item = f64> {
+    points.into_iter().flat_map(|point| [point.low, point.high])
+}
+
+fn add_curve(chart: &mut Chart, points: &[Point], name: &str, colour: RGBColor) {
+    let Some(last) = points.last() else { return };
+    chart.add(Mark::Band(points.iter().map(Point::span).collect()), colour);
+    chart.add(Mark::Whiskers(vec![last.span()]), colour);
+    chart.add(Mark::Line(points.iter().map(Point::centre).collect()), colour);
+    chart.add(Mark::Dots(points.iter().map(Point::centre).collect(), 3), colour);
+    chart.name(name, colour);
+}
+
+/// One run's tuning games, champion and start.
+pub fn learning_curve(view: &RunView) -> Markup {
+    let time = CpuTime::over(std::slice::from_ref(view));
+    let champions = champions(view, &time);
+    let start = start(view);
+    let generations: Vec<_> = generations(view).collect();
+    let heights = generations.iter().map(|generation| generation.mean).chain(ends(champions.iter().chain(&start)));
+    let y = Axis::over(view.experiment.objective.label(), heights, false);
+    let mut chart = Chart::new("Learning curve", LARGE, time.axis.clone(), y.padded());
+    for (index, phase) in generations.chunk_by(|a, b| a.rung == b.rung).enumerate() {
+        let (name, colour) = match &phase[0].rung {
+            Some(rung) => (format!("tuning games at {rung}"), colour(2 + index)),
+            None => ("tuning games".to_owned(), colour(1)),
         };
-        view.history.champions.iter().filter_map(point).collect()
-    };
-    let means = views.iter().flat_map(generations).map(|generation| generation.mean);
-    let starts = views.iter().filter_map(|view| view.champion()?.start.estimate.ci95).flatten();
-    let y = Axis::over(
-        views[0].experiment.objective.label(),
-        means.chain(starts).chain(views.iter().flat_map(measured).flat_map(|point| point.2)),
-        false,
-    );
-    let mut chart = Chart::new("Learning curve", LARGE, x_axis(views, label, x), y.padded());
-    for (index, view) in views.iter().enumerate() {
-        let points = measured(view);
-        if views.len() == 1 || points.is_empty() {
-            let all: Vec<_> = generations(view).collect();
-            for phase in all.chunk_by(|a, b| a.rung == b.rung) {
-                let rung = phase[0].rung.as_ref();
-                let colour = colour(if views.len() > 1 { index } else { 1 + usize::from(rung.is_some()) });
-                let means = || phase.iter().map(|step| (x(&step.counters), step.mean, 1.96 * step.standard_error));
-                chart.add(Mark::Band(means().map(|(x, mean, half)| (x, mean - half, mean + half)).collect()), colour);
-                chart.add(Mark::Line(means().map(|(x, mean, _)| (x, mean)).collect()), colour);
-                if views.len() == 1 {
-                    chart.name(
-                        &rung.map_or("tuning games".to_owned(), |rung| format!("tuning games at {rung}")),
-                        colour,
-                    );
-                }
-            }
-        }
-        chart.add(Mark::Band(points.iter().map(|&(x, _, [low, high])| (x, low, high)).collect()), colour(index));
-        chart.add(
-            Mark::Whiskers(points.last().map(|&(x, _, [low, high])| (x, low, high)).into_iter().collect()),
-            colour(index),
-        );
-        chart.add(Mark::Line(points.iter().map(|point| (point.0, point.1)).collect()), colour(index));
-        chart.add(Mark::Dots(points.iter().map(|point| (point.0, point.1)).collect(), 3), colour(index));
-        chart.name(
-            &if views.len() == 1 { "champion".to_owned() } else { view.folder.path().display().to_string() },
-            colour(index),
-        );
-        if let Some((start, [low, high])) =
-            view.champion().and_then(|champion| Some((champion.start.estimate.mean, champion.start.estimate.ci95?)))
-        {
-            let ends = [0.0, x(&view.history.counters)];
-            chart.add(Mark::Band(ends.map(|x| (x, low, high)).to_vec()), GREY);
-            chart.add(Mark::Line(ends.map(|x| (x, start)).to_vec()), GREY);
-        }
+        chart.add(Mark::Line(phase.iter().map(|step| (time.x(&step.counters), step.mean)).collect()), colour);
+        chart.name(&name, colour);
     }
-    chart.name("starting weights", GREY);
+    add_curve(&mut chart, &champions, "champion", colour(0));
+    if let Some(start) = start {
+        let level = [start, Point { x: time.x(&view.history.counters), ..start }];
+        chart.add(Mark::Band(level.iter().map(Point::span).collect()), GREY);
+        chart.add(Mark::Line(level.iter().map(Point::centre).collect()), GREY);
+        chart.name("starting weights", GREY);
+    }
     chart.figure("")
 }
 
-pub fn step_size(views: &[RunView], label: &str, x: &dyn Fn(&Counters) -> f64) -> Markup {
-    let y = Axis::over(
-        "spread, as a share of the range",
-        views.iter().flat_map(generations).map(|generation| generation.step_size),
-        true,
-    );
-    let mut chart = Chart::new("Step size", LARGE, x_axis(views, label, x), y.padded());
-    for (index, view) in views.iter().enumerate() {
-        chart.add(
-            Mark::Line(generations(view).map(|generation| (x(&generation.counters), generation.step_size)).collect()),
-            colour(index),
-        );
+/// The champions of those runs that have this objective. A run's colour is that of its place among all.
+pub fn champion_curves(views: &[RunView], objective: Objective) -> Markup {
+    let time = CpuTime::over(views);
+    let curve = |view: &RunView| start(view).into_iter().chain(champions(view, &time)).collect();
+    let runs = views.iter().enumerate().filter(|(_, view)| view.experiment.objective == objective);
+    let curves: Vec<(usize, Vec<Point>)> = runs.map(|(run, view)| (run, curve(view))).collect();
+    let heights: Vec<f64> = ends(curves.iter().flat_map(|(_, points)| points)).collect();
+    let remark = if heights.is_empty() { "nothing has been measured" } else { "" };
+    let y = Axis::over(objective.label(), heights, false);
+    let mut chart = Chart::new(format!("Champions' {}", objective.label()), LARGE, time.axis.clone(), y.padded());
+    for (run, points) in &curves {
+        add_curve(&mut chart, points, &views[*run].folder.path().display().to_string(), colour(*run));
+    }
+    chart.figure(remark)
+}
+
+pub fn step_sizes(views: &[RunView]) -> Markup {
+    let time = CpuTime::over(views);
+    let sizes = views.iter().flat_map(generations).map(|generation| generation.step_size);
+    let y = Axis::over("spread, as a share of the range", sizes, true);
+    let mut chart = Chart::new("Step size", LARGE, time.axis.clone(), y.padded());
+    for (run, view) in views.iter().enumerate() {
+        let points = generations(view).map(|generation| (time.x(&generation.counters), generation.step_size));
+        chart.add(Mark::Line(points.collect()), colour(run));
+        if views.len() > 1 {
+            chart.name(&view.folder.path().display().to_string(), colour(run));
+        }
     }
     chart.figure("")
 }

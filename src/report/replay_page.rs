@@ -3,14 +3,21 @@
 use base::units::{counted, readable};
 use maud::{PreEscaped, html};
 
+use super::json;
 use super::page::page;
 use crate::files::recording::Recording;
 
-pub fn replay_page(name: &str, Recording { header, steps }: &Recording) -> String {
+pub fn replay_page(name: &str, recording: &Recording) -> String {
+    let Recording { header, steps } = recording;
     // No `<` may stand in a script element: a name in the data could close it.
-    let data = serde_json::json!(steps).to_string().replace('<', "\\u003c");
-    let (score, top) =
-        steps.last().map_or((0, 0), |last| (last.score, last.board.as_flattened().iter().copied().max().unwrap_or(0)));
+    let data = json::text(steps).replace('<', "\\u003c");
+    let score = steps.last().map_or(0, |last| last.score);
+    let top = steps.last().and_then(|last| last.board.into_iter().flatten().max()).unwrap_or(0);
+    let (outcome, ending) = if recording.is_lost() {
+        ("Score ", "No move is left: the game is over.")
+    } else {
+        ("Stopped at score ", "The game was stopped here, with moves still open.")
+    };
     let moves = steps.len().saturating_sub(1);
     let body = html! {
         p.soft {
@@ -18,7 +25,7 @@ pub fn replay_page(name: &str, Recording { header, steps }: &Recording) -> Strin
             @if let Some(weights) = &header.weights { " with the weights " (weights) }
             @if let Some(seed) = header.seed { ", seed " (seed) }
         }
-        h1 { "Score " (readable(score.into())) " in " (counted(moves as u64, "move")) ", top tile " (top) }
+        h1 { (outcome) (readable(score.into())) " in " (counted(moves as u64, "move")) ", top tile " (top) }
         div.pair {
             div {
                 div #board {}
@@ -33,12 +40,14 @@ pub fn replay_page(name: &str, Recording { header, steps }: &Recording) -> Strin
                 }
             }
             div {
-                p #status {}
-                table { thead { tr { th.name { "move" } th { "value" } th { "against the move played" } } } tbody #values {} }
-                p.soft { "A value is " (header.value_meaning) "." }
-                div hidden[steps.iter().all(|step| step.shares.is_empty())] {
-                    table { thead { tr { th.name { "heuristic" } th { "share" } th {} } } tbody #shares {} }
-                    p.soft { "The shares add up to the evaluation of the board right after the move." }
+                p #status data-ending=(ending) {}
+                div #thoughts {
+                    table { thead { tr { th.name { "move" } th { "value" } th { "against the move played" } } } tbody #values {} }
+                    p.soft { "A value is " (header.value_meaning) "." }
+                    div hidden[steps.iter().all(|step| step.shares.is_empty())] {
+                        table { thead { tr { th.name { "heuristic" } th { "share" } th {} } } tbody #shares {} }
+                        p.soft { "The shares add up to the evaluation of the board right after the move." }
+                    }
                 }
             }
         }

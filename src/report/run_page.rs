@@ -1,46 +1,39 @@
-//! The page about one run, or about several overlaid.
+//! The page about one run.
 
-use base::units::{counted, readable, rough_duration, significant};
+use base::units::{counted, significant};
 use maud::{Markup, html};
-use tuner::stats::Verdict;
+use tuner::Objective;
+use tuner::stats::{MIN_GAMES, Verdict};
 
 use super::chart::{GREY, colour};
-use super::page::page;
-use super::parameter_charts::ParameterView;
-use super::progress_charts::{drills, learning_curve, step_size};
-use super::{RunView, Table, outcome_charts};
+use super::parameter_charts::{ParameterView, Remark};
+use super::progress_charts::{drills, learning_curve, step_sizes};
+use super::view::State;
+use super::{Quotable, RunView, Table, outcome_charts};
+use crate::files::Folder;
 use crate::files::event::Champion;
-use crate::files::{Counters, Folder};
 use crate::shell::shell_word;
 
-pub fn run_page(views: &[RunView]) -> String {
-    let live = views.iter().any(|view| view.running && view.history.ending.is_none());
-    match views {
-        [view] => page(&view.folder.name(), live, one_run(view)),
-        _ => page("Runs compared", live, overlay(views)),
-    }
-}
-
-fn one_run(view: &RunView) -> Markup {
+pub fn body(view: &RunView) -> Markup {
     let parameters: Vec<_> =
         view.experiment.tuned.iter().map(|(name, &dimension)| ParameterView { view, name, dimension }).collect();
-    let (label, x) = cpu_axis(std::slice::from_ref(view));
+    let worked = view.verdict_on_start() == Verdict::Stronger;
     html! {
         p.soft { (subtitle(view)) }
-        @let worked = view.champion().and_then(|champion| champion.over_start).is_some_and(|gain| gain.verdict() == Verdict::Stronger);
         h1.good[worked].wary[!worked] { (view.headline()) }
         (findings(view))
         p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
         h2 { "Learning curve" }
-        p { "The champion is measured on fresh games from time to time. The tuning games are the candidates', which scatter around it and so average less; while candidates play drills, they are the latest whole games of the optimiser's estimate. Bands and whiskers are 95% intervals." }
+        p { "The champion is measured on fresh games from time to time. The tuning games are the candidates', which scatter around it and so average less; while candidates play drills, they are the latest whole games of the optimiser's estimate. They chose the weights, so they are no evidence and have no interval. Bands and whiskers are 95% intervals." }
         div.pair {
-            (learning_curve(std::slice::from_ref(view), label, &x))
-            (step_size(std::slice::from_ref(view), label, &x))
+            (learning_curve(view))
+            (step_sizes(std::slice::from_ref(view)))
         }
         (method(view))
         h2 { "The parameters' paths" }
         p { "Each plot spans the parameter's bounds. The line is the optimiser's estimate, and the band is how widely it was sampling. A parameter pinned at a bound may do better beyond it." }
         (parameter_table(view, &parameters).html())
+        @if parameters.iter().any(|parameter| parameter.remark() == Some(Remark::NoEffectDetected)) { (undetected(view)) }
         div.grid { @for parameter in &parameters { (parameter.path()) } }
         h2 { "Results against each parameter" }
         p { "A sample of the candidates: orange from the earlier ones, blue from the later. All parameters vary at once, and each dot is only a few games." }
@@ -57,54 +50,10 @@ fn one_run(view: &RunView) -> Markup {
     }
 }
 
-fn overlay(views: &[RunView]) -> Markup {
-    let mut table = Table::new(["run", "method", "champion", "95% interval", "games", "CPU time", "state"]);
-    for view in views {
-        let figures =
-            view.champion().map(|champion| champion.evidence.estimate).map_or_else(Default::default, |estimate| {
-                [readable(estimate.mean), estimate.range(), readable(estimate.games as f64)]
-            });
-        let first = [view.folder.path().display().to_string(), view.experiment.method.name().to_owned()];
-        table.row(
-            first
-                .into_iter()
-                .chain(figures)
-                .chain([rough_duration(view.history.counters.cpu_seconds), view.state().to_owned()]),
-        );
-    }
-    let mean = |view: &RunView| view.champion().map_or(f64::MIN, |champion| champion.evidence.estimate.mean);
-    let alike = views.iter().all(|view| view.experiment.objective == views[0].experiment.objective);
-    let (label, x) = cpu_axis(views);
-    html! {
-        p.soft { (views.len()) " runs" }
-        @match views.iter().max_by(|a, b| mean(a).total_cmp(&mean(b))).filter(|_| alike) {
-            Some(best) => h1 { (best.folder.path().display()) " has the highest " (best.experiment.objective.label()) "." },
-            None => h1.wary { "These runs have different objectives, so their figures cannot be compared." },
-        }
-        (table.html())
-        p.soft { "Where intervals overlap the order may be luck. This settles it:" }
-        pre { "tune2048 compare" @for view in views { " " (view.folder.word()) } }
-        h2 { "Learning curves" }
-        div.pair { (learning_curve(views, label, &x)) (step_size(views, label, &x)) }
-        @for view in views {
-            h2 { (view.folder.path().display()) ": " (view.headline()) }
-            p.soft { (subtitle(view)) }
-            (findings(view))
-            details { summary { "The champion" } (champion_file(view)) }
-        }
-    }
-}
-
-/// Games differ too much in length and depth to be counted along an axis.
-fn cpu_axis(views: &[RunView]) -> (&'static str, impl Fn(&Counters) -> f64) {
-    let is_long = views.iter().any(|view| view.history.counters.cpu_seconds > 300.0);
-    let (label, unit) = if is_long { ("CPU minutes in games", 60.0) } else { ("CPU seconds in games", 1.0) };
-    (label, move |counters: &Counters| counters.cpu_seconds / unit)
-}
-
 /// The ladder and the drills, if the run had either.
 fn method(view: &RunView) -> Markup {
-    let (rungs, drills) = (view.experiment.rungs(), drills(view));
+    let rungs = view.experiment.rungs();
+    let drills = drills(view);
     let last_drilled = view.history.generations().rev().find_map(|(last, _)| Some((last.generation, last.drilled?)));
     html! {
         @if !rungs.is_empty() || drills.is_some() { h2 { "How the time was saved" } }
@@ -126,7 +75,26 @@ fn method(view: &RunView) -> Markup {
     }
 }
 
-fn subtitle(view: &RunView) -> String {
+fn undetected(view: &RunView) -> Markup {
+    html! {
+        p {
+            "“No effect detected” means that this run's games did not tell the values that it tried apart. "
+            "It does not mean that the parameter can go: a short run misses large effects, and a term may be vital and yet do as well over a wide range."
+            @if view.is_built_in() { " This measures what each term is worth:" }
+        }
+        @if view.is_built_in() { pre { "tune2048 ablate --weights " (view.folder.word()) (objective_flag(view)) } }
+    }
+}
+
+/// What makes `compare` or `ablate` judge by the run's own objective.
+pub fn objective_flag(view: &RunView) -> String {
+    match view.experiment.objective {
+        Objective::MeanScore => String::new(),
+        objective => format!(" --objective {objective}"),
+    }
+}
+
+pub fn subtitle(view: &RunView) -> String {
     let experiment = &view.experiment;
     let parent = experiment.parent.as_ref().map(|parent| format!(", from {parent}")).unwrap_or_default();
     format!(
@@ -138,8 +106,21 @@ fn subtitle(view: &RunView) -> String {
     )
 }
 
-fn findings(view: &RunView) -> Markup {
-    html! { dl { @for (name, finding) in view.findings() { dt { (name) } dd { (finding) } } } }
+pub fn findings(view: &RunView) -> Markup {
+    html! {
+        dl {
+            @for (name, finding) in view.findings() { dt { (name) } dd { (finding) } }
+            dt { "Run" }
+            dd {
+                @match view.state() {
+                    // `stale.js` rewrites this once the page is old.
+                    State::Running => span.live { "running when this page was written" },
+                    state => (state),
+                }
+                ": " (view.work())
+            }
+        }
+    }
 }
 
 fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Table {
@@ -150,27 +131,37 @@ fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Table {
             view.champion().and_then(|champion| champion.weights.get(parameter.name)).unwrap_or(dimension.start);
         let figures =
             [dimension.min, dimension.max, dimension.start, champion].map(|value| significant(value, 4).to_string());
-        table.row([parameter.name.to_owned()].into_iter().chain(figures).chain([parameter.remark().to_owned()]));
+        table.row([parameter.name.to_owned()].into_iter().chain(figures).chain([parameter.remark_text().to_owned()]));
     }
     table
 }
 
 fn before_and_after(champion: &Champion) -> Markup {
     let both = [("start", &champion.start.tally, GREY), ("champion", &champion.evidence.tally, colour(0))];
-    let players = &both[..if champion.over_start.is_some() { 2 } else { 1 }];
-    let tiles = outcome_charts::tiles(players);
+    let shown = if Quotable::of(champion).is_tuned { &both[..] } else { &both[..1] };
+    let players: Vec<_> = shown.iter().copied().filter(|(_, tally, _)| tally.games() >= MIN_GAMES).collect();
+    if players.is_empty() {
+        return html! {};
+    }
+    let tiles = outcome_charts::tiles(&players);
     html! {
         h2 { "Before and after" }
-        div.pair { (outcome_charts::scores(players)) @if let Some((figure, _)) = &tiles { (figure) } }
+        div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
         @if let Some((_, table)) = tiles { (table.html()) }
     }
 }
 
-fn champion_file(view: &RunView) -> Markup {
-    let (folder, generations) = (&view.folder, view.history.generation.max(1));
+/// `best.toml` without its last table, the evidence, which the page gives only where it is sound.
+fn weights_text(view: &RunView) -> &str {
+    view.best.rsplit_once("\n[evidence]").map_or(&view.best, |(weights, _)| weights)
+}
+
+pub fn champion_file(view: &RunView) -> Markup {
+    let folder = &view.folder;
+    let generations = view.history.generation.max(1);
     let again = Folder::new(format!("{}-again", folder.path().components().as_path().display()));
     html! {
-        pre { (view.best) }
+        pre { (weights_text(view)) }
         @if let Some(command) = view.play_command() { p { "To watch it play:" } pre { (command) } }
         p { "To repeat this run, on engine " (view.history.engine) ":" }
         pre { "tune2048 tune " (shell_word(folder.experiment_path())) " --generations " (generations) " --out " (again.word()) }

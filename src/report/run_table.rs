@@ -2,14 +2,17 @@
 
 use base::error::Result;
 use base::units::{counted, readable, rough_duration, significant};
-use serde_json::{Map, Value as Json, json};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+use tuner::stats::Estimate;
 
-use super::{RunView, Table};
+use super::{Quotable, RunView, Table};
 use crate::files::event::{Event, Generation};
 use crate::files::{Folder, log};
 
 const ROWS: usize = 15;
-const CURVE: (usize, usize) = (60, 8);
+const CURVE_WIDTH: usize = 60;
+const CURVE_HEIGHT: usize = 8;
 
 pub const HEAD: [&str; 8] = [
     "generation",
@@ -30,7 +33,7 @@ pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
         rough_duration(generation.counters.seconds),
         population.to_string(),
         generation.rung.as_ref().map_or(played.clone(), |rung| format!("{played} at {rung}")),
-        format!("{} ± {}", readable(generation.mean), readable(1.96 * generation.standard_error)),
+        readable(generation.mean),
         generation.drilled.map(|drills| format!("{:.0}%", 100.0 * drills.survived)).unwrap_or_default(),
         significant(generation.step_size, 2).to_string(),
     ]
@@ -39,7 +42,8 @@ pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
 /// Evenly spaced generations, from the first to the last.
 pub fn table(view: &RunView) -> Table {
     let generations: Vec<_> = view.history.generations().collect();
-    let (mut table, rows) = (Table { names: 0, ..Table::new(HEAD) }, generations.len().min(ROWS));
+    let rows = generations.len().min(ROWS);
+    let mut table = Table { names: 0, ..Table::new(HEAD) };
     for row in 0..rows {
         let (generation, population) = generations[row * (generations.len() - 1) / (rows - 1).max(1)];
         table.row(cells(generation, population));
@@ -50,7 +54,7 @@ pub fn table(view: &RunView) -> Table {
 /// The tuning games' mean by generation, in blocks an eighth of a line high.
 pub fn curve(view: &RunView) -> Option<String> {
     let means: Vec<f64> = view.history.generations().map(|(generation, _)| generation.mean).collect();
-    let (width, height) = (CURVE.0.min(means.len()), CURVE.1);
+    let width = CURVE_WIDTH.min(means.len());
     let column = |index: usize| {
         let part = &means[index * means.len() / width..(index + 1) * means.len() / width];
         part.iter().sum::<f64>() / part.len() as f64
@@ -59,12 +63,12 @@ pub fn curve(view: &RunView) -> Option<String> {
     let (low, high) = columns.iter().fold((f64::MAX, f64::MIN), |(low, high), &mean| (low.min(mean), high.max(mean)));
     let line = |line: usize| {
         let block = |mean: &f64| {
-            let eighths = 1.0 + (mean - low) / (high - low) * (8 * height - 1) as f64 - (8 * line) as f64;
+            let eighths = 1.0 + (mean - low) / (high - low) * (8 * CURVE_HEIGHT - 1) as f64 - (8 * line) as f64;
             [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][eighths.round().clamp(0.0, 8.0) as usize]
         };
         let label = if line == 0 {
             readable(low)
-        } else if line == height - 1 {
+        } else if line == CURVE_HEIGHT - 1 {
             readable(high)
         } else {
             String::new()
@@ -73,7 +77,57 @@ pub fn curve(view: &RunView) -> Option<String> {
     };
     let caption =
         format!("{:>10}  the tuning games' mean, generations 1 to {}", "", readable(view.history.generation as f64));
-    (low < high).then(|| (0..height).rev().map(line).chain([caption]).collect::<Vec<_>>().join("\n"))
+    (low < high).then(|| (0..CURVE_HEIGHT).rev().map(line).chain([caption]).collect::<Vec<_>>().join("\n"))
+}
+
+/// A generation's columns, which those of its parameters follow.
+#[derive(Serialize)]
+struct Row<'a> {
+    generation: u64,
+    games: u64,
+    seconds: f64,
+    cpu_seconds: f64,
+    population: usize,
+    games_each: u64,
+    mean: f64,
+    standard_error: f64,
+    step_size: f64,
+    drills: u64,
+    drills_survived: Option<f64>,
+    rung: Option<&'a str>,
+    champion_mean: Option<f64>,
+    champion_low: Option<f64>,
+    champion_high: Option<f64>,
+    champion_games: Option<u64>,
+}
+
+fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json> {
+    let interval = champion.and_then(|champion| champion.ci95);
+    let row = Row {
+        generation: generation.generation,
+        games: generation.counters.games,
+        seconds: generation.counters.seconds,
+        cpu_seconds: generation.counters.cpu_seconds,
+        population: generation.candidates.len(),
+        games_each: generation.games_each,
+        mean: generation.mean,
+        standard_error: generation.standard_error,
+        step_size: generation.step_size,
+        drills: generation.counters.drills,
+        drills_survived: generation.drilled.map(|drills| drills.survived),
+        rung: generation.rung.as_deref(),
+        champion_mean: interval.and(champion).map(|champion| champion.mean),
+        champion_low: interval.map(|[low, _]| low),
+        champion_high: interval.map(|[_, high]| high),
+        champion_games: champion.map(|champion| champion.games),
+    };
+    let Ok(Json::Object(mut row)) = serde_json::to_value(row) else { unreachable!("a struct makes an object") };
+    for (name, value) in generation.estimate.iter() {
+        // An outside program may have a parameter called `mean`.
+        let column = if row.contains_key(name) { format!("estimate.{name}") } else { name.to_owned() };
+        row.insert(column, value.into());
+    }
+    row
 }
 
 /// Gives `each` one flat row a generation, in constant memory. Answers with a warning if lines were damaged.
@@ -81,48 +135,21 @@ pub fn rows(folder: &Folder, each: &mut dyn FnMut(Map<String, Json>) -> Result<(
     if !folder.log().exists() {
         return Ok(None);
     }
-    let (mut reader, mut champion) = (log::Reader::open(&folder.log())?, None);
+    let mut reader = log::Reader::open(&folder.log())?;
+    let mut champion = None;
     // A generation's check follows it in the log, so its row waits for the next one.
     let mut waiting: Option<Generation> = None;
     loop {
         let next = match reader.next(|head, _| ["generation", "champion"].contains(&&*head.event))? {
-            Some(Event::Champion(event)) => {
-                champion = Some(event.evidence.estimate).filter(|estimate| estimate.games > 0);
+            Some(Event::Champion(check)) => {
+                champion = Some(Quotable::of(&check).champion).filter(|estimate| estimate.games > 0);
                 continue;
             }
             Some(Event::Generation(generation)) => Some(generation),
             _ => None,
         };
         if let Some(generation) = std::mem::replace(&mut waiting, next) {
-            let interval = champion.and_then(|champion| champion.ci95);
-            let Json::Object(mut row) = json!({
-                "generation": generation.generation,
-                "games": generation.counters.games,
-                "seconds": generation.counters.seconds,
-                "cpu_seconds": generation.counters.cpu_seconds,
-                "population": generation.candidates.len(),
-                "games_each": generation.games_each,
-                "mean": generation.mean,
-                "standard_error": generation.standard_error,
-                "step_size": generation.step_size,
-                "drills": generation.counters.drills,
-                "drills_survived": generation.drilled.map(|drills| drills.survived),
-                "rung": generation.rung,
-                "champion_mean": champion.map(|champion| champion.mean),
-                "champion_low": interval.map(|ends| ends[0]),
-                "champion_high": interval.map(|ends| ends[1]),
-                "champion_games": champion.map(|champion| champion.games),
-            }) else {
-                unreachable!("braces make an object")
-            };
-            for (name, value) in generation.estimate.iter() {
-                // An outside program may have a parameter called `mean`.
-                row.insert(
-                    if row.contains_key(name) { format!("estimate.{name}") } else { name.to_owned() },
-                    json!(value),
-                );
-            }
-            each(row)?;
+            each(row(&generation, champion))?;
         }
         if waiting.is_none() {
             return Ok(reader.take_warning());

@@ -140,6 +140,7 @@ fn compare_says_when_sides_are_identical() {
     let same = sandbox.json("compare random random");
     assert!(same["identical"] == true && same["verdict"] == "undecided" && same["gain"] == 0.0 && same["games"] == 0);
     assert_has(&sandbox.ok("compare random greedy random"), &["greedy is stronger", "random and random are identical"]);
+    assert_eq!(sandbox.ok("compare random random random").matches("are identical").count(), 2);
 
     sandbox.write("doubled.toml", "monotonicity = 20\nmerges = 2");
     let alike = sandbox.json("compare one.toml doubled.toml --depth 1");

@@ -27,7 +27,8 @@ function show(wanted) {
   byId("board").replaceChildren(...step.board.flat().map(tile));
   byId("status").textContent =
     `After move ${index} of ${steps.length - 1}: score ${step.score.toLocaleString("en")}. ` +
-    (step.move ? `The player goes ${step.move} (depth ${step.depth}).` : "The game ends here.");
+    (step.move ? `The player goes ${step.move} (depth ${step.depth}).` : byId("status").dataset.ending);
+  byId("thoughts").hidden = !step.move;
   const best = step.values[DIRECTIONS.indexOf(step.move)];
   byId("values").replaceChildren(...DIRECTIONS.map((direction, i) => {
     const value = step.values[i];

@@ -22,7 +22,8 @@ impl CpuTime {
         let longest = views.iter().map(|view| view.history.counters.cpu_seconds).fold(0.0, f64::max);
         let (label, unit) =
             if longest > 300.0 { ("CPU minutes in games", 60.0) } else { ("CPU seconds in games", 1.0) };
-        Self { axis: Axis::over(label, [0.0, 1.02 * longest / unit], false), unit }
+        let end = if longest > 0.0 { 1.02 * longest / unit } else { 1.0 };
+        Self { axis: Axis::over(label, [0.0, end], false), unit }
     }
 
     fn x(&self, counters: &Counters) -> f64 {

@@ -103,7 +103,7 @@ impl Work {
         Played { seconds: began.elapsed().as_secs_f64(), ..played }
     }
 
-    fn hash(&self) -> u64 {
+    pub(super) fn hash(&self) -> u64 {
         let mut player = crate::player::build(&self.player, 1);
         let late = LATE_BOARDS.map(|ranks| player.choose(Board::from_ranks(ranks), &Cancel::default()).direction);
         late.into_iter()

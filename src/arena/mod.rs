@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod child;
 pub mod cluster;
+pub mod fingerprint;
 mod in_order;
 pub mod league;
 pub mod measure;

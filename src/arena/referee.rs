@@ -76,6 +76,7 @@ pub fn play_game(
         cpu_seconds: began.elapsed().as_secs_f64(),
         slowest_move_seconds: slowest.as_secs_f64(),
         rewound: recent.pop_front().filter(|_| died).map(|board| Position(board.ranks())),
+        fault: None,
     })
 }
 

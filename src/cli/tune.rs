@@ -13,7 +13,7 @@ use crate::arena::Arena;
 use crate::experiment::Method;
 use crate::files::event::Reason;
 use crate::files::shipped_experiments;
-use crate::run::{Conclusion, Limit, Plan, Request};
+use crate::run::{Conclusion, Forecast, Limit, Plan, Request, TimeOfDay};
 
 /// Tunes a player's weights. The same command goes on with a run that was stopped
 #[derive(clap::Args)]
@@ -27,9 +27,9 @@ pub struct Args {
     /// Stop after this long from now, such as 8h, the final measurement included
     #[arg(long = "for", value_name = "TIME", group = "stop", value_parser = units::duration)]
     time: Option<Duration>,
-    /// Stop by this time of day, such as 07:00
-    #[arg(long, value_name = "CLOCK", group = "stop", value_parser = Limit::until)]
-    until: Option<Limit>,
+    /// Stop by the next time that the clock shows this, such as 07:00
+    #[arg(long, value_name = "CLOCK", group = "stop")]
+    until: Option<TimeOfDay>,
     /// Stop when the whole run has this many generations, those on a ladder included
     #[arg(long, value_name = "N", group = "stop", value_parser = units::generations)]
     generations: Option<u64>,
@@ -52,7 +52,16 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let console = Console::new();
-        let limit = self.time.map(Limit::lasting).or(self.until).or(self.generations.map(Limit::Generations));
+        let until = self.until.map(TimeOfDay::next).transpose()?;
+        if let Some(until) = &until {
+            console::say(&until.sentence);
+            until.warning.iter().for_each(console::warn);
+        }
+        let limit = self
+            .time
+            .map(Limit::lasting)
+            .or(until.map(|until| until.limit))
+            .or(self.generations.map(Limit::Generations));
         let Self { experiment, out, method, seed, from, .. } = self;
         let plan = Request { experiment, out, limit, method, seed, from }.plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
@@ -88,30 +97,44 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
 
 fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool) -> Result<()> {
     plan.notes.iter().for_each(|note| console::say(format_args!("Note: {note}.")));
-    if !plan.experiment.rungs().is_empty() || plan.experiment.may_drill() {
-        console::say(
-            "Note: these figures count whole games of the full search. Drills and a ladder make generations quicker.",
-        );
-    }
     let forecast = plan.forecast(arena, &mut console)?;
     drop(console);
     if json {
-        return console::print(serde_json::json!(forecast));
+        console::print(serde_json::to_string(&forecast).expect("a forecast has only string keys"))
+    } else {
+        console::print(forecast_text(plan, &forecast))
     }
-    let share = 100.0 * forecast.smallest_gain / forecast.start_mean;
-    let share = if share.is_finite() && share > 0.0 { format!(" ({share:.1}% of the start's)") } else { String::new() };
-    console::print(format_args!(
-        "{} plays {} games a second at the starting weights ({} timed).\n\
-         {} buys about {}; a stronger player's games are longer, so expect fewer.\n\
-         The final measurement would have about {}: the smallest gain that it can show is {} in {}{share}.\n\
-         Nothing was written.",
-        plan.experiment.subject,
-        readable(forecast.games_per_second),
-        counted(forecast.sample_games, "game"),
-        rough_duration(forecast.seconds),
-        counted(units::significant(forecast.games as f64, 2) as u64, "game"),
-        counted(forecast.evidence_games, "game"),
-        readable(forecast.smallest_gain),
-        plan.experiment.objective.label(),
-    ))
+}
+
+fn forecast_text(plan: &Plan, forecast: &Forecast) -> String {
+    let player = &plan.experiment.subject;
+    let sample = counted(forecast.sample_games, "game");
+    let rate = readable(forecast.games_per_second);
+    let time = rough_duration(forecast.seconds);
+    let games = counted(units::significant(forecast.games as f64, 2) as u64, "game");
+    let evidence = counted(forecast.evidence_games, "game");
+    let share = format!("{:.1}% of the {}", 100.0 * forecast.smallest_share, plan.experiment.objective.label());
+    let mut lines = if forecast.is_upper_bound {
+        vec![
+            format!(
+                "{player} is too slow to time in a few seconds: {sample} ended, so it plays under {rate} a second."
+            ),
+            format!("{time} buys fewer than {games}, and perhaps far fewer."),
+            format!("The final measurement would have at most {evidence}: it can show no gain under {share}."),
+        ]
+    } else {
+        let gain = readable(forecast.smallest_gain);
+        vec![
+            format!("{player} plays about {rate} games a second once it plays well ({sample} timed at the start)."),
+            format!("{time} buys about {games}, with drills counted by their moves."),
+            format!(
+                "The final measurement would have about {evidence}: the smallest gain that it can show is {gain}, or {share}."
+            ),
+        ]
+    };
+    if plan.experiment.stop.generations.is_some() && plan.deadline.is_none() {
+        lines.push("Generations grow as progress slows. This counts them at their largest.".to_owned());
+    }
+    lines.push("Nothing was written.".to_owned());
+    lines.join("\n")
 }

@@ -17,6 +17,7 @@ impl Experiment {
                 notes.push(format!("{name} is new: it starts at the experiment's {}", dimension.start));
                 continue;
             };
+            let value = if dimension.integer { value.round() } else { value };
             dimension.start = value.clamp(dimension.min, dimension.max);
             if dimension.start != value {
                 notes.push(format!("{name} was {value}, outside the bounds: it starts at {}", dimension.start));

@@ -1,115 +1,152 @@
-//! All that a resume needs. Its size does not grow with the run.
+//! `checkpoint.json`: a record of all that a resume needs, made from the tuner's state.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use base::error::{Error, Result};
+use base::seed::Seed;
 use serde::{Deserialize, Serialize};
-use tuner::Positions;
-use tuner::optimizer::{AnyOptimizer, CmaEs, Effort, Progress, RandomSearch};
+use tuner::optimizer::{AnyOptimizer, Effort};
 use tuner::stats::Summary;
+use tuner::{Champions, Counts, Positions, State};
 
-use super::{Record, Standing};
-use crate::experiment::{Experiment, Method};
-use crate::files::document::newer_format;
+use super::Counters;
+use super::document::{Document, newer_format};
+use crate::experiment::Experiment;
 
 pub(super) const FORMAT: u64 = 1;
 
+/// The fields that are not explained here are those of [`State`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
     format: u64,
-    pub engine: String,
-    /// The experiment's identity, which shows if the copy in the folder has been edited.
+    /// Of how the run's player plays.
+    #[serde(rename = "engine")]
+    pub fingerprint: String,
+    /// The experiment's identity as lines of TOML, which shows if the copy in the folder has been edited.
     experiment: Vec<String>,
-    pub optimizer: AnyOptimizer,
-    pub progress: Progress,
+    optimizer: AnyOptimizer,
+    progress: Progress,
     pub counters: Counters,
-    /// The rungs of the ladder that are finished.
     #[serde(default)]
-    pub climbed: usize,
-    /// The tuning since then, in whole games: drills count by their moves.
+    climbed: usize,
     #[serde(default)]
-    pub work: u64,
+    work: u64,
     #[serde(default)]
-    pub positions: Positions,
-    /// The results of the whole games that have found positions since the last check of the champion.
+    positions: Positions,
+    #[serde(default, rename = "scouted")]
+    source_results: Summary,
+    checked_at: u64,
+    #[serde(rename = "standing")]
+    champions: Champions,
+    #[serde(rename = "closing")]
+    final_champions: Option<Champions>,
     #[serde(default)]
-    pub scouted: Summary,
-    /// The work at that check.
-    pub checked_at: u64,
-    pub standing: Standing,
-    /// The standing after a final measurement. It is kept apart, so that a run that is given more time goes on
-    /// exactly as one that never stopped.
-    pub closing: Option<Standing>,
-    /// The games of all final measurements.
-    pub closing_games: u64,
+    measured_after: Option<u64>,
+    #[serde(rename = "closing_games")]
+    final_games: u64,
     /// Set while the run is finished: the working seconds that it had been allowed.
     pub finished_within: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Counters {
-    /// All games; those of them that were for tuning; and those of these that were drills.
-    pub games: u64,
-    pub tuning_games: u64,
-    #[serde(default)]
-    pub drills: u64,
-    /// Time at work: none passes while the machine sleeps or the run is stopped.
-    pub seconds: f64,
-    /// Time inside games, summed over all cores and machines.
-    pub cpu_seconds: f64,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Progress {
+    seed: Seed,
+    generation: u64,
+    effort: Effort,
 }
 
 impl Checkpoint {
-    pub fn new(experiment: &Experiment, engine: &str) -> Self {
-        let start = experiment.start_point();
+    pub fn of(state: State, experiment: &Experiment, fingerprint: &str, counters: Counters) -> Self {
         Self {
             format: FORMAT,
-            engine: engine.to_owned(),
-            experiment: experiment.identity(),
-            progress: Progress::new(experiment.seed, Effort::new(start.len(), experiment.population, experiment.games)),
-            optimizer: match experiment.method {
-                Method::CmaEs => CmaEs::new(start, experiment.step).into(),
-                Method::Random => RandomSearch::new(start).into(),
-            },
-            counters: Counters::default(),
-            climbed: 0,
-            work: 0,
-            positions: Positions::default(),
-            scouted: Summary::default(),
-            checked_at: 0,
-            standing: Standing::new(Record::new(experiment.start_values(), 0)),
-            closing: None,
-            closing_games: 0,
+            fingerprint: fingerprint.to_owned(),
+            experiment: identity_lines(experiment),
+            optimizer: state.optimizer,
+            progress: Progress { seed: experiment.seed, generation: state.generation, effort: state.effort },
+            counters,
+            climbed: state.climbed,
+            work: state.work,
+            positions: state.positions,
+            source_results: state.source_results,
+            checked_at: state.checked_at,
+            champions: state.champions,
+            final_champions: state.final_champions,
+            measured_after: Some(state.measured_after),
+            final_games: state.final_games,
             finished_within: None,
         }
     }
 
-    /// The standing that `best.toml` shows.
-    pub fn published(&self) -> &Standing {
-        self.closing.as_ref().unwrap_or(&self.standing)
+    pub fn state(&self) -> State {
+        let Counters { games, tuning_games, drills, .. } = self.counters;
+        State {
+            generation: self.progress.generation,
+            optimizer: self.optimizer.clone(),
+            effort: self.progress.effort.clone(),
+            counts: Counts { games, tuning_games, drills },
+            climbed: self.climbed,
+            // Files that do not have `work` had done at least this much.
+            work: self.work.max(self.checked_at),
+            checked_at: self.checked_at,
+            positions: self.positions.clone(),
+            source_results: self.source_results,
+            champions: self.champions.clone(),
+            final_champions: self.final_champions.clone(),
+            // The first release measured every run that it finished.
+            measured_after: self.measured_after.or(self.finished_within.map(|_| self.generation())).unwrap_or(0),
+            final_games: self.final_games,
+        }
     }
 
-    /// `None` if the file is missing or damaged.
+    pub fn generation(&self) -> u64 {
+        self.progress.generation
+    }
+
+    /// The champions that `best.toml` shows.
+    pub fn published(&self) -> &Champions {
+        self.final_champions.as_ref().unwrap_or(&self.champions)
+    }
+
+    /// `None` if the file is missing or damaged. One that merely cannot be read is an error, as it may be sound.
     pub(super) fn read(path: &Path, experiment: &Experiment) -> Result<Option<Self>> {
-        let json = std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-        let Some(json) = json else { return Ok(None) };
+        let bytes = match std::fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes.map_err(|error| Error::reading(path, &error))?,
+        };
+        let Ok(json) = serde_json::from_slice::<serde_json::Value>(&bytes) else { return Ok(None) };
         if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT) {
             return Err(newer_format(format, FORMAT).about(path.display()));
         }
-        let is_sound = |checkpoint: &Self| {
-            let effort = &checkpoint.progress.effort;
-            checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0
-        };
-        let Ok(mut checkpoint) = serde_json::from_value::<Self>(json) else { return Ok(None) };
-        checkpoint.work = checkpoint.work.max(checkpoint.checked_at);
-        if checkpoint.experiment != experiment.identity() {
-            let changes = experiment.changes_since(&checkpoint.experiment);
-            let changes =
-                if changes.is_empty() { "the order of the parameters".to_owned() } else { changes.join("\n  ") };
-            let file = path.with_file_name("experiment.toml");
-            let help = "undo that to go on; or copy the file elsewhere, and tune the copy with --from this run and a new --out";
-            return Err(Error::input(format!("{} has been edited:\n  {changes}", file.display())).help(help));
-        }
-        Ok(Some(checkpoint).filter(is_sound))
+        let Ok(checkpoint) = serde_json::from_value::<Self>(json) else { return Ok(None) };
+        let Ok(recorded) = parse_identity(&checkpoint.experiment) else { return Ok(None) };
+        refuse_edits(&recorded, &parse_identity(&identity_lines(experiment))?, path)?;
+
+        let effort = &checkpoint.progress.effort;
+        let is_sound = checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0;
+        Ok(is_sound.then_some(checkpoint))
     }
+}
+
+fn identity_lines(experiment: &Experiment) -> Vec<String> {
+    experiment.identity().to_toml().lines().filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}
+
+fn parse_identity(lines: &[String]) -> Result<Experiment> {
+    // The first release blanked a program's timeout with a time that no experiment may have.
+    let lines: Vec<&str> = lines.iter().map(String::as_str).filter(|line| *line != "timeout = \"0h\"").collect();
+    Experiment::parse(&Document::parse("the checkpoint's experiment", &lines.join("\n"))?, Path::new(""))
+}
+
+fn refuse_edits(recorded: &Experiment, present: &Experiment, checkpoint: &Path) -> Result<()> {
+    let mut changes = present.changes_since(recorded);
+    if changes.is_empty() && !present.tuned.keys().eq(recorded.tuned.keys()) {
+        changes.push("the order of the parameters".to_owned());
+    }
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let file = checkpoint.with_file_name("experiment.toml");
+    let help = "undo that to go on; or copy the file elsewhere, and tune the copy with --from this run and a new --out";
+    Err(Error::input(format!("{} has been edited:\n  {}", file.display(), changes.join("\n  "))).help(help))
 }

@@ -236,21 +236,3 @@ impl<'a> Entry<'a> {
         self.parse(|text| units::count(self.key(), text, range))
     }
 }
-
-/// A string as TOML writes it.
-pub fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
-}
-
-/// A number as TOML writes it, with no digit lost.
-pub fn literal(number: f64) -> String {
-    // `-0` would be read back as the integer 0.
-    let number = number + 0.0;
-    if number == 0.0 || (1e-6..1e15).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
-}
-
-/// A key as TOML writes it.
-pub fn key_literal(key: &str) -> String {
-    let bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if bare { key.to_owned() } else { quoted(key) }
-}

@@ -2,10 +2,9 @@
 
 use base::parameter::Values;
 use serde::{Deserialize, Serialize};
+pub use tuner::Drills;
 use tuner::Tally;
 use tuner::stats::{Estimate, Gain};
-
-use super::Counters;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -16,6 +15,29 @@ pub enum Event {
     Champion(Box<Champion>),
     Note(Note),
     Stop(Ending),
+}
+
+impl Event {
+    pub(super) const NAMES: [&str; 6] = ["start", "resume", "generation", "champion", "note", "stop"];
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    /// All games; those of them that were for tuning; and those of these that were drills.
+    pub games: u64,
+    pub tuning_games: u64,
+    #[serde(default)]
+    pub drills: u64,
+    /// Time at work: none passes while the machine sleeps or the run is stopped.
+    pub seconds: f64,
+    /// Time inside games, summed over all cores and machines.
+    pub cpu_seconds: f64,
+}
+
+impl Counters {
+    pub fn new(counts: tuner::Counts, seconds: f64, cpu_seconds: f64) -> Self {
+        Self { games: counts.games, tuning_games: counts.tuning_games, drills: counts.drills, seconds, cpu_seconds }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -51,13 +73,6 @@ pub struct Generation {
     /// The next samples' standard deviation, as a share of each parameter's range.
     pub spread: Values,
     pub candidates: Vec<Candidate>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Drills {
-    pub moves: u32,
-    /// The share, over all candidates.
-    pub survived: f64,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -127,7 +142,8 @@ pub fn now() -> String {
 
 impl Startup {
     pub fn new(generation: u64, engine: &str, parent: Option<String>) -> Self {
-        let (format, version) = (super::checkpoint::FORMAT, env!("CARGO_PKG_VERSION").to_owned());
+        let format = super::checkpoint::FORMAT;
+        let version = env!("CARGO_PKG_VERSION").to_owned();
         Self { generation, format, time: now(), version, engine: engine.to_owned(), parent }
     }
 }

@@ -4,27 +4,30 @@ use std::path::Path;
 use std::time::Duration;
 
 use base::error::{Error, Result};
-use base::parameter::{Parameter, Scale, Values};
+use base::parameter::{Parameter, Values};
 use base::seed::Seed;
 use base::units;
-use base::units::plain_key;
 use engine::heuristic::parameters;
 use engine::player::{Kind, PlayerSpec};
 use indexmap::IndexMap;
 use tuner::Objective;
-use tuner::optimizer::Dimension;
+use tuner::optimizer::Effort;
 
 use super::ladder;
-use crate::experiment::{Experiment, Method, Program, Stop, Subject};
+use super::range::{self, EXAMPLE};
+use crate::experiment::{Experiment, Method, Origin, Program, Stop, Subject};
 use crate::files::document::{Document, Entry};
 use crate::files::weights_file;
 
 pub(super) const FORMAT: u64 = 1;
 const SEARCH_KEYS: [&str; 8] = ["method", "objective", "seed", "population", "games", "step", "drills", "ladder"];
-const EXAMPLE: &str = "smoothness = { start = 10, min = 0.1, max = 1000, scale = \"log\" }";
 
-/// Keeps a generation's list of games within some hundred megabytes.
-const MAX_GAMES_A_GENERATION: u64 = 2_100_000;
+/// CMA-ES needs games by the square of this, and the log holds every parameter of every candidate.
+const MAX_PARAMETERS: usize = 128;
+const MAX_NUMBERS_A_GENERATION: u64 = 100_000;
+
+/// The `origin` of a run that was not started with a shipped experiment.
+pub(super) const FROM_A_FILE: &str = "a file";
 
 impl Experiment {
     /// `directory` is where an outside program runs, unless the file says otherwise.
@@ -52,11 +55,13 @@ impl Experiment {
             fixed: Values::default(),
             tuned: IndexMap::new(),
             parent: None,
+            origin: None,
         };
         for entry in document.entries() {
             match entry.key() {
                 "format" | "player" => {}
                 "parent" => experiment.parent = Some(entry.text()?),
+                "origin" => experiment.origin = Some(read_origin(entry)?),
                 "search" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_search(entry))?,
                 "stop" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_stop(entry))?,
                 "parameters" => {
@@ -83,6 +88,32 @@ impl Experiment {
             experiment.stop.after = Some(Duration::from_secs(600));
         }
         Ok(experiment)
+    }
+
+    /// The limits of a new run. One that an earlier release began goes on whatever its size.
+    pub(super) fn check_size(&self, document: &Document) -> Result<()> {
+        let refuse = |table: &str, message: String, help: &str| {
+            let error = Error::input(message).help(help);
+            let table = document.entries().find(|entry| entry.key() == table);
+            Err(table.map_or(document.blame(error.clone()), |table| table.blame_key(error)))
+        };
+        let parameters = self.tuned.len() + self.fixed.iter().count();
+        if parameters > MAX_PARAMETERS {
+            let message = format!("there are {parameters} parameters, and the limit is {MAX_PARAMETERS}");
+            return refuse("parameters", message, "keep those that matter most, or derive many from a few");
+        }
+        let population = self.setup(None).first_effort().max_population();
+        let games = population * self.games.unwrap_or(1);
+        if games > Effort::MAX_GAMES_A_GENERATION {
+            let message = format!("a generation of up to {population} candidates has over two million games");
+            return refuse("search", message, "lower `games`, or set a smaller `population`");
+        }
+        if population * parameters as u64 > MAX_NUMBERS_A_GENERATION {
+            let most = MAX_NUMBERS_A_GENERATION / parameters as u64;
+            let message = format!("{population} candidates of {parameters} parameters would flood the log");
+            return refuse("search", message, &format!("lower `population` to {most} or less"));
+        }
+        Ok(())
     }
 
     fn read_search(&mut self, entry: Entry) -> Result<()> {
@@ -116,14 +147,6 @@ impl Experiment {
             return Err(
                 entry.blame(error.help("leave the objective out, and have the program print what is to be raised"))
             );
-        }
-        if self
-            .population
-            .zip(self.games)
-            .is_some_and(|(population, games)| population * games > MAX_GAMES_A_GENERATION)
-        {
-            return Err(entry
-                .blame(Error::input("a generation has over two million games").help("lower `population` or `games`")));
         }
         Ok(())
     }
@@ -174,44 +197,8 @@ impl Experiment {
             self.fixed.set(name, fixed?);
             return Ok(());
         }
-        let (mut start, mut min, mut max, mut scale) = (None, None, None, Scale::Linear);
-        for field in entry.table()? {
-            match field.key() {
-                "start" => start = Some((number(field)?, field)),
-                "min" => min = Some(number(field)?),
-                "max" => max = Some(number(field)?),
-                "scale" => scale = field.parse(read_scale)?,
-                _ => return Err(field.unknown(["start", "min", "max", "scale"])),
-            }
-        }
-        let refuse =
-            |problem: String, help: &str| Err(entry.blame(Error::input(format!("`{name}` {problem}")).help(help)));
-        let Some((min, max)) = min.zip(max) else {
-            return refuse("needs a `min` and a `max`".to_owned(), &format!("write it as in {EXAMPLE}"));
-        };
-        if min >= max {
-            return refuse(
-                format!("has a min of {min}, which is not below its max of {max}"),
-                "swap them; or, to hold it fixed, write a plain number",
-            );
-        }
-        if scale == Scale::Log && (min * max <= 0.0 || !(max / min).is_normal()) {
-            return refuse(
-                "has a log scale that reaches zero".to_owned(),
-                "keep both bounds above zero, or use scale = \"linear\"",
-            );
-        }
-        let mut dimension = Dimension { start: min, min, max, scale };
-        dimension.start = match start {
-            Some((start, _)) if (min..=max).contains(&start) => start,
-            Some((start, field)) => {
-                let error = Error::input(format!("`{name}` starts at {start}, outside its bounds"));
-                return Err(field.blame(error.help(format!("start it from {min} to {max}, or widen the bounds"))));
-            }
-            None if known.is_some_and(|known| known.whole) => dimension.value(0.5).round(),
-            None => units::significant(dimension.value(0.5), 6).clamp(min, max),
-        };
-        self.tuned.insert(name.to_owned(), dimension);
+        let range = range::read(name, entry, known.is_some_and(|known| known.whole), number)?;
+        self.tuned.insert(name.to_owned(), range);
         Ok(())
     }
 }
@@ -219,12 +206,8 @@ impl Experiment {
 const STEP: Parameter = Parameter { name: "step", meaning: "", neutral: 0.15, min: 0.001, max: 0.35, whole: false };
 const ANY_NUMBER: Parameter = Parameter { name: "a parameter", min: -1e15, max: 1e15, ..STEP };
 
-fn read_scale(text: &str) -> Result<Scale> {
-    match plain_key(text).as_str() {
-        "linear" => Ok(Scale::Linear),
-        "log" | "logarithmic" => Ok(Scale::Log),
-        _ => Err(Error::unknown("scale", text, ["linear", "log"])),
-    }
+fn read_origin(entry: Entry) -> Result<Origin> {
+    entry.text().map(|name| if name == FROM_A_FILE { Origin::File } else { Origin::Shipped(name) })
 }
 
 fn read_program(table: Entry, directory: &Path) -> Result<Program> {

@@ -1,80 +1,93 @@
-//! An experiment written out: for the run folder, and to tell whether it has changed.
-
-use std::path::PathBuf;
-use std::time::Duration;
+//! An experiment written out, with every default filled in.
 
 use base::parameter::{Scale, Values};
-use base::units;
-use tuner::optimizer::Dimension;
+use base::units::exact_duration;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
+use tuner::Dimension;
 
-use super::experiment_file::FORMAT;
-use super::ladder;
-use crate::experiment::{Experiment, Program, Stop, Subject};
-use crate::files::document::{key_literal, literal, quoted};
-use crate::files::weights_file::{self, COMMAND_KIND};
+use super::experiment_file::{FORMAT, FROM_A_FILE};
+use super::tables::{self, number};
+use crate::experiment::{Experiment, Origin, Rung, Subject};
 
 impl Experiment {
-    /// The keys of `[player]`, here and in the weights file.
-    pub fn player_lines(&self, values: &Values) -> String {
-        match &self.subject {
-            Subject::BuiltIn(spec) => weights_file::player_lines(&spec.with(values)),
-            Subject::Program(program) => {
-                let words: Vec<String> = program.command.iter().map(|word| quoted(word)).collect();
-                format!("kind = {}\ncommand = [{}]\n", quoted(COMMAND_KIND), words.join(", "))
-            }
-        }
-    }
-
-    /// With every default filled in.
     pub fn to_toml(&self) -> String {
-        let parent = self.parent.as_ref().map(|parent| format!("parent = {}\n", quoted(parent))).unwrap_or_default();
-        let mut text = format!("format = {FORMAT}\n{parent}\n[player]\n{}", self.player_lines(&Values::default()));
-        if let Subject::Program(Program { directory, timeout, .. }) = &self.subject {
-            text += &format!("directory = {}\n", quoted(&directory.to_string_lossy()));
-            text += &format!("timeout = {}\n", quoted(&units::exact_duration(*timeout)));
+        let mut document = DocumentMut::new();
+        document["format"] = value(FORMAT as i64);
+        match &self.origin {
+            Some(Origin::Shipped(name)) => document["origin"] = value(name),
+            Some(Origin::File) => document["origin"] = value(FROM_A_FILE),
+            None => {}
         }
-        let amount = |amount: Option<u64>| amount.map_or(quoted("auto"), |amount| amount.to_string());
-        text += &format!("\n[search]\nmethod = \"{}\"\nobjective = \"{}\"\n", self.method.name(), self.objective);
-        text += &format!(
-            "seed = {}\npopulation = {}\ngames = {}\n",
-            self.seed.0,
-            amount(self.population),
-            amount(self.games)
-        );
-        let drills = if self.drills { quoted("auto") } else { "false".to_owned() };
-        let ladder = self.ladder.as_deref().map_or(quoted("auto"), ladder::to_toml);
-        text += &format!("step = {}\ndrills = {drills}\nladder = {ladder}\n\n[stop]\n", literal(self.step));
-        text.extend(self.stop.after.map(|after| format!("after = \"{}\"\n", units::exact_duration(after))));
-        text.extend(self.stop.generations.map(|generations| format!("generations = {generations}\n")));
-        text += &format!("\n[parameters]\n{}", weights_file::value_lines(&self.fixed));
-        for (name, Dimension { start, min, max, scale }) in &self.tuned {
-            let [start, min, max] = [start, min, max].map(|number| literal(*number));
-            let scale = if *scale == Scale::Log { "log" } else { "linear" };
-            text += &format!(
-                "{} = {{ start = {start}, min = {min}, max = {max}, scale = \"{scale}\" }}\n",
-                key_literal(name)
-            );
-        }
-        text
+        document.extend(self.parent.iter().map(|parent| ("parent", parent)));
+        document["player"] = Item::Table(self.player_table());
+        document["search"] = Item::Table(self.search_table());
+        document["stop"] = Item::Table(self.stop_table());
+        let mut parameters = tables::numbers(&self.fixed);
+        parameters.extend(self.tuned.iter().map(|(name, dimension)| (name, range(dimension))));
+        document["parameters"] = Item::Table(parameters);
+        document.to_string()
     }
 
-    /// The lines that make this run what it is. When it stops, where its program is and how long that may take do not.
-    pub fn identity(&self) -> Vec<String> {
-        let mut plain = Self { stop: Stop::default(), ..self.clone() };
-        if let Subject::Program(program) = &mut plain.subject {
-            (program.directory, program.timeout) = (PathBuf::new(), Duration::ZERO);
+    /// How this differs from an earlier experiment, line by line. Nothing, if they are the same run's.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
+        if self.identity() == earlier.identity() {
+            return Vec::new();
         }
-        // A checkpoint need not know a key that is left to the tuner.
-        let is_silent = |line: &str| ["", "drills = \"auto\"", "ladder = \"auto\""].contains(&line);
-        plain.to_toml().lines().filter(|line| !is_silent(line)).map(str::to_owned).collect()
-    }
-
-    /// How this differs from an earlier [`Experiment::identity`].
-    pub fn changes_since(&self, old: &[String]) -> Vec<String> {
-        let new = self.identity();
-        let only_in = |these: &[String], those: &[String], when: &str| {
-            these.iter().filter(|line| !those.contains(line)).map(|line| format!("{when} {line}")).collect::<Vec<_>>()
+        let old = earlier.identity().to_toml();
+        let new = self.identity().to_toml();
+        let only_in = |these: &str, those: &str, when: &str| -> Vec<String> {
+            let lines = these.lines().filter(|line| !those.lines().any(|other| other == *line));
+            lines.map(|line| format!("{when} {line}")).collect()
         };
-        [only_in(old, &new, "was:"), only_in(&new, old, "now:")].concat()
+        let changes = [only_in(&old, &new, "was:"), only_in(&new, &old, "now:")].concat();
+        if changes.is_empty() { vec!["lines have moved".to_owned()] } else { changes }
     }
+
+    fn player_table(&self) -> Table {
+        let mut table = tables::player(&self.subject, &Values::default());
+        if let Subject::Program(program) = &self.subject {
+            table["directory"] = value(&*program.directory.to_string_lossy());
+            table["timeout"] = value(exact_duration(program.timeout));
+        }
+        table
+    }
+
+    fn search_table(&self) -> Table {
+        let or_auto = |chosen: Option<Value>| value(chosen.unwrap_or("auto".into()));
+        let count = |count: u64| Value::from(count as i64);
+        let mut table = Table::new();
+        table["method"] = value(self.method.name());
+        table["objective"] = value(self.objective.to_string());
+        table["seed"] = value(count(self.seed.0));
+        table["population"] = or_auto(self.population.map(count));
+        table["games"] = or_auto(self.games.map(count));
+        table["step"] = value(number(self.step));
+        table["drills"] = or_auto((!self.drills).then(|| false.into()));
+        table["ladder"] = or_auto(self.ladder.as_ref().map(|rungs| rungs.iter().map(rung).collect::<Array>().into()));
+        table
+    }
+
+    fn stop_table(&self) -> Table {
+        let mut table = Table::new();
+        table.extend(self.stop.after.map(|after| ("after", exact_duration(after))));
+        table.extend(self.stop.generations.map(|generations| ("generations", generations as i64)));
+        table
+    }
+}
+
+fn rung(rung: &Rung) -> InlineTable {
+    let generations = Value::from(rung.generations as i64);
+    [(rung.budget.key(), tables::budget(rung.budget)), ("generations", generations)].into_iter().collect()
+}
+
+fn range(dimension: &Dimension) -> InlineTable {
+    let mut table = InlineTable::new();
+    table.insert("start", number(dimension.start));
+    table.insert("min", number(dimension.min));
+    table.insert("max", number(dimension.max));
+    table.insert("scale", if dimension.scale == Scale::Log { "log" } else { "linear" }.into());
+    if dimension.integer {
+        table.insert("integer", true.into());
+    }
+    table
 }

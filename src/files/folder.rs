@@ -1,16 +1,14 @@
-//! The files of one run, and the lock that keeps a second tuner out.
+//! The files of one run.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
 
-use super::{Checkpoint, atomic, shipped_experiments};
+use super::{Checkpoint, atomic, best, lock, shipped_experiments};
 use crate::experiment::Experiment;
 use crate::files::weights_file::BEST;
 use crate::shell::shell_word;
-
-const LOCK: &str = ".lock";
 
 /// The first line of a run's experiment, which tells it from a user's own file of that name.
 const MARK: &str =
@@ -18,11 +16,6 @@ const MARK: &str =
 
 #[derive(Debug, Clone)]
 pub struct Folder(PathBuf);
-
-/// Held by the operating system, which lets go of it however the process ends.
-pub struct Lock {
-    _file: File,
-}
 
 impl Folder {
     pub fn new(path: impl Into<PathBuf>) -> Self {
@@ -87,14 +80,14 @@ impl Folder {
     /// The experiment of the run that is here, `None` if the folder is free, and an error if it holds anything else.
     pub fn saved_experiment(&self) -> Result<Option<Experiment>> {
         let is_marked =
-            || fs::read_to_string(self.experiment_path()).is_ok_and(|text| text.starts_with(MARK.trim_end()));
+            || super::text_file::read_text(&self.experiment_path()).is_ok_and(|text| text.starts_with(MARK.trim_end()));
         if self.experiment_path().is_file() && (is_marked() || self.checkpoints().iter().any(|path| path.exists())) {
             return self.experiment().map(Some);
         }
         let is_foreign = |entry: &fs::DirEntry| {
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_empty_log = entry.path() == self.log() && entry.metadata().is_ok_and(|metadata| metadata.len() == 0);
-            !([LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"].contains(&name.as_str())
+            !([lock::LOCK, lock::OWNER, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"].contains(&name.as_str())
                 || name.ends_with(atomic::PARTIAL)
                 || is_empty_log)
         };
@@ -111,29 +104,8 @@ impl Folder {
         atomic::replace(&self.experiment_path(), &format!("{MARK}{}", experiment.to_toml()))
     }
 
-    pub fn lock(&self) -> Result<Lock> {
-        let path = self.0.join(LOCK);
-        let file = fs::create_dir_all(&self.0)
-            .and_then(|()| File::options().create(true).write(true).truncate(false).open(&path));
-        let file = file.map_err(|error| Error::writing(&self.0, &error))?;
-        // A reader that asks whether the run is going holds the lock for an instant.
-        let is_taken = |attempt: u64| {
-            std::thread::sleep(std::time::Duration::from_millis(20 * attempt));
-            matches!(file.try_lock(), Err(TryLockError::WouldBlock))
-        };
-        if (0..4).all(is_taken) {
-            return Err(Error::input(format!("another tuner is running in {}", self.0.display()))
-                .help(format!("watch it with `tune2048 log {} --follow`, or choose another --out", self.word())));
-        }
-        let leftovers = fs::read_dir(&self.0).into_iter().flatten().flatten();
-        for entry in leftovers.filter(|entry| entry.file_name().to_string_lossy().ends_with(atomic::PARTIAL)) {
-            let _ = fs::remove_file(entry.path());
-        }
-        Ok(Lock { _file: file })
-    }
-
     pub fn is_running(&self) -> bool {
-        File::open(self.0.join(LOCK)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        lock::is_held(&self.0)
     }
 
     /// The newest checkpoint that is sound, with a warning if that is not the last one.
@@ -146,17 +118,18 @@ impl Folder {
             let warning = format!("{} is damaged: going on from the checkpoint before it", current.display());
             return Ok((Some(checkpoint), current.exists().then_some(warning)));
         }
-        if super::History::read(self)?.0.champions.is_empty() {
+        let start = experiment.start_values();
+        let holds_the_start = best::is_accounted_for(&self.best(), experiment, [&start].into_iter());
+        if holds_the_start && super::History::read(self)?.0.champions.is_empty() {
             return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
         }
-        Err(Error::input(format!("{} is damaged or missing, and so is the one before it", current.display())).help(
-            format!(
-                "the champion is safe; start a new run there: tune2048 tune {} --from {} --out {}",
-                shell_word(self.experiment_path()),
-                self.word(),
-                self.free_sibling().word()
-            ),
-        ))
+        let message = format!("{} is damaged or missing, and so is the one before it", current.display());
+        Err(Error::input(message).help(format!(
+            "the champion is safe; start a new run there: tune2048 tune {} --from {} --out {}",
+            shell_word(self.experiment_path()),
+            self.word(),
+            self.free_sibling().word()
+        )))
     }
 
     /// `keep_last` is false if the last one may be damaged, and must not push out the one before it.

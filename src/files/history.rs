@@ -29,7 +29,6 @@ pub struct History {
     pub counters: Counters,
     /// `None` while the run is going, or if it was killed.
     pub ending: Option<Reason>,
-    pub sittings: u64,
     pub engine: String,
 }
 
@@ -74,7 +73,8 @@ impl History {
     pub fn add(&mut self, event: Event) {
         match event {
             Event::Start(startup) | Event::Resume(startup) => {
-                (self.sittings, self.ending, self.engine) = (self.sittings + 1, None, startup.engine);
+                self.ending = None;
+                self.engine = startup.engine;
             }
             Event::Generation(generation) => self.add_generation(generation),
             Event::Champion(champion) => {
@@ -91,8 +91,9 @@ impl History {
                 self.notes.push_back(note);
             }
             Event::Stop(ending) => {
-                (self.counters, self.ending, self.generation) =
-                    (ending.counters, Some(ending.reason), ending.generation);
+                self.counters = ending.counters;
+                self.ending = Some(ending.reason);
+                self.generation = ending.generation;
             }
         }
     }
@@ -101,7 +102,9 @@ impl History {
         let population = generation.candidates.len();
         generation.candidates.truncate(MAX_CANDIDATES);
         generation.candidates.shrink_to_fit();
-        (self.counters, self.generation, self.last) = (generation.counters, generation.generation, None);
+        self.counters = generation.counters;
+        self.generation = generation.generation;
+        self.last = None;
         if self.kept.len() >= MAX_GENERATIONS {
             self.halvings = (self.halvings + 1).min(64);
             self.kept =
@@ -112,14 +115,6 @@ impl History {
         } else {
             self.last = Some((generation, population));
         }
-    }
-
-    /// For when the log has been cut back.
-    pub fn forget_after(&mut self, generation: u64) {
-        self.kept.retain(|(kept, _)| kept.generation <= generation);
-        self.last.take_if(|(last, _)| last.generation > generation);
-        self.champions.retain(|champion| champion.generation <= generation);
-        self.notes.retain(|note| note.generation <= generation);
     }
 
     /// The generations that were kept, each with its whole population's size. The last is always among them.

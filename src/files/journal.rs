@@ -15,6 +15,8 @@ pub struct Journal {
     path: PathBuf,
     saved: HashMap<u64, Vec<(usize, Outcome)>>,
     unsaved: Vec<Line>,
+    /// Whether the file holds only games of generations that are finished.
+    is_stale: bool,
 }
 
 impl Journal {
@@ -27,7 +29,7 @@ impl Journal {
         {
             saved.entry(batch).or_default().extend(games);
         }
-        Self { path, saved, unsaved: Vec::new() }
+        Self { path, saved, unsaved: Vec::new(), is_stale: false }
     }
 
     pub fn recall(&mut self, batch: u64) -> Vec<(usize, Outcome)> {
@@ -40,27 +42,48 @@ impl Journal {
         }
     }
 
+    /// For when a generation is finished. The file stays until the next save, which follows a checkpoint's.
+    pub fn clear(&mut self) {
+        self.saved.clear();
+        self.unsaved.clear();
+        self.is_stale = true;
+    }
+
     pub fn save(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.is_stale) {
+            self.cut(0);
+        }
         if self.unsaved.is_empty() {
             return Ok(());
         }
-        // Each line begins with its break, which parts it from a torn one before it.
-        let text: String = self.unsaved.drain(..).map(|line| format!("\n{}", serde_json::json!(line))).collect();
-        let file = OpenOptions::new().append(true).create(true).open(&self.path);
-        let written = file.and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_data()));
-        written.map_err(|error| Error::writing(&self.path, &error))
-    }
-
-    pub fn discard(&mut self) {
-        self.saved.clear();
-        self.clear();
-    }
-
-    /// For when a checkpoint has taken these games in.
-    pub fn clear(&mut self) {
-        self.unsaved.clear();
-        if self.saved.is_empty() {
-            let _ = fs::remove_file(&self.path);
+        let mut text = Vec::new();
+        for line in &self.unsaved {
+            // Each line begins with its break, which parts it from a torn one before it.
+            text.push(b'\n');
+            serde_json::to_writer(&mut text, line).expect("a game has no keys but strings");
         }
+        let file = OpenOptions::new().append(true).create(true).open(&self.path);
+        let written = file.and_then(|mut file| file.write_all(&text).and_then(|()| super::atomic::sync(&file)));
+        written.map_err(|error| Error::writing(&self.path, &error))?;
+        self.unsaved.clear();
+        Ok(())
+    }
+
+    pub fn length(&self) -> u64 {
+        fs::metadata(&self.path).map_or(0, |metadata| metadata.len())
+    }
+
+    /// Forgets the games that were noted since the file had this length.
+    pub fn forget_since(&mut self, length: u64) {
+        self.unsaved.clear();
+        self.cut(length);
+    }
+
+    /// If this fails, games stay behind that nobody will ask for.
+    fn cut(&self, length: u64) {
+        let _ = match length {
+            0 => fs::remove_file(&self.path),
+            _ => OpenOptions::new().write(true).open(&self.path).and_then(|file| file.set_len(length)),
+        };
     }
 }

@@ -32,9 +32,3 @@ impl Rung {
 pub(super) fn read(entry: Entry, kind: Kind) -> Result<Vec<Rung>> {
     entry.list(&format!("{EXAMPLE}, or [] for none"))?.into_iter().map(|rung| Rung::read(rung, kind)).collect()
 }
-
-pub(super) fn to_toml(rungs: &[Rung]) -> String {
-    let table =
-        |rung: &Rung| format!("{{ {}, generations = {} }}", weights_file::budget_line(rung.budget), rung.generations);
-    format!("[{}]", rungs.iter().map(table).collect::<Vec<_>>().join(", "))
-}

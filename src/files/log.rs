@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
+use base::units::counted;
 use serde::Deserialize;
 
 use super::checkpoint::FORMAT;
@@ -17,8 +18,15 @@ use crate::files::document::newer_format;
 pub struct Head<'a> {
     #[serde(borrow)]
     pub event: Cow<'a, str>,
+    #[serde(default)]
     pub generation: u64,
     format: Option<u64>,
+}
+
+impl Head<'_> {
+    fn is_known(&self) -> bool {
+        Event::NAMES.contains(&&*self.event)
+    }
 }
 
 /// Reads whole lines as they come. A last line that is still being written, or was torn, is left for later.
@@ -29,13 +37,16 @@ pub struct Reader {
     /// The end of the last whole line, and its number.
     offset: u64,
     number: u64,
+    /// The first damaged line, and how many there are.
     damaged: Option<(u64, u64)>,
+    /// Events that only a later version knows.
+    later_events: u64,
 }
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
         let file = BufReader::with_capacity(1 << 16, File::open(path).map_err(|error| Error::reading(path, &error))?);
-        Ok(Self { path: path.to_owned(), file, line: Vec::new(), offset: 0, number: 0, damaged: None })
+        Ok(Self { path: path.to_owned(), file, line: Vec::new(), offset: 0, number: 0, damaged: None, later_events: 0 })
     }
 
     /// The next sound line that `wanted` asks for, whole. Lines that it declines cost only a check of their syntax.
@@ -45,6 +56,10 @@ impl Reader {
             match serde_json::from_slice::<Head>(line) {
                 Ok(Head { format: Some(format), .. }) if format > FORMAT => {
                     return Err(newer_format(format, FORMAT).about(self.path.display()));
+                }
+                Ok(head) if !head.is_known() => {
+                    self.later_events += 1;
+                    continue;
                 }
                 Ok(head) if !wanted(&head, line) => continue,
                 Ok(_) => {
@@ -71,28 +86,32 @@ impl Reader {
         Ok(true)
     }
 
-    /// Whether a resume has cut the log back behind what was read.
+    /// Whether a resume has cut the log back behind what was read, or another file has taken its place and grown.
     pub fn was_cut(&self) -> bool {
-        self.file.get_ref().metadata().is_ok_and(|metadata| metadata.len() < self.offset)
+        // The open file is measured last, so that a line that is added in between is not taken for a new file's.
+        let named = std::fs::metadata(&self.path).map_or(0, |metadata| metadata.len());
+        let open = self.file.get_ref().metadata().map_or(u64::MAX, |metadata| metadata.len());
+        open < self.offset || named > open
     }
 
-    /// About the damaged lines skipped since the last call.
+    /// About the lines skipped since the last call.
     pub fn take_warning(&mut self) -> Option<String> {
-        self.damaged.take().map(|(first, count)| match count {
-            1 => format!("{}: line {first} is damaged, and was skipped", self.path.display()),
-            _ => format!(
-                "{}: line {first} and {} later ones are damaged, and were skipped",
-                self.path.display(),
-                count - 1
-            ),
-        })
+        let damaged = self.damaged.take().map(|(first, count)| match count {
+            1 => format!("line {first} is damaged, and was skipped"),
+            _ => format!("line {first} and {} later ones are damaged, and were skipped", count - 1),
+        });
+        let later = Some(std::mem::take(&mut self.later_events)).filter(|&count| count > 0);
+        let later = later.map(|count| format!("skipped {} that only a later tune2048 knows", counted(count, "event")));
+        let warnings: Vec<String> = damaged.into_iter().chain(later).collect();
+        (!warnings.is_empty()).then(|| format!("{}: {}", self.path.display(), warnings.join("; ")))
     }
 }
 
+/// Opens the file anew for each write, so that it goes on in whatever file an editor has put in the old one's place.
 pub struct Writer {
     path: PathBuf,
-    file: File,
-    length: u64,
+    /// Lines that are not yet in the file.
+    pending: Vec<u8>,
 }
 
 impl Writer {
@@ -101,43 +120,45 @@ impl Writer {
     pub fn resume(path: &Path, generation: u64) -> Result<(Self, u64)> {
         let failed = |error| Error::writing(path, &error);
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path).map_err(failed)?;
-        let (mut reader, mut cut, mut last) = (Reader::open(path)?, None, 0);
-        while reader.advance().map_err(failed)? {
+        let mut reader = Reader::open(path)?;
+        let mut cut = None;
+        let mut last = 0;
+        while reader.advance().map_err(|error| Error::reading(path, &error))? {
             match serde_json::from_slice::<Head>(&reader.line) {
+                Ok(head) if !head.is_known() => {}
                 Ok(head) if head.generation > generation => {
                     cut = cut.or(Some(reader.offset - reader.line.len() as u64))
                 }
-                Ok(head) => (cut, last) = (None, if head.event == "generation" { head.generation } else { last }),
+                Ok(head) => {
+                    cut = None;
+                    last = if head.event == "generation" { head.generation } else { last };
+                }
                 Err(_) => {}
             }
         }
-        let mut writer = Self { path: path.to_owned(), file, length: 0 };
-        writer.cut(cut.unwrap_or(reader.offset))?;
-        Ok((writer, last))
+        file.set_len(cut.unwrap_or(reader.offset)).map_err(failed)?;
+        Ok((Self { path: path.to_owned(), pending: Vec::new() }, last))
     }
 
-    pub fn append(&mut self, event: &Event) -> Result<()> {
-        let mut line = serde_json::to_vec(event).expect("an event has only string keys");
-        line.push(b'\n');
-        if let Err(error) = self.file.write_all(&line) {
-            self.cut(self.length)?;
-            return Err(Error::writing(&self.path, &error));
-        }
-        self.length += line.len() as u64;
-        Ok(())
+    pub fn add(&mut self, event: &Event) {
+        serde_json::to_writer(&mut self.pending, event).expect("an event has only string keys");
+        self.pending.push(b'\n');
     }
 
-    pub fn length(&self) -> u64 {
-        self.length
+    /// After a failure the lines wait for the next try, and no part of them stays in the file.
+    pub fn flush(&mut self) -> Result<File> {
+        let append = || {
+            let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(&self.path)?;
+            let length = file.seek(SeekFrom::End(0))?;
+            file.write_all(&self.pending).inspect_err(|_| drop(file.set_len(length)))?;
+            Ok(file)
+        };
+        let file = append().map_err(|error| Error::writing(&self.path, &error))?;
+        self.pending.clear();
+        Ok(file)
     }
 
-    pub fn cut(&mut self, length: u64) -> Result<()> {
-        let cut = self.file.set_len(length).and_then(|()| self.file.seek(SeekFrom::Start(length)));
-        self.length = cut.map_err(|error| Error::writing(&self.path, &error))?;
-        Ok(())
-    }
-
-    pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().map_err(|error| Error::writing(&self.path, &error))
+    pub fn sync(&mut self) -> Result<()> {
+        super::atomic::sync(&self.flush()?).map_err(|error| Error::writing(&self.path, &error))
     }
 }

@@ -1,6 +1,7 @@
 //! Every format on disk, with its version.
 
 pub mod atomic;
+pub mod best;
 pub mod board_text;
 mod checkpoint;
 pub mod document;
@@ -13,19 +14,22 @@ mod folder;
 mod history;
 mod journal;
 mod ladder;
+mod lock;
 pub mod log;
 mod node;
 pub mod python_export;
+mod range;
 pub mod recording;
 pub mod shipped_experiments;
 pub mod shipped_weights;
-mod standing;
+mod tables;
 pub mod text_file;
 mod toml_repair;
 pub mod weights_file;
 
-pub use checkpoint::{Checkpoint, Counters};
+pub use checkpoint::Checkpoint;
+pub use event::Counters;
 pub use folder::Folder;
 pub use history::History;
 pub use journal::Journal;
-pub use standing::{Record, Standing};
+pub use lock::Lock;

@@ -3,8 +3,6 @@
 use base::parameter::Values;
 use engine::heuristic::formula::{self, Term};
 
-use crate::files::document::literal;
-
 const PREAMBLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
 
 evaluate(board) takes four rows of four tile values, with 0 for an empty cell. Higher is better.
@@ -35,6 +33,15 @@ def evaluate(board):
     lines = rows + list(zip(*rows))
     value = sum(line_value(line, index % 4 in (1, 2)) for index, line in enumerate(lines))
 "#;
+
+/// A number with no digit lost.
+fn literal(number: f64) -> String {
+    if number == 0.0 || (1e-6..1e15).contains(&number.abs()) {
+        (number + 0.0).to_string()
+    } else {
+        format!("{number:e}")
+    }
+}
 
 pub fn source(weights: &Values) -> String {
     let mut text = format!("{PREAMBLE}\n");

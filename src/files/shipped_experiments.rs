@@ -1,10 +1,11 @@
 //! The experiments that are built in, and finding an experiment by path or by name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
+use base::seed::mix;
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Origin};
 use crate::files::document::Document;
 
 macro_rules! shipped {
@@ -42,21 +43,74 @@ pub fn text(name: &str) -> Option<&'static str> {
     EXPERIMENTS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
 }
 
-/// A file, or else a shipped name.
+/// For a new run: a file, or else a shipped name.
 pub fn open(source: &str) -> Result<Experiment> {
-    let (path, with_ending) = (Path::new(source), format!("{source}.toml"));
+    let path = Path::new(source);
+    let with_ending = format!("{source}.toml");
+    let own_file = |path: &Path| {
+        let document = Document::read(path)?;
+        let experiment = Experiment::parse(&document, &directory_of(path)?)?;
+        experiment.check_size(&document)?;
+        Ok(Experiment { origin: Some(Origin::File), ..experiment })
+    };
     match text(source) {
-        Some(text) if !path.is_file() => Experiment::parse(&Document::parse(source, text)?, Path::new(".")),
+        Some(text) if !path.is_file() => {
+            let experiment = Experiment::parse(&Document::parse(source, text)?, Path::new("."))?;
+            Ok(Experiment { origin: Some(Origin::Shipped(source.to_owned())), ..experiment })
+        }
         _ if path.is_dir() => Err(Error::input(format!("{source} is a folder, not an experiment"))
             .help(format!("to go on with the run in it: tune2048 tune --out {}", crate::shell::shell_word(source)))),
-        _ if path.exists() => read(path),
-        _ if Path::new(&with_ending).is_file() => read(Path::new(&with_ending)),
+        _ if path.exists() => own_file(path),
+        _ if Path::new(&with_ending).is_file() => own_file(Path::new(&with_ending)),
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))
             .help(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }
 }
 
 pub(super) fn read(path: &Path) -> Result<Experiment> {
-    let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
-    Experiment::parse(&Document::read(path)?, absolute.parent().unwrap_or(Path::new(".")))
+    Experiment::parse(&Document::read(path)?, &directory_of(path)?)
+}
+
+fn directory_of(file: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(file).map_err(|error| Error::reading(file, &error))?;
+    Ok(absolute.parent().unwrap_or(Path::new(".")).to_owned())
+}
+
+/// Whether a run was started with this shipped experiment, in whatever form it had then.
+pub fn was_started_with(saved: &Experiment, name: &str) -> bool {
+    match &saved.origin {
+        Some(origin) => *origin == Origin::Shipped(name.to_owned()),
+        None => FIRST_RELEASE.contains(&(name, shape(saved))),
+    }
+}
+
+/// The first release's runs do not name their origin. They are known by the shapes that its experiments had.
+const FIRST_RELEASE: &[(&str, u32)] = &[
+    ("quick", 0x2c988eba),
+    ("overnight", 0xbf401964),
+    ("five-heuristics", 0x88f32fee),
+    ("random-search", 0x2c988eba),
+    ("course", 0x57231ad4),
+    ("uct", 0x8ee12db5),
+    ("greedy", 0x4bfadf09),
+    ("alphabeta-2", 0xa6325217),
+    ("alphabeta-3", 0xf2db4bb4),
+    ("alphabeta-4", 0xe8f6a001),
+    ("expectimax-2", 0x54937c87),
+    ("expectimax-3", 0x2275f634),
+    ("worst-tile", 0xf6c69e36),
+    ("deep", 0x61becf85),
+    ("fast", 0x7e503826),
+    ("strongest", 0x166f446b),
+];
+
+/// A hash of what no flag of `tune` can change.
+fn shape(experiment: &Experiment) -> u32 {
+    let mut numbers = vec![experiment.step.to_bits()];
+    numbers.extend(format!("{} {}", experiment.subject, experiment.objective).bytes().map(u64::from));
+    for (name, range) in &experiment.tuned {
+        numbers.extend(name.bytes().map(u64::from));
+        numbers.extend([range.min, range.max].map(f64::to_bits));
+    }
+    numbers.into_iter().fold(0, mix) as u32
 }

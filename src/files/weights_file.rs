@@ -9,10 +9,10 @@ use engine::heuristic::parameters;
 use engine::player::{Budget, Kind, PlayerSpec, settings};
 
 use super::shipped_weights;
-use crate::files::document::{Document, Entry, key_literal, literal, quoted};
+use crate::files::document::{Document, Entry};
 use crate::files::text_file::read_text;
 
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 1;
 
 /// The `kind` of a player that is an outside program.
 pub const COMMAND_KIND: &str = "command";
@@ -154,24 +154,4 @@ pub fn read_budget(entry: Entry, kind: Kind, budget: &mut Option<Budget>) -> Res
     }
     *budget = Some(entry.parse(|text| kind.check(Budget::parse(entry.key(), text)?))?);
     Ok(())
-}
-
-pub fn budget_line(budget: Budget) -> String {
-    let amount = if let Budget::Time(_) = budget { quoted(&budget.amount()) } else { budget.amount() };
-    format!("{} = {amount}", budget.key())
-}
-
-pub fn value_lines(values: &Values) -> String {
-    values.iter().map(|(name, value)| format!("{} = {}\n", key_literal(name), literal(value))).collect()
-}
-
-/// The keys of `[player]`.
-pub fn player_lines(spec: &PlayerSpec) -> String {
-    let budget = spec.budget.map(|budget| budget_line(budget) + "\n");
-    format!("kind = {}\n{}{}", quoted(spec.kind.name()), budget.unwrap_or_default(), value_lines(&spec.settings))
-}
-
-/// A whole file, but for its evidence.
-pub fn write(weights: &Values, player_lines: &str) -> String {
-    format!("format = {FORMAT}\n\n[weights]\n{}\n[player]\n{player_lines}", value_lines(weights))
 }

@@ -2,7 +2,7 @@
 
 use base::parameter::Scale;
 use maud::Markup;
-use tuner::optimizer::Dimension;
+use tuner::Dimension;
 use tuner::stats::Summary;
 
 use super::RunView;

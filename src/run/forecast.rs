@@ -3,103 +3,170 @@
 use std::time::Instant;
 
 use base::error::{Error, Result};
+use base::parameter::Values;
 use base::seed::Purpose;
 use serde::Serialize;
-use tuner::Fixture;
-use tuner::optimizer::Effort;
 use tuner::stats::Summary;
+use tuner::{Fixture, Setup, State};
 
-use super::{Plan, confirm};
-use crate::arena::{Arena, Batch, Watcher};
+use super::Plan;
+use crate::arena::{Arena, Batch, Contestant, Watcher};
+use crate::experiment::Rung;
+use crate::files::Checkpoint;
 
-const SAMPLE_SECONDS: f64 = 3.0;
+/// A sample ends after the first of these if it has some games, and after the second in any case.
+const SAMPLE_SECONDS: f64 = 1.5;
+const LONGEST_SAMPLE_SECONDS: f64 = 6.0;
+const SOME_GAMES: u64 = 8;
 const SAMPLE_GAMES: u64 = 20_000;
+
+/// What the checks of the champion leave.
+const TUNING_SHARE: f64 = 0.86;
+
+/// A score's standard deviation over its mean, for when too few games have ended to measure it.
+const USUAL_SPREAD: f64 = 0.45;
 
 #[derive(Debug, Serialize)]
 pub struct Forecast {
     pub sample_games: u64,
-    /// The objective's mean and spread at the start.
+    /// The objective's mean and spread at the start. Both are 0 if no game ended.
     pub start_mean: f64,
     pub spread: f64,
+    /// Of the start, or of the shipped weights if their games take longer: a player that improves comes to that.
     pub games_per_second: f64,
+    /// Whether games are so slow that too few ended, and the figures are only what cannot be passed.
+    pub is_upper_bound: bool,
     pub seconds: f64,
+    /// Whole games at the player's own budget; drills count by their moves.
     pub games: u64,
     /// The champion's games in the final measurement.
     pub evidence_games: u64,
-    /// What that measurement would show in four runs of five.
+    /// What that measurement would show in four runs of five: in the objective's units, and as a share of the mean.
     pub smallest_gain: f64,
+    pub smallest_share: f64,
+}
+
+#[derive(Default)]
+struct Sample {
+    results: Summary,
+    moves: Summary,
+    games_per_second: f64,
 }
 
 impl Plan {
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
-        let checkpoint =
-            if self.folder.saved_experiment()?.is_some() { self.folder.checkpoint(experiment)?.0 } else { None };
-        let weights =
-            checkpoint.as_ref().map_or(experiment.start_values(), |saved| saved.published().champion().weights.clone());
+        let is_begun = self.folder.saved_experiment()?.is_some();
+        let checkpoint = if is_begun { self.folder.checkpoint(experiment)?.0 } else { None };
+        let worked = checkpoint.as_ref().map_or(0.0, |saved| saved.counters.seconds);
+        let setup = experiment.setup(self.shipped_weights().map(|(_, weights)| weights));
+        let state = checkpoint.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
+
+        let weights = &state.published().champion().weights;
+        let start = self.sample(weights, None, arena, watcher)?;
+        let is_upper_bound = start.results.count < SOME_GAMES;
+        let stronger = setup.shipped.as_ref().filter(|&shipped| shipped != weights && !is_upper_bound);
+        let stronger = stronger.map(|shipped| self.sample(shipped, None, arena, watcher)).transpose()?;
+        let slowest =
+            stronger.as_ref().filter(|other| other.games_per_second < start.games_per_second).unwrap_or(&start);
+        let rate = slowest.games_per_second;
+
+        let stop = self.stop(worked);
+        let mut seconds = stop.after.map_or(f64::INFINITY, |after| (after.as_secs_f64() - worked).max(0.0));
+        let last = stop.generations.unwrap_or(u64::MAX);
+
+        // A rung's games take time, and buy no evidence.
+        let mut generation = state.generation;
+        let mut seconds_on_rungs = 0.0;
+        while let Some((rung, end)) = experiment.rung_after(generation).filter(|_| generation < last) {
+            let sample = self.sample(weights, Some(rung), arena, watcher)?;
+            let work = most_work(&setup, &State::new(&setup), end.min(last) - generation, sample.moves.mean);
+            seconds_on_rungs += work / sample.games_per_second;
+            generation = end;
+        }
+        if stop.generations.is_some() {
+            let top = if state.rung(&setup).is_some() { &State::new(&setup) } else { &state };
+            let work = most_work(&setup, top, last.saturating_sub(generation), slowest.moves.mean);
+            seconds = seconds.min(seconds_on_rungs + work / TUNING_SHARE / rate);
+        }
+        let games = (seconds - seconds_on_rungs).max(0.0) * rate;
+        let evidence_games = tuner::final_size(state.work_at_the_top(&setup) + (games * TUNING_SHARE) as u64);
+
+        let start_mean = start.results.mean;
+        let spread = match experiment.objective.is_rate() {
+            true => 0.5,
+            false if is_upper_bound => USUAL_SPREAD * start_mean.abs(),
+            false => start.results.variance().sqrt(),
+        };
+        // The start gathers about as many games. 2.8 standard errors give a test at 5% a power of 80%.
+        let errors = 2.8 * (2.0 / evidence_games as f64).sqrt();
+        Ok(Forecast {
+            sample_games: start.results.count,
+            start_mean,
+            spread,
+            games_per_second: rate,
+            is_upper_bound,
+            seconds,
+            games: games as u64,
+            evidence_games,
+            smallest_gain: errors * spread,
+            smallest_share: errors * if start_mean > 0.0 { spread / start_mean } else { USUAL_SPREAD },
+        })
+    }
+
+    fn sample(
+        &self,
+        weights: &Values,
+        rung: Option<Rung>,
+        arena: &mut dyn Arena,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Sample> {
+        let experiment = &self.experiment;
         let seeds = experiment.seed.for_purpose(Purpose::Bench);
-        let games = (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect();
         let batch = Batch {
-            sides: vec![crate::arena::Contestant::of(&experiment.subject, &weights, None)],
-            games,
+            sides: vec![Contestant::of(&experiment.subject, weights, rung)],
+            games: (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect(),
             stop_at: experiment.objective.goal(),
             rewind: None,
         };
-
-        let (began, mut sample, mut taken) = (Instant::now(), Summary::default(), 0.0);
+        let began = Instant::now();
+        let mut sample = Sample::default();
+        let mut under_way = std::collections::HashSet::new();
+        let mut seconds = 0.0;
         arena.play(&batch, &mut |update| {
             update.notices.iter().for_each(|notice| watcher.warn(notice));
-            for (_, outcome) in update.finished {
-                sample.add(experiment.objective.of(&outcome));
-                taken = began.elapsed().as_secs_f64();
+            under_way.extend(update.under_way.iter().map(|(game, _)| *game));
+            for (game, outcome) in update.finished {
+                under_way.remove(&game);
+                sample.results.add(experiment.objective.of(&outcome));
+                sample.moves.add(outcome.moves.into());
             }
-            let done = (began.elapsed().as_secs_f64() / SAMPLE_SECONDS).min(sample.count as f64 / 4.0);
-            watcher.progress(done, &|| "timing a few games".to_owned());
-            done < 1.0 && !watcher.interrupted()
+            seconds = began.elapsed().as_secs_f64();
+            let enough = if sample.results.count >= SOME_GAMES { SAMPLE_SECONDS } else { LONGEST_SAMPLE_SECONDS };
+            watcher.progress(seconds / enough, &|| "timing a few games".to_owned());
+            seconds < enough && !watcher.interrupted()
         })?;
         if watcher.interrupted() {
             return Err(Error::interrupted());
         }
-
-        let rate = sample.count as f64 / taken;
-        let (before, generation) =
-            checkpoint.as_ref().map_or_else(Default::default, |saved| (saved.counters, saved.progress.generation));
-        let work = checkpoint.as_ref().map_or(0, |saved| saved.work);
-        let effort = checkpoint
-            .map_or(Effort::new(experiment.tuned.len(), experiment.population, experiment.games), |saved| {
-                saved.progress.effort
-            });
-        let stop = self.stop(before.seconds);
-        let by_time = stop.after.map(|after| (after.as_secs_f64() - before.seconds).max(0.0) * rate);
-        let by_generations =
-            stop.generations.map(|last| most_games(effort, last.saturating_sub(generation)) / TUNING_SHARE);
-        let games = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
-        let evidence_games = confirm::closing_size(work + (games * TUNING_SHARE) as u64);
-        // The start gathers about as many games. 2.8 standard errors give a test at 5% a power of 80%.
-        let spread = if experiment.objective.is_rate() { 0.5 } else { sample.variance().sqrt() };
-        Ok(Forecast {
-            sample_games: sample.count,
-            start_mean: sample.mean,
-            spread,
-            games_per_second: rate,
-            seconds: games / rate,
-            games: games as u64,
-            evidence_games,
-            smallest_gain: 2.8 * spread * (2.0 / evidence_games as f64).sqrt(),
-        })
+        // With too few games, those under way count as if they had just ended.
+        let ended = sample.results.count;
+        let games = if ended < SOME_GAMES { (ended + under_way.len() as u64).max(1) } else { ended };
+        Ok(Sample { games_per_second: games as f64 / seconds, ..sample })
     }
 }
 
-/// What the checks of the champion leave.
-const TUNING_SHARE: f64 = 0.86;
-
-/// The games of this many generations, if the effort grows whenever it may.
-fn most_games(mut effort: Effort, generations: u64) -> f64 {
+/// The work of so many more generations, in whole games, if the effort grows whenever it may.
+fn most_work(setup: &Setup, state: &State, generations: u64, moves_a_game: f64) -> f64 {
+    let mut effort = state.effort.clone();
     let simulated = generations.min(1000);
-    let mut games = 0.0;
+    let mut work = 0.0;
+    let mut last = 0.0;
     for _ in 0..simulated {
-        games += (effort.population * effort.games) as f64;
+        let drilled = tuner::drilled_work(setup, state.work + work as u64, effort.games, moves_a_game);
+        last = effort.population as f64 * drilled.unwrap_or(effort.games as f64);
+        work += last;
         effort.adapt(0.0);
     }
-    games + (generations - simulated) as f64 * (effort.population * effort.games) as f64
+    work + (generations - simulated) as f64 * last
 }

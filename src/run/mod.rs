@@ -1,16 +1,19 @@
-//! Conducts a run through argmin: proposes, plays, confirms, records.
+//! Joins the tuner, an arena, the store and the time budget into a run.
 
 mod awake;
-mod batches;
-mod clock;
-mod confirm;
-mod driver;
 mod forecast;
-mod judging;
-mod ladder;
+mod limit;
+mod log_lines;
 mod request;
-mod session;
+mod runner;
+mod start;
+mod store;
+mod time_budget;
 
-pub use clock::Limit;
+pub use forecast::Forecast;
+pub use limit::{Limit, TimeOfDay};
 pub use request::{Plan, Request};
-pub use session::Conclusion;
+pub use start::Conclusion;
+
+#[cfg(test)]
+mod tests;

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use base::error::{Error, Result};
+use base::parameter::Values;
 use base::seed::Seed;
 
 use super::Limit;
 use crate::arena::program::Programs;
 use crate::arena::{Arena, Threads};
-use crate::experiment::{Experiment, Method, Stop, Subject};
+use crate::experiment::{Experiment, Method, Origin, Stop, Subject};
 use crate::files::weights_file::WeightsFile;
 use crate::files::{Folder, shipped_experiments};
+use crate::player::Choice;
 use crate::shell::shell_word;
 
 #[derive(Default)]
@@ -44,11 +46,45 @@ impl Request {
             }
             _ => (shipped_experiments::open(source)?, shell_word(source)),
         };
+        let mut notes = Vec::new();
+        if let (Some(Origin::Shipped(name)), Some(saved)) = (&experiment.origin, &saved)
+            && shipped_experiments::was_started_with(saved, name)
+            && self.has_changed_since(&experiment, saved)?
+        {
+            notes.push(format!("this run goes on with {name} as it was when the run began; a new --out gets today's"));
+            experiment = Experiment { stop: experiment.stop, ..saved.clone() };
+        }
+        let (mut experiment, parent_notes) = self.with_flags(experiment, saved.as_ref())?;
+        notes.extend(parent_notes);
+        notes.extend(experiment.remarks());
+        if let Some(saved) = saved {
+            self.refuse_changes(&saved, &experiment, &source, &folder)?;
+            // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
+            experiment = Experiment { stop: experiment.stop, subject: experiment.subject, ..saved };
+        }
+        let deadline = match self.limit {
+            Some(Limit::Deadline(deadline)) => Some(deadline),
+            Some(Limit::Generations(generations)) => {
+                experiment.stop = Stop { after: None, generations: Some(generations) };
+                None
+            }
+            None => None,
+        };
+        Ok(Plan { folder, experiment, deadline, notes })
+    }
+
+    /// Whether the two differ in anything but the method and the seed, which flags may have set.
+    fn has_changed_since(&self, experiment: &Experiment, saved: &Experiment) -> Result<bool> {
+        let (wanted, _) = self.with_flags(experiment.clone(), Some(saved))?;
+        Ok(Experiment { method: saved.method, seed: saved.seed, ..wanted }.identity() != saved.identity())
+    }
+
+    /// Applies `--method`, `--seed` and `--from`, and says what the last did.
+    fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
         experiment.method = self.method.unwrap_or(experiment.method);
         experiment.seed = self.seed.unwrap_or(experiment.seed);
-
         let mut notes = Vec::new();
-        match (&self.from, &saved) {
+        match (&self.from, saved) {
             // The parent may have moved on, or be gone: the run keeps the start that it took then.
             (from, Some(saved @ Experiment { parent: Some(parent), .. }))
                 if from.as_ref().is_none_or(|from| from == parent) =>
@@ -67,25 +103,11 @@ impl Request {
             }
             (None, _) => {}
         }
-        notes.extend(experiment.remarks());
-        if let Some(saved) = saved {
-            self.refuse_changes(&saved, &experiment, &source, &folder)?;
-            // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
-            experiment = Experiment { stop: experiment.stop, subject: experiment.subject, ..saved };
-        }
-        let deadline = match self.limit {
-            Some(Limit::Deadline(deadline)) => Some(deadline),
-            Some(Limit::Generations(generations)) => {
-                experiment.stop = Stop { after: None, generations: Some(generations) };
-                None
-            }
-            None => None,
-        };
-        Ok(Plan { folder, experiment, deadline, notes })
+        Ok((experiment, notes))
     }
 
     fn refuse_changes(&self, saved: &Experiment, wanted: &Experiment, source: &str, folder: &Folder) -> Result<()> {
-        let mut differences = wanted.changes_since(&saved.identity());
+        let mut differences = wanted.changes_since(saved);
         if differences.is_empty() {
             return Ok(());
         }
@@ -129,6 +151,14 @@ impl Plan {
             (Subject::Program(_), Some(_)) => Err(Error::input("a cluster plays only the built-in players")
                 .help("tune an outside program without --cluster")),
         }
+    }
+
+    /// The weights that this player would use if it were given none, with their name.
+    pub(super) fn shipped_weights(&self) -> Option<(String, Values)> {
+        let Subject::BuiltIn(spec) = &self.experiment.subject else { return None };
+        let settings = spec.settings.clone();
+        let chosen = Choice { kind: Some(spec.kind), budget: spec.budget, settings, weights: None }.resolve().ok()?;
+        Some((chosen.source?, chosen.spec.values()))
     }
 
     /// The stop that counts the whole run. A deadline becomes the working time that it leaves room for.

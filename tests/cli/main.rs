@@ -3,6 +3,7 @@
 mod advice;
 mod drilling;
 mod formats;
+mod losing_nothing;
 mod measuring;
 mod reading;
 mod released;

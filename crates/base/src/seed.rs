@@ -15,7 +15,8 @@ pub enum Purpose {
     Sampling = 6,
     Player = 7,
     Bench = 8,
-    Scouting = 9,
+    SourceGames = 9,
+    Trial = 10,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -26,17 +26,17 @@ mod value;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use branch::Exit;
+use library::Module;
+pub(crate) use module::Globals;
 use ruff_text_size::{TextRange, TextSize};
+use store::{Slot, Store};
+use value::Value;
+pub(crate) use value::{Kind, Num};
 
 use crate::graph::{Graph, NodeId};
 use crate::limits::{MOST_BUILT_NODES, MOST_DEPTH, MOST_STEPS};
 use crate::{Check, Diagnostic, DiagnosticKind, Fault, GridForm, Script};
-use branch::Exit;
-use library::Module;
-pub(crate) use module::Globals;
-use store::{Slot, Store};
-use value::Value;
-pub(crate) use value::{Kind, Num};
 
 /// Why the machine does not go on to the next step.
 #[derive(Debug)]

@@ -33,4 +33,7 @@ pub struct Outcome {
     /// What `rewind` asked for, if the player died. A short game gives its first board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewound: Option<Position>,
+    /// The position on which the player's evaluation failed. The game was given up there, and has no result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Position>,
 }

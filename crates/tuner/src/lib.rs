@@ -1,16 +1,41 @@
 //! Statistics, optimisers, and what a run decides. It asks a trait for games, and knows no boards, files or clock.
+//!
+//! Start reading at `generation.rs`, which shows a whole generation.
 #![forbid(unsafe_code)]
 
+mod champion;
+mod check;
 mod drill;
+mod event;
 mod game;
+mod generation;
+mod judging;
 mod objective;
 pub mod optimizer;
 mod positions;
+mod search;
+mod setup;
+mod source;
+mod space;
+mod state;
 pub mod stats;
 mod tally;
+mod trial;
 
+pub use champion::{Champions, Record};
+pub use check::final_size;
 pub use drill::{Drill, Position};
+pub use event::{Drills, Event, GenerationSummary};
 pub use game::{Fixture, Outcome};
+pub use judging::drilled_work;
 pub use objective::Objective;
 pub use positions::Positions;
+pub use search::{Observer, Tuner};
+pub use setup::{Method, Phase, Setup};
+pub use source::{Fault, GameSource, Halt, Schedule, Stage};
+pub use space::{Dimension, Space};
+pub use state::{Counts, State};
 pub use tally::Tally;
+
+#[cfg(test)]
+mod tests;

@@ -10,7 +10,7 @@ use base::seed::Random;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use super::{Optimizer, Point};
+use super::{Optimizer, Point, Recovery};
 use crate::stats::Summary;
 
 /// Below this the longest axis has converged. Above the other, samples cover a coordinate's whole range already.
@@ -123,7 +123,8 @@ impl CmaEs {
     /// For a new function that is like the last: keeps the estimate, the step and the covariance. Each coordinate that
     /// the last one could teach nothing about goes back to the place given for it.
     pub fn carry_over(&mut self, unlearned: &[(usize, f64)]) {
-        let (mut mean, mut covariance) = (self.estimate(), self.covariance());
+        let mut mean = self.estimate();
+        let mut covariance = self.covariance();
         for &(index, start) in unlearned {
             mean[index] = start;
             covariance.fill_row(index, 0.0);
@@ -244,13 +245,12 @@ impl Optimizer for CmaEs {
         (0..population).map(|_| sample()).collect()
     }
 
-    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<&'static str> {
+    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<Recovery> {
         let is_flat = results.iter().all(|result| result.mean == results[0].mean);
         let was_flat = std::mem::replace(&mut self.was_flat, is_flat);
         if is_flat {
             self.step = (self.step * 1.5).min(MAX_SPREAD / self.spread().into_iter().fold(0.0, f64::max) * self.step);
-            return (!was_flat)
-                .then_some("every candidate had the same result, so the search widens until they differ");
+            return (!was_flat).then_some(Recovery::Widened);
         }
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by(|&a, &b| results[b].mean.total_cmp(&results[a].mean));
@@ -264,7 +264,7 @@ impl Optimizer for CmaEs {
         self.limit_spread();
         self.has_collapsed().then(|| {
             *self = Self::new(self.mean.clone(), self.first_step);
-            "the search has converged, so it starts again from its estimate with the first step size"
+            Recovery::Restarted
         })
     }
 

@@ -23,16 +23,25 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// Keeps a generation's list of games within some hundred megabytes.
+    pub const MAX_GAMES_A_GENERATION: u64 = 2_100_000;
+
     pub fn new(dimensions: usize, population: Option<u64>, games: Option<u64>) -> Self {
         let first_population = (2 * dimensions as u64).max(16);
+        let max_population = population.unwrap_or(MAX_POPULATION.max(first_population));
         Self {
             population: population.unwrap_or(first_population),
             games: games.unwrap_or(6),
-            max_population: population.unwrap_or(MAX_POPULATION.max(first_population)),
-            max_games: games.unwrap_or(MAX_GAMES),
+            max_population,
+            max_games: games.unwrap_or(MAX_GAMES.min(Self::MAX_GAMES_A_GENERATION / max_population)),
             last_stretch: Summary::default(),
             this_stretch: Summary::default(),
         }
+    }
+
+    /// The candidates of a generation, once it has grown as far as it may.
+    pub fn max_population(&self) -> u64 {
+        self.max_population
     }
 
     /// Takes a generation's mean result, and says whether the effort grew.

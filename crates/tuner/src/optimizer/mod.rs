@@ -1,18 +1,14 @@
-//! Search space, CMA-ES and random search. Vectors only: nothing here knows of 2048 or of files.
+//! CMA-ES and random search. Vectors only: nothing here knows of 2048.
 
 mod cma_es;
 mod effort;
 mod random_search;
-mod solver;
-mod space;
 
 use base::seed::Random;
 pub use cma_es::CmaEs;
 pub use effort::Effort;
 pub use random_search::RandomSearch;
 use serde::{Deserialize, Serialize};
-pub use solver::{Generation, Judge, Progress, SearchState};
-pub use space::Dimension;
 
 use crate::stats::Summary;
 
@@ -20,17 +16,26 @@ use crate::stats::Summary;
 pub type Point = Vec<f64>;
 
 /// Ask and tell. Higher results are better.
-pub trait Optimizer: Clone + Into<AnyOptimizer> {
+pub trait Optimizer {
     fn ask(&self, population: usize, random: &mut Random) -> Vec<Point>;
 
     /// Takes the results of what was just asked. May say what unusual thing it did about them.
-    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<&'static str>;
+    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<Recovery>;
 
     /// Its best guess at the optimum: never just the luckiest sample.
     fn estimate(&self) -> Point;
 
     /// The standard deviation of the next samples along each coordinate.
     fn spread(&self) -> Vec<f64>;
+}
+
+/// What an optimiser does when it cannot go on as usual.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recovery {
+    /// Every candidate had the same result, so it samples more widely.
+    Widened,
+    /// It has converged, so it starts again from its estimate.
+    Restarted,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -41,13 +46,6 @@ pub enum AnyOptimizer {
 }
 
 impl AnyOptimizer {
-    pub fn estimate(&self) -> Point {
-        match self {
-            Self::CmaEs(optimizer) => optimizer.estimate(),
-            Self::Random(optimizer) => optimizer.estimate(),
-        }
-    }
-
     /// Whether a state that was read from a file can go on in a space of this size.
     pub fn fits(&self, dimensions: usize) -> bool {
         match self {
@@ -57,15 +55,33 @@ impl AnyOptimizer {
     }
 }
 
-impl From<CmaEs> for AnyOptimizer {
-    fn from(optimizer: CmaEs) -> Self {
-        Self::CmaEs(optimizer)
+impl Optimizer for AnyOptimizer {
+    fn ask(&self, population: usize, random: &mut Random) -> Vec<Point> {
+        match self {
+            Self::CmaEs(optimizer) => optimizer.ask(population, random),
+            Self::Random(optimizer) => optimizer.ask(population, random),
+        }
     }
-}
 
-impl From<RandomSearch> for AnyOptimizer {
-    fn from(optimizer: RandomSearch) -> Self {
-        Self::Random(optimizer)
+    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<Recovery> {
+        match self {
+            Self::CmaEs(optimizer) => optimizer.tell(points, results),
+            Self::Random(optimizer) => optimizer.tell(points, results),
+        }
+    }
+
+    fn estimate(&self) -> Point {
+        match self {
+            Self::CmaEs(optimizer) => optimizer.estimate(),
+            Self::Random(optimizer) => optimizer.estimate(),
+        }
+    }
+
+    fn spread(&self) -> Vec<f64> {
+        match self {
+            Self::CmaEs(optimizer) => optimizer.spread(),
+            Self::Random(optimizer) => optimizer.spread(),
+        }
     }
 }
 

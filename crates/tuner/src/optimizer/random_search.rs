@@ -4,7 +4,7 @@
 use base::seed::Random;
 use serde::{Deserialize, Serialize};
 
-use super::{Optimizer, Point};
+use super::{Optimizer, Point, Recovery};
 use crate::stats::Summary;
 
 const LEADERS: usize = 4;
@@ -36,7 +36,7 @@ impl Optimizer for RandomSearch {
         leaders.chain(fresh).take(population).collect()
     }
 
-    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<&'static str> {
+    fn tell(&mut self, points: &[Point], results: &[Summary]) -> Option<Recovery> {
         let replayed = self.replayed(points.len());
         self.leaders.truncate(replayed);
         self.leaders.iter_mut().zip(results).for_each(|((_, summary), &result)| summary.merge(result));

@@ -1,10 +1,10 @@
-use argmin::core::{Error, Executor, Solver};
 use base::parameter::Scale;
-use base::seed::Seed;
+use base::seed::{Purpose, Seed};
 
 use super::*;
+use crate::Dimension;
 
-const RANGE: Dimension = Dimension { start: 3.0, min: -15.0, max: 15.0, scale: Scale::Linear };
+const RANGE: Dimension = Dimension { start: 3.0, min: -15.0, max: 15.0, scale: Scale::Linear, integer: false };
 
 fn values(point: &Point) -> Vec<f64> {
     point.iter().map(|&coordinate| RANGE.value(coordinate)).collect()
@@ -54,24 +54,28 @@ struct Noisy {
     noise: f64,
 }
 
-impl Judge for Noisy {
-    fn judge(&mut self, generation: u64, points: &[Point], games: u64) -> Result<Vec<Summary>, Error> {
+impl Noisy {
+    fn judge(&mut self, generation: u64, points: &[Point], games: u64) -> Vec<Summary> {
         let mut random = Seed(generation).random();
         let mut result =
             |point| (0..games).map(|_| self.noise * random.normal() - (self.cost)(&values(point))).collect();
-        Ok(points.iter().map(&mut result).collect())
+        points.iter().map(&mut result).collect()
     }
 }
 
-fn run<S: Optimizer + Solver<Noisy, SearchState>>(
-    solver: S,
-    judge: Noisy,
-    effort: Effort,
-    generations: u64,
-) -> (Vec<f64>, Effort) {
-    let state = Progress::new(Seed(1), effort).into_state(generations);
-    let result = Executor::new(judge, solver).configure(|_| state).run().unwrap();
-    (values(&result.solver.estimate()), result.state.param.unwrap().effort)
+fn advance(optimizer: &mut impl Optimizer, mut judge: Noisy, effort: &mut Effort, generations: u64) {
+    for generation in 1..=generations {
+        let mut random = Seed(1).for_purpose(Purpose::Sampling).child(generation).random();
+        let points = optimizer.ask(effort.population as usize, &mut random);
+        let results = judge.judge(generation, &points, effort.games);
+        optimizer.tell(&points, &results);
+        effort.adapt(results.iter().map(|result| result.mean).collect::<Summary>().mean);
+    }
+}
+
+fn run(mut optimizer: impl Optimizer, judge: Noisy, mut effort: Effort, generations: u64) -> (Vec<f64>, Effort) {
+    advance(&mut optimizer, judge, &mut effort, generations);
+    (values(&optimizer.estimate()), effort)
 }
 
 #[test]
@@ -105,7 +109,7 @@ fn under_noise_the_estimate_is_closer_than_the_wandering_mean() {
     let (mut judge, mut costs) = (Noisy { cost: sphere, noise: 100.0 }, [0.0; 2]);
     for generation in 0..300 {
         let points = optimizer.ask(16, &mut random);
-        optimizer.tell(&points, &judge.judge(generation, &points, 4).unwrap());
+        optimizer.tell(&points, &judge.judge(generation, &points, 4));
         let mean: Point = serde_json::from_value(serde_json::json!(optimizer)["mean"].take()).unwrap();
         if generation >= 100 {
             costs[0] += sphere(&values(&optimizer.estimate()));
@@ -125,8 +129,8 @@ fn under_noise_a_step_that_is_far_too_small_grows() {
 #[test]
 fn a_new_rung_keeps_the_covariance_of_all_but_what_was_not_learned() {
     let judge = Noisy { cost: |x| 100.0 * x[0] * x[0] + x[1] * x[1], noise: 0.0 };
-    let state = Progress::new(Seed(1), Effort::new(3, None, None)).into_state(15);
-    let mut optimizer = Executor::new(judge, CmaEs::new(vec![0.7; 3], 0.1)).configure(|_| state).run().unwrap().solver;
+    let mut optimizer = CmaEs::new(vec![0.7; 3], 0.1);
+    advance(&mut optimizer, judge, &mut Effort::new(3, None, None), 15);
     let (estimate, spread) = (optimizer.estimate(), optimizer.spread());
     optimizer.carry_over(&[(2, 0.7)]);
     assert!(spread[0] < spread[1] / 2.0 && optimizer.spread()[..2] == spread[..2]);
@@ -155,7 +159,7 @@ fn random_search_is_not_fooled_by_luck() {
 
 #[test]
 fn log_scales_are_even_in_ratios_and_bounds_are_mirrors() {
-    let negative = Dimension { start: -1.0, min: -100.0, max: -0.01, scale: Scale::Log };
+    let negative = Dimension { start: -1.0, min: -100.0, max: -0.01, scale: Scale::Log, integer: false };
     assert!((negative.value(0.5) + 1.0).abs() < 1e-12 && (negative.coordinate(-10.0) - 0.25).abs() < 1e-12);
     assert_eq!([-0.25, 1.25, 2.25].map(|coordinate| RANGE.value(coordinate)), [-7.5, 7.5, -7.5]);
 }

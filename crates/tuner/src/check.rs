@@ -1,0 +1,304 @@
+//! Checks: choosing the champion on fresh games, and then measuring it on others.
+//!
+//! A check of size n plays the optimiser's estimate n times and the start n/2 times to choose, and then the champion
+//! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's work,
+//! trials apart.
+
+use base::parameter::Values;
+use base::seed::{Purpose, Seed};
+
+use crate::stats::{MIN_GAMES, Summary};
+use crate::trial::Trial;
+use crate::{
+    Champions, Event, Fault, Fixture, GameSource, Halt, Outcome, Record, Schedule, Setup, Stage, State, Tally,
+};
+
+/// A check is due when the work has grown by a tenth, and by at least this many games.
+const CHECK_AFTER: u64 = 800;
+
+/// Which of a generation's checks this is. Each has seeds of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    Routine,
+    Final,
+    PlayChanged,
+}
+
+pub fn final_size(work: u64) -> u64 {
+    (work / 50).clamp(MIN_GAMES, 40_000)
+}
+
+/// The most games that a final measurement of this size plays, with the shipped weights' n/2.
+pub(crate) fn final_games(size: u64, has_winner: bool) -> u64 {
+    if has_winner { size * 7 / 2 } else { 2 * final_trial_size(size) + 2 * size }
+}
+
+fn final_trial_size(size: u64) -> u64 {
+    size * 3 / 2
+}
+
+pub(crate) fn is_due(setup: &Setup, state: &State) -> bool {
+    state.work_at_the_top(setup).saturating_sub(state.checked_at) >= CHECK_AFTER.max(state.checked_at / 10)
+}
+
+pub(crate) fn routine(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Vec<Event>, Halt> {
+    let size = (state.work - state.checked_at) / 32;
+    let (champions, events) = Check::new(setup, state, source, Occasion::Routine, size).run()?;
+    state.champions = champions;
+    state.final_champions = None;
+    state.checked_at = state.work;
+    state.source_results = Summary::default();
+    Ok(events)
+}
+
+/// After a change of play, nothing is known of the champion.
+pub(crate) fn measure_if_unknown(
+    setup: &Setup,
+    state: &mut State,
+    source: &mut dyn GameSource,
+) -> Result<Vec<Event>, Halt> {
+    if state.champions.winner.as_ref().is_none_or(|winner| winner.choosing.count > 0) {
+        return Ok(Vec::new());
+    }
+    let size = final_size(state.work_at_the_top(setup)) / 4 + MIN_GAMES;
+    let (champions, events) = Check::new(setup, state, source, Occasion::PlayChanged, size).run()?;
+    state.champions = champions;
+    state.final_champions = None;
+    Ok(events)
+}
+
+pub(crate) fn final_measurement(
+    setup: &Setup,
+    state: &mut State,
+    source: &mut dyn GameSource,
+) -> Result<Vec<Event>, Halt> {
+    let games_before = state.counts.games;
+    let size = final_size(state.work_at_the_top(setup));
+    let (champions, mut events) = Check::new(setup, state, source, Occasion::Final, size).run()?;
+    state.final_games += state.counts.games - games_before;
+
+    // The clock may have left it less than the run had before. That is decided by counts, never by evidence.
+    let earlier = state.published();
+    let enough = (earlier.champion().evidence.games() + 1).clamp(MIN_GAMES, size);
+    let is_first_winner = champions.winner.is_some() && earlier.winner.is_none();
+    if champions.champion().evidence.games() >= enough {
+        state.measured_after = state.generation;
+    } else if is_first_winner {
+        events.push(Event::FinalCutShort);
+    } else {
+        return Ok(vec![Event::FinalCutShort]);
+    }
+    state.final_champions = Some(champions);
+    Ok(events)
+}
+
+struct Check<'a> {
+    setup: &'a Setup,
+    state: &'a mut State,
+    source: &'a mut dyn GameSource,
+    occasion: Occasion,
+    size: u64,
+    /// What the check makes of the state's champions.
+    champions: Champions,
+    events: Vec<Event>,
+}
+
+/// One side's part in a check.
+struct Side {
+    weights: Values,
+    games: u64,
+}
+
+impl Side {
+    fn of(record: &Record, games: u64) -> Self {
+        Self { weights: record.weights.clone(), games }
+    }
+}
+
+/// A side's games, unless its evaluation failed in one.
+type Played = Result<Vec<Outcome>, Fault>;
+
+impl<'a> Check<'a> {
+    fn new(
+        setup: &'a Setup,
+        state: &'a mut State,
+        source: &'a mut dyn GameSource,
+        occasion: Occasion,
+        size: u64,
+    ) -> Self {
+        Self { setup, champions: state.champions.clone(), state, source, occasion, size, events: Vec::new() }
+    }
+
+    fn run(mut self) -> Result<(Champions, Vec<Event>), Halt> {
+        match self.challenger() {
+            // The last chance is not spent on a first look.
+            Some(challenger) if self.occasion == Occasion::Final && self.champions.winner.is_none() => {
+                self.hold_trial(challenger, final_trial_size(self.size))?;
+            }
+            challenger => self.choose(challenger)?,
+        }
+        let shipped = self.gather_evidence()?;
+        self.events.push(Event::Checked { is_final: self.occasion == Occasion::Final, shipped });
+        Ok((self.champions, self.events))
+    }
+
+    /// The optimiser's estimate, if it is anything new.
+    fn challenger(&self) -> Option<Record> {
+        let estimate = self.state.estimate(self.setup);
+        let is_new = self.state.generation > 0 && estimate != self.champions.champion().weights;
+        (is_new && self.occasion != Occasion::PlayChanged).then(|| Record::new(estimate, self.state.generation))
+    }
+
+    fn choose(&mut self, challenger: Option<Record>) -> Result<(), Halt> {
+        let challenger = self.play_choosing_games(challenger)?;
+        if let Some(challenger) = &challenger {
+            let is_on_top = self.state.rung(self.setup).is_none();
+            let mut games = if is_on_top { self.state.source_results } else { Summary::default() };
+            games.merge(challenger.choosing);
+            self.champions.remember(games);
+        }
+        self.champions.drop_a_weak_winner();
+
+        let Some(challenger) = challenger else { return Ok(()) };
+        if self.champions.should_succeed(&challenger) {
+            self.champions.winner = Some(challenger);
+        } else if self.champions.winner.is_none()
+            && let Some(seen) = self.champions.promise(&challenger)
+        {
+            let most = (self.state.work / 5).max(self.size);
+            let games = self.next_trial().size(&seen, &self.champions.start.choosing, most);
+            self.hold_trial(challenger, games)?;
+        }
+        Ok(())
+    }
+
+    /// The challenger plays, and so does a winner of which nothing is known. Gives the challenger back if it is sound.
+    fn play_choosing_games(&mut self, mut challenger: Option<Record>) -> Result<Option<Record>, Halt> {
+        let unknown_winner = self.champions.winner.as_ref().filter(|winner| winner.choosing.count == 0);
+        let winner_plays = unknown_winner.is_some();
+        let mut sides = vec![Side::of(&self.champions.start, self.size / 2)];
+        sides.extend(challenger.iter().chain(unknown_winner).map(|record| Side::of(record, self.size)));
+        if sides.len() == 1 {
+            return Ok(None);
+        }
+
+        let mut played = self.play(sides, Purpose::Choosing, 0.4)?.into_iter();
+        let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
+        self.champions.start.choosing.merge(self.summary(&start_games));
+        if let Some(record) = challenger {
+            challenger = self.with_choosing_games(record, played.next());
+        }
+        if let Some(record) = self.champions.winner.take_if(|_| winner_plays) {
+            self.champions.winner = self.with_choosing_games(record, played.next());
+        }
+        Ok(challenger)
+    }
+
+    fn with_choosing_games(&mut self, mut record: Record, played: Option<Played>) -> Option<Record> {
+        let games = self.unless_disqualified(played)?;
+        record.choosing.merge(self.summary(&games));
+        Some(record)
+    }
+
+    fn next_trial(&self) -> Trial {
+        Trial::number(self.champions.trials + 1)
+    }
+
+    fn hold_trial(&mut self, mut challenger: Record, games: u64) -> Result<(), Halt> {
+        let trial = self.next_trial();
+        self.champions.trials += 1;
+        let sides = vec![Side::of(&self.champions.start, games), Side::of(&challenger, games)];
+        let mut played = self.play(sides, Purpose::Trial, 0.55)?.into_iter();
+        let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
+        let Some(own_games) = self.unless_disqualified(played.next()) else { return Ok(()) };
+
+        let start = self.summary(&start_games);
+        let own = self.summary(&own_games);
+        // A lucky lead that is not borne out fades, and calls for no second trial.
+        self.champions.start.choosing.merge(start);
+        self.champions.remember(own);
+        if trial.is_passed(&own, &start) {
+            challenger.choosing.merge(own);
+            self.champions.winner = Some(challenger);
+        }
+        Ok(())
+    }
+
+    /// Gives the shipped weights' games, which only the final measurement has.
+    fn gather_evidence(&mut self) -> Result<Option<Box<Tally>>, Halt> {
+        let Champions { start, winner, .. } = &self.champions;
+        let start_games = if winner.is_some() { self.size / 2 } else { self.size };
+        let start_games = start_games.max(MIN_GAMES.saturating_sub(start.evidence.games()));
+        let mut sides = vec![Side::of(start, start_games)];
+        sides.extend(winner.iter().map(|winner| Side::of(winner, self.size)));
+        let shipped = self.setup.shipped.as_ref().filter(|_| self.occasion == Occasion::Final);
+        let shipped = shipped.filter(|&shipped| *shipped != self.champions.champion().weights);
+        let shipped_is_start = shipped == Some(&start.weights);
+        let shipped = shipped.filter(|_| !shipped_is_start);
+        sides.extend(shipped.map(|weights| Side { weights: weights.clone(), games: (self.size / 2).max(MIN_GAMES) }));
+
+        let objective = self.setup.objective;
+        let add = |tally: &mut Tally, games: Vec<Outcome>| games.iter().for_each(|game| tally.add(game, objective));
+        let mut played = self.play(sides, Purpose::Evidence, 1.0)?.into_iter();
+        let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
+        add(&mut self.champions.start.evidence, start_games);
+        if let Some(mut winner) = self.champions.winner.take()
+            && let Some(games) = self.unless_disqualified(played.next())
+        {
+            add(&mut winner.evidence, games);
+            self.champions.winner = Some(winner);
+        }
+
+        let mut shipped = Tally::default();
+        if shipped_is_start && self.champions.winner.is_some() {
+            shipped = self.champions.start.evidence.clone();
+        } else if let Some(Ok(games)) = played.next() {
+            add(&mut shipped, games);
+        }
+        Ok((shipped.games() >= MIN_GAMES).then(|| Box::new(shipped)))
+    }
+
+    fn unless_disqualified(&mut self, played: Option<Played>) -> Option<Vec<Outcome>> {
+        played?.map_err(|fault| self.events.push(Event::Disqualified(fault))).ok()
+    }
+
+    fn summary(&self, games: &[Outcome]) -> Summary {
+        games.iter().map(|game| self.setup.objective.of(game)).collect()
+    }
+
+    /// `share_of_time` limits only the final measurement.
+    fn play(&mut self, sides: Vec<Side>, purpose: Purpose, share_of_time: f64) -> Result<Vec<Played>, Halt> {
+        let seeds = self.setup.seed.for_purpose(purpose).child(self.state.generation).child(self.occasion as u64);
+        let schedule = Schedule {
+            games: interleaved(&sides, seeds),
+            sides: sides.into_iter().map(|side| side.weights).collect(),
+            stage: if self.occasion == Occasion::Final { Stage::Final { share_of_time } } else { Stage::Check },
+            rewind: None,
+        };
+        let outcomes = self.state.play(self.source, &schedule)?;
+        let mut played: Vec<Played> = vec![Ok(Vec::new()); schedule.sides.len()];
+        for (game, outcome) in schedule.games.iter().zip(outcomes) {
+            match (&mut played[game.side], outcome.fault) {
+                (Ok(games), None) => games.push(outcome),
+                (Ok(_), Some(position)) => {
+                    played[game.side] = Err(Fault { weights: schedule.sides[game.side].clone(), position });
+                }
+                (Err(_), _) => {}
+            }
+        }
+        Ok(played)
+    }
+}
+
+/// Each side's games are spread over the whole batch, so that one that is cut short is still fair to all.
+fn interleaved(sides: &[Side], seeds: Seed) -> Vec<Fixture> {
+    let rounds = sides.iter().map(|side| side.games).max().unwrap_or(0);
+    let block = (rounds / 16).clamp(1, 8);
+    let mut games = Vec::new();
+    for (index, side) in sides.iter().enumerate() {
+        let round_of = |game: u64| game / block * rounds / side.games;
+        games.extend((0..side.games).map(|game| (round_of(game), index, game)));
+    }
+    games.sort_unstable();
+    games.into_iter().map(|(_, side, game)| Fixture::whole(side, seeds.child(side as u64).child(game))).collect()
+}

@@ -1,0 +1,57 @@
+//! What a step tells its observer.
+
+use base::parameter::Values;
+use serde::{Deserialize, Serialize};
+
+use crate::optimizer::Recovery;
+use crate::stats::Summary;
+use crate::{Counts, Fault, Tally};
+
+#[derive(Debug, Clone)]
+pub enum Event {
+    Generation(GenerationSummary),
+    Recovered(Recovery),
+    /// Progress has sunk into the noise. `drills` is what each candidate now plays in place of its `games`.
+    EffortGrew {
+        population: u64,
+        games: u64,
+        drills: Option<u64>,
+    },
+    /// These candidates were ranked last, as their evaluation failed. The fault is the first one's.
+    CandidatesFailed {
+        count: usize,
+        fault: Fault,
+    },
+    /// The evaluation failed with the optimiser's estimate, so that cannot be champion.
+    Disqualified(Fault),
+    /// The champion was checked. The state has what is now known of it.
+    Checked {
+        is_final: bool,
+        shipped: Option<Box<Tally>>,
+    },
+    /// The final measurement had too little time for evidence, and is still owed.
+    FinalCutShort,
+    /// This rung is finished.
+    Climbed(usize),
+}
+
+#[derive(Debug, Clone)]
+pub struct GenerationSummary {
+    /// As they were before this generation's check.
+    pub counts: Counts,
+    pub rung: Option<usize>,
+    pub drills: Option<Drills>,
+    pub candidates: Vec<(Values, Summary)>,
+    /// In the objective's units, also where the candidates played drills.
+    pub results: Summary,
+    pub estimate: Values,
+    /// The next samples' standard deviation along each coordinate.
+    pub spread: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Drills {
+    pub moves: u32,
+    /// The share, over all candidates.
+    pub survived: f64,
+}

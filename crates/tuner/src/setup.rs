@@ -1,0 +1,70 @@
+//! What a run is asked to do. It does not change while the run goes on.
+
+use std::str::FromStr;
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use base::seed::Seed;
+use base::units::plain_key;
+
+use crate::optimizer::Effort;
+use crate::{Objective, Space};
+
+#[derive(Debug, Clone)]
+pub struct Setup {
+    pub space: Space,
+    pub method: Method,
+    pub objective: Objective,
+    pub seed: Seed,
+    /// Left out, these two start small and grow as the run needs.
+    pub population: Option<u64>,
+    pub games: Option<u64>,
+    /// CMA-ES's first step, as a share of each parameter's range.
+    pub step: f64,
+    pub may_drill: bool,
+    /// One for each rung of the ladder. After the last, the player's own budget is played.
+    pub ladder: Vec<Phase>,
+    /// The weights that the player has if it is given none. The final measurement plays them too.
+    pub shipped: Option<Values>,
+}
+
+/// The generations that are played on one rung.
+#[derive(Debug, Clone)]
+pub struct Phase {
+    pub last_generation: u64,
+    /// The coordinates that this rung can teach nothing about.
+    pub idle: Vec<usize>,
+}
+
+impl Setup {
+    pub fn first_effort(&self) -> Effort {
+        Effort::new(self.space.tuned.len(), self.population, self.games)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    CmaEs,
+    Random,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CmaEs => "cma-es",
+            Self::Random => "random",
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match plain_key(text).as_str() {
+            "cma_es" | "cmaes" => Ok(Self::CmaEs),
+            "random" | "random_search" => Ok(Self::Random),
+            _ => Err(Error::unknown("method", text, ["cma-es", "random"])),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What in an experiment can do no good, and so looks like a slip.
+
+use engine::heuristic::formula;
+use engine::heuristic::parameters::{MARGIN, PATH_FADE, TRUST};
+use engine::player::Budget;
+
+use super::{Experiment, Method, Subject};
+
+/// Why tuning a parameter is of no use under some budget.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Idleness {
+    /// It shapes the term of this weight, which is 0.
+    TermIsOff(&'static str),
+    NothingAtDepth(u8),
+    NothingAtFixedDepth,
+    /// It would win just by making the search slower.
+    HigherIsSlower,
+    LowerIsSlower,
+}
+
+impl Idleness {
+    fn sentence(self, name: &str) -> String {
+        match self {
+            Self::TermIsOff(weight) => format!("{name} does nothing while {weight} is off"),
+            Self::NothingAtDepth(depth) => format!("{name} does nothing at depth {depth}"),
+            Self::NothingAtFixedDepth => format!("{name} does nothing at a fixed depth"),
+            Self::HigherIsSlower => {
+                format!("at a fixed depth a higher {name} is stronger, and slower: tune it under `nodes`")
+            }
+            Self::LowerIsSlower => {
+                format!("at a fixed depth a lower {name} is always stronger, and slower: tune it under `nodes`")
+            }
+        }
+    }
+}
+
+impl Experiment {
+    pub(super) fn idleness(&self, name: &str, budget: Option<Budget>) -> Option<Idleness> {
+        let is_off = |weight: &&str| !self.tuned.contains_key(*weight) && self.fixed.get(weight).unwrap_or(0.0) == 0.0;
+        if let Some(weight) = formula::weight_shaped_by(name).filter(is_off) {
+            return Some(Idleness::TermIsOff(weight));
+        }
+        let Budget::Depth(depth) = budget.unwrap_or(Budget::Depth(1)) else { return None };
+        match depth {
+            1 if !formula::is_part_of_a_term(name) => Some(Idleness::NothingAtDepth(1)),
+            2 if [PATH_FADE.name, MARGIN.name].contains(&name) => Some(Idleness::NothingAtDepth(2)),
+            _ if name == "player.depth_offset" => Some(Idleness::NothingAtFixedDepth),
+            _ if name == MARGIN.name => Some(Idleness::HigherIsSlower),
+            _ if [TRUST.name, "player.cutoff"].contains(&name) => Some(Idleness::LowerIsSlower),
+            _ => None,
+        }
+    }
+
+    /// A sentence on each slip.
+    pub fn remarks(&self) -> Vec<String> {
+        let Subject::BuiltIn(spec) = &self.subject else { return Vec::new() };
+        let remark = |name: &String| Some(self.idleness(name, spec.budget)?.sentence(name));
+        let mut remarks: Vec<_> = self.tuned.keys().filter_map(remark).collect();
+        if self.method == Method::Random && self.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
+            remarks.push("random search has nothing to carry up a ladder, so it uses none".to_owned());
+        }
+        for rung in self.rungs().iter().filter(|rung| is_no_cheaper(rung.budget, spec.budget)) {
+            remarks.push(format!("the rung at {} is no cheaper than {spec}, so it saves nothing", rung.budget));
+        }
+        remarks
+    }
+}
+
+fn is_no_cheaper(rung: Budget, top: Option<Budget>) -> bool {
+    match (rung, top) {
+        (Budget::Depth(rung), Some(Budget::Depth(top))) => rung >= top,
+        (Budget::Nodes(rung), Some(Budget::Nodes(top))) => rung >= top,
+        (Budget::Playouts(rung), Some(Budget::Playouts(top))) => rung >= top,
+        (Budget::Time(rung), Some(Budget::Time(top))) => rung >= top,
+        _ => false,
+    }
+}

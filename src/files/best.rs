@@ -1,0 +1,100 @@
+//! `best.toml`: a run's champion, as a weights file with its evidence.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use base::units::significant;
+use toml_edit::{Array, DocumentMut, Item, Table, Value, value};
+use tuner::stats::Estimate;
+use tuner::{Objective, Record, Tally};
+
+use super::document::Document;
+use super::weights_file::{FORMAT, WeightsFile};
+use super::{atomic, tables};
+use crate::experiment::{Experiment, Subject};
+
+pub fn text(champion: &Record, experiment: &Experiment, fingerprint: &str) -> String {
+    let weights = match &experiment.subject {
+        Subject::BuiltIn(spec) => spec.with(&champion.weights).weights,
+        Subject::Program(_) => champion.weights.clone(),
+    };
+    let mut document = DocumentMut::new();
+    document["format"] = value(FORMAT as i64);
+    document["weights"] = Item::Table(tables::numbers(&weights));
+    document["player"] = Item::Table(tables::player(&experiment.subject, &champion.weights));
+    if let Some(evidence) = evidence(&champion.evidence, experiment.objective, fingerprint) {
+        document["evidence"] = Item::Table(evidence);
+    }
+    document.to_string()
+}
+
+/// `None` while there is no interval to quote.
+fn evidence(games: &Tally, objective: Objective, fingerprint: &str) -> Option<Table> {
+    let interval = |estimate: Estimate| Some(value(estimate.ci95?.into_iter().map(rounded).collect::<Array>()));
+    let mut table = Table::new();
+    table["games"] = value(games.games() as i64);
+    table["mean_score"] = value(rounded(games.mean_score().mean));
+    table["score_ci95"] = interval(games.mean_score())?;
+    if objective != Objective::MeanScore {
+        table["objective"] = value(objective.to_string());
+        table["objective_mean"] = value(rounded(games.estimate(objective).mean));
+        table["objective_ci95"] = interval(games.estimate(objective))?;
+    }
+    table["engine"] = value(fingerprint);
+    Some(table)
+}
+
+fn rounded(figure: f64) -> Value {
+    tables::number(if figure.abs() >= 1e3 { figure.round() } else { significant(figure, 4) })
+}
+
+/// Whether the file is missing, or holds one of these sets of the experiment's parameters.
+pub fn is_accounted_for<'a>(path: &Path, experiment: &Experiment, mut known: impl Iterator<Item = &'a Values>) -> bool {
+    let Ok(file) = Document::read(path).and_then(|document| WeightsFile::parse(&document)) else {
+        return !path.exists();
+    };
+    known.any(|weights| match &experiment.subject {
+        Subject::BuiltIn(spec) => spec.with(weights).values() == file.values(),
+        Subject::Program(_) => *weights == file.values(),
+    })
+}
+
+/// Writes the file, but never over weights that the run cannot account for.
+pub struct BestFile {
+    path: PathBuf,
+    /// What may be written over: the bytes that the run last found or left there.
+    own: Vec<u8>,
+}
+
+impl BestFile {
+    pub fn new(path: PathBuf, is_accounted_for: bool) -> Self {
+        let own = if is_accounted_for { fs::read(&path).unwrap_or_default() } else { Vec::new() };
+        Self { path, own }
+    }
+
+    /// Moves anything else out of the way, and says where it went.
+    pub fn set_aside_foreign_weights(&mut self) -> Result<Option<PathBuf>> {
+        match fs::read(&self.path) {
+            Ok(found) if found.is_empty() || found == self.own => Ok(None),
+            Ok(_) => {
+                let mut names = (1..).map(|number| self.path.with_file_name(format!("best.kept-{number}.toml")));
+                let kept = names.find(|name| !name.exists()).unwrap_or_default();
+                atomic::rename(&self.path, &kept).map_err(|error| Error::writing(&kept, &error))?;
+                Ok(Some(kept))
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(Error::reading(&self.path, &error)),
+        }
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        if self.own != text.as_bytes() || !self.path.exists() {
+            atomic::replace(&self.path, text)?;
+            self.own = text.into();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! The tuner's events as lines of the log, and as sentences.
+
+use base::units::significant;
+use tuner::optimizer::Recovery;
+use tuner::stats::{Gain, Summary};
+use tuner::{GenerationSummary, Objective, Record, State, Tally};
+
+use crate::experiment::Experiment;
+use crate::files::Counters;
+use crate::files::event::{Candidate, Champion, Evidence, Generation, Shipped};
+
+pub fn generation(number: u64, summary: &GenerationSummary, experiment: &Experiment, counters: Counters) -> Generation {
+    let log_spreads: Summary = summary.spread.iter().map(|&spread| libm::log(spread)).collect();
+    let spreads = experiment.tuned.keys().zip(&summary.spread);
+    let candidate = |(weights, result): &(_, Summary)| Candidate {
+        weights: Clone::clone(weights),
+        result: significant(result.mean, 7),
+    };
+    Generation {
+        generation: number,
+        counters,
+        rung: summary.rung.map(|rung| experiment.rungs()[rung].budget.to_string()),
+        drilled: summary.drills,
+        games_each: summary.candidates[0].1.count,
+        mean: summary.results.mean,
+        standard_error: summary.results.variance_of_mean().sqrt(),
+        step_size: libm::exp(log_spreads.mean),
+        estimate: summary.estimate.clone(),
+        spread: spreads.map(|(name, &spread)| (name.as_str(), significant(spread, 3))).collect(),
+        candidates: summary.candidates.iter().map(candidate).collect(),
+    }
+}
+
+/// `shipped` is the name and the games of the shipped weights, if they played.
+pub fn champion(
+    state: &State,
+    objective: Objective,
+    is_final: bool,
+    shipped: Option<(&str, &Tally)>,
+    counters: Counters,
+) -> Champion {
+    let champions = state.published();
+    let champion = champions.champion();
+    let evidence =
+        |record: &Record| Evidence { estimate: record.evidence.estimate(objective), tally: record.evidence.clone() };
+    let gain_over = |other: &Tally| Gain::of(&champion.evidence.objective, &other.objective, objective, 0.05);
+    Champion {
+        generation: state.generation,
+        counters,
+        closing: is_final,
+        from_generation: champion.generation,
+        weights: champion.weights.clone(),
+        evidence: evidence(champion),
+        start: evidence(&champions.start),
+        over_start: champions.winner.as_ref().map(|_| gain_over(&champions.start.evidence)),
+        shipped: shipped.map(|(name, games)| Shipped {
+            name: name.to_owned(),
+            estimate: games.estimate(objective),
+            over_shipped: gain_over(games),
+        }),
+    }
+}
+
+pub fn recovery(recovery: Recovery) -> &'static str {
+    match recovery {
+        Recovery::Widened => "every candidate had the same result, so the search widens until they differ",
+        Recovery::Restarted => {
+            "the search has converged, so it starts again from its estimate with the first step size"
+        }
+    }
+}
+
+pub fn effort(population: u64, games: u64, drills: Option<u64>) -> String {
+    let drills = drills.map(|drills| format!(", played as {drills} drills")).unwrap_or_default();
+    format!("progress is within the noise: now {population} candidates of {games} games each{drills}")
+}
+
+pub fn climb(finished: usize, experiment: &Experiment) -> String {
+    let rungs = experiment.rungs();
+    let next = rungs.get(finished + 1).map_or(experiment.subject.to_string(), |rung| rung.budget.to_string());
+    format!("the rung at {} is finished, and the run goes on with {next}", rungs[finished].budget)
+}

@@ -1,0 +1,205 @@
+//! One start of a run, from taking its folder to its last save.
+
+use std::time::SystemTime;
+
+use base::error::{Cause, Error, Result};
+use base::units::{counted, readable, rough_duration};
+use tuner::{Halt, State, Tuner};
+
+use super::runner::{Keeper, Runner};
+use super::store::Store;
+use super::time_budget::{Clock, End, TimeBudget};
+use super::{Plan, awake};
+use crate::arena::{Arena, Watcher, fingerprint};
+use crate::experiment::Experiment;
+use crate::files::event::{self, Ending, Event, Reason, Startup};
+use crate::files::{Checkpoint, Counters, Lock};
+use crate::report::RunView;
+
+pub struct Conclusion {
+    pub view: RunView,
+    /// Whether the run had been finished before, and nothing was played.
+    pub was_finished: bool,
+}
+
+impl Plan {
+    /// Tunes until the stop, or until the watcher is interrupted. Either way the folder can be resumed.
+    pub fn run(self, arena: Box<dyn Arena>, watcher: Box<dyn Watcher>) -> Result<Conclusion> {
+        self.run_by(Box::new(SystemTime::now), arena, watcher)
+    }
+
+    pub(super) fn run_by(
+        mut self,
+        clock: Clock,
+        arena: Box<dyn Arena>,
+        mut watcher: Box<dyn Watcher>,
+    ) -> Result<Conclusion> {
+        let lock = Lock::take(self.folder.path())?;
+        let (found, damage) = self.folder.checkpoint(&self.experiment)?;
+        let fingerprint = fingerprint::of_run(&self.experiment, found.as_ref().map(|found| &*found.fingerprint));
+        if let Some(checkpoint) = found.clone().filter(|found| self.is_finished(found, &fingerprint)) {
+            let mut store = Store::open(self.folder, self.experiment, lock, checkpoint, damage)?;
+            store.write_best()?;
+            store.write_report(false)?;
+            store.warnings.iter().for_each(|warning| watcher.warn(warning));
+            return Ok(Conclusion { view: store.view(false), was_finished: true });
+        }
+
+        let (shipped_name, shipped) = self.shipped_weights().unzip();
+        let setup = self.experiment.setup(shipped);
+        let mut state = found.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
+        if let Some(earlier) = found.as_ref().filter(|found| found.fingerprint != fingerprint) {
+            let change = fingerprint::change(&self.experiment, &earlier.fingerprint, &fingerprint);
+            self.notes.push(format!("{change}, so the champion is measured again"));
+            state.forget_games();
+        }
+
+        let was_finished = found.as_ref().is_some_and(|found| found.finished_within.is_some());
+        let owes_measurement =
+            was_finished && found.as_ref().is_some_and(|found| found.state().needs_final_measurement());
+        let counters = found.as_ref().map_or(Counters::default(), |found| found.counters);
+        let end = self.deadline.map(End::Deadline).or(self.experiment.stop.after.map(End::After));
+        let experiment = Experiment { stop: self.stop(counters.seconds), ..self.experiment };
+        let checkpoint = Checkpoint::of(state.clone(), &experiment, &fingerprint, counters);
+        let generations = state.generation..experiment.stop.generations.unwrap_or(u64::MAX);
+        let mut tuner = Tuner::new(setup, state);
+        let mut keeper = Keeper {
+            watcher,
+            store: Store::open(self.folder, experiment, lock, checkpoint, damage)?,
+            time: TimeBudget::new(clock, end.unwrap_or(End::Never), counters.seconds),
+            generations,
+            shipped_name: shipped_name.unwrap_or_default(),
+            final_games: tuner.final_games(),
+            end_of_final: 0.0,
+            games_ahead: 0,
+        };
+        begin(&mut keeper, found.is_none(), self.notes)?;
+
+        let _awake = awake::stay_awake();
+        let mut runner = Runner { arena, keeper };
+        let tuned = tune(&mut tuner, &mut runner, owes_measurement);
+        end_with(runner.keeper, tuned)
+    }
+
+    fn is_finished(&self, checkpoint: &Checkpoint, fingerprint: &str) -> bool {
+        let stop = self.experiment.stop;
+        let reached = |allowed: f64| {
+            stop.generations.is_some_and(|generations| checkpoint.generation() >= generations)
+                || stop.after.is_some_and(|after| after.as_secs_f64() <= allowed.max(checkpoint.counters.seconds))
+        };
+        self.deadline.is_none()
+            && checkpoint.fingerprint == fingerprint
+            && checkpoint.finished_within.is_some_and(reached)
+    }
+}
+
+/// Generations until the stop, and then the final measurement. One that the last start had no time for comes first.
+fn tune(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool) -> Result<(), Halt> {
+    if owes_measurement {
+        measure(tuner, runner)?;
+        if tuner.state().needs_final_measurement() {
+            return Ok(());
+        }
+    }
+    match tuner.search(runner.keeper.generations.end, runner) {
+        Err(Halt::OutOfTime) => note_unfinished_generation(&mut runner.keeper),
+        searched => searched?,
+    }
+    measure(tuner, runner)
+}
+
+fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
+    // An unfinished generation's games stay in the journal, for the next start.
+    runner.keeper.store.save_soon()?;
+    let journal_length = runner.keeper.store.journal.length();
+    runner.keeper.end_of_final = runner.keeper.time.end_of_final_measurement(tuner.final_games());
+    tuner.finish(runner)?;
+    if !tuner.state().needs_final_measurement() && runner.keeper.store.is_saved() {
+        runner.keeper.store.journal.forget_since(journal_length);
+    }
+    Ok(())
+}
+
+/// A generation that time cuts off is news only if it is all that this start has done.
+fn note_unfinished_generation(keeper: &mut Keeper) {
+    let generation = keeper.store.checkpoint.generation();
+    if generation == keeper.generations.start {
+        let games = counted(keeper.games_ahead, "game");
+        keeper.note(format!(
+            "there was no time to finish generation {}: more time goes on from its {games}",
+            generation + 1
+        ));
+    }
+}
+
+fn begin(keeper: &mut Keeper, is_new: bool, mut notes: Vec<String>) -> Result<()> {
+    keeper.pass_on_warnings();
+    keeper.store.begin()?;
+    let announcement = announcement(keeper, is_new);
+    keeper.watcher.say(&announcement);
+
+    let experiment = keeper.store.experiment();
+    if let Some(rung) = experiment.rungs().first().filter(|_| is_new) {
+        let switch = if experiment.ladder.is_none() { " (`ladder = []` under [search] skips this)" } else { "" };
+        notes.push(format!(
+            "the run begins with {} at {}{switch}",
+            counted(rung.generations, "generation"),
+            rung.budget
+        ));
+    }
+    let startup =
+        Startup::new(keeper.generations.start, &keeper.store.checkpoint.fingerprint, experiment.parent.clone());
+    keeper.store.log(if is_new { Event::Start(startup) } else { Event::Resume(startup) });
+    notes.into_iter().for_each(|note| keeper.note(note));
+    keeper.store.write_best()?;
+    keeper.keep_up(true)?;
+    keeper.store.write_report(true)
+}
+
+fn announcement(keeper: &Keeper, is_new: bool) -> String {
+    let Experiment { subject, method, tuned, stop, .. } = keeper.store.experiment();
+    let generations = stop.generations.map(|last| format!("up to generation {}", readable(last as f64)));
+    let time =
+        Some(keeper.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
+    let limits = generations.into_iter().chain(time).collect::<Vec<_>>().join(" or ");
+    let place = keeper.store.folder().path().display();
+    if is_new {
+        format!(
+            "Tuning {} of {subject} with {} {limits}, in {place}.",
+            counted(tuned.len() as u64, "parameter"),
+            method.name()
+        )
+    } else {
+        format!("Going on with {place} from generation {}, {limits}.", keeper.generations.start)
+    }
+}
+
+fn end_with(mut keeper: Keeper, tuned: Result<(), Halt>) -> Result<Conclusion> {
+    let error = match tuned {
+        Ok(()) | Err(Halt::OutOfTime) => None,
+        Err(Halt::Fault(_)) => Some(Error::failure("the evaluation failed")),
+        Err(Halt::Failed(error)) => Some(error),
+    };
+    let failure = error.clone().filter(|error| error.cause() != Cause::Interrupted);
+    let reason = match (&error, &failure) {
+        (None, _) => Reason::Finished,
+        (_, None) => Reason::Interrupted,
+        (_, Some(failure)) => {
+            keeper.log_note(failure.headline());
+            Reason::Failed
+        }
+    };
+
+    let allowed = keeper.store.experiment().stop.after.map_or(0.0, |after| after.as_secs_f64());
+    let checkpoint = &mut keeper.store.checkpoint;
+    checkpoint.finished_within = (reason == Reason::Finished).then_some(allowed);
+    checkpoint.counters.seconds = keeper.time.worked();
+    let ending =
+        Ending { generation: checkpoint.generation(), counters: checkpoint.counters, time: event::now(), reason };
+    keeper.store.log(Event::Stop(ending));
+    let closed = keeper.store.close();
+    keeper.pass_on_warnings();
+    // The first failure is the one to tell. On a full disk saving fails too, and the last checkpoint stands.
+    failure.map_or(closed, Err)?;
+    Ok(Conclusion { view: keeper.store.view(false), was_finished: false })
+}

@@ -1,0 +1,196 @@
+//! Keeps a run's folder so that a kill at any moment loses seconds.
+//!
+//! The checkpoint is the truth. The log is synced before it, so it never lacks a generation that the checkpoint has;
+//! what it has beyond that is cut off on resume and played again, with the same result.
+
+use std::time::{Duration, Instant};
+
+use base::error::Result;
+
+use crate::experiment::Experiment;
+use crate::files::best::{self, BestFile};
+use crate::files::event::Event;
+use crate::files::{Checkpoint, Folder, History, Journal, Lock, atomic, log};
+use crate::report::{self, RunView};
+
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+const REPORT_EVERY: Duration = Duration::from_secs(20);
+
+/// A disk that refuses to write is tried again for this long: while the run goes on, and when it ends.
+const PATIENCE: Duration = Duration::from_secs(300);
+const LAST_PATIENCE: Duration = Duration::from_secs(3);
+
+pub struct Store {
+    folder: Folder,
+    experiment: Experiment,
+    lock: Lock,
+    log: log::Writer,
+    history: History,
+    best: BestFile,
+    pub journal: Journal,
+    /// The record of the last whole step, which may not be on the disk yet.
+    pub checkpoint: Checkpoint,
+    /// False while the checkpoint on the disk may be damaged, and must not push out the one before it.
+    keep_last: bool,
+    last_save: Instant,
+    last_report: Instant,
+    failing_since: Option<Instant>,
+    report_failed: bool,
+    /// For the runner to pass on.
+    pub warnings: Vec<String>,
+}
+
+impl Store {
+    /// Cuts the log back to the checkpoint. `damage` is the warning if that is not the last one that was saved.
+    pub fn open(
+        folder: Folder,
+        experiment: Experiment,
+        mut lock: Lock,
+        checkpoint: Checkpoint,
+        damage: Option<String>,
+    ) -> Result<Self> {
+        // `best.toml` may be a step ahead of the checkpoint, and then only the part of the log that is to go has it.
+        let (whole_log, _) = History::read(&folder)?;
+        let logged = whole_log.champions.iter().map(|champion| &champion.weights);
+        let published = checkpoint.published();
+        let known = logged.chain([&published.start.weights, &published.champion().weights]);
+        let best = BestFile::new(folder.best(), best::is_accounted_for(&folder.best(), &experiment, known));
+
+        let generation = checkpoint.generation();
+        let (log, last_logged) = log::Writer::resume(&folder.log(), generation)?;
+        let (history, skipped) = History::read(&folder)?;
+        let gap = (last_logged < generation).then(|| {
+            format!("{} ends at generation {last_logged}, and the run is at {generation}", folder.log().display())
+        });
+        Ok(Self {
+            keep_last: damage.is_none(),
+            warnings: [lock.warning.take(), damage, gap, skipped].into_iter().flatten().collect(),
+            journal: Journal::open(folder.journal()),
+            folder,
+            experiment,
+            lock,
+            log,
+            history,
+            best,
+            checkpoint,
+            last_save: Instant::now(),
+            last_report: Instant::now(),
+            failing_since: None,
+            report_failed: false,
+        })
+    }
+
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// Whether the last try to save worked.
+    pub fn is_saved(&self) -> bool {
+        self.failing_since.is_none()
+    }
+
+    /// For a run that is about to play.
+    pub fn begin(&mut self) -> Result<()> {
+        self.folder.save_experiment(&self.experiment)?;
+        // The checkpoint comes before any other file, so a folder that has those has one.
+        self.folder.save_checkpoint(&self.checkpoint, self.keep_last)?;
+        self.keep_last = true;
+        Ok(())
+    }
+
+    pub fn log(&mut self, event: Event) {
+        self.log.add(&event);
+        self.history.add(event);
+    }
+
+    /// Writes the log's new lines, and whatever else is due.
+    pub fn keep_up(&mut self, has_news: bool) -> Result<()> {
+        if self.last_save.elapsed() >= SAVE_EVERY {
+            self.save_soon()?;
+        } else if has_news && self.failing_since.is_none() {
+            self.lock.check()?;
+            // A failure shows at the next save, which tries again.
+            let _ = self.log.flush();
+        }
+        if self.last_report.elapsed() >= REPORT_EVERY {
+            self.write_report(true)?;
+        }
+        Ok(())
+    }
+
+    /// Saves, or else puts it off: a night's work is not given up for one refusal.
+    pub fn save_soon(&mut self) -> Result<()> {
+        self.lock.check()?;
+        let Err(error) = self.save() else {
+            self.failing_since = None;
+            return Ok(());
+        };
+        if self.failing_since.is_none() {
+            self.warnings.push(format!("{}; the run goes on, and tries again", error.headline()));
+        }
+        if self.failing_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE { Ok(()) } else { Err(error) }
+    }
+
+    /// The last save.
+    pub fn close(&mut self) -> Result<()> {
+        let began = Instant::now();
+        loop {
+            self.lock.check()?;
+            match self.save() {
+                Err(_) if began.elapsed() < LAST_PATIENCE => std::thread::sleep(Duration::from_millis(200)),
+                saved => return saved.and_then(|()| self.write_report(false)),
+            }
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.last_save = Instant::now();
+        self.log.sync()?;
+        self.folder.save_checkpoint(&self.checkpoint, self.keep_last)?;
+        self.journal.save()?;
+        self.write_best()
+    }
+
+    pub fn write_best(&mut self) -> Result<()> {
+        if let Some(kept) = self.best.set_aside_foreign_weights()? {
+            let best = self.folder.best();
+            self.warnings.push(format!(
+                "{} was not as this run left it: it is kept as {}",
+                best.display(),
+                kept.display()
+            ));
+        }
+        self.best.write(&self.best_text())
+    }
+
+    fn best_text(&self) -> String {
+        best::text(self.checkpoint.published().champion(), &self.experiment, &self.checkpoint.fingerprint)
+    }
+
+    /// The page can be made again from the log, so no run ends for the want of it.
+    pub fn write_report(&mut self, running: bool) -> Result<()> {
+        self.last_report = Instant::now();
+        let page = report::run_page(&[self.view(running)]);
+        self.lock.check()?;
+        if let Err(error) = atomic::replace(&self.folder.report(), &page)
+            && !std::mem::replace(&mut self.report_failed, true)
+        {
+            self.warnings.push(format!("{}; `tune2048 report {}` writes it", error.headline(), self.folder.word()));
+        }
+        Ok(())
+    }
+
+    pub fn view(&self, running: bool) -> RunView {
+        RunView {
+            folder: self.folder.clone(),
+            experiment: self.experiment.clone(),
+            history: self.history.clone(),
+            best: self.best_text(),
+            running,
+        }
+    }
+}

@@ -26,6 +26,7 @@
 //! leaves a [`graph::Graph`]. `usage` then reads from the graph what each constant does, and `ranges` gives it a range
 //! to be tuned in. docs/heuristic-language.md describes the language.
 
+mod backend;
 mod compile;
 mod constants;
 mod diagnostic;
@@ -41,6 +42,7 @@ mod ranges;
 mod script;
 mod usage;
 
+pub use backend::Backend;
 pub use constants::Constant;
 pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub use grid_form::GridForm;

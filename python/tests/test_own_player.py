@@ -60,5 +60,11 @@ def test_one_crash_is_tried_again():
     assert "a hiccup" in Path("runs/own/log.jsonl").read_text()
 
 
+def test_a_whole_number_can_be_given_to_range():
+    write_player(f"range(request['weights']['depth'])\n{GOOD}")
+    Path("own.toml").write_text(Path("own.toml").read_text() + "depth = 3\n")
+    assert tune2048.tune("own.toml", generations=1)["state"] == "finished"
+
+
 def test_the_shipped_example_runs():
     assert tune2048.tune(EXAMPLE, generations=1)["champion"]["mean"] > 500

@@ -1,41 +1,74 @@
-//! Another program, started so that neither it nor its own children outlive this one's interest in it.
+//! Another program, started so that neither it nor its own children outlive this one, however this one ends.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::process::{Child, Command};
+use std::io;
+use std::process::{Command, ExitStatus};
 
-pub struct Supervised(pub Child);
+/// Dropping it kills the program and all that it has started.
+#[cfg(unix)]
+pub struct Supervised {
+    program: std::process::Child,
+    /// A shell that kills the program's group when its input ends, which even a `kill -9` of this process brings about.
+    /// Linux's signal on a parent's death would not do: it misses whatever a wrapper script has started.
+    watchdog: Option<std::process::Child>,
+}
 
+#[cfg(unix)]
 impl Supervised {
     /// In a process group of its own, which a Ctrl-C at the terminal does not reach: the caller decides how it ends.
-    pub fn start(command: &mut Command) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        command.spawn().map(Self)
+    pub fn start(mut command: Command) -> io::Result<Self> {
+        use std::io::Write;
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", r#"read group || exit; read end; kill -s KILL -- "-$group""#]);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // A system with no shell still runs programs.
+        let mut watchdog = shell.process_group(0).spawn().ok();
+        let program = command.process_group(0).spawn().inspect_err(|_| watchdog.iter_mut().for_each(end))?;
+        let supervised = Self { program, watchdog };
+        if let Some(mut input) = supervised.watchdog.as_ref().and_then(|watchdog| watchdog.stdin.as_ref()) {
+            writeln!(input, "{}", supervised.program.id())?;
+        }
+        Ok(supervised)
+    }
+
+    /// `None` while the program runs.
+    pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.program.try_wait()
     }
 }
 
+#[cfg(unix)]
 impl Drop for Supervised {
     fn drop(&mut self) {
-        // These fail only if the processes are gone already.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        #[cfg(windows)]
-        if matches!(self.0.try_wait(), Ok(None)) {
-            let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.id().to_string()]).output();
-        }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        use rustix::process::{Pid, Signal, kill_process_group};
+        // This fails only if the processes are gone already.
+        let _ = kill_process_group(Pid::from_child(&self.program), Signal::KILL);
+        self.watchdog.iter_mut().for_each(end);
+        end(&mut self.program);
     }
 }
 
-/// The last `most` bytes that a program wrote to a file.
-pub fn last_output(mut file: &File, most: u64) -> String {
-    let mut bytes = Vec::new();
-    let start = file.metadata().map_or(0, |metadata| metadata.len().saturating_sub(most));
-    let _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.take(most).read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).trim().to_owned()
+#[cfg(unix)]
+fn end(child: &mut std::process::Child) {
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+/// The program is in a job object, which Windows ends when this is dropped or this process dies.
+#[cfg(windows)]
+pub struct Supervised(Box<dyn process_wrap::std::ChildWrapper>);
+
+#[cfg(windows)]
+impl Supervised {
+    pub fn start(command: Command) -> io::Result<Self> {
+        use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
+    }
+
+    /// `None` while the program runs. The job itself would wait for the program's children too.
+    pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.0.inner_mut().try_wait()
+    }
 }

@@ -1,27 +1,37 @@
 //! A Dask cluster as the arena. The Python package talks to Dask; this side hands it batches and takes the results.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
+use super::capture::Capture;
+use super::child::Supervised;
 use super::{Arena, Batch, Update, bench};
-use crate::arena::child::{Supervised, last_output};
 
-const INSTALL: &str = "install Python 3.10 or later, then: pip install 'tune2048[cluster]' \
+const INSTALL: &str = "with Python 3.10 or later, run this in a clone of tune2048: pip install \".[cluster]\" \
     (TUNE2048_PYTHON names the interpreter, if it is not the first on the PATH)";
+
+const KEPT_STDERR_BYTES: usize = 2000;
 
 /// Carries JSON to and from `tune2048._cluster`.
 pub trait Link {
     fn send(&mut self, line: &str) -> Result<()>;
     /// `None` after a short wait with no news.
     fn receive(&mut self) -> Result<Option<String>>;
+}
+
+/// Any request ends the batch before it.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Request<'a> {
+    Play { batch: u64, engine: &'a str, play: &'a Batch },
+    Cancel { cancel: bool },
 }
 
 #[derive(Deserialize, Default)]
@@ -43,30 +53,35 @@ impl<L: Link> Cluster<L> {
     pub fn new(link: L) -> Self {
         Self { link, batches: 0 }
     }
+
+    fn send(&mut self, request: &Request) -> Result<()> {
+        self.link.send(&serde_json::to_string(request).expect("a batch is JSON"))
+    }
+
+    /// An empty reply after a short wait with no news.
+    fn receive(&mut self) -> Result<Reply> {
+        let Some(line) = self.link.receive()? else { return Ok(Reply::default()) };
+        let reply: Reply = serde_json::from_str(&line).map_err(|error| {
+            Error::failure(format!("the Python package's answer makes no sense: {error}"))
+                .help("install the same version of tune2048 for Python as this command's")
+        })?;
+        match reply.error {
+            Some(error) => Err(Error::failure(error).help(reply.help)),
+            None => Ok(reply),
+        }
+    }
 }
 
 impl<L: Link> Arena for Cluster<L> {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         self.batches += 1;
-        self.link.send(&json!({ "batch": self.batches, "engine": bench::engine(), "play": batch }).to_string())?;
-        let (mut is_finished, mut left) = (vec![false; batch.games.len()], batch.games.len());
-        while left > 0 {
-            let reply: Reply = match self.link.receive()? {
-                Some(line) => serde_json::from_str(&line).map_err(|error| {
-                    Error::failure(format!("the Python package's answer makes no sense: {error}"))
-                        .help("install the same version of tune2048 for Python as this command's")
-                })?,
-                None => Reply::default(),
-            };
-            if let Some(error) = reply.error {
-                return Err(Error::failure(error).help(reply.help));
-            }
-            let mut update = reply.update;
-            let mut is_new = |game: usize| is_finished.get_mut(game).is_some_and(|seen| !std::mem::replace(seen, true));
-            update.finished.retain(|(game, _)| reply.batch == self.batches && is_new(*game));
-            left -= update.finished.len();
-            if !report(update) && left > 0 {
-                return self.link.send(&json!({ "cancel": true }).to_string());
+        self.send(&Request::Play { batch: self.batches, engine: bench::engine(), play: batch })?;
+        let mut unfinished: HashSet<usize> = (0..batch.games.len()).collect();
+        while !unfinished.is_empty() {
+            let mut reply = self.receive()?;
+            reply.update.finished.retain(|(game, _)| reply.batch == self.batches && unfinished.remove(game));
+            if !report(reply.update) && !unfinished.is_empty() {
+                return self.send(&Request::Cancel { cancel: true });
             }
         }
         Ok(())
@@ -79,34 +94,38 @@ pub struct Bridge {
     /// Lines go through a thread, so that a Python that is busy connecting cannot hold up a Ctrl-C.
     requests: Option<mpsc::Sender<String>>,
     replies: Receiver<String>,
-    errors: File,
+    stderr: Capture,
 }
 
 impl Bridge {
     /// `address` is a scheduler's, or `local` for a cluster of `workers` processes on loopback.
     pub fn start(address: &str, workers: usize) -> Result<Self> {
-        let failure =
-            |error| Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL);
-        let errors = tempfile::tempfile().map_err(failure)?;
-        let start = |python: &PathBuf| {
-            let mut command = Command::new(python);
-            command.args(["-m", "tune2048._cluster", address, &workers.to_string()]);
-            Supervised::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?))
+        let start = |python: &OsStr| Self::start_in(python, address, workers);
+        let started = match std::env::var_os("TUNE2048_PYTHON") {
+            Some(python) => start(&python),
+            None => start("python3".as_ref()).or_else(|_| start("python".as_ref())),
         };
-        let pythons = std::env::var_os("TUNE2048_PYTHON")
-            .map_or(vec!["python3".into(), "python".into()], |named| vec![named.into()]);
-        let mut child = pythons[1..]
-            .iter()
-            .fold(start(&pythons[0]), |started, next| started.or_else(|_| start(next)))
-            .map_err(failure)?;
+        started.map_err(|error| {
+            Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL)
+        })
+    }
 
-        let (mut stdin, stdout) = child.0.stdin.take().zip(child.0.stdout.take()).expect("both were piped");
-        let ((requests, to_send), (received, replies)) = (mpsc::channel::<String>(), mpsc::channel());
+    fn start_in(python: &OsStr, address: &str, workers: usize) -> io::Result<Self> {
+        let (stdin_pipe, mut stdin) = io::pipe()?;
+        let (stdout, stdout_pipe) = io::pipe()?;
+        let (stderr, stderr_pipe) = Capture::start(KEPT_STDERR_BYTES)?;
+        let mut command = Command::new(python);
+        command.args(["-m", "tune2048._cluster", address, &workers.to_string()]);
+        command.stdin(stdin_pipe).stdout(stdout_pipe).stderr(stderr_pipe);
+        let child = Supervised::start(command)?;
+
+        let (requests, to_send) = mpsc::channel::<String>();
         std::thread::spawn(move || to_send.iter().try_for_each(|line| writeln!(stdin, "{line}")));
+        let (received, replies) = mpsc::channel();
         std::thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| received.send(line))
         });
-        Ok(Self { child, requests: Some(requests), replies, errors })
+        Ok(Self { child, requests: Some(requests), replies, stderr })
     }
 }
 
@@ -122,7 +141,7 @@ impl Link for Bridge {
             Ok(line) => Ok(Some(line)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => {
-                let said = last_output(&self.errors, 2000);
+                let said = self.stderr.text();
                 let reason = said.lines().last().unwrap_or("it gave no reason");
                 Err(Error::failure(format!("the Python side of --cluster ended: {reason}")).help(INSTALL))
             }
@@ -135,7 +154,7 @@ impl Drop for Bridge {
     fn drop(&mut self) {
         self.requests = None;
         let began = Instant::now();
-        while matches!(self.child.0.try_wait(), Ok(None)) && began.elapsed() < Duration::from_secs(1) {
+        while matches!(self.child.exit_status(), Ok(None)) && began.elapsed() < Duration::from_secs(1) {
             std::thread::sleep(Duration::from_millis(10));
         }
     }

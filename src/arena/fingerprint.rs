@@ -86,17 +86,29 @@ fn combined(hashes: Vec<(u32, Option<u32>)>) -> String {
     format!("{:08x}", hashes.into_iter().fold(0, |hash, (now, _)| mix(hash, now.into())) >> 32)
 }
 
-/// `earlier` is the fingerprint in the run's checkpoint, if it has one.
-pub fn of_run(experiment: &Experiment, _earlier: Option<&str>) -> String {
+/// That of an outside program is made of its files.
+pub fn of_run(experiment: &Experiment) -> String {
+    if let Subject::Program(program) = &experiment.subject {
+        return format!("{:08x}", mix(program.fingerprint(), 0) >> 32);
+    }
     let start = experiment.start_values();
     let rungs = experiment.rungs().iter().copied().map(Some).chain([None]);
     of(&rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect::<Vec<_>>())
 }
 
-/// Says why a run's fingerprint has changed.
-pub fn change(experiment: &Experiment, old: &str, new: &str) -> String {
-    match experiment.subject {
-        Subject::BuiltIn(_) | Subject::Program(_) => format!("the engine has changed from {old} to {new}"),
+/// Says why the games that a run has played no longer count, if so.
+pub fn change(experiment: &Experiment, old: &str, new: &str) -> Option<String> {
+    match &experiment.subject {
+        _ if old == new => None,
+        Subject::BuiltIn(_) => Some(format!("the engine has changed from {old} to {new}")),
+        // That release kept no trace of a program's files.
+        Subject::Program(_) if old == FIRST_RELEASE => None,
+        Subject::Program(program) => {
+            let files = program.files();
+            let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy())).collect();
+            let edited = if names.is_empty() { "a file is gone".to_owned() } else { names.join(" or ") };
+            Some(format!("the program has changed ({edited})"))
+        }
     }
 }
 

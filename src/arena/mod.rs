@@ -1,6 +1,7 @@
 //! Plays batches of games behind one trait: on threads, on a cluster, or in an outside program.
 
 pub mod bench;
+pub mod capture;
 pub mod child;
 pub mod cluster;
 pub mod fingerprint;
@@ -82,6 +83,11 @@ pub trait Arena {
     /// Plays the batch, and calls `report` about ten times a second, with or without news. Once that answers `false`,
     /// the games under way are abandoned.
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()>;
+
+    /// Whether the games so far seem to have been the same whatever their seeds.
+    fn ignores_seeds(&self) -> bool {
+        false
+    }
 }
 
 /// The front end of long work.

@@ -1,16 +1,19 @@
 //! Starts a WebDriver and a browser on loopback, or joins a driver that is running. Nothing is ever downloaded.
 
+use std::fmt::Display;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
+use fantoccini::error::NewSessionError;
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::json;
+use serde::Serialize;
 use tempfile::TempDir;
 
+use crate::arena::capture::plain;
 use crate::arena::child::Supervised;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,42 +46,65 @@ impl Browser {
     }
 }
 
-fn on_path(names: &[&str]) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    let mut files = names.iter().flat_map(|name| {
-        folders.iter().map(move |folder| folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
-    });
-    files.find(|file| file.is_file())
+/// A driver's message with all of its lines but the stack trace, which is of no use without its symbols.
+pub fn useful_lines(message: impl Display) -> String {
+    let message = plain(&message.to_string());
+    let is_trace = |line: &str| ["Stacktrace:", "Backtrace:", "#0 0x"].iter().any(|start| line.starts_with(start));
+    let lines: Vec<&str> = message.lines().take_while(|line| !is_trace(line.trim_start())).collect();
+    lines.join("\n")
+}
+
+fn why_no_session(error: &NewSessionError) -> String {
+    // fantoccini takes a driver's "unknown error" for a breach of the protocol, and would print its raw JSON.
+    match error {
+        NewSessionError::NotW3C(answer) => answer["message"].as_str().map_or_else(|| useful_lines(error), useful_lines),
+        NewSessionError::SessionNotCreated(refusal) => useful_lines(refusal),
+        _ => useful_lines(error),
+    }
+}
+
+/// Commands are resolved against this as links are against a page, so without the last slash `/wd/hub` loses `hub`.
+fn base_url(address: &str) -> String {
+    let scheme = if address.contains("://") { "" } else { "http://" };
+    format!("{scheme}{}/", address.trim_end_matches('/'))
+}
+
+/// What a browser is started with. Which browser is left to its driver: on Ubuntu the `chromium` on the PATH is a
+/// launcher, which the driver cannot run from within its snap.
+#[derive(Serialize)]
+struct BrowserOptions {
+    args: Vec<String>,
 }
 
 impl Launch {
     pub async fn connect(&self) -> Result<(Client, Option<Driver>)> {
         let (address, driver) = match &self.webdriver {
-            Some(address) if address.contains("://") => (address.clone(), None),
-            Some(address) => (format!("http://{address}"), None),
+            Some(address) => (base_url(address), None),
             None => self.start_driver().map(|(address, driver)| (address, Some(driver)))?,
         };
-        let client =
-            ClientBuilder::new(HttpConnector::new()).capabilities(self.capabilities()?).connect(&address).await;
-        let client = client.map_err(|error| {
-            let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-            Error::failure(format!("the browser did not start: {reason}")).help(match (&driver, self.headless) {
-                (None, _) => format!("check that a WebDriver is listening at {address}, and that its browser is installed"),
-                (_, true) => "install Chromium or Firefox, in the version that its driver is for".to_owned(),
-                (_, false) => "install Chromium or Firefox, in the version that its driver is for; without a screen, add --headless".to_owned(),
-            })
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let client = builder.capabilities(self.capabilities()?).connect(&address).await.map_err(|error| {
+            Error::failure(format!("the browser did not start: {}", why_no_session(&error))).help(self.advice())
         })?;
         Ok((client, driver))
     }
 
+    /// For a browser that did not start.
+    fn advice(&self) -> String {
+        const INSTALL: &str = "install Chromium or Firefox, in the version that its driver is for";
+        match &self.webdriver {
+            Some(address) => {
+                format!("check that a WebDriver is listening at {address}, and that its browser is installed")
+            }
+            None if self.headless => INSTALL.to_owned(),
+            None => format!("{INSTALL}; without a screen, add --headless"),
+        }
+    }
+
     fn start_driver(&self) -> Result<(String, Driver)> {
-        let names: Vec<&str> = self
-            .browser
-            .map_or(vec![Browser::Chromium, Browser::Firefox], |browser| vec![browser])
-            .into_iter()
-            .map(Browser::driver)
-            .collect();
-        let program = on_path(&names).ok_or_else(|| {
+        let browsers = self.browser.map_or(vec![Browser::Chromium, Browser::Firefox], |browser| vec![browser]);
+        let names: Vec<&str> = browsers.into_iter().map(Browser::driver).collect();
+        let program = names.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
             Error::failure(format!("found no {} on the PATH", names.join(" or ")))
                 .help("install a browser with its driver (on Debian: apt install chromium chromium-driver), or give --webdriver")
         })?;
@@ -90,11 +116,11 @@ impl Launch {
         let scratch = TempDir::new().map_err(failed)?;
         let mut command = Command::new(&program);
         command.arg(format!("--port={port}")).env("TMPDIR", scratch.path());
-        let mut process = Supervised::start(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))
-            .map_err(failed)?;
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut process = Supervised::start(command).map_err(failed)?;
         let began = Instant::now();
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
-            if !matches!(process.0.try_wait(), Ok(None)) || began.elapsed() > Duration::from_secs(20) {
+            if !matches!(process.exit_status(), Ok(None)) || began.elapsed() > Duration::from_secs(20) {
                 return Err(Error::failure(format!("{} does not answer", program.display()))
                     .help("run it by itself to see why"));
             }
@@ -128,11 +154,9 @@ impl Launch {
             chromium.push(format!("--user-data-dir={profile}"));
             firefox.extend(["-profile".to_owned(), profile]);
         }
-        let mut options = json!({ "args": chromium });
-        if let Some(binary) = on_path(&["chromium", "chromium-browser"]).filter(|_| self.webdriver.is_none()) {
-            options["binary"] = json!(binary.to_string_lossy());
-        }
-        let entries = [("goog:chromeOptions", options), ("moz:firefoxOptions", json!({ "args": firefox }))];
-        Ok(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        let entry = |key: &str, args| {
+            (key.to_owned(), serde_json::to_value(BrowserOptions { args }).expect("strings are JSON"))
+        };
+        Ok([entry("goog:chromeOptions", chromium), entry("moz:firefoxOptions", firefox)].into_iter().collect())
     }
 }

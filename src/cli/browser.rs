@@ -9,7 +9,7 @@ use base::units::{self, counted, readable};
 use clap::builder::PossibleValue;
 use engine::game::tile_value;
 use engine::player::Strategy;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use super::console::{self, Console};
 use super::flags::{PlayerFlags, RunFlags};
@@ -54,6 +54,23 @@ pub struct Args {
     run: RunFlags,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Summary {
+    player: String,
+    weights: Option<String>,
+    games: Vec<Game>,
+}
+
+#[derive(Serialize)]
+struct Game {
+    score: u32,
+    moves: u64,
+    top_tile: u32,
+    board: [[u32; 4]; 4],
+    unexpected_moves: u64,
+}
+
 impl clap::ValueEnum for Browser {
     fn value_variants<'a>() -> &'a [Self] {
         &[Self::Chromium, Self::Firefox]
@@ -80,7 +97,8 @@ impl Args {
             profile: self.profile.clone(),
         };
         let page = Page::open(&self.address(), &launch, signals::interrupt().clone())?;
-        let (mut player, mut games) = (crate::player::build(&chosen.spec, self.run.threads()), Vec::new());
+        let mut player = crate::player::build(&chosen.spec, self.run.threads());
+        let mut games = Vec::new();
         for number in 1..=self.games {
             if number > 1 {
                 page.new_game()?;
@@ -91,10 +109,10 @@ impl Args {
             }
         }
         if self.run.json {
-            console::print(json!({ "player": chosen.spec.to_string(), "weights": chosen.source, "games": games }))
-        } else {
-            Ok(())
+            let summary = Summary { player: chosen.spec.to_string(), weights: chosen.source, games };
+            console::print(serde_json::to_string(&summary).expect("names and numbers are JSON"))?;
         }
+        Ok(())
     }
 
     fn address(&self) -> String {
@@ -107,8 +125,9 @@ impl Args {
         }
     }
 
-    fn play(&self, page: &Page, chosen: &Chosen, player: &mut dyn Strategy, number: u64) -> Result<Json> {
-        let (mut position, interrupt, mut console) = (page.position()?, signals::interrupt(), Console::new());
+    fn play(&self, page: &Page, chosen: &Chosen, player: &mut dyn Strategy, number: u64) -> Result<Game> {
+        let mut position = page.position()?;
+        let mut console = Console::new();
         let mut recorder = self
             .record
             .as_deref()
@@ -117,35 +136,35 @@ impl Args {
         if position.score > 0 {
             console.say(&format!("Carrying on with the game in progress, at score {}.", position.score));
         }
-        let (mut moves, mut surprises) = (0u64, 0u64);
+        let mut moves = 0;
+        let mut unexpected_moves = 0;
         player.begin_game(Seed(number));
         while let Some(direction) = super::play::next_move(player, position.board, position.score, recorder.as_mut())? {
             let (after, points) = position.board.slide(direction).expect("a player chooses only legal moves");
             let next = page.press(direction, position)?;
             if next.score != position.score + points || !after.spawns().any(|spawn| after.with(spawn) == next.board) {
-                surprises += 1;
+                unexpected_moves += 1;
                 console.warn(&format!(
                     "move {} did not do what the rules say; going on from what the page shows",
                     moves + 1
                 ));
             }
-            (position, moves) = (next, moves + 1);
+            position = next;
+            moves += 1;
             console.progress(0.0, &|| format!("game {number}, move {moves}, score {}", position.score));
-            self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
+            self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, signals::interrupt()));
         }
         drop(console);
         signals::ending()?;
-        let top = tile_value(position.board.top_rank());
+        let top_tile = tile_value(position.board.top_rank());
         if !self.run.json {
             console::print(format_args!(
-                "Game {number}: score {}, {}, top tile {top}",
+                "Game {number}: score {}, {}, top tile {top_tile}",
                 readable(position.score.into()),
                 counted(moves, "move")
             ))?;
         }
-        Ok(
-            json!({ "score": position.score, "moves": moves, "top_tile": top, "board": position.board.tiles(), "unexpected_moves": surprises }),
-        )
+        Ok(Game { score: position.score, moves, top_tile, board: position.board.tiles(), unexpected_moves })
     }
 }
 

@@ -8,7 +8,7 @@ use base::seed::Seed;
 use serde::{Deserialize, Serialize};
 use tuner::optimizer::{AnyOptimizer, Effort};
 use tuner::stats::Summary;
-use tuner::{Champions, Counts, Positions, State};
+use tuner::{Champions, Counts, Positions, Record, State};
 
 use super::Counters;
 use super::document::{Document, newer_format};
@@ -47,6 +47,9 @@ pub struct Checkpoint {
     final_games: u64,
     /// Set while the run is finished: the working seconds that it had been allowed.
     pub finished_within: Option<f64>,
+    /// Set if an outside program seems to ignore its seeds. The champions' games are then no evidence.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_seeds: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -75,6 +78,7 @@ impl Checkpoint {
             measured_after: Some(state.measured_after),
             final_games: state.final_games,
             finished_within: None,
+            ignores_seeds: false,
         }
     }
 
@@ -106,6 +110,12 @@ impl Checkpoint {
     /// The champions that `best.toml` shows.
     pub fn published(&self) -> &Champions {
         self.final_champions.as_ref().unwrap_or(&self.champions)
+    }
+
+    /// The published champion, with only such evidence as may be quoted.
+    pub fn champion(&self) -> Record {
+        let champion = self.published().champion();
+        if self.ignores_seeds { Record::new(champion.weights.clone(), champion.generation) } else { champion.clone() }
     }
 
     /// `None` if the file is missing or damaged. One that merely cannot be read is an error, as it may be sound.

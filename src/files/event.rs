@@ -103,6 +103,9 @@ pub struct Champion {
     pub start: Evidence,
     pub over_start: Option<Gain>,
     pub shipped: Option<Shipped>,
+    /// Set if an outside program seems to ignore its seeds. There is then no evidence.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_seeds: bool,
 }
 
 /// The default weights of the same player.

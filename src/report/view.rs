@@ -74,6 +74,9 @@ impl RunView {
     /// The verdict in a few words.
     pub fn headline(&self) -> String {
         let Some(check) = self.champion() else { return "Nothing has been measured yet.".to_owned() };
+        if check.ignores_seeds {
+            return "No gain is proven: the program seems to ignore `seeds`, so its games are no sample.".to_owned();
+        }
         let known = Quotable::of(check);
         if known.is_tuned {
             return tuned_headline(&known);
@@ -94,7 +97,7 @@ impl RunView {
     pub fn findings(&self) -> Vec<(String, String)> {
         let label = self.experiment.objective.label();
         let mut findings = Vec::new();
-        if let Some(known) = self.quotable() {
+        if let Some(known) = self.champion().filter(|check| !check.ignores_seeds).map(Quotable::of) {
             let over = |name: &str, gain: Option<Gain>| Some((name.to_owned(), judged(gain?, known.champion.mean)?));
             findings.push(("Champion".to_owned(), format!("{label} {}", known.champion)));
             if known.is_tuned {

@@ -14,10 +14,8 @@ pub fn stay_awake() -> Option<impl Sized> {
     let inhibit = |what: &str| {
         let mut command = Command::new("systemd-inhibit");
         command.args([what, "--who=tune2048", "--why=tuning a 2048 player", "cat"]);
-        crate::arena::child::Supervised::start(
-            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()),
-        )
-        .ok()
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        crate::arena::child::Supervised::start(command).ok()
     };
     Some((inhibit("--what=idle")?, inhibit("--what=sleep")))
 }

@@ -58,7 +58,17 @@ pub fn champion(
             estimate: games.estimate(objective),
             over_shipped: gain_over(games),
         }),
+        ignores_seeds: false,
     }
+}
+
+pub const IGNORES_SEEDS: &str = "the program seems to ignore `seeds`: with the same weights, other seeds gave the very \
+    same scores, so luck cannot be told from strength; seed each game's random numbers with its own seed from `seeds`";
+
+/// A check of a program that ignores its seeds.
+pub fn without_evidence(check: Champion, objective: Objective) -> Champion {
+    let none = Evidence { estimate: Tally::default().estimate(objective), tally: Tally::default() };
+    Champion { evidence: none.clone(), start: none, over_start: None, ignores_seeds: true, ..check }
 }
 
 pub fn recovery(recovery: Recovery) -> &'static str {

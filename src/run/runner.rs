@@ -63,16 +63,21 @@ impl GameSource for Runner {
 
 impl Observer for Runner {
     fn observe(&mut self, tuner: &Tuner, steps: &[Step]) -> Result<()> {
-        self.keeper.commit(tuner, steps)
+        self.keeper.commit(tuner, steps, self.arena.ignores_seeds())
     }
 }
 
 impl Keeper {
-    fn commit(&mut self, tuner: &Tuner, steps: &[Step]) -> Result<()> {
+    fn commit(&mut self, tuner: &Tuner, steps: &[Step], ignores_seeds: bool) -> Result<()> {
         let state = tuner.state();
         let counters = self.counters(state.counts);
+        if ignores_seeds && !self.store.checkpoint.ignores_seeds {
+            self.watcher.warn(log_lines::IGNORES_SEEDS);
+            self.log_note(log_lines::IGNORES_SEEDS.to_owned());
+        }
         let fingerprint = &self.store.checkpoint.fingerprint;
         self.store.checkpoint = Checkpoint::of(state.clone(), self.store.experiment(), fingerprint, counters);
+        self.store.checkpoint.ignores_seeds = ignores_seeds;
         self.final_games = tuner.final_games();
         self.games_ahead = 0;
         for step in steps {
@@ -130,7 +135,8 @@ impl Keeper {
         if whole_games > 0.0 {
             self.note_speed(began, whole_games);
         }
-        played.and(trouble)
+        // An outside program that a Ctrl-C cuts short has not hung.
+        if self.watcher.interrupted() { trouble } else { trouble.and(played) }
     }
 
     fn batch(&self, schedule: &Schedule, games: &[usize]) -> Batch {
@@ -181,7 +187,7 @@ impl Keeper {
         self.watcher.progress(self.time.share_used().max(by_generations), &|| {
             let games = counted(checkpoint.counters.games + self.games_ahead, "game");
             let drills = if checkpoint.counters.drills > 0 { " and drills" } else { "" };
-            let evidence = checkpoint.published().champion().evidence.estimate(self.store.experiment().objective);
+            let evidence = checkpoint.champion().evidence.estimate(self.store.experiment().objective);
             let champion = evidence.ci95.map(|_| format!(", champion {}", readable(evidence.mean)));
             format!("generation {generation}, {games}{drills}{}", champion.unwrap_or_default())
         });
@@ -199,7 +205,10 @@ impl Keeper {
             Step::Checked { is_final, shipped } => {
                 let counters = self.counters(state.counts);
                 let shipped = shipped.as_deref().map(|games| (self.shipped_name.as_str(), games));
-                let line = log_lines::champion(state, tuner.setup().objective, *is_final, shipped, counters);
+                let mut line = log_lines::champion(state, tuner.setup().objective, *is_final, shipped, counters);
+                if self.store.checkpoint.ignores_seeds {
+                    line = log_lines::without_evidence(line, tuner.setup().objective);
+                }
                 self.store.log(Event::Champion(Box::new(line)));
             }
             Step::Recovered(recovery) => self.log_note(log_lines::recovery(*recovery).to_owned()),

@@ -36,7 +36,7 @@ impl Plan {
     ) -> Result<Conclusion> {
         let lock = Lock::take(self.folder.path())?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;
-        let fingerprint = fingerprint::of_run(&self.experiment, found.as_ref().map(|found| &*found.fingerprint));
+        let fingerprint = fingerprint::of_run(&self.experiment);
         if let Some(checkpoint) = found.clone().filter(|found| self.is_finished(found, &fingerprint)) {
             let mut store = Store::open(self.folder, self.experiment, lock, checkpoint, damage)?;
             store.write_best()?;
@@ -48,8 +48,7 @@ impl Plan {
         let (shipped_name, shipped) = self.shipped_weights().unzip();
         let setup = self.experiment.setup(shipped);
         let mut state = found.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
-        if let Some(earlier) = found.as_ref().filter(|found| found.fingerprint != fingerprint) {
-            let change = fingerprint::change(&self.experiment, &earlier.fingerprint, &fingerprint);
+        if let Some(change) = found.as_ref().and_then(|found| self.why_measure_again(found, &fingerprint)) {
             self.notes.push(format!("{change}, so the champion is measured again"));
             state.forget_games();
         }
@@ -81,6 +80,12 @@ impl Plan {
         end_with(runner.keeper, tuned)
     }
 
+    fn why_measure_again(&self, checkpoint: &Checkpoint, fingerprint: &str) -> Option<String> {
+        // It may have been mended in a file that its fingerprint does not cover.
+        let ignored_seeds = checkpoint.ignores_seeds.then(|| "the program seemed to ignore `seeds`".to_owned());
+        fingerprint::change(&self.experiment, &checkpoint.fingerprint, fingerprint).or(ignored_seeds)
+    }
+
     fn is_finished(&self, checkpoint: &Checkpoint, fingerprint: &str) -> bool {
         let stop = self.experiment.stop;
         let reached = |allowed: f64| {
@@ -88,7 +93,7 @@ impl Plan {
                 || stop.after.is_some_and(|after| after.as_secs_f64() <= allowed.max(checkpoint.counters.seconds))
         };
         self.deadline.is_none()
-            && checkpoint.fingerprint == fingerprint
+            && fingerprint::change(&self.experiment, &checkpoint.fingerprint, fingerprint).is_none()
             && checkpoint.finished_within.is_some_and(reached)
     }
 }

@@ -168,7 +168,7 @@ impl Store {
     }
 
     fn best_text(&self) -> String {
-        best::text(self.checkpoint.published().champion(), &self.experiment, &self.checkpoint.fingerprint)
+        best::text(&self.checkpoint.champion(), &self.experiment, &self.checkpoint.fingerprint)
     }
 
     /// The page can be made again from the log, so no run ends for the want of it.

@@ -5,6 +5,8 @@ mod drilling;
 mod formats;
 mod losing_nothing;
 mod measuring;
+#[cfg(unix)]
+mod programs;
 mod reading;
 mod released;
 mod resuming;

@@ -1,10 +1,12 @@
 """A real scheduler and real workers, on loopback."""
 
+import contextlib
 import json
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import pytest
 from distributed import Client
 
 import tune2048
+from tune2048._task_size import TaskSizer
 
 
 class Cluster:
@@ -33,9 +36,44 @@ class Cluster:
     def worker(self, *arguments):
         return self.dask("worker", self.address, "--nthreads", "1", "--no-nanny", *arguments)
 
-    def tune(self, generations):
-        arguments = ["tune", "tiny.toml", "--generations", str(generations), "--cluster", self.address]
+    def tune(self, generations, address=None):
+        arguments = ["tune", "tiny.toml", "--generations", str(generations), "--cluster", address or self.address]
         return self.start("tune2048", *arguments, stderr=subprocess.PIPE, text=True)
+
+
+class Cable:
+    """Carries connections to an address on loopback, and can be pulled."""
+
+    def __init__(self, address):
+        self.target = ("127.0.0.1", int(address.rpartition(":")[2]))
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"tcp://127.0.0.1:{self.listener.getsockname()[1]}"
+        self.sockets = []
+        self.is_pulled = False
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def serve(self):
+        while True:
+            near, _ = self.listener.accept()
+            far = socket.socket()
+            if self.is_pulled or far.connect_ex(self.target):
+                near.close()
+                continue
+            self.sockets += [near, far]
+            for ends in ((near, far), (far, near)):
+                threading.Thread(target=self.carry, args=ends, daemon=True).start()
+
+    def carry(self, source, sink):
+        with contextlib.suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := source.recv(65536):
+                sink.sendall(data)
+
+    def pull(self):
+        self.is_pulled = True
+        for end in self.sockets:
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
 
 
 @pytest.fixture
@@ -75,8 +113,81 @@ def test_a_run_waits_for_workers_outlives_one_and_equals_the_local_run(cluster):
     assert_equals_a_local_run(250)
 
 
-def test_a_dead_scheduler_stops_the_run_and_it_resumes_at_home(cluster):
+def test_a_run_outlives_dropped_connections_and_equals_the_local_run(cluster):
+    # Far more tasks are under way than may die in a batch.
+    cluster.worker("--nthreads", "16")
+    with Client(cluster.address) as client:
+        client.wait_for_workers(1)
+    cable = Cable(cluster.address)
+    tuner = cluster.tune(40, cable.address)
+    wait_for_log('"generation":3,')
+    cable.pull()
+    wait_for_log("is lost: trying again for 30 s")
+    cable.is_pulled = False
+    wait_for_log("is back")
+    for generation in (15, 20, 25):
+        wait_for_log(f'"generation":{generation},')
+        cable.pull()
+        cable.is_pulled = False
+    assert tuner.wait(timeout=120) == 0, tuner.stderr.read()
+    assert_equals_a_local_run(40)
+
+
+def test_a_cancelled_task_stops_in_the_middle_of_its_game(cluster):
     cluster.worker()
+    with Client(cluster.address) as client:
+
+        def wait_until_playing(is_playing):
+            deadline = time.monotonic() + 60
+            while any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values()) != is_playing:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+
+        # One such game takes hours.
+        measuring = cluster.start("tune2048", "eval", "--time", "10s", "--cluster", cluster.address)
+        wait_until_playing(True)
+        measuring.terminate()
+        wait_until_playing(False)
+
+
+def test_a_task_size_holds_for_new_weights_and_for_nothing_else():
+    def batch(depth=1, merges=1, drill=None, stop_at=None):
+        player = {"kind": "alphabeta", "budget": {"depth": depth}, "weights": {"merges": merges}}
+        return {"sides": [{"built_in": player}], "games": [{"drill": drill}], "stop_at": stop_at}
+
+    def size_after_quick_games(next_batch):
+        sizer = TaskSizer()
+        sizer.begin(batch())
+        sizer.record(games=128, seconds=0.125)
+        sizer.begin(next_batch)
+        return sizer.size(waiting=100_000, threads=2)
+
+    assert size_after_quick_games(batch(merges=2)) == 2048
+    for other in (batch(depth=4), batch(drill={"moves": 50}), batch(stop_at=11)):
+        assert size_after_quick_games(other) == 1
+
+
+def test_task_sizes_do_not_trust_the_games_own_clock(cluster):
+    Path("coarse.py").write_text("""
+import json
+from tune2048 import _native
+def coarse(batch, is_cancelled, play=_native.play):
+    outcomes = json.loads(play(batch, is_cancelled))
+    print(len(outcomes), file=open("sizes", "a"), flush=True)
+    return json.dumps([outcome | {"cpu_seconds": 0} for outcome in outcomes])
+def dask_setup(worker):
+    _native.play = coarse
+""")
+    cluster.worker("--preload", "coarse.py")
+    tune2048.evaluate(tune2048.Player(depth=3), games=60, cluster=cluster.address)
+    sizes = [int(size) for size in Path("sizes").read_text().split()]
+    # Games that seemed to take no time would all go into one task.
+    assert sum(sizes) == 60 and max(sizes) < 50
+
+
+def test_a_dead_scheduler_stops_the_run_and_it_resumes_at_home(cluster, monkeypatch):
+    cluster.worker()
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "2s")
     tuner = cluster.tune(100_000)
     wait_for_log('"generation":10,')
     cluster.scheduler.kill()
@@ -120,6 +231,9 @@ def test_a_local_cluster_compares_as_threads_do(command):
 def test_missing_dask_gets_the_install_command(command):
     Path("hidden").mkdir()
     Path("hidden/distributed.py").write_text("raise ImportError")
-    for variables in ({"PYTHONPATH": "hidden"}, {"TUNE2048_PYTHON": "no-such-python"}):
-        failed = command("eval", "--cluster", "local", status=1, env=os.environ | variables)
-        assert "pip install 'tune2048[cluster]'" in failed.stderr
+    hidden = os.pathsep.join(["hidden", *sys.path])
+    for variables, advice in (
+        ({"PYTHONPATH": hidden}, f'{sys.executable} -m pip install "dask[distributed]"'),
+        ({"TUNE2048_PYTHON": "no-such-python"}, 'in a clone of tune2048: pip install ".[cluster]"'),
+    ):
+        assert advice in command("eval", "--cluster", "local", status=1, env=os.environ | variables).stderr

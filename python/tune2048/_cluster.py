@@ -8,18 +8,14 @@ import queue
 import sys
 import threading
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ._messages import ClusterError, Message
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Message = dict[str, Any]
-
-_CONNECT_SECONDS = 10
-
-
-class ClusterError(Exception):
-    """What went wrong, and how to fix it."""
+_FIRST_CONTACT_SECONDS = 10
 
 
 class Link:
@@ -48,7 +44,7 @@ class Link:
         try:
             with ExitStack() as stack:
                 client = _connect(cluster, workers, stack) if isinstance(cluster, str) else cluster
-                from ._dispatch import Dispatcher
+                from ._dispatch import Dispatcher  # it imports Dask, whose absence `_connect` explains
 
                 dispatcher = stack.enter_context(closing(Dispatcher(client, self._replies.put)))
                 while True:
@@ -69,9 +65,11 @@ class Link:
 
 def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
     try:
+        import dask
         from distributed import Client, LocalCluster
     except ImportError:
-        raise ClusterError(f"{sys.executable} has no Dask", "pip install 'tune2048[cluster]'") from None
+        help = f'install it with: {sys.executable} -m pip install "dask[distributed]"'
+        raise ClusterError(f"{sys.executable} has no Dask", help) from None
     target: str | LocalCluster = address
     if address == "local":
         target = stack.enter_context(
@@ -84,10 +82,12 @@ def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
             )
         )
     try:
-        client: Client = stack.enter_context(Client(target, timeout=_CONNECT_SECONDS, set_as_default=False))
+        client: Client = stack.enter_context(Client(target, timeout=_FIRST_CONTACT_SECONDS, set_as_default=False))
     except (OSError, ValueError) as error:
         help = "start one with `dask scheduler`, and give its address as in tcp://host:8786"
         raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}", help) from None
+    # Dask has one timeout for both, but a wrong address should fail sooner than a run that has lost its connection.
+    client._timeout = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
     return client
 
 
@@ -95,8 +95,6 @@ def main() -> None:
     # The tuner reads standard output, so whatever Dask and its processes print goes to standard error.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
-    from tune2048._cluster import Link  # not __main__'s copy, whose ClusterError is another class
-
     link = Link(sys.argv[1], int(sys.argv[2]))
 
     def forward() -> None:

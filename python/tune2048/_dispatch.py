@@ -1,25 +1,22 @@
 """Cuts a batch of games into Dask tasks. Dask places them, and runs them again if their worker dies."""
 
+import asyncio
 import json
+import queue
 import time
 import uuid
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from dataclasses import dataclass
 
-from distributed import Client, Future, KilledWorker, as_completed
+from distributed import Client, Future, KilledWorker
 
-from ._cluster import ClusterError, Message
+from ._messages import ClusterError, Message
+from ._task_size import TASKS_A_THREAD, TaskSizer
 
-# A task is long enough to hide Dask's few milliseconds, and short enough that a dead worker loses little.
-_SHORTEST_TASK_SECONDS = 0.04
-_LONGEST_TASK_SECONDS = 2.0
-# The scheduler spends about a millisecond on a task, and must get round all threads within one.
-_SCHEDULER_SECONDS = 0.0012
-# One task runs on each thread while the next one travels.
-_TASKS_A_THREAD = 2
 _CENSUS_SECONDS = 1.0
 _MOST_DEATHS_A_BATCH = 20
+_SAME_VERSION = "install this version of tune2048 on each machine"
 
 
 def _make_task() -> Callable[[str, str], Message]:
@@ -28,6 +25,7 @@ def _make_task() -> Callable[[str, str], Message]:
     def play(engine: str, batch: str) -> Message:
         from distributed import get_worker
 
+        worker = get_worker()
         try:
             from tune2048 import _native
 
@@ -35,11 +33,29 @@ def _make_task() -> Callable[[str, str], Message]:
         except ImportError:
             found = "none: tune2048 is not installed"
         if found != engine:
-            worker = get_worker()
             return {"refused": worker.address, "name": str(worker.name), "engine": found}
-        return {"outcomes": json.loads(_native.play(batch))}
+        # Dask cannot stop a task that has begun. It only marks it, so the task must look for the mark.
+        task = worker.state.tasks[worker.get_current_task()]
+        # Not the games' own CPU time: on Windows that clock ticks every 15.6 ms, and most games would take none.
+        began = time.perf_counter()
+        outcomes = _native.play(batch, lambda: task.state == "cancelled")
+        return {"outcomes": json.loads(outcomes), "seconds": time.perf_counter() - began}
 
-    return play
+    def play_or_explain(engine: str, batch: str) -> Message:
+        """Dask waits for ever on a task whose traceback it cannot carry, so the error travels as text."""
+        try:
+            return play(engine, batch)
+        except Exception as error:
+            return {"failed": repr(error)}
+
+    return play_or_explain
+
+
+@dataclass
+class _Task:
+    games: list[int]
+    # The workers that it is confined to, if some are refused.
+    workers: list[str] | None
 
 
 class Dispatcher:
@@ -49,21 +65,23 @@ class Dispatcher:
         self._task = _make_task()
         self._request: Message = {}
         self._waiting: deque[int] = deque()
-        # Each task's games, and the workers that it was confined to.
-        self._running: dict[Future[Message], tuple[list[int], list[str] | None]] = {}
-        self._done = as_completed(loop=client.loop, with_results=True, raise_errors=False)
-        self._seconds_a_game: float | None = None
+        self._running: dict[Future[Message], _Task] = {}
+        self._done: queue.SimpleQueue[tuple[Future[Message], Message | BaseException]] = queue.SimpleQueue()
+        self._sizer = TaskSizer()
         self._threads: dict[str, int] = {}
         self._refused: dict[str, str] = {}
         self._last_census = -_CENSUS_SECONDS
         self._said_waiting = False
         self._deaths = 0
+        self._disconnected_at: float | None = None
 
     def begin(self, request: Message) -> None:
         """Any request ends the batch before it."""
         self.close()
-        self._request, self._deaths = request, 0
+        self._request = request
+        self._deaths = 0
         if "play" in request:
+            self._sizer.begin(request["play"])
             self._waiting.extend(range(len(request["play"]["games"])))
             self.work()
 
@@ -81,47 +99,62 @@ class Dispatcher:
         return 0.01 if self._waiting else 0.002
 
     def work(self) -> None:
-        if self._client.status != "running":
-            help = "start it again, then give the same command: a run goes on from where it stopped"
-            raise ClusterError("the Dask scheduler has gone", help)
-        if time.monotonic() - self._last_census >= _CENSUS_SECONDS:
-            self._take_census()
-        while self._done.has_ready():
-            future, result = next(self._done)
+        if not self._is_connected():
+            return
+        while not self._done.empty():
+            future, result = self._done.get()
             if future in self._running:
-                self._collect(self._running.pop(future)[0], result)
+                self._collect(future, result)
         threads = sum(self._threads.values())
-        while self._waiting and len(self._running) < _TASKS_A_THREAD * threads:
-            self._submit([self._waiting.popleft() for _ in range(self._task_size(threads))])
+        while self._waiting and len(self._running) < TASKS_A_THREAD * threads:
+            size = self._sizer.size(len(self._waiting), threads)
+            self._submit([self._waiting.popleft() for _ in range(size)])
+
+    def _is_connected(self) -> bool:
+        """Dask connects again by itself, for as long as the client's timeout. After that, this raises."""
+        if self._client.status != "running":
+            self._lose_connection()
+        elif time.monotonic() - self._last_census >= _CENSUS_SECONDS:
+            self._take_census()
+        return self._disconnected_at is None
+
+    def _lose_connection(self) -> None:
+        help = "start it again, then give the same command: a run goes on from where it stopped"
+        if self._client.status not in ("running", "connecting"):
+            raise ClusterError("the Dask scheduler has gone", help)
+        patience = self._client._timeout
+        if self._disconnected_at is None:
+            self._disconnected_at = time.monotonic()
+            self._notice(f"the connection to the Dask scheduler is lost: trying again for {patience:g} s")
+        elif time.monotonic() - self._disconnected_at > patience:
+            raise ClusterError("the Dask scheduler has gone", help)
 
     def _notice(self, notice: str) -> None:
         self._reply({"update": {"notices": [notice]}})
 
     def _take_census(self) -> None:
-        present = self._client.nthreads()
         self._last_census = time.monotonic()
+        try:
+            present = self._client.nthreads()
+        except OSError:
+            self._lose_connection()
+            return
+        if self._disconnected_at is not None:
+            self._disconnected_at = None
+            self._notice("the connection to the Dask scheduler is back")
         self._threads = {address: count for address, count in present.items() if address not in self._refused}
         if present and not self._threads:
             refusals = "; ".join(self._refused[address] for address in present)
-            raise ClusterError(f"no worker can be used: {refusals}", "install this version of tune2048 on each machine")
+            raise ClusterError(f"no worker can be used: {refusals}", _SAME_VERSION)
         if not present and not self._said_waiting:
             self._notice("the cluster has no workers: waiting for one to join (start one with `dask worker`)")
         self._said_waiting = not present
         # Dask would wait for ever for workers that a task was confined to.
-        for future, (games, allowed) in list(self._running.items()):
-            if allowed is not None and not self._threads.keys() & allowed:
+        for future, task in list(self._running.items()):
+            if task.workers is not None and not self._threads.keys() & task.workers:
                 del self._running[future]
                 future.cancel()
-                self._waiting.extendleft(reversed(games))
-
-    def _task_size(self, threads: int) -> int:
-        """Tasks shrink as the batch runs out, so that the last one holds up nobody for long."""
-        if self._seconds_a_game is None:
-            return 1
-        share = len(self._waiting) / (1.5 * _TASKS_A_THREAD * threads)
-        shortest = max(_SHORTEST_TASK_SECONDS, threads * _SCHEDULER_SECONDS)
-        seconds = max(min(share * self._seconds_a_game, _LONGEST_TASK_SECONDS), shortest)
-        return min(max(1, int(seconds / self._seconds_a_game)), len(self._waiting))
+                self._waiting.extendleft(reversed(task.games))
 
     def _submit(self, games: list[int]) -> None:
         batch = self._request["play"]
@@ -136,23 +169,39 @@ class Dispatcher:
         future = self._client.submit(
             self._task, self._request["engine"], json.dumps(part), key=key, workers=allowed, retries=2
         )
-        self._running[future] = (games, allowed)
-        self._done.add(future)
+        self._running[future] = _Task(games, allowed)
+        assert self._client.loop is not None
+        self._client.loop.add_callback(self._fetch, future)
 
-    def _collect(self, games: list[int], result: object) -> None:
-        if isinstance(result, dict) and "outcomes" in result:
-            seconds = max(sum(outcome["cpu_seconds"] for outcome in result["outcomes"]) / len(games), 1e-6)
-            self._seconds_a_game = 0.7 * (self._seconds_a_game or seconds) + 0.3 * seconds
-            finished = list(zip(games, result["outcomes"], strict=True))
-            self._reply({"batch": self._request["batch"], "update": {"finished": finished}})
-            return
-        self._waiting.extendleft(reversed(games))
-        if isinstance(result, dict):
+    async def _fetch(self, future: "Future[Message]") -> None:
+        """Runs on Dask's thread. Its `as_completed` never yields a task whose result was cut off on the way here."""
+        try:
+            self._done.put((future, await future))
+        except (Exception, asyncio.CancelledError) as error:
+            self._done.put((future, error))
+
+    def _collect(self, future: "Future[Message]", result: Message | BaseException) -> None:
+        """Games that come back without an outcome are played again."""
+        games = self._running.pop(future).games
+        outcomes = [] if isinstance(result, BaseException) else result.get("outcomes", [])
+        self._waiting.extendleft(reversed(games[len(outcomes) :]))
+        if isinstance(result, BaseException):
+            # A lost connection cancels every task, and cuts off the results that were on their way.
+            is_cut_off = isinstance(result, OSError) and future.status != "error"
+            if not (future.cancelled() or is_cut_off):
+                self._count_failure(result)
+        elif "failed" in result:
+            raise ClusterError(f"a task failed on the cluster: {result['failed']}", _SAME_VERSION)
+        elif "refused" in result:
             self._refuse(result)
-            return
-        error = result[1] if isinstance(result, tuple) else result
+        elif outcomes:
+            self._sizer.record(len(outcomes), result["seconds"])
+            finished = list(zip(games, outcomes, strict=False))
+            self._reply({"batch": self._request["batch"], "update": {"finished": finished}})
+
+    def _count_failure(self, error: BaseException) -> None:
         self._deaths += 1
-        if not isinstance(error, KilledWorker | CancelledError) or self._deaths > _MOST_DEATHS_A_BATCH:
+        if not isinstance(error, KilledWorker) or self._deaths > _MOST_DEATHS_A_BATCH:
             raise ClusterError(f"a task failed on the cluster: {error!r}", "see the workers' logs, then go on")
 
     def _refuse(self, answer: Message) -> None:

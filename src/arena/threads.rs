@@ -23,11 +23,11 @@ impl Threads {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
 
-    /// Plays the whole batch on the calling thread.
+    /// Plays the batch on the calling thread. Gives only the first games if it is cancelled.
     #[cfg(feature = "python")]
-    pub fn play_here(batch: &Batch) -> Result<Vec<Outcome>> {
+    pub fn play_here(batch: &Batch, cancel: &Cancel) -> Result<Vec<Outcome>> {
         let mut outcomes = Vec::new();
-        play_games(batch, 0..batch.games.len(), &Cancel::default(), |_, _| {}, |_, outcome| outcomes.push(outcome))?;
+        play_games(batch, 0..batch.games.len(), cancel, |_, _| {}, |_, outcome| outcomes.push(outcome))?;
         Ok(outcomes)
     }
 }

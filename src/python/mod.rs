@@ -262,11 +262,29 @@ fn read_log(py: Python<'_>, run: PathBuf) -> Result<Vec<String>, Raised> {
     })
 }
 
-/// What a cluster's worker does: plays a batch on this thread, and gives the outcomes in order.
+/// What a cluster's worker does: plays a batch on one thread, and gives the outcomes in order. Once `is_cancelled()`
+/// is true it stops, and gives those that it has.
 #[pyfunction]
-fn play(py: Python<'_>, batch: &str) -> Result<String, Raised> {
+fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<String, Raised> {
     let batch: Batch = from_json(batch)?;
-    Ok(serde_json::json!(py.detach(|| Threads::play_here(&batch))?).to_string())
+    let cancel = Cancel::default();
+    let is_cancelled = || Python::attach(|py| is_cancelled.call0(py)?.is_truthy(py)).unwrap_or(false);
+    let outcomes = py.detach(|| {
+        let (answer, answered) = mpsc::channel();
+        std::thread::scope(|scope| {
+            let play = || Threads::play_here(&batch, &cancel);
+            scope.spawn(move || answer.send(play()));
+            loop {
+                match answered.recv_timeout(Duration::from_millis(100)) {
+                    Ok(outcomes) => return outcomes,
+                    Err(mpsc::RecvTimeoutError::Timeout) if is_cancelled() => cancel.request(),
+                    Err(mpsc::RecvTimeoutError::Timeout) => {}
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Error::failure("a game failed")),
+                }
+            }
+        })
+    })?;
+    Ok(serde_json::to_string(&outcomes).expect("outcomes are JSON"))
 }
 
 #[pyfunction(name = "engine")]

@@ -92,6 +92,12 @@ impl Spawns {
         self.0 == 0
     }
 
+    /// Each spawn as the bit that it sets in a board of nibbles.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     /// `spawn` if the set holds it, or else the next one after it, going round.
     #[inline]
     pub fn nearest(self, spawn: Spawn) -> Spawn {

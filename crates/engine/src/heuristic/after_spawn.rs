@@ -62,10 +62,7 @@ impl Function for AfterSpawn {
                     count += 1;
                 });
             }
-            match self.function.line_tables() {
-                Some(tables) => (0..count).for_each(|index| answers[index] = tables.value(batch[index])),
-                None => self.function.values(&batch[..count], &mut answers[..count]),
-            }
+            self.function.values(&batch[..count], &mut answers[..count]);
             let mut rest = &answers[..count];
             for (value, &board) in values.iter_mut().zip(boards) {
                 let spawns = Spawns::on_empty(board);
@@ -74,6 +71,10 @@ impl Function for AfterSpawn {
                 *value = self.combine(spawns, own);
             }
         }
+    }
+
+    fn is_quick(&self) -> bool {
+        self.function.is_quick()
     }
 
     fn adds_points(&self) -> bool {

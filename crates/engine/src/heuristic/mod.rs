@@ -17,7 +17,7 @@ pub(crate) use after_spawn::{AfterSpawn, NewTile};
 #[cfg(target_arch = "x86_64")]
 use avx2::Vector;
 pub use evaluation::Evaluation;
-pub use function::{Function, LineTable, LineTables};
+pub use function::Function;
 pub(crate) use kernel::{Evaluator, Kernel, KernelTask, Plain, Position, Units, better_of};
 use packed::Packed;
 pub use terms::Terms;

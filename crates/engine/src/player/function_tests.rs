@@ -8,7 +8,7 @@ use super::{Explanation, PlayerSpec};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, arbitrary, tile_value};
 use crate::heuristic::function::tests::{OneByOne, RandomLines};
-use crate::heuristic::{Evaluation, Function, LineTable, LineTables};
+use crate::heuristic::{Evaluation, Function};
 use crate::host::FakeHost;
 
 fn explain(text: &str, weights: &[(&str, f64)], evaluation: &Evaluation, board: Board) -> Explanation {
@@ -84,7 +84,7 @@ const SEARCHES: [(&str, u8); 6] = [
 
 #[test]
 fn every_search_has_the_values_of_its_plain_form() {
-    let evaluations = [Evaluation::function(RandomLines::new()), Evaluation::function(OneByOne(snake))];
+    let evaluations = [Evaluation::function(RandomLines), Evaluation::function(OneByOne(snake))];
     proptest!(arbitrary::seeded(40), |(board in arbitrary::board(), depth in 1..=3u8, which in 0..2usize)| {
         let function = evaluations[which].as_function();
         let plain = PlainSearch { after_slide: &|board| function.value(board), adds_points: false };
@@ -117,7 +117,7 @@ fn at_depth_1_a_value_is_exactly_the_function() {
 #[test]
 fn after_spawn_takes_the_worst_new_tile_or_the_average() {
     let weights: Values = spec("alphabeta").weights;
-    let evaluations = [Evaluation::terms(&weights), Evaluation::function(RandomLines::new())];
+    let evaluations = [Evaluation::terms(&weights), Evaluation::function(RandomLines)];
     proptest!(arbitrary::seeded(40), |(board in arbitrary::board(), depth in 1..=2u8, which in 0..2usize)| {
         let evaluation = &evaluations[which];
         let function = evaluation.as_function();
@@ -155,20 +155,19 @@ fn an_evaluation_can_have_the_points_on_the_way_added() {
 
 #[test]
 fn a_failure_names_its_board_and_leaves_a_legal_move() {
-    struct FailsOnACornerFour(Option<LineTables>);
+    struct FailsOnACornerFour {
+        is_quick: bool,
+    }
     impl Function for FailsOnACornerFour {
         fn value(&self, board: Board) -> f64 {
             if board.ranks()[0] == 2 { f64::NAN } else { 0.0 }
         }
 
-        fn line_tables(&self) -> Option<&LineTables> {
-            self.0.as_ref()
+        fn is_quick(&self) -> bool {
+            self.is_quick
         }
     }
-    let zeros = [(); 4].map(|()| LineTable::new(|_| 0.0));
-    let mut tables = LineTables { rows: zeros.clone(), columns: zeros };
-    tables.rows[0] = LineTable::new(|line| if line & 15 == 2 { f64::NAN } else { 0.0 });
-    for evaluation in [None, Some(tables)].map(|tables| Evaluation::function(FailsOnACornerFour(tables))) {
+    for evaluation in [false, true].map(|is_quick| Evaluation::function(FailsOnACornerFour { is_quick })) {
         for large in [8, 65536] {
             let board = arbitrary::drawn(&format!(". . . . / . 2 . . / . . {large} . / . . . ."));
             assert_eq!(explain("greedy", &[], &evaluation, board).decision.fault, None);

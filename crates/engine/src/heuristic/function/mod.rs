@@ -1,14 +1,12 @@
 //! Evaluations that are any function of a board, with `f64` values, and their kernels.
 
 mod batched;
-mod lines;
+#[cfg(target_arch = "x86_64")]
+mod quick;
 
 use std::cell::Cell;
 
-pub use lines::{LineTable, LineTables};
-
 use self::batched::Batched;
-use self::lines::LineSums;
 use super::{Evaluator, KernelTask, MAX_DEPTH, Plain, Real, Units};
 use crate::game::Board;
 
@@ -26,9 +24,9 @@ pub trait Function: Send + Sync {
         }
     }
 
-    /// The function as tables, if it is a sum over rows and columns. Searches then read boards of nibbles from these.
-    fn line_tables(&self) -> Option<&LineTables> {
-        None
+    /// Whether a board costs so little that a search does best to ask for four slides at once, legal or not.
+    fn is_quick(&self) -> bool {
+        false
     }
 
     /// Whether values are points still to come, so that a search adds the points scored on the way.
@@ -72,17 +70,24 @@ impl Evaluator for dyn Function {
 
     fn with_kernel<T: KernelTask<Real>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
         let fault = &Fault::default();
-        let adds_points = self.adds_points();
-        let output = match (board.as_nibbles(MAX_DEPTH.into()), self.line_tables()) {
-            (Some(nibbles), Some(tables)) if !adds_points => task.run(LineSums::new(tables, fault), nibbles),
-            (Some(nibbles), _) => task.run(Batched::new(self, fault), nibbles),
-            (None, _) => {
+        let output = match board.as_nibbles(MAX_DEPTH.into()) {
+            Some(nibbles) => run_on_nibbles(self, fault, task, nibbles),
+            None => {
                 let evaluate = |board| fault.check(self.value(board), board);
-                task.run(Plain { adds_points, ..Plain::new(&evaluate) }, board)
+                task.run(Plain { adds_points: self.adds_points(), ..Plain::new(&evaluate) }, board)
             }
         };
         (output, fault.0.get().map(|board| self.failing_board(board)))
     }
+}
+
+#[inline(always)]
+fn run_on_nibbles<T: KernelTask<Real>>(function: &dyn Function, fault: &Fault, task: T, board: u64) -> T::Output {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = quick::Quick::new(function, fault) {
+        return task.run(kernel, board);
+    }
+    task.run(Batched::new(function, fault), board)
 }
 
 #[cfg(test)]

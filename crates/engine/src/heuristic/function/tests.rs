@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::{Direction, arbitrary, plain};
+use crate::heuristic::Kernel;
 use crate::heuristic::tests::assert_matches_plain;
 
 /// A function with nothing but its one-board form.
@@ -15,18 +16,10 @@ impl<F: Fn(Board) -> f64 + Send + Sync> Function for OneByOne<F> {
 }
 
 /// Every line has a random value of its own in each row and each column.
-pub struct RandomLines(LineTables);
+pub struct RandomLines;
 
 fn random_line(table: usize, ranks: [u8; 4]) -> f64 {
     Seed(mix(table as u64, u32::from_le_bytes(ranks).into())).random().normal()
-}
-
-impl RandomLines {
-    pub fn new() -> Self {
-        let table =
-            |number| LineTable::new(|line| random_line(number, [0, 4, 8, 12].map(|at| (line >> at & 15) as u8)));
-        Self(LineTables { rows: [0, 1, 2, 3].map(table), columns: [4, 5, 6, 7].map(table) })
-    }
 }
 
 impl Function for RandomLines {
@@ -40,18 +33,47 @@ impl Function for RandomLines {
         sum(Direction::Left, 0) + sum(Direction::Up, 4)
     }
 
-    fn line_tables(&self) -> Option<&LineTables> {
-        Some(&self.0)
+    fn is_quick(&self) -> bool {
+        true
     }
 }
 
 #[test]
 fn the_kernels_match_the_plain_one_where_no_two_lines_are_valued_alike() {
-    let function = RandomLines::new();
+    let function = RandomLines;
     let fault = &Fault::default();
     let evaluate = |board| Real(function.value(board));
     proptest!(arbitrary::seeded(500), |(board in arbitrary::board())| {
-        assert_matches_plain(LineSums::new(&function.0, fault), Plain::new(&evaluate), board);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = quick::Quick::new(&function, fault) {
+            assert_matches_plain(kernel, Plain::new(&evaluate), board);
+        }
         assert_matches_plain(Batched::new(&function, fault), Plain::new(&evaluate), board);
     });
+}
+
+#[test]
+fn a_quick_function_does_not_fail_on_a_slide_that_moves_nothing() {
+    struct FailsWhenFull;
+    impl Function for FailsWhenFull {
+        fn value(&self, board: Board) -> f64 {
+            if board.spawns().is_empty() { f64::NAN } else { 1.0 }
+        }
+
+        fn is_quick(&self) -> bool {
+            true
+        }
+    }
+    struct AllReplies;
+    impl KernelTask<Real> for AllReplies {
+        type Output = usize;
+
+        fn run<K: Kernel<Value = Real>>(self, kernel: K, position: K::Position) -> usize {
+            let mut cells = 0;
+            kernel.best_replies(position, |_, _| cells += 1);
+            cells
+        }
+    }
+    let board = arbitrary::drawn("2 4 8 16 / 4 8 16 32 / 8 16 32 64 / . 2 4 128");
+    assert_eq!((&FailsWhenFull as &dyn Function).with_kernel(board, AllReplies), (1, None));
 }

@@ -1,21 +1,53 @@
-//! Turns a program into evaluations that the engine can search.
+//! Turns a program into evaluations that the engine searches at native speed.
+//!
+//! `mixture` joins the functions and their faults into one expression, `analysis` finds out what each node of it
+//! depends on, and `planner` makes a `plan` of tables and steps from it. All candidates share that plan. A `candidate`
+//! adds what follows from its parameters, and `interpreter` runs the plan on many boards at once.
 
-use std::sync::Arc;
+mod analysis;
+mod candidate;
+mod formula;
+mod interpreter;
+mod line_table;
+mod mixture;
+mod plan;
+mod planner;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use base::parameter::Values;
-use engine::game::{Board, tile_value};
-use engine::heuristic::{Evaluation, Function, Terms};
+use engine::heuristic::{Evaluation, Terms};
 
+use self::candidate::Candidate;
+use self::mixture::{Mixture, Share};
+use self::plan::Plan;
 use crate::Program;
+use crate::limits::on_large_stack;
 
 /// What all candidates of one program share. Make it once, and use it from any thread.
+///
+/// ```
+/// use engine::game::Board;
+/// use tune2048_compiler::{Backend, Script};
+///
+/// let script = Script::parse("CORNER = 3.0\ndef evaluate(grid):\n    return CORNER * grid[0][0]")?;
+/// let backend = Backend::new(script.compile(&["evaluate"], &[])?);
+/// let evaluation = backend.evaluation(&[5.0], &[vec![1.0]], None);
+///
+/// let eight_in_the_corner = Board::from_nibbles(3);
+/// assert_eq!(evaluation.as_function().value(eight_in_the_corner), 40.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Backend {
     program: Arc<Program>,
+    /// By each function's share. Tuning needs one or two, and an ablation one for each part.
+    plans: Mutex<HashMap<Vec<Share>, Arc<Plan>>>,
 }
 
 impl Backend {
     pub fn new(program: impl Into<Arc<Program>>) -> Self {
-        Self { program: program.into() }
+        Self { program: program.into(), plans: Mutex::default() }
     }
 
     pub fn program(&self) -> &Program {
@@ -24,7 +56,7 @@ impl Backend {
 
     /// The sum of each part times `weights[function][part]`, plus the built-in `terms` in the user's units.
     ///
-    /// It is NaN on a board where a function faults, unless all of that function's weights are 0.
+    /// It is NaN on a board where a part that counts is not finite, or where a function raises that has such a part.
     ///
     /// # Panics
     /// Unless there is one value for each parameter, and one weight for each part of each function.
@@ -32,37 +64,15 @@ impl Backend {
         assert_eq!(parameters.len(), self.program.parameters.len(), "one value for each parameter");
         let parts = self.program.functions.iter().map(|function| function.parts.len());
         assert!(parts.eq(weights.iter().map(Vec::len)), "one weight for each part of each function");
-        Evaluation::function(Candidate {
-            program: self.program.clone(),
-            parameters: parameters.to_vec(),
-            weights: weights.to_vec(),
-            terms: terms.map(Terms::new),
-        })
+
+        let plan = self.plan(weights.iter().map(|weights| Share::of(weights)).collect());
+        let inputs = parameters.iter().chain(weights.iter().flatten()).copied().collect();
+        Evaluation::function(Candidate::new(plan, inputs, terms.map(Terms::new)))
     }
-}
 
-struct Candidate {
-    program: Arc<Program>,
-    parameters: Vec<f64>,
-    weights: Vec<Vec<f64>>,
-    terms: Option<Terms>,
-}
-
-impl Function for Candidate {
-    fn value(&self, board: Board) -> f64 {
-        let tiles = board.ranks().map(tile_value);
-        let mut sum = 0.0;
-        for (function, weights) in self.weights.iter().enumerate() {
-            if weights.iter().all(|&weight| weight == 0.0) {
-                continue;
-            }
-            let Ok(evaluation) = self.program.evaluate(function, &tiles, &self.parameters) else { return f64::NAN };
-            sum += if weights.iter().all(|&weight| weight == weights[0]) {
-                weights[0] * evaluation.value
-            } else {
-                weights.iter().zip(evaluation.parts).map(|(weight, part)| weight * part).sum()
-            };
-        }
-        sum + self.terms.as_ref().map_or(0.0, |terms| terms.value(board))
+    fn plan(&self, shares: Vec<Share>) -> Arc<Plan> {
+        let make = |shares: &Vec<Share>| on_large_stack(|| planner::plan(Mixture::new(&self.program, shares))).into();
+        let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+        plans.entry(shares).or_insert_with_key(make).clone()
     }
 }

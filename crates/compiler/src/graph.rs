@@ -53,7 +53,11 @@ impl Graph {
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        (0..self.nodes.len()).map(NodeId::at)
+        self.ids_from(0)
+    }
+
+    pub(crate) fn ids_from(&self, first: usize) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (first..self.nodes.len()).map(NodeId::at)
     }
 
     pub fn node(&self, id: NodeId) -> Node {

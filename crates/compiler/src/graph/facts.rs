@@ -46,7 +46,7 @@ impl Facts {
         (self.low == self.high && !self.may_be_nan).then_some(self.low)
     }
 
-    pub(super) fn of(node: Node, known: &[Facts]) -> Self {
+    pub(crate) fn of(node: Node, known: &[Facts]) -> Self {
         let mut facts = match node {
             Node::Number(value) if value.is_nan() => Self::anything(),
             Node::Number(value) => {

@@ -1,8 +1,10 @@
 //! The compiler's tests, in one binary. Those in `cpython` need Python, and run with `--ignored`.
 
+mod backend;
 mod constructs;
 mod cpython;
 mod generator;
+mod heuristics;
 mod parameters;
 mod parts;
 mod refusals;

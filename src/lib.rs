@@ -22,8 +22,11 @@ mod browser;
 mod cli;
 mod experiment;
 mod files;
+mod heuristic;
+mod inspection;
 mod library;
 mod player;
+mod process;
 #[cfg(feature = "python")]
 mod python;
 mod report;

@@ -19,20 +19,21 @@ _MOST_DEATHS_A_BATCH = 20
 _SAME_VERSION = "install this version of tune2048 on each machine"
 
 
-def _make_task() -> Callable[[str, str], Message]:
+def _make_task() -> Callable[[list[str], str], Message]:
     """A local function travels whole, so even a worker without this package can answer with its name."""
 
-    def play(engine: str, batch: str) -> Message:
+    def play(needs: list[str], batch: str) -> Message:
         from distributed import get_worker
 
         worker = get_worker()
         try:
             from tune2048 import _native
 
-            found = _native.engine()
+            found, *probes = _native.engine().split()
         except ImportError:
-            found = "none: tune2048 is not installed"
-        if found != engine:
+            found, probes = "none: tune2048 is not installed", []
+        # Only the players of this batch must play alike.
+        if not set(needs) <= set(probes):
             return {"refused": worker.address, "name": str(worker.name), "engine": found}
         # Dask cannot stop a task that has begun. It only marks it, so the task must look for the mark.
         task = worker.state.tasks[worker.get_current_task()]
@@ -167,7 +168,7 @@ class Dispatcher:
         allowed = list(self._threads) if self._refused else None
         key = f"tune2048-{uuid.uuid4().hex}"
         future = self._client.submit(
-            self._task, self._request["engine"], json.dumps(part), key=key, workers=allowed, retries=2
+            self._task, self._request["needs"], json.dumps(part), key=key, workers=allowed, retries=2
         )
         self._running[future] = _Task(games, allowed)
         assert self._client.loop is not None
@@ -207,7 +208,7 @@ class Dispatcher:
     def _refuse(self, answer: Message) -> None:
         if answer["refused"] not in self._refused:
             worker = f"worker {answer['name']} at {answer['refused']}"
-            reason = f"{worker} has the engine {answer['engine']}, and not {self._request['engine']}"
+            reason = f"{worker} has another version (its engine is {answer['engine']}, and ours {self._request['engine']})"
             self._refused[answer["refused"]] = reason
-            self._notice(f"{reason}: it would play differently, so it is refused")
+            self._notice(f"{reason}: it may play these players differently, so it is refused")
             self._take_census()

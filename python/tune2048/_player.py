@@ -42,9 +42,10 @@ def _tiles(board: Iterable[Any]) -> list[float]:
 class Player:
     """A player with its weights and one budget. It can be pickled, and then no longer needs its weights file.
 
-    `weights` is a file, a run's folder or a shipped name; by default, the shipped weights that fit. `kind` is what the
-    weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then are `threads` used.
-    Other keywords are settings of the search, such as `cutoff`.
+    `weights` is a weights file, a Python file, a run's folder or a shipped name; by default, the shipped weights that
+    fit. `kind` is what the weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then
+    are `threads` used. `run_python` lets Python run a weights file's heuristic that does not compile. Other keywords
+    are settings of the search, such as `cutoff`.
     """
 
     def __init__(
@@ -57,11 +58,12 @@ class Player:
         playouts: int | None = None,
         time: float | str | None = None,
         threads: int = 1,
+        run_python: bool = False,
         **settings: float,
     ) -> None:
         given = {"depth": depth, "nodes": nodes, "playouts": playouts, "time": as_duration(time), **settings}
         options = [(key, str(value)) for key, value in given.items() if value is not None]
-        self.__setstate__((_native.resolve(as_text(weights), kind, options), str(threads)))
+        self.__setstate__((_native.resolve(as_text(weights), kind, options, run_python), str(threads)))
 
     def best_move(self, board: Iterable[Any]) -> int | None:
         """0 up, 1 down, 2 left, 3 right, or None if no move is possible. `board` holds tile values, top row first."""

@@ -48,13 +48,14 @@ def tune(
     method: str | None = None,
     seed: int | None = None,
     start_from: Path | None = None,
+    player: str | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
 ) -> dict[str, Any]:
     """Starts a run, or goes on with the one in `out`. Gives what `tune2048 tune --json` prints.
 
-    `time` is `--for`, in seconds or as text such as "8h", and `start_from` is `--from`. Ctrl-C saves the run, and then
-    raises KeyboardInterrupt.
+    `time` is `--for`, in seconds or as text such as "8h", and `start_from` is `--from`. `player` is
+    `--player`, as in "expectimax:depth=2". Ctrl-C saves the run, and then raises KeyboardInterrupt.
     """
     options = {
         "experiment": experiment,
@@ -64,6 +65,7 @@ def tune(
         "method": method,
         "seed": seed,
         "start_from": start_from,
+        "player": player,
         "threads": threads,
     }
     with _link(cluster, threads) as link:

@@ -7,7 +7,7 @@ use base::seed::{Purpose, Seed, mix};
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::parameters::MARGIN;
-use engine::player::{Budget, Kind, PlayerSpec};
+use engine::player::{Budget, Heuristic, Kind, PlayerSpec};
 
 /// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -65,6 +65,36 @@ pub fn workload() -> Vec<Work> {
     let mut narrow = work((Kind::Expectimax, Some(Budget::Nodes(40_000)), 100));
     narrow.player.weights.set(MARGIN.name, 30.0);
     list.into_iter().map(work).chain([narrow]).collect()
+}
+
+/// Has tables of lines, and arithmetic on top of them.
+const HEURISTIC: &str = "\
+import math
+FALLOFF = 0.45
+def evaluate(grid):
+    corner = sum(grid[r][c] * FALLOFF ** (r + c) for r in range(4) for c in range(4))
+    steps = sum(abs(a - b) for line in list(grid) + list(zip(*grid)) for a, b in zip(line, line[1:]))
+    return corner * math.log(2 + sum(row.count(0) for row in grid)) - 0.1 * steps + max(map(max, grid)) ** 0.7
+";
+
+/// More work, for the fingerprints of players that use what the bench's hash does not cover.
+pub(super) fn later_features() -> Vec<Work> {
+    let heuristic = Heuristic {
+        source: HEURISTIC.to_owned(),
+        file: String::new(),
+        functions: vec![crate::heuristic::EVALUATE.to_owned()],
+        weights: Default::default(),
+        may_run: false,
+    };
+    let mut works = Vec::new();
+    for kind in [Kind::Alphabeta, Kind::Expectimax] {
+        let search = PlayerSpec { budget: Some(Budget::Depth(2)), ..PlayerSpec::new(kind) };
+        let mut after_spawn = PlayerSpec { weights: WEIGHTS.iter().copied().collect(), ..search.clone() };
+        after_spawn.settings.set(engine::player::settings::AFTER_SPAWN.name, 1.0);
+        works.push(Work { player: after_spawn, moves: 300 });
+        works.push(Work { player: PlayerSpec { heuristic: Some(heuristic.clone()), ..search }, moves: 1000 });
+    }
+    works
 }
 
 /// Boards that the first moves of a game do not reach: late, crowded, and with a 65536 in sight.

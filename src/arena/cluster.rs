@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::capture::Capture;
-use super::child::Supervised;
 use super::{Arena, Batch, Update, bench};
+use crate::process::capture::Capture;
+use crate::process::child::Supervised;
 
 const INSTALL: &str = "with Python 3.10 or later, run this in a clone of tune2048: pip install \".[cluster]\" \
     (TUNE2048_PYTHON names the interpreter, if it is not the first on the PATH)";
@@ -30,7 +30,7 @@ pub trait Link {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Request<'a> {
-    Play { batch: u64, engine: &'a str, play: &'a Batch },
+    Play { batch: u64, engine: &'a str, needs: Vec<String>, play: &'a Batch },
     Cancel { cancel: bool },
 }
 
@@ -75,7 +75,12 @@ impl<L: Link> Cluster<L> {
 impl<L: Link> Arena for Cluster<L> {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         self.batches += 1;
-        self.send(&Request::Play { batch: self.batches, engine: bench::engine(), play: batch })?;
+        self.send(&Request::Play {
+            batch: self.batches,
+            engine: bench::engine(),
+            needs: super::fingerprint::needs(&batch.sides),
+            play: batch,
+        })?;
         let mut unfinished: HashSet<usize> = (0..batch.games.len()).collect();
         while !unfinished.is_empty() {
             let mut reply = self.receive()?;
@@ -101,10 +106,7 @@ impl Bridge {
     /// `address` is a scheduler's, or `local` for a cluster of `workers` processes on loopback.
     pub fn start(address: &str, workers: usize) -> Result<Self> {
         let start = |python: &OsStr| Self::start_in(python, address, workers);
-        let started = match std::env::var_os("TUNE2048_PYTHON") {
-            Some(python) => start(&python),
-            None => start("python3".as_ref()).or_else(|_| start("python".as_ref())),
-        };
+        let started = crate::process::python::with_interpreter(start);
         started.map_err(|error| {
             Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL)
         })

@@ -7,6 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use base::seed::mix;
 use engine::heuristic::parameters::MARGIN;
+use engine::player::settings::AFTER_SPAWN;
 use engine::player::{Budget, Kind, PlayerSpec};
 
 use super::Contestant;
@@ -41,7 +42,7 @@ struct Probe {
 
 static PROBES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     let probe = |(index, work)| Probe { work, first_hash: FIRST_HASHES.get(index).copied(), hash: OnceLock::new() };
-    bench::workload().into_iter().enumerate().map(probe).collect()
+    bench::workload().into_iter().chain(bench::later_features()).enumerate().map(probe).collect()
 });
 
 impl Probe {
@@ -49,8 +50,18 @@ impl Probe {
         *self.hash.get_or_init(|| (self.work.hash() >> 32) as u32)
     }
 
+    fn word(&self) -> String {
+        format!("{}#{:08x}", self.work.player, self.hash())
+    }
+
     fn matters_to(&self, player: &PlayerSpec) -> bool {
         let probe = &self.work.player;
+        if probe.heuristic.is_some() {
+            return player.heuristic.is_some();
+        }
+        if probe.settings.of(&AFTER_SPAWN) != 0.0 {
+            return player.settings.get(AFTER_SPAWN.name).is_some();
+        }
         if probe.weights.get(MARGIN.name).is_some() {
             return player.weights.get(MARGIN.name).is_some();
         }
@@ -76,6 +87,17 @@ fn probes_of(sides: &[Contestant]) -> impl Iterator<Item = &'static Probe> {
 /// Eight hex digits that change only when the play of these sides does.
 pub fn of(sides: &[Contestant]) -> String {
     combined(probes_of(sides).map(|probe| (probe.hash(), probe.first_hash)).collect())
+}
+
+/// What a cluster's worker must have to play these sides as this machine would: a word for each probe.
+pub fn needs(sides: &[Contestant]) -> Vec<String> {
+    probes_of(sides).map(Probe::word).collect()
+}
+
+/// What a worker answers: the bench's hash, and then the word of every probe.
+#[cfg(feature = "python")]
+pub fn of_worker() -> String {
+    [bench::engine().to_owned()].into_iter().chain(PROBES.iter().map(Probe::word)).collect::<Vec<_>>().join(" ")
 }
 
 /// From each probe's hash, now and in the first release.

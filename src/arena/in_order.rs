@@ -35,15 +35,17 @@ pub fn play_in_order(
     mut go_on: impl FnMut(&mut dyn Watcher, &Played) -> bool,
 ) -> Result<Played> {
     let mut played = Played { outcomes: vec![None; batch.games.len()], finished: 0, under_way: BTreeMap::new() };
+    let mut fault = None;
     arena.play(batch, &mut |update| {
         update.notices.iter().for_each(|notice| watcher.warn(notice));
         played.under_way.extend(update.under_way);
         for (index, outcome) in update.finished {
+            fault = fault.or(outcome.fault.map(|position| (batch.games[index].side, position)));
             played.outcomes[index] = Some(outcome);
             played.under_way.remove(&index);
             played.finished += 1;
         }
-        go_on(watcher, &played) && !watcher.interrupted()
+        fault.is_none() && go_on(watcher, &played) && !watcher.interrupted()
     })?;
-    Ok(played)
+    fault.map_or(Ok(played), |(side, position)| Err(batch.sides[side].fault(position)))
 }

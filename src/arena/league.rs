@@ -13,6 +13,7 @@ use tuner::{Fixture, Objective, Outcome, Tally};
 use super::in_order::play_in_order;
 use super::measure::Cost;
 use super::{Arena, Batch, Contestant, Watcher};
+use crate::heuristic::Term;
 use crate::player::Chosen;
 
 /// Games a side in one batch.
@@ -83,6 +84,10 @@ fn essentials(spec: &PlayerSpec) -> PlayerSpec {
     let mut bare = spec.clone();
     bare.weights = Values::default();
     bare.settings = Values::default();
+    for heuristic in bare.heuristic.iter_mut() {
+        heuristic.file.clear();
+        heuristic.may_run = false;
+    }
     bare.with(&values.iter().filter(matters).collect())
 }
 
@@ -101,6 +106,16 @@ impl League {
         };
         let pairs = pairs.into_iter().map(pair).collect();
         Self { sides, pairs, objective }
+    }
+
+    /// The whole player, and then one without each term. A pair's gain is what its term is worth.
+    pub fn of_ablations(whole: &Chosen, terms: &[Term], objective: Objective) -> Self {
+        let without = |term: &Term| {
+            let spec = whole.spec.with(&[(term.key.as_str(), 0.0)].into_iter().collect());
+            (term.name.clone(), Chosen { spec, ..whole.clone() })
+        };
+        let players = [("all".to_owned(), whole.clone())].into_iter().chain(terms.iter().map(without));
+        Self::new(players.collect(), (1..=terms.len()).map(|without| (without, 0)), objective)
     }
 
     /// If interrupted, the games so far are judged as strictly as the look that they fell short of.

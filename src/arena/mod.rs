@@ -1,8 +1,6 @@
 //! Plays batches of games behind one trait: on threads, on a cluster, or in an outside program.
 
 pub mod bench;
-pub mod capture;
-pub mod child;
 pub mod cluster;
 pub mod fingerprint;
 mod in_order;
@@ -32,6 +30,14 @@ pub enum Contestant {
 }
 
 impl Contestant {
+    /// Says why this side's evaluation has failed on a position.
+    pub fn fault(&self, position: tuner::Position) -> base::error::Error {
+        match self {
+            Self::BuiltIn(spec) => crate::heuristic::fault(spec, engine::game::Board::from_ranks(position.0)),
+            Self::Program(_) => base::error::Error::failure("the program's evaluation failed"),
+        }
+    }
+
     /// On a rung, that rung's budget replaces the player's.
     pub fn of(subject: &Subject, values: &Values, rung: Option<Rung>) -> Self {
         match subject {

@@ -33,12 +33,17 @@ pub fn play_game(
     let (rewind, mut recent, mut died) = (batch.rewind.filter(|_| drill.is_none()), VecDeque::new(), false);
     let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
     let mut untold = Duration::ZERO;
+    let mut fault = None;
     player.begin_game(seed);
     while game.moves() < last_move && batch.stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
         let decision = player.choose(game.board(), cancel);
         if cancel.requested() {
             tell(Progress::of(&game));
             return None;
+        }
+        if decision.fault.is_some() {
+            fault = decision.fault;
+            break;
         }
         let Some(direction) = decision.direction else {
             died = true;
@@ -76,7 +81,7 @@ pub fn play_game(
         cpu_seconds: began.elapsed().as_secs_f64(),
         slowest_move_seconds: slowest.as_secs_f64(),
         rewound: recent.pop_front().filter(|_| died).map(|board| Position(board.ranks())),
-        fault: None,
+        fault: fault.map(|board| Position(board.ranks())),
     })
 }
 

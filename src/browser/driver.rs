@@ -13,8 +13,8 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use crate::arena::capture::plain;
-use crate::arena::child::Supervised;
+use crate::process::capture::plain;
+use crate::process::child::Supervised;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Browser {

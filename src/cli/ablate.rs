@@ -2,12 +2,13 @@
 
 use base::error::{Error, Result};
 use base::units::{readable, signed};
-use engine::heuristic::{formula, parameters};
+use engine::heuristic::parameters;
 use tuner::stats::{MIN_GAMES, Verdict, difference_text, range_text};
 
 use super::contest::ContestFlags;
 use super::{console, signals};
 use crate::arena::league::{League, Likeness, Pair};
+use crate::heuristic::{self, Term};
 use crate::report::{Table, figures, json};
 
 /// Says what each heuristic is worth, by switching it off and leaving the others as they are
@@ -24,19 +25,13 @@ impl Args {
         let in_search = [&parameters::PATH_WEIGHT, &parameters::DEATH]
             .into_iter()
             .filter(|known| weights.get(known.name).is_some_and(|value| value != 0.0));
-        let mut players = vec![("all".to_owned(), whole.clone())];
-        for parameter in formula::terms_in(weights).map(|term| term.weight).chain(in_search) {
-            let mut without = whole.clone();
-            without.spec.weights.set(parameter.name, 0.0);
-            players.push((parameter.name.to_owned(), without));
-        }
-        if players.len() == 1 {
+        let mut terms = heuristic::terms(&whole.spec);
+        terms.extend(in_search.map(|known| Term::built_in(known.name)));
+        if terms.is_empty() {
             return Err(Error::input(format!("{whole} has no heuristic to switch off"))
                 .help("choose a player and weights that evaluate boards"));
         }
-        // Each pair is the whole player against one without a term, so its gain is what the term is worth.
-        let pairs: Vec<_> = (1..players.len()).map(|without| (without, 0)).collect();
-        let mut league = self.contest.play(players, pairs)?;
+        let mut league = self.contest.play(League::of_ablations(&whole, &terms, self.contest.objective))?;
         league.pairs.sort_by(|a, b| b.gain.gain.total_cmp(&a.gain.gain));
         console::print(if self.contest.arena.run.json { json::ablate(&league) } else { summary(&league) })?;
         signals::ending()

@@ -5,12 +5,12 @@ use base::seed::Seed;
 use base::units::{counted, significant};
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
-use engine::heuristic::formula;
 use engine::player::{Explanation, Kind, Strategy};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::play;
+use crate::heuristic::{self, Shares, Term};
 use crate::player::Chosen;
 use crate::report::Table;
 use crate::report::figures::percent;
@@ -18,23 +18,26 @@ use crate::report::figures::percent;
 pub struct Adviser {
     chosen: Chosen,
     player: Box<dyn Strategy>,
+    shares: Shares,
 }
 
 impl Adviser {
     pub fn new(chosen: Chosen, threads: usize) -> Self {
-        Self { player: crate::player::build(&chosen.spec, threads), chosen }
+        Self { player: crate::player::build(&chosen.spec, threads), shares: Shares::of(&chosen.spec), chosen }
     }
 
     /// Each board by itself: no answer depends on the boards before it.
-    pub fn advise(&mut self, board: Board) -> Advice<'_> {
+    pub fn advise(&mut self, board: Board) -> base::error::Result<Advice<'_>> {
         self.player.begin_game(Seed(0));
         let explanation = self.player.explain(board, &Cancel::default());
-        Advice { chosen: &self.chosen, board, explanation }
+        crate::player::checked(explanation.decision, &self.chosen.spec)?;
+        Ok(Advice { chosen: &self.chosen, shares: &self.shares, board, explanation })
     }
 }
 
 pub struct Advice<'a> {
     chosen: &'a Chosen,
+    shares: &'a Shares,
     board: Board,
     explanation: Explanation,
 }
@@ -89,7 +92,7 @@ impl Advice<'_> {
             points,
             value: self.explanation.values[direction as usize],
             survival: self.explanation.survival.map(|chances| chances[direction as usize]),
-            shares: formula::shares(&self.chosen.spec.weights, after),
+            shares: self.shares.on(after),
         })
     }
 
@@ -117,8 +120,8 @@ impl Advice<'_> {
             row("chance to live", &|legal| percent(legal.survival.unwrap_or_default()));
         }
         row("points", &|legal| legal.points.to_string());
-        for name in formula::terms_in(&self.chosen.spec.weights).map(|term| term.weight.name) {
-            row(name, &|legal| significant(legal.shares.get(name).unwrap_or_default(), 4).to_string());
+        for Term { name, .. } in heuristic::terms(&self.chosen.spec) {
+            row(&name, &|legal| significant(legal.shares.get(&name).unwrap_or_default(), 4).to_string());
         }
         table
     }
@@ -130,7 +133,7 @@ impl Advice<'_> {
             kind => kind,
         };
         let mut text = format!("A value is {}.", valued_as.value_meaning());
-        if !self.chosen.spec.weights.is_empty() {
+        if self.chosen.spec.kind.uses_weights() {
             text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";
         }
         if self.explanation.averaged {

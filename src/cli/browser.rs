@@ -139,7 +139,9 @@ impl Args {
         let mut moves = 0;
         let mut unexpected_moves = 0;
         player.begin_game(Seed(number));
-        while let Some(direction) = super::play::next_move(player, position.board, position.score, recorder.as_mut())? {
+        while let Some(direction) =
+            super::play::next_move(player, &chosen.spec, position.board, position.score, recorder.as_mut())?
+        {
             let (after, points) = position.board.slide(direction).expect("a player chooses only legal moves");
             let next = page.press(direction, position)?;
             if next.score != position.score + points || !after.spawns().any(|spawn| after.with(spawn) == next.board) {

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use base::error::{Error, Result};
 use engine::player::Budget;
+use engine::player::settings::AFTER_SPAWN;
 
 use super::contest::ContestFlags;
 use super::{console, output, signals};
+use crate::arena::league::League;
 use crate::player::{Choice, Chosen};
 use crate::report::{self, json, league_table};
 
@@ -14,7 +16,7 @@ use crate::report::{self, json, league_table};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Two or more. Each is weights (a file, a run's folder, a shipped name) or a player with its own settings
+    /// Two or more. Each is weights (a file, a Python file, a run's folder, a shipped name) or a player with its own settings
     #[arg(required = true, value_name = "SIDE")]
     sides: Vec<String>,
     /// Write a page with the table, the score distributions, and strength against time
@@ -35,7 +37,7 @@ impl Args {
         let players = self.players()?;
         self.out.as_deref().map(output::check).transpose()?;
         let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-        let league = self.contest.play(players, pairs)?;
+        let league = self.contest.play(League::new(players, pairs, self.contest.objective))?;
         self.out.iter().try_for_each(|path| output::write(path, report::league_page(&league)))?;
         if self.contest.arena.run.json {
             console::print(json::compare(&league))?;
@@ -86,7 +88,11 @@ fn borrow_a_player(players: &mut [Chosen], choices: &[Choice]) -> Result<()> {
         let budget_fits = choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok());
         if !player.is_specified && budget_fits {
             let budget = choice.budget.or(model.budget);
-            *player = Choice { kind: Some(model.kind), budget, ..choice.clone() }.resolve()?;
+            // A heuristic is written for boards before the new tile or after it, whatever its numbers are.
+            let after_spawn =
+                model.settings.iter().filter(|(name, _)| *name == AFTER_SPAWN.name && player.spec.heuristic.is_some());
+            let settings = after_spawn.chain(choice.settings.iter()).collect();
+            *player = Choice { kind: Some(model.kind), budget, settings, ..choice.clone() }.resolve()?;
         }
     }
     Ok(())

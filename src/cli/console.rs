@@ -23,6 +23,15 @@ pub fn print(text: impl Display) -> Result<()> {
     anstream::stdout().write_all(format!("{text}\n").as_bytes()).map_err(|error| stdout_error(&error))
 }
 
+/// For a file's text, of which no byte may change.
+pub fn print_exactly(text: &str) -> Result<()> {
+    let mut stdout = io::stdout();
+    if stdout.is_terminal() {
+        return print(inert(text.trim_end()));
+    }
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| stdout_error(&error))
+}
+
 pub fn stdout_error(error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Error::new(Cause::ReaderGone, "the reader has gone"),
@@ -49,7 +58,7 @@ fn write_line(line: impl Display) {
 }
 
 /// Messages quote users' files and programs, whose escape codes must not steer the terminal.
-fn inert(text: impl Display) -> String {
+pub fn inert(text: impl Display) -> String {
     // Line by line, as a code that is never closed takes all that follows it.
     let inert_line =
         |line: &str| anstream::adapter::strip_str(line).to_string().replace(|c: char| c.is_control() && c != '\t', " ");

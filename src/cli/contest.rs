@@ -11,7 +11,6 @@ use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
 use crate::arena::league::{League, Rules};
-use crate::player::Chosen;
 
 #[derive(clap::Args)]
 pub struct ContestFlags {
@@ -26,7 +25,7 @@ pub struct ContestFlags {
     seed: Seed,
     /// mean-score, mean-moves, top-tile, or reach-4096 for any tile
     #[arg(long, value_name = "O", default_value = "mean-score")]
-    objective: Objective,
+    pub objective: Objective,
     /// Write one row a game
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -37,12 +36,7 @@ pub struct ContestFlags {
 }
 
 impl ContestFlags {
-    pub fn play(
-        &self,
-        players: Vec<(String, Chosen)>,
-        pairs: impl IntoIterator<Item = (usize, usize)>,
-    ) -> Result<League> {
-        let mut league = League::new(players, pairs, self.objective);
+    pub fn play(&self, mut league: League) -> Result<League> {
         let mut csv = GamesCsv::create(self.csv.as_deref())?;
         let play_identical = self.full || self.csv.is_some();
         let rules = Rules { cap: self.games, full: self.full, play_identical, seed: self.seed };

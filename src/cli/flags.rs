@@ -20,7 +20,7 @@ fn budget(key: &'static str) -> impl Fn(&str) -> Result<Budget> + Clone {
 
 fn player_help() -> String {
     format!(
-        "One of {}. Settings follow a colon, as in expectimax:cutoff=0.001 [default: what the weights name, else alphabeta]",
+        "One of {}. Settings follow a colon, as in expectimax:cutoff=0.001 [default: what the weights or the experiment name, else alphabeta]",
         Kind::ALL.map(Kind::name).join(", ")
     )
 }
@@ -28,9 +28,19 @@ fn player_help() -> String {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Player")]
 pub struct PlayerFlags {
-    /// A weights file, a run's folder or a shipped name [default: the shipped weights that fit the player]
+    /// A weights file, a Python file, a run's folder or a shipped name [default: the shipped weights that fit the player]
     #[arg(long, value_name = "W")]
     weights: Option<String>,
+    /// Let Python run a heuristic inside a weights file, if it does not compile. Only for files that you trust
+    #[arg(long)]
+    run_python: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Player")]
+pub struct SearchFlags {
     #[arg(long, value_name = "KIND", help = player_help())]
     player: Option<Choice>,
     /// Look this many of the player's moves ahead; depth 2 is a slide, a spawn and a slide
@@ -47,18 +57,21 @@ pub struct PlayerFlags {
     time: Option<Budget>,
 }
 
-impl PlayerFlags {
+impl SearchFlags {
     pub fn choice(&self) -> Result<Choice> {
-        let (player, budget) =
-            (self.player.clone().unwrap_or_default(), self.depth.or(self.nodes).or(self.playouts).or(self.time));
+        let player = self.player.clone().unwrap_or_default();
+        let budget = self.depth.or(self.nodes).or(self.playouts).or(self.time);
         if player.budget.is_some() && budget.is_some() {
             return Err(Budget::doubled());
         }
-        Ok(Choice {
-            budget: budget.or(player.budget),
-            weights: self.weights.clone().or(player.weights.clone()),
-            ..player
-        })
+        Ok(Choice { budget: budget.or(player.budget), ..player })
+    }
+}
+
+impl PlayerFlags {
+    pub fn choice(&self) -> Result<Choice> {
+        let search = self.search.choice()?;
+        Ok(Choice { weights: self.weights.clone().or(search.weights.clone()), run_python: self.run_python, ..search })
     }
 
     /// Also says which player and weights these are.

@@ -105,7 +105,7 @@ impl Args {
         }
         let board = boards.read(&text_file::read_text_from(source, &name)?);
         let board = board.map_err(|error| if self.file.is_some() { error.about(name.display()) } else { error })?;
-        let advice = adviser.advise(board);
+        let advice = adviser.advise(board)?;
         if self.run.json { print_json(advice.record()) } else { console::print(advice.text()) }
     }
 
@@ -148,7 +148,7 @@ impl Args {
             if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
                 continue;
             }
-            match line.and_then(|line| boards.read(&line)).map(|board| adviser.advise(board)) {
+            match line.and_then(|line| boards.read(&line)).and_then(|board| adviser.advise(board)) {
                 Ok(advice) if self.run.json => print_json(advice.record())?,
                 Ok(advice) => console::print(advice.word())?,
                 // A bad line has an answer too, so that a program that waits for one is not left hanging.

@@ -5,6 +5,7 @@ mod advice;
 mod bench;
 #[cfg(feature = "browser")]
 mod browser;
+mod check;
 mod compare;
 mod console;
 mod contest;
@@ -38,12 +39,14 @@ const FIRST_STEPS: &str = "\
 First steps:
   tune2048 tune                          tune for a minute and a half, into runs/quick
   tune2048 play --weights runs/quick     watch the tuned player
-  tune2048 log runs/quick                see how the run went";
+  tune2048 log runs/quick                see how the run went
+  tune2048 tune mine.py                  tune the numbers of your own evaluate(grid)";
 
 #[derive(Subcommand)]
 enum Command {
     Tune(tune::Args),
     Init(init::Args),
+    Check(check::Args),
     Play(play::Args),
     Eval(eval::Args),
     Compare(compare::Args),
@@ -66,6 +69,7 @@ impl Command {
         match self {
             Self::Tune(args) => args.run(),
             Self::Init(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Play(args) => args.run(),
             Self::Eval(args) => args.run(),
             Self::Compare(args) => args.run(),

@@ -10,7 +10,7 @@ use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted, readable};
 use engine::game::{Board, Direction, Game, draw, tile_value};
-use engine::player::Strategy;
+use engine::player::{PlayerSpec, Strategy};
 use serde::Serialize;
 
 use super::flags::{PlayerFlags, RunFlags};
@@ -90,7 +90,9 @@ impl Args {
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
                 self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
             }
-            let Some(direction) = next_move(player.as_mut(), game.board(), game.score(), recorder.as_mut())? else {
+            let Some(direction) =
+                next_move(player.as_mut(), &chosen.spec, game.board(), game.score(), recorder.as_mut())?
+            else {
                 break;
             };
             game.play(direction);
@@ -114,17 +116,20 @@ impl Args {
 /// `None` when the game is over, or after a Ctrl-C.
 pub fn next_move(
     player: &mut dyn Strategy,
+    spec: &PlayerSpec,
     board: Board,
     score: u32,
     recorder: Option<&mut Recorder>,
 ) -> Result<Option<Direction>> {
     let interrupt = signals::interrupt();
     let Some(recorder) = recorder else {
-        return Ok(player.choose(board, interrupt).direction.filter(|_| !interrupt.requested()));
+        let direction = crate::player::checked(player.choose(board, interrupt), spec)?;
+        return Ok(direction.filter(|_| !interrupt.requested()));
     };
     let thought = Some(player.explain(board, interrupt)).filter(|_| !interrupt.requested()).unwrap_or_default();
+    let direction = crate::player::checked(thought.decision, spec)?;
     recorder.step(board, score, &thought)?;
-    Ok(thought.decision.direction)
+    Ok(direction)
 }
 
 pub fn painted(board: Board) -> String {

@@ -8,7 +8,7 @@ use base::seed::Seed;
 use base::units::{self, counted, readable, rough_duration};
 
 use super::console::{self, Console};
-use super::flags::ArenaFlags;
+use super::flags::{ArenaFlags, SearchFlags};
 use crate::arena::Arena;
 use crate::experiment::Method;
 use crate::files::event::Reason;
@@ -19,14 +19,14 @@ use crate::run::{Conclusion, Forecast, Limit, Plan, Request, TimeOfDay};
 #[derive(clap::Args)]
 #[command(after_help = format!("Shipped experiments: {}", shipped_experiments::names().collect::<Vec<_>>().join(", ")))]
 pub struct Args {
-    /// An experiment file or a shipped name [default: the run in --out, else quick]
+    /// An experiment file, a Python file with evaluate(grid), or a shipped name [default: the run in --out, else quick]
     experiment: Option<String>,
     /// The run's folder [default: runs/<experiment name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Stop after this long from now, such as 8h, the final measurement included
     #[arg(long = "for", value_name = "TIME", group = "stop", value_parser = units::duration)]
-    time: Option<Duration>,
+    duration: Option<Duration>,
     /// Stop by the next time that the clock shows this, such as 07:00
     #[arg(long, value_name = "CLOCK", group = "stop")]
     until: Option<TimeOfDay>,
@@ -46,6 +46,8 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
     arena: ArenaFlags,
 }
 
@@ -58,12 +60,12 @@ impl Args {
             until.warning.iter().for_each(console::warn);
         }
         let limit = self
-            .time
+            .duration
             .map(Limit::lasting)
             .or(until.map(|until| until.limit))
             .or(self.generations.map(Limit::Generations));
         let Self { experiment, out, method, seed, from, .. } = self;
-        let plan = Request { experiment, out, limit, method, seed, from }.plan()?;
+        let plan = Request { experiment, out, limit, method, seed, from, player: self.search.choice()? }.plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
         if self.dry_run {
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
@@ -91,6 +93,9 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
     lines.push(format!("Weights:    {}", view.folder.best().display()));
     lines.push(format!("Report:     {}", view.folder.report().display()));
     lines.extend(view.play_command().map(|command| format!("Play:       {command}")));
+    if view.experiment.heuristic().is_some() {
+        lines.push(format!("As Python:  tune2048 export {} --python", view.folder.word()));
+    }
     lines.push(format!("More time:  tune2048 tune --out {} --for 1h", view.folder.word()));
     lines.join("\n")
 }

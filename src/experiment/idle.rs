@@ -42,7 +42,7 @@ impl Experiment {
         }
         let Budget::Depth(depth) = budget.unwrap_or(Budget::Depth(1)) else { return None };
         match depth {
-            1 if !formula::is_part_of_a_term(name) => Some(Idleness::NothingAtDepth(1)),
+            1 if !super::shapes_the_evaluation(name) => Some(Idleness::NothingAtDepth(1)),
             2 if [PATH_FADE.name, MARGIN.name].contains(&name) => Some(Idleness::NothingAtDepth(2)),
             _ if name == "player.depth_offset" => Some(Idleness::NothingAtFixedDepth),
             _ if name == MARGIN.name => Some(Idleness::HigherIsSlower),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use base::parameter::Values;
 use base::seed::Seed;
 use engine::heuristic::formula;
-use engine::player::{Budget, PlayerSpec};
+use engine::player::{Budget, Heuristic, PlayerSpec};
 use indexmap::IndexMap;
 pub use program::Program;
 pub use tuner::Method;
@@ -85,6 +85,10 @@ impl std::fmt::Display for Subject {
 }
 
 impl Experiment {
+    pub fn heuristic(&self) -> Option<&Heuristic> {
+        if let Subject::BuiltIn(spec) = &self.subject { spec.heuristic.as_ref() } else { None }
+    }
+
     pub fn space(&self) -> Space {
         Space { fixed: self.fixed.clone(), tuned: self.tuned.clone() }
     }
@@ -114,12 +118,15 @@ impl Experiment {
         }
     }
 
-    /// What makes a run the run that it is. When it stops, where its program is and how long that may take do not.
+    /// What makes a run the run that it is. When it stops, where its files are and how long a program may take do not.
     pub fn identity(&self) -> Self {
         let mut identity = Self { stop: Stop::default(), origin: None, ..self.clone() };
-        if let Subject::Program(program) = &mut identity.subject {
-            program.directory = PathBuf::new();
-            program.timeout = Duration::from_secs(1);
+        match &mut identity.subject {
+            Subject::Program(program) => {
+                program.directory = PathBuf::new();
+                program.timeout = Duration::from_secs(1);
+            }
+            Subject::BuiltIn(spec) => spec.heuristic.iter_mut().for_each(|heuristic| heuristic.file.clear()),
         }
         identity
     }
@@ -146,7 +153,7 @@ impl Experiment {
             Some(Budget::Time(_)) => spec.kind.uses_weights(),
             Some(Budget::Playouts(_)) | None => false,
         };
-        let has_terms = self.tuned.keys().any(|name| formula::is_part_of_a_term(name));
+        let has_terms = self.tuned.keys().any(|name| shapes_the_evaluation(name));
         let is_rough = self.step > 0.1 && self.parent.is_none();
         match &self.ladder {
             Some(rungs) if self.method == Method::CmaEs => rungs,
@@ -167,4 +174,9 @@ impl Experiment {
     pub fn rung_after(&self, generations: u64) -> Option<(Rung, u64)> {
         self.rung_ends().find(|&(_, end)| generations < end)
     }
+}
+
+/// Whether a parameter belongs to the evaluation, and not to the search.
+fn shapes_the_evaluation(name: &str) -> bool {
+    formula::is_part_of_a_term(name) || name.starts_with(engine::player::HEURISTIC_PREFIX)
 }

@@ -1,10 +1,14 @@
 //! Starting an experiment at earlier weights.
 
+use std::sync::Arc;
+
 use base::parameter::Values;
 use base::units::significant;
 use engine::heuristic::formula;
+use engine::player::HEURISTIC_PREFIX;
 
 use super::{Experiment, Subject};
+use crate::heuristic::Loaded;
 
 impl Experiment {
     /// Moves the start to `earlier`, and says what it did with whatever did not fit.
@@ -30,6 +34,7 @@ impl Experiment {
                 }
                 Subject::Program(_) => (None, true),
             };
+            let usable = usable || self.has_own(name);
             match self.fixed.get(name).or(given) {
                 Some(fixed) if fixed == value => {}
                 Some(fixed) => notes.push(format!("{name} was {value}: the experiment holds it at {fixed}")),
@@ -43,10 +48,21 @@ impl Experiment {
         notes
     }
 
+    /// Whether this names a term or a constant of the experiment's heuristic.
+    fn has_own(&self, name: &str) -> bool {
+        let Some((heuristic, name)) = self.heuristic().zip(name.strip_prefix(HEURISTIC_PREFIX)) else { return false };
+        let is_constant = |loaded: Arc<Loaded>| loaded.script.constants().iter().any(|constant| constant.name == name);
+        heuristic.functions.iter().any(|function| function == name)
+            || Loaded::as_written(heuristic).is_ok_and(is_constant)
+    }
+
     /// Multiplying every weight by one number changes no move. So if the experiment holds a weight fixed at another
     /// value, the earlier weights are brought to its scale, and play just as they did.
     fn rescaled(&self, earlier: &Values, notes: &mut Vec<String>) -> Values {
-        let is_weight = |name: &str| matches!(self.subject, Subject::BuiltIn(_)) && formula::scales_with_the_rest(name);
+        let is_weight = |name: &str| {
+            matches!(&self.subject, Subject::BuiltIn(spec) if spec.heuristic.is_none())
+                && formula::scales_with_the_rest(name)
+        };
         let anchor =
             self.fixed.iter().filter(|(name, _)| is_weight(name)).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
         let factor = anchor.and_then(|(name, fixed)| Some((name, fixed, fixed / earlier.get(name)?)));

@@ -7,23 +7,25 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units::significant;
-use toml_edit::{Array, DocumentMut, Item, Table, Value, value};
+use engine::player::PlayerSpec;
+use toml_edit::{Array, Item, Table, Value, value};
 use tuner::stats::Estimate;
 use tuner::{Objective, Record, Tally};
 
 use super::document::Document;
-use super::weights_file::{FORMAT, WeightsFile};
+use super::weights_file::WeightsFile;
 use super::{atomic, tables};
 use crate::experiment::{Experiment, Subject};
 
 pub fn text(champion: &Record, experiment: &Experiment, fingerprint: &str) -> String {
-    let weights = match &experiment.subject {
-        Subject::BuiltIn(spec) => spec.with(&champion.weights).weights,
-        Subject::Program(_) => champion.weights.clone(),
+    let file = match &experiment.subject {
+        Subject::BuiltIn(spec) => {
+            let PlayerSpec { weights, heuristic, .. } = spec.with(&champion.weights);
+            WeightsFile { weights, heuristic, ..WeightsFile::default() }
+        }
+        Subject::Program(_) => WeightsFile { weights: champion.weights.clone(), ..WeightsFile::default() },
     };
-    let mut document = DocumentMut::new();
-    document["format"] = value(FORMAT as i64);
-    document["weights"] = Item::Table(tables::numbers(&weights));
+    let mut document = file.to_document();
     document["player"] = Item::Table(tables::player(&experiment.subject, &champion.weights));
     if let Some(evidence) = evidence(&champion.evidence, experiment.objective, fingerprint) {
         document["evidence"] = Item::Table(evidence);
@@ -57,7 +59,11 @@ pub fn is_accounted_for<'a>(path: &Path, experiment: &Experiment, mut known: imp
         return !path.exists();
     };
     known.any(|weights| match &experiment.subject {
-        Subject::BuiltIn(spec) => spec.with(weights).values() == file.values(),
+        Subject::BuiltIn(spec) => {
+            let source =
+                |heuristic: &Option<engine::player::Heuristic>| heuristic.as_ref().map(|own| own.source.clone());
+            spec.with(weights).values() == file.values() && source(&spec.heuristic) == source(&file.heuristic)
+        }
         Subject::Program(_) => *weights == file.values(),
     })
 }

@@ -44,6 +44,11 @@ impl Document {
         Ok(document)
     }
 
+    /// Where the files that it names are looked for.
+    pub fn directory(&self) -> &Path {
+        Path::new(&self.name).parent().unwrap_or(Path::new(""))
+    }
+
     /// No TOML begins with a brace.
     pub fn is_json(&self) -> bool {
         self.text.trim_start().starts_with('{')

@@ -8,7 +8,7 @@ use base::parameter::{Parameter, Values};
 use base::seed::Seed;
 use base::units;
 use engine::heuristic::parameters;
-use engine::player::{Kind, PlayerSpec};
+use engine::player::{HEURISTIC_PREFIX, Heuristic, Kind, PlayerSpec};
 use indexmap::IndexMap;
 use tuner::Objective;
 use tuner::optimizer::Effort;
@@ -17,13 +17,14 @@ use super::ladder;
 use super::range::{self, EXAMPLE};
 use crate::experiment::{Experiment, Method, Origin, Program, Stop, Subject};
 use crate::files::document::{Document, Entry};
-use crate::files::weights_file;
+use crate::files::{heuristic_experiment, heuristic_table, weights_file};
+use crate::heuristic::Loaded;
 
 pub(super) const FORMAT: u64 = 1;
 const SEARCH_KEYS: [&str; 8] = ["method", "objective", "seed", "population", "games", "step", "drills", "ladder"];
 
 /// CMA-ES needs games by the square of this, and the log holds every parameter of every candidate.
-const MAX_PARAMETERS: usize = 128;
+pub(super) const MAX_PARAMETERS: usize = 128;
 const MAX_NUMBERS_A_GENERATION: u64 = 100_000;
 
 /// The `origin` of a run that was not started with a shipped experiment.
@@ -57,9 +58,13 @@ impl Experiment {
             parent: None,
             origin: None,
         };
+        // Wherever it stands, its parameters come first, as they do when the experiment is written.
+        if let Some(table) = document.entries().find(|entry| entry.key() == "heuristic") {
+            experiment.read_heuristic(table, directory)?;
+        }
         for entry in document.entries() {
             match entry.key() {
-                "format" | "player" => {}
+                "format" | "player" | "heuristic" => {}
                 "parent" => experiment.parent = Some(entry.text()?),
                 "origin" => experiment.origin = Some(read_origin(entry)?),
                 "search" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_search(entry))?,
@@ -71,10 +76,20 @@ impl Experiment {
                     let error = Error::input("this is a weights file, not an experiment");
                     return Err(entry.blame_key(error.help("to start a run at these weights, give the file to --from")));
                 }
-                _ if entry.is_table() => return Err(entry.unknown(["player", "search", "stop", "parameters"])),
+                _ if entry.is_table() => {
+                    return Err(entry.unknown(["player", "search", "stop", "parameters", "heuristic"]));
+                }
                 key => {
                     let error = Error::input(format!("`{key}` stands before any header"));
                     return Err(entry.blame_key(error.help("move it under [player], [search], [stop] or [parameters]")));
+                }
+            }
+        }
+        if let Some(heuristic) = experiment.heuristic().filter(|_| experiment.tuned.is_empty()) {
+            for (name, range) in heuristic_experiment::ranges(heuristic)? {
+                let name = format!("{HEURISTIC_PREFIX}{name}");
+                if experiment.fixed.get(&name).is_none() {
+                    experiment.tuned.insert(name, range);
                 }
             }
         }
@@ -156,6 +171,30 @@ impl Experiment {
         if parameters::find(entry.key()).is_ok() { error.help("it belongs under a line [parameters]") } else { error }
     }
 
+    /// An experiment can run any program, so Python may run its heuristic.
+    fn read_heuristic(&mut self, table: Entry, directory: &Path) -> Result<()> {
+        let spec = match &mut self.subject {
+            Subject::BuiltIn(spec) if spec.kind.uses_weights() => spec,
+            subject => {
+                let error = Error::input(format!("{subject} evaluates no boards, so it cannot use a heuristic"));
+                return Err(table.blame_key(error.help("choose a player such as alphabeta or expectimax")));
+            }
+        };
+        let table = heuristic_table::read(table, &["parameters", "weights"], directory)?;
+        let loaded = Loaded::as_written(&table.heuristic)?;
+        spec.heuristic = Some(Heuristic { may_run: true, ..table.heuristic });
+        for (name, entry) in table.entries {
+            // Without the compiler, what is held is only a guess, and the user may know better.
+            let held = loaded.program().and_then(|program| program.held.iter().find(|held| held.name == name));
+            if let Some(held) = held.filter(|_| entry.is_table()) {
+                let error = Error::input(format!("`{name}` {}, so it cannot be tuned", held.reason));
+                return Err(entry.blame_key(error.help("give it a plain number, or leave it out")));
+            }
+            self.read_parameter(&format!("{HEURISTIC_PREFIX}{name}"), None, entry)?;
+        }
+        Ok(())
+    }
+
     fn read_stop(&mut self, entry: Entry) -> Result<()> {
         match entry.key() {
             "after" => self.stop.after = Some(entry.parse(units::duration)?),
@@ -204,7 +243,7 @@ impl Experiment {
 }
 
 const STEP: Parameter = Parameter { name: "step", meaning: "", neutral: 0.15, min: 0.001, max: 0.35, whole: false };
-const ANY_NUMBER: Parameter = Parameter { name: "a parameter", min: -1e15, max: 1e15, ..STEP };
+const ANY_NUMBER: Parameter = Parameter { name: "a parameter", min: -1e100, max: 1e100, ..STEP };
 
 fn read_origin(entry: Entry) -> Result<Origin> {
     entry.text().map(|name| if name == FROM_A_FILE { Origin::File } else { Origin::Shipped(name) })

@@ -2,10 +2,12 @@
 
 use base::parameter::{Scale, Values};
 use base::units::exact_duration;
+use engine::player::HEURISTIC_PREFIX;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 use tuner::Dimension;
 
 use super::experiment_file::{FORMAT, FROM_A_FILE};
+use super::heuristic_table;
 use super::tables::{self, number};
 use crate::experiment::{Experiment, Origin, Rung, Subject};
 
@@ -22,9 +24,11 @@ impl Experiment {
         document["player"] = Item::Table(self.player_table());
         document["search"] = Item::Table(self.search_table());
         document["stop"] = Item::Table(self.stop_table());
-        let mut parameters = tables::numbers(&self.fixed);
-        parameters.extend(self.tuned.iter().map(|(name, dimension)| (name, range(dimension))));
-        document["parameters"] = Item::Table(parameters);
+        let (built_in, own) = self.parameter_tables();
+        if let Some(heuristic) = self.heuristic() {
+            document["heuristic"] = heuristic_table::write(heuristic, &heuristic.file, "parameters", own).into();
+        }
+        document["parameters"] = Item::Table(built_in);
         document.to_string()
     }
 
@@ -41,6 +45,20 @@ impl Experiment {
         };
         let changes = [only_in(&old, &new, "was:"), only_in(&new, &old, "now:")].concat();
         if changes.is_empty() { vec!["lines have moved".to_owned()] } else { changes }
+    }
+
+    /// `[parameters]`, and `[heuristic.parameters]`.
+    fn parameter_tables(&self) -> (Table, Table) {
+        let fixed = self.fixed.iter().map(|(name, fixed)| (name, number(fixed)));
+        let tuned = self.tuned.iter().map(|(name, dimension)| (name.as_str(), range(dimension).into()));
+        let mut tables = (Table::new(), Table::new());
+        for (name, given) in fixed.chain(tuned) {
+            match name.strip_prefix(HEURISTIC_PREFIX).filter(|_| self.heuristic().is_some()) {
+                Some(own) => tables.1[own] = value(given),
+                None => tables.0[name] = value(given),
+            }
+        }
+        tables
     }
 
     fn player_table(&self) -> Table {
@@ -80,7 +98,7 @@ fn rung(rung: &Rung) -> InlineTable {
     [(rung.budget.key(), tables::budget(rung.budget)), ("generations", generations)].into_iter().collect()
 }
 
-fn range(dimension: &Dimension) -> InlineTable {
+pub(super) fn range(dimension: &Dimension) -> InlineTable {
     let mut table = InlineTable::new();
     table.insert("start", number(dimension.start));
     table.insert("min", number(dimension.min));

@@ -11,6 +11,8 @@ pub mod event;
 mod experiment_file;
 mod experiment_text;
 mod folder;
+pub mod heuristic_experiment;
+pub mod heuristic_table;
 mod history;
 mod journal;
 mod ladder;

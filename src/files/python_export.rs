@@ -1,17 +1,22 @@
 //! The evaluation as one small Python file, for a student's own search.
 
+use base::error::Result;
 use base::parameter::Values;
+use compiler::GridForm;
 use engine::heuristic::formula::{self, Term};
+use engine::player::Heuristic;
 
-const PREAMBLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
+use crate::heuristic::{EVALUATE, Loaded};
+
+const TITLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
 
 evaluate(board) takes four rows of four tile values, with 0 for an empty cell. Higher is better.
 It was tuned on boards right after a slide, before the new tile.
 """
 
-from functools import lru_cache
-from math import log2
 "#;
+
+const IMPORTS: &str = "from functools import lru_cache\nfrom math import log2\n";
 
 const BASICS: &str = r#"
 
@@ -26,7 +31,7 @@ def neighbours(line):
     return zip(tiles, tiles[1:])
 "#;
 
-const EVALUATE: &str = r#"
+const WHOLE_BOARD: &str = r#"
 
 def evaluate(board):
     rows = [tuple(map(int, row)) for row in board]
@@ -43,8 +48,43 @@ fn literal(number: f64) -> String {
     }
 }
 
-pub fn source(weights: &Values) -> String {
-    let mut text = format!("{PREAMBLE}\n");
+/// Defines `evaluate`. For a heuristic that is the user's own file, with its numbers in place.
+pub fn source(weights: &Values, heuristic: Option<&Heuristic>) -> Result<String> {
+    let Some(heuristic) = heuristic else { return Ok(format!("{TITLE}{}", built_in(weights))) };
+    let loaded = Loaded::as_written(heuristic)?;
+    let mut text = loaded.source_with(heuristic)?;
+    let has_terms = formula::terms_in(weights).next().is_some();
+    if heuristic.functions == [EVALUATE] && heuristic.weight(EVALUATE) == 1.0 && !has_terms {
+        return Ok(text);
+    }
+
+    text += "\n\n# What follows was added by `tune2048 export --python`: the whole evaluation, as it was tuned.\n";
+    let mut summands = Vec::new();
+    for name in &heuristic.functions {
+        let is_replaced = name == EVALUATE;
+        text.extend(is_replaced.then_some("own_evaluate = evaluate\n"));
+        summands.push(format!(
+            "{} * {}(grid)",
+            literal(heuristic.weight(name)),
+            if is_replaced { "own_evaluate" } else { name }
+        ));
+    }
+    if has_terms {
+        // Inside a function, its names cannot clash with the user's.
+        let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") };
+        let body: String = built_in(weights).replace("\n\n\n", "\n\n").lines().map(indented).collect();
+        text += &format!(
+            "\n\ndef make_built_in_terms():\n{body}\n    return evaluate\n\n\nbuilt_in_terms = make_built_in_terms()\n"
+        );
+        let is_object =
+            matches!(loaded.script.grid_form(&loaded.functions()), GridForm::Columbia | GridForm::OldColumbia);
+        summands.push(format!("built_in_terms(grid{})", if is_object { ".map" } else { "" }));
+    }
+    Ok(format!("{text}\n\ndef evaluate(grid):\n    return {}\n", summands.join(" + ")))
+}
+
+fn built_in(weights: &Values) -> String {
+    let mut text = format!("{IMPORTS}\n");
     for (name, value) in weights.iter() {
         let remark = if formula::is_part_of_a_term(name) { "" } else { "  # for the search, not for evaluate()" };
         text += &format!("{} = {}{remark}\n", name.to_uppercase(), literal(value));
@@ -77,7 +117,7 @@ pub fn source(weights: &Values) -> String {
     };
     text += "\n\n@lru_cache(maxsize=None)\ndef line_value(line, inner):\n    value = 0.0\n";
     text.extend(formula::terms_in(weights).filter(|term| term.is_by_line()).map(summand));
-    text += &format!("    return value\n{EVALUATE}");
+    text += &format!("    return value\n{WHOLE_BOARD}");
     text.extend(formula::terms_in(weights).filter(|term| !term.is_by_line()).map(summand));
     text + "    return value\n"
 }

@@ -8,11 +8,11 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units::significant;
 use engine::game::{Board, Direction, MAX_RANK, Rank};
-use engine::heuristic::formula;
 use engine::player::{Explanation, PlayerSpec};
 use serde::{Deserialize, Serialize};
 
 use crate::files::document::newer_format;
+use crate::heuristic::Shares;
 
 const FORMAT: u64 = 1;
 
@@ -49,13 +49,13 @@ pub struct Recording {
 pub struct Recorder {
     path: PathBuf,
     file: File,
-    weights: Values,
+    shares: Shares,
 }
 
 impl Recorder {
     pub fn create(path: &Path, player: &PlayerSpec, weights: Option<String>, seed: Option<u64>) -> Result<Self> {
         let file = File::create(path).map_err(|error| Error::writing(path, &error))?;
-        let mut recorder = Self { path: path.to_owned(), file, weights: player.weights.clone() };
+        let mut recorder = Self { path: path.to_owned(), file, shares: Shares::of(player) };
         let value_meaning = player.kind.value_meaning().to_owned();
         recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning })?;
         Ok(recorder)
@@ -70,10 +70,7 @@ impl Recorder {
             direction,
             depth: explanation.decision.depth,
             values: explanation.values.map(|value| value.map(|value| significant(value, 8))),
-            shares: formula::shares(&self.weights, after)
-                .iter()
-                .map(|(name, share)| (name, significant(share, 5)))
-                .collect(),
+            shares: self.shares.on(after).iter().map(|(name, share)| (name, significant(share, 5))).collect(),
         })
     }
 
@@ -95,7 +92,7 @@ impl Recording {
     /// Also gives a warning if lines were damaged.
     pub fn read(path: &Path) -> Result<(Self, Option<String>)> {
         let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-        let mut lines = BufReader::new(file)
+        let mut lines = BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
             .split(b'\n')
             .map_while(Result::ok)
             .zip(1..)
@@ -105,8 +102,7 @@ impl Recording {
                 .help("name a run's folder, or a file that `tune2048 play --record FILE` wrote")
         };
         let first = lines.next().ok_or_else(no_game)?.0;
-        let header: Header = serde_json::from_slice(first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first))
-            .map_err(|_| no_game())?;
+        let header: Header = serde_json::from_slice(&first).map_err(|_| no_game())?;
         if header.format > FORMAT {
             return Err(newer_format(header.format, FORMAT).about(path.display()));
         }

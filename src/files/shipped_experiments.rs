@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Cause, Error, Result};
 use base::seed::mix;
 
+use super::{heuristic_experiment, heuristic_table};
 use crate::experiment::{Experiment, Origin};
 use crate::files::document::Document;
 
@@ -48,7 +49,13 @@ pub fn open(source: &str) -> Result<Experiment> {
     let path = Path::new(source);
     let with_ending = format!("{source}.toml");
     let own_file = |path: &Path| {
-        let document = Document::read(path)?;
+        let document = match heuristic_table::is_python(path) {
+            true => Document::parse(
+                source,
+                &text_for_python(path, &path.file_name().unwrap_or_default().to_string_lossy())?,
+            )?,
+            false => Document::read(path)?,
+        };
         let experiment = Experiment::parse(&document, &directory_of(path)?)?;
         experiment.check_size(&document)?;
         Ok(Experiment { origin: Some(Origin::File), ..experiment })
@@ -65,6 +72,11 @@ pub fn open(source: &str) -> Result<Experiment> {
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))
             .help(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }
+}
+
+/// The experiment that tunes a Python file, which it is to call `name`.
+pub fn text_for_python(path: &Path, name: &str) -> Result<String> {
+    heuristic_experiment::text(&heuristic_table::read_file(path)?, name)
 }
 
 pub(super) fn read(path: &Path) -> Result<Experiment> {

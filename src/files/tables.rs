@@ -36,7 +36,7 @@ pub fn player(subject: &Subject, values: &Values) -> Table {
     }
 }
 
-fn built_in_player(spec: &PlayerSpec) -> Table {
+pub fn built_in_player(spec: &PlayerSpec) -> Table {
     let mut table = Table::new();
     table["kind"] = value(spec.kind.name());
     table.extend(spec.budget.map(|amount| (amount.key(), budget(amount))));

@@ -6,11 +6,13 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units;
 use engine::heuristic::parameters;
-use engine::player::{Budget, Kind, PlayerSpec, settings};
+use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
+use toml_edit::{DocumentMut, value};
 
-use super::shipped_weights;
+use super::{heuristic_table, shipped_weights, tables};
 use crate::files::document::{Document, Entry};
 use crate::files::text_file::read_text;
+use crate::heuristic::Loaded;
 
 pub(super) const FORMAT: u64 = 1;
 
@@ -23,6 +25,7 @@ pub const BEST: &str = "best.toml";
 #[derive(Debug, Clone, Default)]
 pub struct WeightsFile {
     pub weights: Values,
+    pub heuristic: Option<Heuristic>,
     /// What the weights were tuned for. Its own weights are empty.
     pub player: Option<PlayerSpec>,
     /// Whether these are an outside program's own parameters, which no built-in player can use.
@@ -33,6 +36,11 @@ impl WeightsFile {
     /// Opens a file, a run folder or a shipped name, in that order. Gives its text too, as TOML.
     pub fn open(source: &str) -> Result<(Self, String)> {
         let path = Path::new(source);
+        if heuristic_table::is_python(path) && !path.is_dir() {
+            let file = Self { heuristic: Some(heuristic_table::read_file(path)?), ..Self::default() };
+            let toml = file.to_document().to_string();
+            return file.checked().map(|file| (file, toml));
+        }
         let (name, text) = match shipped_weights::text(source) {
             _ if path.is_file() || path.join(BEST).exists() => {
                 let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
@@ -48,25 +56,40 @@ impl WeightsFile {
         };
         let document = Document::parse(&name, &text)?;
         let file = Self::parse(&document)?;
-        let toml = if document.is_json() { file.to_toml(&document)? } else { text };
+        // A heuristic that is only named would be left behind by a copy of the text.
+        let names_a_file = file.heuristic.as_ref().is_some_and(|heuristic| Path::new(&heuristic.file).is_absolute());
+        let toml = match document.is_json() || names_a_file {
+            true => file.to_document().to_string(),
+            false => text,
+        };
         Ok((file, toml))
     }
 
-    /// What was read from `json`, as a weights file.
-    fn to_toml(&self, json: &Document) -> Result<String> {
-        #[derive(serde::Serialize)]
-        struct Written<'a> {
-            format: u64,
-            weights: &'a Values,
-            player: Option<serde_json::Value>,
-            evidence: Option<serde_json::Value>,
+    /// All of a file but its evidence.
+    pub fn to_document(&self) -> DocumentMut {
+        let mut document = DocumentMut::new();
+        document["format"] = value(FORMAT as i64);
+        if !self.weights.is_empty() || self.heuristic.is_none() {
+            document["weights"] = tables::numbers(&self.weights).into();
         }
-        let table = |key: &str| serde_json::from_str(json.entries().find(|entry| entry.key() == key)?.typed()).ok();
-        let written =
-            Written { format: FORMAT, weights: &self.weights, player: table("player"), evidence: table("evidence") };
-        toml::to_string(&written).map_err(|error| {
-            json.blame(Error::input(format!("a weights file cannot hold this: {error}")).help("leave out any `null`"))
-        })
+        if let Some(heuristic) = &self.heuristic {
+            let weights = tables::numbers(&heuristic.weights);
+            document["heuristic"] = heuristic_table::write(heuristic, heuristic.name(), "weights", weights).into();
+        }
+        if let Some(player) = &self.player {
+            document["player"] = tables::built_in_player(player).into();
+        }
+        document
+    }
+
+    /// Refuses a heuristic that no Python could run.
+    fn checked(self) -> Result<Self> {
+        self.heuristic.as_ref().map(Loaded::of).transpose()?;
+        Ok(self)
+    }
+
+    pub fn has_an_evaluation(&self) -> bool {
+        !self.weights.is_empty() || self.heuristic.is_some()
     }
 
     pub fn parse(document: &Document) -> Result<Self> {
@@ -85,8 +108,9 @@ impl WeightsFile {
                 "player" if is_command(entry)? => file.for_program = true,
                 "player" => file.player = Some(read_player(entry)?),
                 "weights" => weights.extend(entry.table_as_typed()?),
+                "heuristic" => file.heuristic = Some(read_heuristic(entry, document.directory())?),
                 _ if is_run_summary => {}
-                _ if entry.is_table() => return Err(entry.unknown(["weights", "player", "evidence"])),
+                _ if entry.is_table() => return Err(entry.unknown(["weights", "heuristic", "player", "evidence"])),
                 _ => weights.push(entry),
             }
         }
@@ -98,25 +122,35 @@ impl WeightsFile {
             }
             file.weights.set(name, value);
         }
-        if file.weights.is_empty() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
+        if !file.has_an_evaluation() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
             let error = Error::input("this file holds no weights");
             return Err(document.blame(error.help("write lines such as `monotonicity = 10` under [weights]")));
         }
-        Ok(file)
+        file.checked()
     }
 
-    /// The weights, and the settings as `player.<name>`.
+    /// The weights, with the settings as `player.<name>` and the user's own as `heuristic.<name>`.
     pub fn values(&self) -> Values {
-        self.player.as_ref().map_or(self.weights.clone(), |player| player.with(&self.weights).values())
+        let player = self.player.clone().unwrap_or(PlayerSpec::new(Kind::Alphabeta));
+        PlayerSpec { weights: self.weights.clone(), heuristic: self.heuristic.clone(), ..player }.values()
     }
 }
 
+fn read_heuristic(table: Entry, directory: &Path) -> Result<Heuristic> {
+    let table = heuristic_table::read(table, &["weights"], directory)?;
+    let mut heuristic = Heuristic { may_run: false, ..table.heuristic };
+    for (name, entry) in table.entries {
+        heuristic.weights.set(&name, entry.number()?);
+    }
+    Ok(heuristic)
+}
+
 fn read_weight(entry: Entry) -> Result<(&'static str, f64)> {
-    if entry.key().starts_with("player.") {
-        let error = Error::input(format!("`{}` is a setting of a player, not a weight", entry.key()));
-        return Err(
-            entry.blame_key(error.help("name the run's folder in place of this file, or move it under [player]"))
-        );
+    if entry.key().starts_with("player.") || entry.key().starts_with("heuristic.") {
+        let error = Error::input(format!("`{}` belongs to a run's player, and is no built-in weight", entry.key()));
+        return Err(entry.blame_key(
+            error.help("name the run's folder in place of this file, or move it under [player] or [heuristic.weights]"),
+        ));
     }
     let parameter = parameters::find(entry.key()).map_err(|error| entry.blame_key(error))?;
     let value = entry.parse(|text| parameter.check(units::number(parameter.name, text)?))?;

@@ -20,6 +20,10 @@ impl Direction {
     /// Up, down, left, right.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
+    pub(super) fn of(inner: engine::game::Direction) -> Self {
+        Self::ALL[inner as usize]
+    }
+
     #[inline]
     pub(super) fn inner(self) -> engine::game::Direction {
         engine::game::Direction::ALL[self as usize]

@@ -1,11 +1,12 @@
 use engine::cancel::Cancel;
-use engine::player::Strategy;
+use engine::player::{Decision, PlayerSpec, Strategy};
 
 use super::{Board, Direction, Error};
 use crate::player::{self, Choice};
 
 /// A player with its weights and budget. It thinks on the calling thread.
 pub struct Player {
+    spec: PlayerSpec,
     strategy: Box<dyn Strategy>,
     never: Cancel,
     nodes: u64,
@@ -19,14 +20,27 @@ impl Player {
     /// If the description or the weights file is not valid, or the file cannot be read.
     pub fn new(description: &str) -> Result<Self, Error> {
         let chosen = Choice::contender(description).and_then(|choice| choice.resolve()).map_err(Error)?;
-        Ok(Self { strategy: player::build(&chosen.spec, 1), never: Cancel::default(), nodes: 0 })
+        Ok(Self { strategy: player::build(&chosen.spec, 1), spec: chosen.spec, never: Cancel::default(), nodes: 0 })
     }
 
-    /// `None` only if no move is possible.
+    /// `None` only if no move is possible. Where a Python heuristic fails, the move is legal but means nothing.
     pub fn best_move(&mut self, board: Board) -> Option<Direction> {
+        self.decide(board).direction.map(Direction::of)
+    }
+
+    /// [`Player::best_move`], for a Python heuristic that may fail.
+    ///
+    /// # Errors
+    /// If the heuristic raises on a board of the search. The error has the line and that board.
+    pub fn try_best_move(&mut self, board: Board) -> Result<Option<Direction>, Error> {
+        let direction = player::checked(self.decide(board), &self.spec).map_err(Error)?;
+        Ok(direction.map(Direction::of))
+    }
+
+    fn decide(&mut self, board: Board) -> Decision {
         let decision = self.strategy.choose(board.0, &self.never);
         self.nodes += decision.nodes;
-        decision.direction.map(|direction| Direction::ALL[direction as usize])
+        decision
     }
 
     /// The slides tried so far; for `montecarlo` and `uct`, the playouts played.

@@ -19,8 +19,10 @@ pub struct Choice {
     pub kind: Option<Kind>,
     pub budget: Option<Budget>,
     pub settings: Values,
-    /// A file, a run folder or a shipped name.
+    /// A weights file, a Python file, a run folder or a shipped name.
     pub weights: Option<String>,
+    /// Whether Python may run a heuristic in a weights file, if that does not compile.
+    pub run_python: bool,
 }
 
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
@@ -81,16 +83,27 @@ impl Choice {
         Ok(Self { weights: Some(text.to_owned()), ..Self::default() })
     }
 
+    /// The kind, budget and settings as flags of a command, each after a space.
+    pub fn flags(&self) -> Vec<String> {
+        let settings: Vec<String> = self.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let settings = if settings.is_empty() { String::new() } else { format!(":{}", settings.join(",")) };
+        let player = self.kind.map(|kind| format!(" --player {kind}{settings}"));
+        let budget = self.budget.map(|budget| format!(" --{} {}", budget.key(), budget.amount()));
+        player.into_iter().chain(budget).collect()
+    }
+
     /// Fills in from `shared` what this leaves unsaid and its player can use.
     pub fn or(mut self, shared: &Self) -> Self {
         if self.kind.is_none() || self.kind == shared.kind {
             self.settings = shared.settings.iter().chain(self.settings.iter()).collect();
         }
         self.kind = self.kind.or(shared.kind);
+        self.run_python |= shared.run_python;
         // A side may be shipped weights that name their player, such as `greedy`.
         let has_more = shared.budget.is_some() || shared.weights.is_some();
-        let own_kind =
-            self.kind.or_else(|| has_more.then(|| self.resolve().ok()).flatten().map(|chosen| chosen.spec.kind));
+        let own_kind = self
+            .kind
+            .or_else(|| has_more.then(|| self.resolve_unchecked().ok()).flatten().map(|chosen| chosen.spec.kind));
         self.budget =
             self.budget.or(shared.budget.filter(|&budget| own_kind.is_none_or(|kind| kind.check(budget).is_ok())));
         self.weights = self.weights.or(shared.weights.clone().filter(|_| own_kind.is_none_or(Kind::uses_weights)));
@@ -98,6 +111,13 @@ impl Choice {
     }
 
     pub fn resolve(&self) -> Result<Chosen> {
+        let mut chosen = self.resolve_unchecked()?;
+        chosen.warnings.extend(crate::heuristic::check(&chosen.spec)?);
+        Ok(chosen)
+    }
+
+    /// Runs no Python, and so leaves open whether a heuristic can be played.
+    pub fn resolve_unchecked(&self) -> Result<Chosen> {
         let file = self.weights.as_deref().map(WeightsFile::open).transpose()?.map(|(file, _)| file);
         let tuned_for = file.as_ref().and_then(|file| file.player.as_ref());
         let kind = self.kind.or(tuned_for.map(|player| player.kind)).unwrap_or(Kind::Alphabeta);
@@ -123,7 +143,7 @@ impl Choice {
                 error.help("that program can read them from the file; built-in players need weights of their own")
             );
         }
-        if kind.uses_weights() == file.weights.is_empty() {
+        if kind.uses_weights() != file.has_an_evaluation() {
             let (takes, help) = match kind.uses_weights() {
                 true => ("needs weights, and there are none in", "name other weights, or none for the shipped ones"),
                 false => {
@@ -136,7 +156,11 @@ impl Choice {
         spec.settings = files_settings.unwrap_or_default().iter().chain(self.settings.iter()).collect();
         spec.weights = file.weights;
 
-        let warnings = if kind.uses_weights() { likely_slips(name, &spec.weights) } else { Vec::new() };
+        spec.heuristic = file.heuristic;
+        spec.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
+
+        let has_only_terms = kind.uses_weights() && spec.heuristic.is_none();
+        let warnings = if has_only_terms { likely_slips(name, &spec.weights) } else { Vec::new() };
         Ok(Chosen { spec, source, is_specified, warnings })
     }
 }

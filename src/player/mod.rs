@@ -6,10 +6,14 @@ mod machine;
 use std::sync::Arc;
 
 pub use choice::{Choice, Chosen};
-use engine::heuristic::Evaluation;
-use engine::player::{PlayerSpec, Strategy};
+use engine::player::{Decision, PlayerSpec, Strategy};
 
 /// `threads` share each move under a time budget.
 pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {
-    spec.build(&Evaluation::terms(&spec.weights), Arc::new(machine::Machine::new(threads)))
+    spec.build(&crate::heuristic::evaluation(spec), Arc::new(machine::Machine::new(threads)))
+}
+
+/// The move, unless the evaluation failed on the way to it.
+pub fn checked(decision: Decision, spec: &PlayerSpec) -> base::error::Result<Option<engine::game::Direction>> {
+    decision.fault.map_or(Ok(decision.direction), |board| Err(crate::heuristic::fault(spec, board)))
 }

@@ -17,7 +17,7 @@ use pyo3::prelude::*;
 
 use crate::arena::cluster::{Cluster, Link};
 use crate::arena::measure::{self, Amount};
-use crate::arena::{Arena, Batch, Threads, Watcher, bench};
+use crate::arena::{Arena, Batch, Threads, Watcher, fingerprint};
 use crate::files::{Folder, board_text};
 use crate::player::{Choice, Chosen};
 use crate::report::run_table;
@@ -127,9 +127,14 @@ fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
 
 /// A whole player as JSON, from the arguments of `Player(…)`.
 #[pyfunction]
-fn resolve(weights: Option<String>, kind: Option<&str>, options: Vec<(String, String)>) -> Result<String, Raised> {
-    let named = Choice { weights, ..kind.map(str::parse).transpose()?.unwrap_or_default() };
-    let mut choice = Choice { kind: Some(named.resolve()?.spec.kind), ..named };
+fn resolve(
+    weights: Option<String>,
+    kind: Option<&str>,
+    options: Vec<(String, String)>,
+    run_python: bool,
+) -> Result<String, Raised> {
+    let named = Choice { weights, run_python, ..kind.map(str::parse).transpose()?.unwrap_or_default() };
+    let mut choice = Choice { kind: Some(named.resolve_unchecked()?.spec.kind), ..named };
     options.iter().try_for_each(|(key, value)| choice.set(key, value))?;
     let chosen = choice.resolve()?;
     chosen.warnings.iter().for_each(|warning| log("warning", warning));
@@ -159,9 +164,9 @@ impl Engine {
 
     fn best_move(&self, py: Python<'_>, tiles: Vec<f64>) -> Result<Option<u32>, Raised> {
         let (board, cancel) = (board_text::from_numbers(&tiles)?, Cancel::default());
-        let choose = || {
+        let choose = || -> Result<Option<u32>> {
             let decision = self.strategy.lock().unwrap_or_else(PoisonError::into_inner).choose(board, &cancel);
-            decision.direction.map(|direction| direction as u32)
+            Ok(crate::player::checked(decision, &self.chosen.spec)?.map(|direction| direction as u32))
         };
         let is_short = match self.chosen.spec.budget {
             Some(Budget::Depth(depth)) => depth <= 4,
@@ -170,7 +175,7 @@ impl Engine {
             None => true,
         };
         if is_short {
-            return Ok(py.detach(choose));
+            return Ok(py.detach(choose)?);
         }
         // Python sees a Ctrl-C only on its own thread, so a long search needs another.
         watched(py, |mut listener| {
@@ -181,7 +186,7 @@ impl Engine {
                     match answered.recv_timeout(Duration::from_millis(50)) {
                         Err(mpsc::RecvTimeoutError::Timeout) if listener.interrupted() => cancel.request(),
                         Err(mpsc::RecvTimeoutError::Timeout) => {}
-                        result => return result.map_err(|_| Error::failure("the search failed")),
+                        result => return result.map_err(|_| Error::failure("the search failed"))?,
                     }
                 }
             })
@@ -224,6 +229,7 @@ struct TuneOptions {
     method: Option<String>,
     seed: Option<String>,
     start_from: Option<String>,
+    player: Option<String>,
     threads: Option<String>,
 }
 
@@ -241,9 +247,17 @@ fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Result
             options.method.as_deref().map(str::parse).transpose()?,
             options.seed.as_deref().map(units::seed).transpose()?,
         );
-        let plan =
-            Request { experiment: options.experiment, out: options.out, limit, method, seed, from: options.start_from }
-                .plan()?;
+        let player = options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let plan = Request {
+            experiment: options.experiment,
+            out: options.out,
+            limit,
+            method,
+            seed,
+            from: options.start_from,
+            player,
+        }
+        .plan()?;
         let arena = plan.arena(threads(options.threads.as_deref())?, cluster(link, &listener))?;
         Ok(plan.run(arena, Box::new(listener))?.view.json())
     })
@@ -288,8 +302,8 @@ fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<String, 
 }
 
 #[pyfunction(name = "engine")]
-fn engine_hash(py: Python<'_>) -> &'static str {
-    py.detach(bench::engine)
+fn engine_hash(py: Python<'_>) -> String {
+    py.detach(fingerprint::of_worker)
 }
 
 #[pyfunction]
@@ -301,6 +315,16 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{Engine, engine_hash, main, play, read_log, resolve, tune};
+
+    #[pymodule_init]
+    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        use pyo3::prelude::*;
+        let executable: Option<std::ffi::OsString> = module.py().import("sys")?.getattr("executable")?.extract()?;
+        if let Some(executable) = executable.filter(|executable| !executable.is_empty()) {
+            crate::process::python::HOST_INTERPRETER.get_or_init(|| executable);
+        }
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

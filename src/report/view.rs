@@ -46,7 +46,7 @@ impl RunView {
     pub fn read(folder: &Folder) -> Result<(Self, Option<String>)> {
         let running = folder.is_running();
         let (history, warning) = History::read(folder)?;
-        let best = std::fs::read_to_string(folder.best()).unwrap_or_default();
+        let best = crate::files::text_file::read_text(&folder.best()).unwrap_or_default();
         Ok((Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running }, warning))
     }
 
@@ -147,7 +147,10 @@ impl RunView {
 
     /// An outside program has no command of ours that plays it.
     pub fn play_command(&self) -> Option<String> {
-        self.is_built_in().then(|| format!("tune2048 play --weights {}", self.folder.word()))
+        let needs_python =
+            |own| crate::heuristic::Loaded::as_written(own).is_ok_and(|loaded| loaded.program().is_none());
+        let flag = if self.experiment.heuristic().is_some_and(needs_python) { " --run-python" } else { "" };
+        self.is_built_in().then(|| format!("tune2048 play --weights {}{flag}", self.folder.word()))
     }
 
     /// What `tune --json` and `log --json` print.

@@ -15,7 +15,7 @@ pub fn stay_awake() -> Option<impl Sized> {
         let mut command = Command::new("systemd-inhibit");
         command.args([what, "--who=tune2048", "--why=tuning a 2048 player", "cat"]);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        crate::arena::child::Supervised::start(command).ok()
+        crate::process::child::Supervised::start(command).ok()
     };
     Some((inhibit("--what=idle")?, inhibit("--what=sleep")))
 }

@@ -56,6 +56,7 @@ struct Sample {
 impl Plan {
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
+        self.check_heuristic(watcher)?;
         let is_begun = self.folder.saved_experiment()?.is_some();
         let checkpoint = if is_begun { self.folder.checkpoint(experiment)?.0 } else { None };
         let worked = checkpoint.as_ref().map_or(0.0, |saved| saved.counters.seconds);
@@ -133,21 +134,26 @@ impl Plan {
         let mut sample = Sample::default();
         let mut under_way = std::collections::HashSet::new();
         let mut seconds = 0.0;
+        let mut fault = None;
         arena.play(&batch, &mut |update| {
             update.notices.iter().for_each(|notice| watcher.warn(notice));
             under_way.extend(update.under_way.iter().map(|(game, _)| *game));
             for (game, outcome) in update.finished {
                 under_way.remove(&game);
+                fault = fault.or(outcome.fault);
                 sample.results.add(experiment.objective.of(&outcome));
                 sample.moves.add(outcome.moves.into());
             }
             seconds = began.elapsed().as_secs_f64();
             let enough = if sample.results.count >= SOME_GAMES { SAMPLE_SECONDS } else { LONGEST_SAMPLE_SECONDS };
             watcher.progress(seconds / enough, &|| "timing a few games".to_owned());
-            seconds < enough && !watcher.interrupted()
+            seconds < enough && fault.is_none() && !watcher.interrupted()
         })?;
         if watcher.interrupted() {
             return Err(Error::interrupted());
+        }
+        if let Some(position) = fault {
+            return Err(batch.sides[0].fault(position));
         }
         // With too few games, those under way count as if they had just ended.
         let ended = sample.results.count;

@@ -50,9 +50,9 @@ pub struct Until {
 impl TimeOfDay {
     pub fn next(self) -> Result<Until> {
         let zone = TimeZone::try_system();
-        let unknown_zone = zone.is_err().then(|| {
+        let unknown_zone = zone.is_err().then_some(
             "this machine's time zone cannot be read, so --until goes by UTC; set TZ, as in TZ=Europe/Zurich, or use --for"
-        });
+        );
         let now = Timestamp::now().to_zoned_datetime(zone.unwrap_or(TimeZone::UTC));
         let until = self.next_after(&now).ok_or_else(|| Error::failure("this machine's clock is out of range"))?;
         Ok(Until { warning: unknown_zone.map(str::to_owned).or(until.warning), ..until })

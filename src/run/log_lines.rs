@@ -1,10 +1,12 @@
 //! The tuner's events as lines of the log, and as sentences.
 
+use base::error::Error;
 use base::units::significant;
 use tuner::optimizer::Recovery;
 use tuner::stats::{Gain, Summary};
-use tuner::{GenerationSummary, Objective, Record, State, Tally};
+use tuner::{Fault, GenerationSummary, Objective, Record, State, Tally};
 
+use crate::arena::Contestant;
 use crate::experiment::Experiment;
 use crate::files::Counters;
 use crate::files::event::{Candidate, Champion, Evidence, Generation, Shipped};
@@ -89,4 +91,9 @@ pub fn climb(finished: usize, experiment: &Experiment) -> String {
     let rungs = experiment.rungs();
     let next = rungs.get(finished + 1).map_or(experiment.subject.to_string(), |rung| rung.budget.to_string());
     format!("the rung at {} is finished, and the run goes on with {next}", rungs[finished].budget)
+}
+
+/// With the line and the board.
+pub fn fault(fault: &Fault, experiment: &Experiment) -> Error {
+    Contestant::of(&experiment.subject, &fault.weights, None).fault(fault.position)
 }

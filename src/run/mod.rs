@@ -4,6 +4,7 @@ mod awake;
 mod forecast;
 mod limit;
 mod log_lines;
+mod plan;
 mod request;
 mod runner;
 mod start;
@@ -12,7 +13,8 @@ mod time_budget;
 
 pub use forecast::Forecast;
 pub use limit::{Limit, TimeOfDay};
-pub use request::{Plan, Request};
+pub use plan::Plan;
+pub use request::Request;
 pub use start::Conclusion;
 
 #[cfg(test)]

@@ -1,18 +1,17 @@
 //! From what the user asked for to the run that is meant: a new one, or the one that is in the folder.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
+use engine::player::{HEURISTIC_PREFIX, PlayerSpec};
 
-use super::Limit;
-use crate::arena::program::Programs;
-use crate::arena::{Arena, Threads};
+use super::{Limit, Plan};
 use crate::experiment::{Experiment, Method, Origin, Stop, Subject};
 use crate::files::weights_file::WeightsFile;
-use crate::files::{Folder, shipped_experiments};
+use crate::files::{Folder, heuristic_experiment, heuristic_table, shipped_experiments};
+use crate::heuristic::Loaded;
 use crate::player::Choice;
 use crate::shell::shell_word;
 
@@ -24,15 +23,8 @@ pub struct Request {
     pub method: Option<Method>,
     pub seed: Option<Seed>,
     pub from: Option<String>,
-}
-
-/// A request that has been checked. Nothing is written until it runs.
-pub struct Plan {
-    pub folder: Folder,
-    pub experiment: Experiment,
-    pub deadline: Option<SystemTime>,
-    /// What `--from` did, and what looks like a slip.
-    pub notes: Vec<String>,
+    /// The kind, budget and settings that replace the experiment's.
+    pub player: Choice,
 }
 
 impl Request {
@@ -57,11 +49,13 @@ impl Request {
         let (mut experiment, parent_notes) = self.with_flags(experiment, saved.as_ref())?;
         notes.extend(parent_notes);
         notes.extend(experiment.remarks());
+        let is_new = saved.is_none();
         if let Some(saved) = saved {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
             // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
             experiment = Experiment { stop: experiment.stop, subject: experiment.subject, ..saved };
         }
+        notes.extend(heuristic_notes(&experiment, is_new)?);
         let deadline = match self.limit {
             Some(Limit::Deadline(deadline)) => Some(deadline),
             Some(Limit::Generations(generations)) => {
@@ -73,16 +67,18 @@ impl Request {
         Ok(Plan { folder, experiment, deadline, notes })
     }
 
-    /// Whether the two differ in anything but the method and the seed, which flags may have set.
+    /// Whether the two differ in anything but the method, the seed and the player, which flags may have set.
     fn has_changed_since(&self, experiment: &Experiment, saved: &Experiment) -> Result<bool> {
         let (wanted, _) = self.with_flags(experiment.clone(), Some(saved))?;
-        Ok(Experiment { method: saved.method, seed: saved.seed, ..wanted }.identity() != saved.identity())
+        Ok(Experiment { method: saved.method, seed: saved.seed, subject: saved.subject.clone(), ..wanted }.identity()
+            != saved.identity())
     }
 
-    /// Applies `--method`, `--seed` and `--from`, and says what the last did.
+    /// Applies `--method`, `--seed`, `--player` and `--from`, and says what the last did.
     fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
         experiment.method = self.method.unwrap_or(experiment.method);
         experiment.seed = self.seed.unwrap_or(experiment.seed);
+        change_player(&mut experiment, &self.player)?;
         let mut notes = Vec::new();
         match (&self.from, saved) {
             // The parent may have moved on, or be gone: the run keeps the start that it took then.
@@ -99,7 +95,7 @@ impl Request {
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
-                notes = experiment.start_from(from, &file.values());
+                notes = experiment.start_from(from, &starting_values(&file)?);
             }
             (None, _) => {}
         }
@@ -114,6 +110,7 @@ impl Request {
         let mut command = format!("tune2048 tune {source}");
         command.extend(self.method.map(|method| format!(" --method {}", method.name())));
         command.extend(self.seed.map(|seed| format!(" --seed {}", seed.0)));
+        command.extend(self.player.flags());
         let same_sort = std::mem::discriminant(&saved.subject) == std::mem::discriminant(&wanted.subject);
         let from = self.from.as_ref().filter(|&from| saved.parent.as_ref() != Some(from)).map(shell_word);
         command.extend(
@@ -125,6 +122,10 @@ impl Request {
         if let Some(Limit::Generations(generations)) = self.limit {
             command += &format!(" --generations {generations}");
         }
+        const SHOWN: usize = 12;
+        if differences.len() > SHOWN {
+            differences.splice(SHOWN.., ["…".to_owned()]);
+        }
         let message =
             format!("{} holds a run of another experiment:\n  {}", folder.path().display(), differences.join("\n  "));
         Err(Error::input(message).help(format!(
@@ -135,36 +136,60 @@ impl Request {
     }
 }
 
+fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
+    if wanted.flags().is_empty() {
+        return Ok(());
+    }
+    let Subject::BuiltIn(spec) = &mut experiment.subject else {
+        return Err(Error::input("an outside program has its own search").help("leave out --player and the budget"));
+    };
+    if wanted.weights.is_some() {
+        return Err(Error::input("the player of a run takes no weights").help("to start at some, give them to --from"));
+    }
+    if let Some(kind) = wanted.kind.filter(|&kind| kind != spec.kind) {
+        let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
+        *spec = PlayerSpec { budget, heuristic: spec.heuristic.take(), ..PlayerSpec::new(kind) };
+    }
+    spec.budget = wanted.budget.map(|budget| spec.kind.check(budget)).transpose()?.or(spec.budget);
+    wanted.settings.iter().for_each(|(name, value)| spec.settings.set(name, value));
+
+    if spec.heuristic.is_some() && !spec.kind.uses_weights() {
+        let error = Error::input(format!("the {} player evaluates no boards", spec.kind));
+        return Err(error.help("choose a player such as alphabeta or expectimax"));
+    }
+    let names = experiment.fixed.iter().map(|(name, _)| name).chain(experiment.tuned.keys().map(String::as_str));
+    names.filter(|name| !name.starts_with(HEURISTIC_PREFIX)).try_for_each(|name| spec.parameter(name).map(drop))?;
+    experiment.ladder.iter().flatten().try_for_each(|rung| spec.kind.check(rung.budget).map(drop))
+}
+
+/// A Python file that is given as it is has its values in its source.
+fn starting_values(file: &WeightsFile) -> Result<Values> {
+    let mut values = file.values();
+    if let Some(heuristic) = file.heuristic.as_ref().filter(|heuristic| heuristic.weights.is_empty()) {
+        for parameter in &Loaded::as_written(heuristic)?.constants.parameters {
+            values.set(&format!("{HEURISTIC_PREFIX}{}", parameter.name), parameter.start);
+        }
+    }
+    Ok(values)
+}
+
+/// What a new run found in the user's file; or, for an old one, whether that file has changed.
+fn heuristic_notes(experiment: &Experiment, is_new: bool) -> Result<Vec<String>> {
+    let Some(heuristic) = experiment.heuristic() else { return Ok(Vec::new()) };
+    if is_new {
+        let tuned: Vec<&str> = experiment.tuned.keys().filter_map(|name| name.strip_prefix(HEURISTIC_PREFIX)).collect();
+        return heuristic_experiment::findings(heuristic, &tuned);
+    }
+    let is_edited =
+        heuristic_table::read_file(Path::new(&heuristic.file)).is_ok_and(|now| now.source != heuristic.source);
+    let note =
+        || format!("{} has been edited, and this run goes on with its own copy from before that", heuristic.file);
+    Ok(is_edited.then(note).into_iter().collect())
+}
+
 fn run_name(source: &str) -> &std::ffi::OsStr {
     let path = Path::new(source);
     let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    if is_toml { path.file_stem() } else { path.file_name() }.unwrap_or(path.as_os_str())
-}
-
-impl Plan {
-    /// `cluster` if there is one, and else what plays this experiment's games on this machine.
-    pub fn arena(&self, threads: usize, cluster: Option<Box<dyn Arena>>) -> Result<Box<dyn Arena>> {
-        match (&self.experiment.subject, cluster) {
-            (Subject::BuiltIn(_), Some(cluster)) => Ok(cluster),
-            (Subject::BuiltIn(_), None) => Ok(Box::new(Threads::new(threads)?)),
-            (Subject::Program(program), None) => Ok(Box::new(Programs::new(program.clone(), threads)?)),
-            (Subject::Program(_), Some(_)) => Err(Error::input("a cluster plays only the built-in players")
-                .help("tune an outside program without --cluster")),
-        }
-    }
-
-    /// The weights that this player would use if it were given none, with their name.
-    pub(super) fn shipped_weights(&self) -> Option<(String, Values)> {
-        let Subject::BuiltIn(spec) = &self.experiment.subject else { return None };
-        let settings = spec.settings.clone();
-        let chosen = Choice { kind: Some(spec.kind), budget: spec.budget, settings, weights: None }.resolve().ok()?;
-        Some((chosen.source?, chosen.spec.values()))
-    }
-
-    /// The stop that counts the whole run. A deadline becomes the working time that it leaves room for.
-    pub(super) fn stop(&self, worked: f64) -> Stop {
-        let Some(deadline) = self.deadline else { return self.experiment.stop };
-        let left = deadline.duration_since(SystemTime::now()).unwrap_or_default().as_secs_f64();
-        Stop { after: Some(Duration::from_secs((worked + left).round().max(1.0) as u64)), generations: None }
-    }
+    if is_toml || heuristic_table::is_python(path) { path.file_stem() } else { path.file_name() }
+        .unwrap_or(path.as_os_str())
 }

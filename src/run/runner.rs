@@ -6,7 +6,7 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::mix;
 use base::units::{counted, readable};
-use tuner::{Counts, Event as Step, GameSource, Halt, Observer, Outcome, Schedule, Stage, Tuner};
+use tuner::{Counts, Event as Step, Fault, GameSource, Halt, Observer, Outcome, Schedule, Stage, Tuner};
 
 use super::log_lines;
 use super::store::Store;
@@ -35,6 +35,8 @@ pub struct Keeper {
     pub end_of_final: f64,
     /// The games finished since the last whole step.
     pub games_ahead: u64,
+    /// The user is told of the first failed candidate, and the log of all.
+    pub has_told_a_fault: bool,
 }
 
 impl GameSource for Runner {
@@ -220,8 +222,23 @@ impl Keeper {
                 "there was too little time for the final measurement; its games are saved, and more time finishes it"
                     .to_owned(),
             ),
-            Step::CandidatesFailed { .. } | Step::Disqualified(_) => {}
+            Step::CandidatesFailed { count, fault } => {
+                self.note_fault(&format!("{} failed, and ranked last", counted(*count as u64, "candidate")), fault);
+            }
+            Step::Disqualified(fault) => self.note_fault("tuned weights failed, and cannot be champion", fault),
         }
+    }
+
+    fn note_fault(&mut self, what: &str, fault: &Fault) {
+        let experiment = self.store.experiment();
+        let error = log_lines::fault(fault, experiment);
+        let tuned = fault.weights.iter().filter(|(name, _)| experiment.tuned.contains_key(*name));
+        let values: Vec<String> = tuned.take(16).map(|(name, value)| format!("{name} = {value}")).collect();
+        let note = format!("{what}: {}, with {}", error.headline(), values.join(", "));
+        if !std::mem::replace(&mut self.has_told_a_fault, true) {
+            self.watcher.warn(&format!("{note}. The run goes on, and its log has any later failures"));
+        }
+        self.log_note(note);
     }
 
     pub fn counters(&mut self, counts: Counts) -> Counters {

@@ -2,14 +2,14 @@
 
 use std::time::SystemTime;
 
-use base::error::{Cause, Error, Result};
+use base::error::{Cause, Result};
 use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
 
 use super::runner::{Keeper, Runner};
 use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
-use super::{Plan, awake};
+use super::{Plan, awake, log_lines};
 use crate::arena::{Arena, Watcher, fingerprint};
 use crate::experiment::Experiment;
 use crate::files::event::{self, Ending, Event, Reason, Startup};
@@ -34,6 +34,7 @@ impl Plan {
         arena: Box<dyn Arena>,
         mut watcher: Box<dyn Watcher>,
     ) -> Result<Conclusion> {
+        self.check_heuristic(watcher.as_mut())?;
         let lock = Lock::take(self.folder.path())?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;
         let fingerprint = fingerprint::of_run(&self.experiment);
@@ -71,6 +72,7 @@ impl Plan {
             final_games: tuner.final_games(),
             end_of_final: 0.0,
             games_ahead: 0,
+            has_told_a_fault: false,
         };
         begin(&mut keeper, found.is_none(), self.notes)?;
 
@@ -182,7 +184,7 @@ fn announcement(keeper: &Keeper, is_new: bool) -> String {
 fn end_with(mut keeper: Keeper, tuned: Result<(), Halt>) -> Result<Conclusion> {
     let error = match tuned {
         Ok(()) | Err(Halt::OutOfTime) => None,
-        Err(Halt::Fault(_)) => Some(Error::failure("the evaluation failed")),
+        Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, keeper.store.experiment())),
         Err(Halt::Failed(error)) => Some(error),
     };
     let failure = error.clone().filter(|error| error.cause() != Cause::Interrupted);

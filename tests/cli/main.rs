@@ -3,6 +3,7 @@
 mod advice;
 mod drilling;
 mod formats;
+mod heuristics;
 mod losing_nothing;
 mod measuring;
 #[cfg(unix)]

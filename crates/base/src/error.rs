@@ -106,6 +106,16 @@ impl Error {
         self.0.place.as_ref()
     }
 
+    /// Of the place, counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.place().map(|place| place.line_and_column().0 as u32)
+    }
+
+    /// Without its place and its help.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     pub fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
     }

@@ -24,7 +24,7 @@ pub enum Purpose {
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// The largest seed that every JSON reader and spreadsheet holds exactly.
+    /// The largest seed that every JSON reader holds exactly.
     pub const MAX: u64 = (1 << 53) - 1;
 
     pub fn for_purpose(self, purpose: Purpose) -> Self {

@@ -11,9 +11,9 @@ use base::units::exact_duration;
 use engine::cancel::Cancel;
 
 use super::protocol::{self, Answer};
-use crate::arena::capture::Capture;
-use crate::arena::child::Supervised;
 use crate::experiment::Program;
+use crate::process::capture::Capture;
+use crate::process::child::Supervised;
 
 const MAX_STDOUT_BYTES: usize = 1 << 24;
 const KEPT_STDERR_BYTES: usize = 2000;

@@ -22,12 +22,14 @@ mod textbook;
 mod transpositions;
 mod tree_player;
 mod uct;
+mod user_heuristic;
 mod worst_tile;
 
 use base::seed::Seed;
 pub use budget::Budget;
 pub use kind::Kind;
 pub use spec::PlayerSpec;
+pub use user_heuristic::{HEURISTIC_PREFIX, Heuristic};
 
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction};

@@ -16,7 +16,7 @@ use super::settings::{self, AFTER_SPAWN, CHANCE_LAYERS, ORDERING};
 use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
-use super::{Budget, Kind, Strategy};
+use super::{Budget, HEURISTIC_PREFIX, Heuristic, Kind, Strategy};
 use crate::heuristic::{AfterSpawn, Evaluation, NewTile, parameters};
 use crate::host::Host;
 
@@ -30,11 +30,19 @@ pub struct PlayerSpec {
     pub budget: Option<Budget>,
     pub settings: Values,
     pub weights: Values,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heuristic: Option<Heuristic>,
 }
 
 impl PlayerSpec {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, budget: kind.default_budget(), settings: Values::default(), weights: Values::default() }
+        Self {
+            kind,
+            budget: kind.default_budget(),
+            settings: Values::default(),
+            weights: Values::default(),
+            heuristic: None,
+        }
     }
 
     /// The declaration of a weight, or of `player.<setting>`.
@@ -47,13 +55,16 @@ impl PlayerSpec {
         }
     }
 
-    /// This player with other weights and `player.<setting>`s.
+    /// This player with other weights, `player.<setting>`s and `heuristic.<name>`s.
     pub fn with(&self, values: &Values) -> Self {
         let mut spec = self.clone();
         for (name, value) in values.iter() {
-            match name.strip_prefix(SETTING_PREFIX) {
-                Some(setting) => spec.settings.set(setting, value),
-                None => spec.weights.set(name, value),
+            if let Some(setting) = name.strip_prefix(SETTING_PREFIX) {
+                spec.settings.set(setting, value);
+            } else if let Some(own) = name.strip_prefix(HEURISTIC_PREFIX) {
+                spec.heuristic.iter_mut().for_each(|heuristic| heuristic.weights.set(own, value));
+            } else {
+                spec.weights.set(name, value);
             }
         }
         spec
@@ -63,6 +74,8 @@ impl PlayerSpec {
     pub fn values(&self) -> Values {
         let mut values = self.weights.clone();
         self.settings.iter().for_each(|(name, value)| values.set(&format!("{SETTING_PREFIX}{name}"), value));
+        let own = self.heuristic.iter().flat_map(|heuristic| heuristic.weights.iter());
+        own.for_each(|(name, value)| values.set(&format!("{HEURISTIC_PREFIX}{name}"), value));
         values
     }
 

@@ -1,0 +1,111 @@
+"""A process that evaluates boards for our search, with a heuristic that does not compile. See src/heuristic/in_python.rs.
+
+A request is two 32-bit numbers and what they count: the bytes of a JSON job, if the job is new, and boards of 16 ranks.
+An answer is a 32-bit number, that many bytes of JSON about the first failure, and a 64-bit float a board.
+"""
+
+import faulthandler
+import json
+import math
+import os
+import struct
+import sys
+import threading
+import time
+import traceback
+import types
+from typing import Any, BinaryIO
+
+from ._grid import as_argument
+
+# The watchdog counts ticks and not seconds, so that a machine that sleeps is not taken for an endless loop.
+_TICK_SECONDS = 0.1
+_TICKS_A_BOARD = 50
+_TICKS_TO_LOAD = 600
+
+
+class _Evaluator:
+    def __init__(self, answers: BinaryIO) -> None:
+        self._answers = answers
+        self._job: dict[str, Any] = {}
+        self._module: types.ModuleType | None = None
+        self._boards = 0
+        # Counts down while the user's code runs.
+        self._ticks_left = math.inf
+
+    def answer(self, job: bytes, boards: bytes) -> None:
+        if job:
+            self._job = json.loads(job)
+            self._module = None
+        self._boards = len(boards) // 16
+        values = [math.nan] * self._boards
+        failure = None
+        for index in range(self._boards):
+            try:
+                module = self._module or self._load()
+                values[index] = self._value(module, boards[16 * index : 16 * index + 16])
+            except (Exception, SystemExit) as error:
+                stack = traceback.extract_tb(error.__traceback__)
+                message = f"{type(error).__name__}: {error}"
+                failure = failure or {"line": self._line(stack), "message": message, "lasting": self._module is None}
+                if self._module is None:
+                    break
+        self._ticks_left = math.inf
+        self._send(values, failure)
+
+    def _load(self) -> types.ModuleType:
+        self._ticks_left = _TICKS_TO_LOAD
+        file = self._job["file"]
+        folder = os.path.dirname(os.path.abspath(file))
+        if folder not in sys.path:
+            sys.path.insert(0, folder)
+        module = sys.modules["heuristic"] = types.ModuleType("heuristic")
+        module.__file__ = file
+        exec(compile(self._job["source"], file, "exec"), module.__dict__)
+        self._module = module
+        return module
+
+    def _value(self, module: types.ModuleType, ranks: bytes) -> float:
+        self._ticks_left = _TICKS_A_BOARD
+        total = 0.0
+        for name, weight in self._job["functions"]:
+            rows = [[1 << rank & ~1 for rank in ranks[start : start + 4]] for start in range(0, 16, 4)]
+            value = getattr(module, name)(as_argument(self._job["form"], rows))
+            if not hasattr(value, "__float__") or not math.isfinite(value):
+                raise ValueError(f"{name} returned {value!r}, which is not a finite number")
+            total += weight * float(value)
+        return total
+
+    def _line(self, stack: traceback.StackSummary) -> int | None:
+        lines = [frame.lineno for frame in stack if frame.filename == self._job["file"]]
+        return lines[-1] if lines else None
+
+    def _send(self, values: list[float], failure: dict[str, Any] | None) -> None:
+        text = json.dumps(failure).encode() if failure else b""
+        self._answers.write(struct.pack(f"<I{len(text)}s{len(values)}d", len(text), text, *values))
+        self._answers.flush()
+
+    def watch(self, thread: int) -> None:
+        """Ends the process if the user's code does not return."""
+        while self._ticks_left > 0:
+            # Code that is stuck inside one C call stops this thread too, and is then ended by this.
+            faulthandler.dump_traceback_later(30, exit=True)
+            time.sleep(_TICK_SECONDS)
+            self._ticks_left -= 1
+        line = self._line(traceback.extract_stack(sys._current_frames()[thread]))
+        failure = {"line": line, "message": "this has run for many seconds, and may never end", "lasting": True}
+        self._send([math.nan] * self._boards, failure)
+        os._exit(0)
+
+
+def main() -> None:
+    # The user's code may print, or ask for input, and must not touch the pipes.
+    requests = os.fdopen(os.dup(0), "rb")
+    evaluator = _Evaluator(os.fdopen(os.dup(1), "wb"))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    threading.Thread(target=evaluator.watch, args=(threading.get_ident(),), daemon=True).start()
+    while head := requests.read(8):
+        job_bytes, boards = struct.unpack("<II", head)
+        evaluator.answer(requests.read(job_bytes), requests.read(16 * boards))

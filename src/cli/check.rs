@@ -1,0 +1,195 @@
+//! `tune2048 check`
+
+use std::path::PathBuf;
+
+use base::error::{Cause, Error, Result};
+use base::units::{counted, readable, significant};
+use engine::player::Budget;
+use serde::Serialize;
+
+use super::console::{self, Console};
+use super::flags::{RunFlags, SearchFlags};
+use super::signals;
+use crate::arena::Threads;
+use crate::files::{heuristic_experiment, heuristic_table};
+use crate::heuristic::{self, Loaded, Route};
+use crate::inspection::{self, Findings};
+use crate::player::{Choice, Chosen};
+use crate::report::{Table, json};
+use crate::shell::shell_word;
+
+/// Says whether a Python heuristic compiles, what can be tuned in it, how fast it is, and what looks like a slip
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Python file with a function evaluate(grid)
+    file: PathBuf,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// The form of `--json`.
+#[derive(Serialize)]
+struct Report<'a> {
+    file: String,
+    compiled: bool,
+    /// Why it does not compile.
+    reason: Option<Reason<'a>>,
+    parameters: Vec<Parameter<'a>>,
+    held: Vec<Held<'a>>,
+    inline_numbers: Vec<InlineNumber>,
+    terms: Vec<String>,
+    player: String,
+    #[serde(flatten)]
+    findings: Findings,
+}
+
+#[derive(Serialize)]
+struct Reason<'a> {
+    line: u32,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Parameter<'a> {
+    name: &'a str,
+    line: u32,
+    start: f64,
+    min: f64,
+    max: f64,
+    scale: &'static str,
+    integer: bool,
+}
+
+#[derive(Serialize)]
+struct Held<'a> {
+    name: &'a str,
+    line: u32,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct InlineNumber {
+    value: f64,
+    line: u32,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        if !heuristic_table::is_python(&self.file) {
+            let error = Error::input(format!("{} is no Python file", self.file.display()));
+            return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
+        }
+        let heuristic = heuristic_table::read_file(&self.file)?;
+        let loaded = Loaded::as_written(&heuristic)?;
+        let chosen = self.choice()?.resolve_unchecked()?;
+        let findings = match heuristic::check(&chosen.spec) {
+            Ok(_) => {
+                inspection::inspect(&chosen, &loaded, &mut Threads::new(self.run.threads())?, &mut Console::new())?
+            }
+            // Without Python, the source alone still says much.
+            Err(error) if error.cause() == Cause::Failure => {
+                console::warn(error);
+                Findings::default()
+            }
+            Err(error) => Findings { slips: vec![inspection::raises(&error)], ..Findings::default() },
+        };
+        let report = self.report(&chosen, &loaded, findings);
+        if self.run.json {
+            console::print(json::text(&report))?;
+        } else {
+            let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name).collect();
+            let notes = heuristic_experiment::findings(&heuristic, &names)?;
+            console::print(text(&report, &notes[usize::from(!names.is_empty())..]))?;
+        }
+        signals::ending()
+    }
+
+    /// The player that `tune` would use.
+    fn choice(&self) -> Result<Choice> {
+        let mut choice = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? };
+        let takes_depth = choice.kind.is_none_or(|kind| kind.check(Budget::Depth(2)).is_ok());
+        choice.budget = choice.budget.or(takes_depth.then_some(Budget::Depth(2)));
+        Ok(choice)
+    }
+
+    fn report<'a>(&self, chosen: &Chosen, loaded: &'a Loaded, findings: Findings) -> Report<'a> {
+        let reason = match &loaded.route {
+            Route::Compiled(_) => None,
+            Route::Python(why) => Some(Reason { line: why.line, message: &why.message, help: why.help.as_deref() }),
+        };
+        let parameters = loaded.constants.parameters.iter().map(|found| Parameter {
+            name: &found.name,
+            line: found.line,
+            start: found.start,
+            min: found.min,
+            max: found.max,
+            scale: if found.scale == compiler::Scale::Log { "log" } else { "linear" },
+            integer: found.whole,
+        });
+        let held =
+            loaded.constants.held.iter().map(|held| Held { name: &held.name, line: held.line, reason: &held.reason });
+        let inline_numbers = loaded.script.inline_numbers(&loaded.functions()).into_iter();
+        Report {
+            file: self.file.display().to_string(),
+            compiled: reason.is_none(),
+            reason,
+            parameters: parameters.collect(),
+            held: held.collect(),
+            inline_numbers: inline_numbers
+                .map(|number| InlineNumber { value: number.value, line: number.line })
+                .collect(),
+            terms: heuristic::terms(&chosen.spec).into_iter().map(|term| term.name).collect(),
+            player: chosen.spec.to_string(),
+            findings,
+        }
+    }
+}
+
+fn text(report: &Report, notes: &[String]) -> String {
+    let Report { file, findings, player, .. } = report;
+    let mut lines = vec![match &report.reason {
+        None => format!("{file} compiles. Its terms: {}.", report.terms.join(", ")),
+        Some(Reason { line, message, help }) => {
+            let help = help.map(|help| format!(" To have it compiled, {help}.")).unwrap_or_default();
+            format!("{file} does not compile, so Python runs it, far more slowly.\nLine {line}: {message}.{help}")
+        }
+    }];
+    let rounded = |rate: f64| readable(significant(rate, 2));
+    lines.extend(
+        findings
+            .evaluations_per_second
+            .map(|rate| format!("Speed:  {} evaluations a second on one core", rounded(rate))),
+    );
+    lines.extend(
+        findings.moves_per_second.map(|rate| format!("        {} moves a second with {player}", rounded(rate))),
+    );
+    lines.extend(findings.score.map(|score| format!("Score:  {score}")));
+
+    if report.parameters.is_empty() {
+        lines.push("\nIt has no top-level number to tune.".to_owned());
+    } else {
+        let mut table = Table::new(["parameter", "line", "value", "min", "max", "scale"]);
+        for Parameter { name, line, start, min, max, scale, .. } in &report.parameters {
+            let numbers = [start, min, max].map(|number| significant(*number, 6).to_string());
+            table.row([name.to_string(), line.to_string()].into_iter().chain(numbers).chain([scale.to_string()]));
+        }
+        lines.push(format!("\n{table}"));
+    }
+    lines.extend(notes.iter().map(|note| format!("Note: {note}.")));
+
+    lines.push(match findings.slips.len() {
+        0 => "\nNo slip was found.".to_owned(),
+        count => format!("\n{}:", counted(count as u64, "possible slip")),
+    });
+    for slip in &findings.slips {
+        let place = slip.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        lines.push(format!("  {place}{}", console::inert(&slip.message)));
+    }
+    if findings.slips.is_empty() && !report.parameters.is_empty() {
+        lines.push(format!("Next:   tune2048 tune {}", shell_word(file)));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,114 @@
+//! `[heuristic]`, in a weights file or an experiment; and a Python file that stands for such a table.
+
+use std::path::Path;
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use compiler::Script;
+use engine::player::Heuristic;
+use toml_edit::{Table, value};
+
+use super::document::Entry;
+use super::text_file::read_text;
+use crate::heuristic::{EVALUATE, Loaded};
+
+/// What messages call a source that came with no `file`.
+const NO_FILE: &str = "heuristic.py";
+
+pub fn is_python(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
+}
+
+/// A file whose `evaluate` is the whole evaluation. The user has named it, so Python may run it.
+pub fn read_file(path: &Path) -> Result<Heuristic> {
+    let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
+    Ok(Heuristic {
+        // A stray byte does no harm in a comment, and anywhere else it is then a syntax error.
+        source: read_text(path)?.replace(char::REPLACEMENT_CHARACTER, "?"),
+        file: absolute.to_string_lossy().into_owned(),
+        functions: vec![EVALUATE.to_owned()],
+        weights: Values::default(),
+        may_run: true,
+    })
+}
+
+/// A heuristic with no weights yet, and the entries that give them, each under its whole name: `MATRIX[0][1]`.
+pub struct HeuristicTable<'a> {
+    pub heuristic: Heuristic,
+    pub entries: Vec<(String, Entry<'a>)>,
+}
+
+/// `tables` are the keys under which names may stand. A `file` is looked for in `directory`.
+pub fn read<'a>(table: Entry<'a>, tables: &[&'static str], directory: &Path) -> Result<HeuristicTable<'a>> {
+    let mut file = None;
+    let mut source = None;
+    let mut entries = Vec::new();
+    for entry in table.table()? {
+        match entry.key() {
+            "file" => file = Some(entry),
+            "source" => source = Some(entry.text()?),
+            key if tables.contains(&key) => {
+                entry.table_as_typed()?.into_iter().try_for_each(|own| flatten(own.typed_key(), own, &mut entries))?;
+            }
+            _ => return Err(entry.unknown(["file", "source"].into_iter().chain(tables.iter().copied()))),
+        }
+    }
+    let mut heuristic = match (source, file) {
+        // Beside a source, the file only says where that came from.
+        (Some(source), file) => {
+            let file = file.map_or(Ok(NO_FILE.to_owned()), Entry::text)?;
+            Heuristic { source, file, functions: Vec::new(), weights: Values::default(), may_run: false }
+        }
+        (None, Some(file)) => read_file(&directory.join(file.text()?)).map_err(|error| file.blame(error))?,
+        (None, None) => {
+            let error = Error::input("this heuristic has no `file` and no `source`");
+            return Err(table.blame_key(error.help("add a line such as file = \"mine.py\"")));
+        }
+    };
+
+    let script = Loaded::parse(&heuristic)?;
+    for (index, (name, entry)) in entries.iter().enumerate() {
+        check_name(name, &script).map_err(|error| entry.blame_key(error))?;
+        if entries[..index].iter().any(|(earlier, _)| earlier == name) {
+            return Err(entry.given_twice(name));
+        }
+    }
+    let is_named = |function: &&str| entries.iter().any(|(name, _)| name == function);
+    heuristic.functions = script.functions().into_iter().filter(is_named).map(str::to_owned).collect();
+    if heuristic.functions.is_empty() {
+        heuristic.functions.push(EVALUATE.to_owned());
+    }
+    Ok(HeuristicTable { heuristic, entries })
+}
+
+/// A matrix may be given whole, as a list of lists.
+fn flatten<'a>(name: &str, entry: Entry<'a>, entries: &mut Vec<(String, Entry<'a>)>) -> Result<()> {
+    if !entry.is_list() {
+        entries.push((name.to_owned(), entry));
+        return Ok(());
+    }
+    let mut items = entry.list("")?.into_iter().enumerate();
+    items.try_for_each(|(index, item)| flatten(&format!("{name}[{index}]"), item, entries))
+}
+
+fn check_name(name: &str, script: &Script) -> Result<()> {
+    let constants = script.constants().iter().map(|constant| constant.name.as_str());
+    let known: Vec<&str> = script.functions().into_iter().chain(constants).collect();
+    let unknown = || Error::unknown("function or constant", name, known.iter().copied());
+    match known.iter().find(|other| other.eq_ignore_ascii_case(name)) {
+        _ if known.contains(&name) => Ok(()),
+        Some(other) => Err(unknown().help(format!("Python tells capitals apart: write `{other}`"))),
+        None => Err(unknown()),
+    }
+}
+
+/// With the source, so that it is whole without the file. `names` go under `key`.
+pub fn write(heuristic: &Heuristic, file: &str, key: &str, names: Table) -> Table {
+    let mut table = Table::new();
+    table["file"] = value(file);
+    table["source"] = value(&heuristic.source);
+    if !names.is_empty() {
+        table[key] = names.into();
+    }
+    table
+}

@@ -1,0 +1,191 @@
+//! A heuristic that does not compile. Each thread of our search has a Python process evaluate its boards.
+
+use std::io::{self, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use compiler::GridForm;
+use engine::game::{Board, Direction, Game};
+use engine::heuristic::{Function, Terms};
+use engine::player::Heuristic;
+use serde::{Deserialize, Serialize};
+
+use super::script::{self, Loaded, Route};
+use crate::process::python::{self, Python};
+
+pub(super) struct InPython {
+    loaded: Arc<Loaded>,
+    /// A [`Job`] as JSON.
+    job: Arc<str>,
+    terms: Option<Terms>,
+    /// A failure that every further board would meet too, or that takes seconds to show.
+    lasting_failure: OnceLock<Failure>,
+}
+
+#[derive(Serialize)]
+struct Job<'a> {
+    source: String,
+    file: &'a str,
+    /// With their weights.
+    functions: Vec<(&'a str, f64)>,
+    form: &'static str,
+}
+
+#[derive(Clone, Deserialize)]
+struct Failure {
+    line: Option<u32>,
+    message: String,
+    lasting: bool,
+}
+
+/// The processes that no thread is using just now.
+#[derive(Default)]
+pub(super) struct Pool(Mutex<Vec<Process>>);
+
+struct Process {
+    python: Python,
+    /// The job that it has loaded.
+    job: Arc<str>,
+}
+
+impl InPython {
+    pub fn new(heuristic: &Heuristic, loaded: &Arc<Loaded>, terms: Option<&Values>) -> Result<Self> {
+        if let Route::Python(refusal) = &loaded.route
+            && !heuristic.may_run
+        {
+            let help = "a weights file's Python is only ever compiled. If you trust this file, --run-python runs it";
+            return Err(script::refusal(heuristic, refusal).help(help));
+        }
+        let functions = heuristic.functions.iter().map(|name| (name.as_str(), heuristic.weight(name)));
+        let job = Job {
+            source: loaded.source_with(heuristic)?,
+            file: &heuristic.file,
+            functions: functions.filter(|(_, weight)| *weight != 0.0).collect(),
+            form: match loaded.script.grid_form(&loaded.functions()) {
+                GridForm::Lists => "lists",
+                GridForm::Numpy => "numpy",
+                GridForm::Columbia => "columbia",
+                GridForm::OldColumbia => "old-columbia",
+            },
+        };
+        Ok(Self {
+            loaded: Arc::clone(loaded),
+            job: serde_json::to_string(&job).expect("a job has only string keys").into(),
+            terms: terms.map(Terms::new),
+            lasting_failure: OnceLock::new(),
+        })
+    }
+
+    /// The line, if it is known, and Python's words. An error means that Python itself failed.
+    pub fn fault(&self, board: Board) -> Result<Option<(Option<u32>, String)>> {
+        Ok(self.ask(&[board], &mut [0.0])?.map(|failure| (failure.line, failure.message)))
+    }
+
+    /// The time of this over that of the built-in terms, on the boards of a short game; or a board where this fails.
+    pub fn slowdown(&self) -> Result<f64, Board> {
+        let mut game = Game::new(1);
+        let mut boards = Vec::new();
+        while boards.len() < 64 && Direction::ALL.into_iter().any(|direction| game.play(direction)) {
+            boards.extend(game.board().as_nibbles(0));
+        }
+        let mut values = vec![0.0; boards.len()];
+        let mut quickest = |function: &dyn Function| {
+            let mut seconds = f64::INFINITY;
+            for _ in 0..3 {
+                let began = Instant::now();
+                function.values(&boards, &mut values);
+                seconds = seconds.min(began.elapsed().as_secs_f64());
+            }
+            values
+                .iter()
+                .position(|value| value.is_nan())
+                .map_or(Ok(seconds), |at| Err(Board::from_nibbles(boards[at])))
+        };
+        let terms = Terms::new(&[("monotonicity", 1.0)].into_iter().collect());
+        Ok(quickest(self)? / quickest(&terms)?.max(1e-8))
+    }
+
+    /// Fills in `values`, with NaN where the function fails, and gives the first such failure.
+    fn ask(&self, boards: &[Board], values: &mut [f64]) -> Result<Option<Failure>> {
+        values.fill(f64::NAN);
+        if let Some(failure) = self.lasting_failure.get() {
+            return Ok(Some(failure.clone()));
+        }
+        let mut process = self.loaded.pool.take(&self.job)?;
+        let failure = process.exchange(&self.job, boards, values).unwrap_or_else(|_| {
+            let message = format!("Python ended: {}", process.python.last_words());
+            Some(Failure { line: None, message, lasting: true })
+        });
+        match failure.as_ref().filter(|failure| failure.lasting) {
+            Some(failure) => drop(self.lasting_failure.set(failure.clone())),
+            None => self.loaded.pool.idle().push(process),
+        }
+        Ok(failure)
+    }
+
+    fn evaluate(&self, boards: &[Board], values: &mut [f64]) {
+        // A failure leaves NaN, and whoever meets that asks `fault` for the reason.
+        let _ = self.ask(boards, values);
+        if let Some(terms) = &self.terms {
+            values.iter_mut().zip(boards).for_each(|(value, &board)| *value += terms.value(board));
+        }
+    }
+}
+
+impl Function for InPython {
+    fn value(&self, board: Board) -> f64 {
+        let mut value = [0.0];
+        self.evaluate(&[board], &mut value);
+        value[0]
+    }
+
+    fn values(&self, boards: &[u64], values: &mut [f64]) {
+        self.evaluate(&boards.iter().map(|&nibbles| Board::from_nibbles(nibbles)).collect::<Vec<_>>(), values);
+    }
+}
+
+impl Pool {
+    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// One that has this job loaded, if there is one.
+    fn take(&self, job: &Arc<str>) -> Result<Process> {
+        let mut idle = self.idle();
+        if !idle.is_empty() {
+            let fitting = idle.iter().rposition(|process| process.job == *job);
+            return Ok(idle.swap_remove(fitting.unwrap_or(0)));
+        }
+        drop(idle);
+        let python = python::start_module("_evaluator").map_err(|error| {
+            Error::failure(format!("this heuristic does not compile, and Python did not start: {error}"))
+                .help("install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)")
+        })?;
+        Ok(Process { python, job: "".into() })
+    }
+}
+
+impl Process {
+    /// The protocol is described in `_evaluator.py`.
+    fn exchange(&mut self, job: &Arc<str>, boards: &[Board], values: &mut [f64]) -> io::Result<Option<Failure>> {
+        let new_job = if self.job == *job { "" } else { job };
+        let mut request = [new_job.len(), boards.len()].map(|count| (count as u32).to_le_bytes()).concat();
+        request.extend(new_job.bytes());
+        request.extend(boards.iter().flat_map(|board| board.ranks()));
+        self.job = Arc::clone(job);
+        self.python.input.write_all(&request)?;
+
+        let mut length = [0; 4];
+        self.python.output.read_exact(&mut length)?;
+        let mut failure = Vec::new();
+        self.python.output.by_ref().take(u32::from_le_bytes(length).into()).read_to_end(&mut failure)?;
+        for value in values {
+            let mut bytes = [0; 8];
+            self.python.output.read_exact(&mut bytes)?;
+            *value = f64::from_le_bytes(bytes);
+        }
+        Ok(serde_json::from_slice(&failure).ok())
+    }
+}

@@ -1,0 +1,173 @@
+//! A player's evaluation: the built-in terms, the user's own Python, or the sum of both.
+
+mod in_python;
+mod script;
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use engine::game::{Board, tile_value};
+use engine::heuristic::{Evaluation, Function, formula};
+use engine::player::{HEURISTIC_PREFIX, Heuristic, PlayerSpec};
+use in_python::InPython;
+pub use script::{Loaded, Route};
+
+/// The function that is the whole evaluation if no weight names any.
+pub const EVALUATE: &str = "evaluate";
+
+/// The spec must have passed [`check`]. If it has not, every board fails, and [`fault`] says why.
+pub fn evaluation(spec: &PlayerSpec) -> Evaluation {
+    try_evaluation(spec).unwrap_or_else(|_| Evaluation::function(Failing))
+}
+
+struct Failing;
+
+impl Function for Failing {
+    fn value(&self, _: Board) -> f64 {
+        f64::NAN
+    }
+}
+
+fn try_evaluation(spec: &PlayerSpec) -> Result<Evaluation> {
+    let Some(heuristic) = switched_on(spec) else { return Ok(Evaluation::terms(&spec.weights)) };
+    let loaded = Loaded::of(heuristic)?;
+    let terms = formula::terms_in(&spec.weights).next().map(|_| &spec.weights);
+    Ok(match &loaded.route {
+        Route::Compiled(backend) => {
+            let functions = backend.program().functions.iter();
+            let weights: Vec<_> = functions.map(|function| part_weights(heuristic, function)).collect();
+            backend.evaluation(&loaded.parameter_values(heuristic), &weights, terms)
+        }
+        Route::Python(_) => Evaluation::function(InPython::new(heuristic, &loaded, terms)?),
+    })
+}
+
+/// The player's heuristic, unless all its functions weigh 0.
+fn switched_on(spec: &PlayerSpec) -> Option<&Heuristic> {
+    let is_on = |heuristic: &&Heuristic| heuristic.functions.iter().any(|name| heuristic.weight(name) != 0.0);
+    spec.heuristic.as_ref().filter(is_on)
+}
+
+fn part_weights(heuristic: &Heuristic, function: &compiler::Function) -> Vec<f64> {
+    let factor = |part: &compiler::Part| heuristic.weight(&part_key(function, part));
+    function.parts.iter().map(|part| heuristic.weight(&function.name) * factor(part)).collect()
+}
+
+/// No file can hold such a key. Only `ablate` and `check` weigh a part.
+fn part_key(function: &compiler::Function, part: &compiler::Part) -> String {
+    format!("{}.{}", function.name, part.name)
+}
+
+/// Refuses a heuristic that cannot be played. Gives a warning if it will be slow.
+pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
+    let Some(heuristic) = switched_on(spec) else { return Ok(None) };
+    let loaded = Loaded::of(heuristic)?;
+    let Route::Python(refusal) = &loaded.route else { return Ok(None) };
+    let slowdown = InPython::new(heuristic, &loaded, None)?.slowdown();
+    let slowdown = slowdown.map_err(|board| fault(spec, board))?;
+    let help = refusal.help.as_ref().map(|help| format!(" To have it compiled, {help}.")).unwrap_or_default();
+    Ok(Some(format!(
+        "{}:{}: {}. So Python evaluates the boards, which takes about {} times as long as the built-in terms.{help}",
+        heuristic.name(),
+        refusal.line,
+        refusal.message,
+        base::units::readable(base::units::significant(slowdown, 2)),
+    )))
+}
+
+/// A summand of an evaluation.
+pub struct Term {
+    /// For people.
+    pub name: String,
+    /// Set to 0 by [`PlayerSpec::with`], this switches the term off.
+    pub key: String,
+    /// Of the user's file.
+    pub line: Option<u32>,
+}
+
+impl Term {
+    pub fn built_in(name: &str) -> Self {
+        Self { name: name.to_owned(), key: name.to_owned(), line: None }
+    }
+}
+
+/// The built-in terms that are switched on, and then the parts of the user's functions.
+pub fn terms(spec: &PlayerSpec) -> Vec<Term> {
+    let mut terms: Vec<Term> = formula::terms_in(&spec.weights).map(|term| Term::built_in(term.weight.name)).collect();
+    let Some(heuristic) = switched_on(spec) else { return terms };
+    let Ok(loaded) = Loaded::of(heuristic) else { return terms };
+    for (index, name) in heuristic.functions.iter().enumerate().filter(|(_, name)| heuristic.weight(name) != 0.0) {
+        let function = loaded.program().map(|program| &program.functions[index]);
+        let parts = match function.filter(|function| function.parts.len() > 1) {
+            Some(function) => {
+                function.parts.iter().map(|part| (&part.name, part_key(function, part), Some(part.line))).collect()
+            }
+            None => vec![(name, name.clone(), function.map(|function| function.line))],
+        };
+        for (short, key, line) in parts {
+            let key_name = format!("{HEURISTIC_PREFIX}{key}");
+            let names = [short, &key, &key_name];
+            let name = names.into_iter().find(|&name| terms.iter().all(|term| term.name != *name)).unwrap_or(&key_name);
+            terms.push(Term { name: name.clone(), key: key_name.clone(), line });
+        }
+    }
+    terms
+}
+
+/// Tells what each term adds to a board's evaluation.
+pub struct Shares {
+    weights: Values,
+    /// Each of the user's terms by itself.
+    parts: Vec<(String, Evaluation)>,
+}
+
+impl Shares {
+    pub fn of(spec: &PlayerSpec) -> Self {
+        let own: Vec<Term> = terms(spec).into_iter().filter(|term| term.key.starts_with(HEURISTIC_PREFIX)).collect();
+        let bare = PlayerSpec { weights: Values::default(), ..spec.clone() };
+        let alone = |term: &Term| {
+            let others_off = own.iter().filter(|other| other.key != term.key).map(|other| (other.key.as_str(), 0.0));
+            (term.name.clone(), evaluation(&bare.with(&others_off.collect())))
+        };
+        Self { weights: spec.weights.clone(), parts: own.iter().map(alone).collect() }
+    }
+
+    /// Leaves out a term that fails on this board.
+    pub fn on(&self, board: Board) -> Values {
+        let mut shares = formula::shares(&self.weights, board);
+        for (name, part) in &self.parts {
+            let share = part.as_function().value(board);
+            if share.is_finite() {
+                // Adding 0 turns −0 into 0.
+                shares.set(name, share + 0.0);
+            }
+        }
+        shares
+    }
+}
+
+/// Says why the player's evaluation has failed on this board.
+pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
+    let Some(heuristic) = &spec.heuristic else { return Error::failure("the evaluation failed") };
+    let (line, message) = match find_fault(heuristic, board) {
+        Ok(Some(fault)) => fault,
+        Ok(None) => (None, "the evaluation gave no finite number".to_owned()),
+        Err(error) => return error,
+    };
+    let row = |row: [u32; 4]| row.map(|tile| if tile == 0 { ".".to_owned() } else { tile.to_string() }).join(" ");
+    let error = Error::input(format!("{message}, on the board {}", board.tiles().map(row).join(" / ")));
+    let error =
+        error.help("make the function give a number on every board; an empty cell holds 0, and a board may be full");
+    script::blame(heuristic, line, error)
+}
+
+/// The line, if it is known, and Python's words.
+fn find_fault(heuristic: &Heuristic, board: Board) -> Result<Option<(Option<u32>, String)>> {
+    let loaded = Loaded::of(heuristic)?;
+    let Some(program) = loaded.program() else { return InPython::new(heuristic, &loaded, None)?.fault(board) };
+    let tiles = board.ranks().map(tile_value);
+    let parameters = loaded.parameter_values(heuristic);
+    let is_on = |&index: &usize| heuristic.weight(&heuristic.functions[index]) != 0.0;
+    let fault =
+        (0..program.functions.len()).filter(is_on).find_map(|index| program.evaluate(index, &tiles, &parameters).err());
+    Ok(fault.map(|fault| (Some(fault.line), fault.message)))
+}

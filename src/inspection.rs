@@ -1,0 +1,227 @@
+//! Looks for the slips that heuristics commonly have.
+
+use std::time::{Duration, Instant};
+
+use base::error::{Error, Result};
+use base::seed::{Purpose, Seed};
+use engine::cancel::Cancel;
+use engine::game::{Board, Game};
+use engine::heuristic::Function;
+use engine::player::{HEURISTIC_PREFIX, PlayerSpec};
+use serde::Serialize;
+use tuner::Objective;
+use tuner::stats::{Estimate, Verdict};
+
+use crate::arena::league::{League, Rules};
+use crate::arena::{Arena, Watcher};
+use crate::files::heuristic_experiment::by_variable;
+use crate::heuristic::{self, Loaded, Shares};
+use crate::player::{self, Choice, Chosen};
+
+/// For the games that try the heuristic without each of its terms.
+const MOST_TIME: Duration = Duration::from_secs(10);
+const MOST_GAMES: u64 = 640;
+
+#[derive(Serialize)]
+pub struct Slip {
+    pub kind: SlipKind,
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SlipKind {
+    Raises,
+    IdleConstant,
+    ConstantTerm,
+    HarmfulTerm,
+}
+
+#[derive(Default, Serialize)]
+pub struct Findings {
+    pub evaluations_per_second: Option<f64>,
+    /// On one core.
+    pub moves_per_second: Option<f64>,
+    pub score: Option<Estimate>,
+    pub slips: Vec<Slip>,
+}
+
+/// The boards that the player could slide to, from positions of weak and of strong games.
+struct Choices(Vec<Vec<Board>>);
+
+impl Choices {
+    fn new() -> Result<Self> {
+        let mut choices = Vec::new();
+        for (name, games, every) in [("random", 4, 5), ("greedy", 3, 20), ("alphabeta-2", 6, 40)] {
+            let mut player = player::build(&Choice::contender(name)?.resolve()?.spec, 1);
+            for seed in (0..games).map(|game| Seed(0).for_purpose(Purpose::Bench).child(game)) {
+                let mut game = Game::new(seed.0);
+                player.begin_game(seed);
+                while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
+                    // Crowded boards are rare, and it is on them that a game is decided.
+                    if game.moves() % every == 0 || game.board().spawns().is_empty() {
+                        choices.push(game.board().moves().map(|(_, after)| after).collect());
+                    }
+                    game.play(direction);
+                }
+                // A search also evaluates the board on which it would die.
+                choices.push(vec![game.board()]);
+            }
+        }
+        Ok(Self(choices))
+    }
+
+    fn boards(&self) -> impl Iterator<Item = Board> {
+        self.0.iter().flatten().copied()
+    }
+
+    fn values(&self, function: &dyn Function) -> Vec<f64> {
+        let nibbles: Vec<u64> = self.boards().map(|board| board.bits().0).collect();
+        let mut values = vec![0.0; nibbles.len()];
+        function.values(&nibbles, &mut values);
+        values
+    }
+
+    /// Whether these numbers, one a board, ever differ between the moves of one position by more than rounding.
+    fn tell_moves_apart(&self, numbers: &[f64], rounding: &[f64]) -> bool {
+        let mut first = 0;
+        self.0.iter().any(|moves| {
+            let boards = first..first + moves.len();
+            first = boards.end;
+            let differs = |board: usize| (numbers[board] - numbers[boards.start]).abs() > 1e-14 * rounding[board].abs();
+            boards.clone().any(|board| numbers[board].is_nan() || differs(board))
+        })
+    }
+}
+
+pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
+    let spec = &chosen.spec;
+    let choices = Choices::new()?;
+    let function = heuristic::evaluation(spec).as_function();
+    let values = choices.values(&*function);
+    let mut findings = Findings { slips: unused_constants(loaded), ..Findings::default() };
+    if let Some((board, _)) = choices.boards().zip(&values).find(|(_, value)| value.is_nan()) {
+        findings.slips.push(raises(&heuristic::fault(spec, board)));
+        return Ok(findings);
+    }
+
+    let began = Instant::now();
+    let mut evaluations = 0;
+    while began.elapsed() < Duration::from_millis(100) {
+        evaluations += choices.values(&*function).len();
+    }
+    findings.evaluations_per_second = Some(evaluations as f64 / began.elapsed().as_secs_f64());
+
+    findings.slips.extend(idle_constants(spec, loaded, &choices, &values));
+    findings.slips.extend(constant_terms(spec, &choices));
+    match play_without_each_term(chosen, arena, watcher, &mut findings) {
+        Err(error) if error.place().is_some() => findings.slips.push(raises(&error)),
+        played => played?,
+    }
+    Ok(findings)
+}
+
+pub fn raises(error: &Error) -> Slip {
+    Slip { kind: SlipKind::Raises, line: error.line(), message: error.message().to_owned() }
+}
+
+/// One slip for each variable among these constants.
+fn idle(loaded: &Loaded, names: &[&str], finding: &str) -> Vec<Slip> {
+    let constants: Vec<_> =
+        loaded.script.constants().iter().filter(|constant| names.contains(&&*constant.name)).collect();
+    let slip = |group: &[&compiler::Constant]| Slip {
+        kind: SlipKind::IdleConstant,
+        line: Some(group[0].line),
+        message: format!("{} {finding}", by_variable(group.iter().map(|constant| &*constant.name))),
+    };
+    constants.chunk_by(|a, b| a.variable() == b.variable()).map(slip).collect()
+}
+
+fn unused_constants(loaded: &Loaded) -> Vec<Slip> {
+    let names: Vec<&str> = loaded.constants.unused.iter().map(String::as_str).collect();
+    idle(loaded, &names, "changes nothing: the value does not depend on it")
+}
+
+fn idle_constants(spec: &PlayerSpec, loaded: &Loaded, choices: &Choices, values: &[f64]) -> Vec<Slip> {
+    let matters = |parameter: &compiler::Parameter, other: f64| {
+        let key = format!("{HEURISTIC_PREFIX}{}", parameter.name);
+        let changed = heuristic::evaluation(&spec.with(&[(&*key, other)].into_iter().collect()));
+        let changed = choices.values(&*changed.as_function());
+        let differences: Vec<f64> = changed.iter().zip(values).map(|(new, old)| new - old).collect();
+        let sizes: Vec<f64> = changed.iter().zip(values).map(|(new, old)| new.abs() + old.abs()).collect();
+        choices.tell_moves_apart(&differences, &sizes)
+    };
+    let is_idle =
+        |parameter: &&compiler::Parameter| !matters(parameter, parameter.min) && !matters(parameter, parameter.max);
+    let names: Vec<&str> =
+        loaded.constants.parameters.iter().filter(is_idle).map(|parameter| &*parameter.name).collect();
+    idle(loaded, &names, "changes nothing that tells two moves apart, on any board that was tried")
+}
+
+fn constant_terms(spec: &PlayerSpec, choices: &Choices) -> Vec<Slip> {
+    let shares = Shares::of(spec);
+    let by_board: Vec<_> = choices.boards().map(|board| shares.on(board)).collect();
+    let slip = |term: heuristic::Term| {
+        let values: Vec<f64> = by_board.iter().map(|shares| shares.get(&term.name).unwrap_or(f64::NAN)).collect();
+        let message = if values.iter().all(|&value| value == values[0]) {
+            format!("the term `{}` never varies: it is {} on every board that was tried", term.name, values[0])
+        } else if !choices.tell_moves_apart(&values, &values) {
+            format!("the term `{}` never varies between the moves of a position, so it cannot choose one", term.name)
+        } else {
+            return None;
+        };
+        Some(Slip { kind: SlipKind::ConstantTerm, line: term.line, message })
+    };
+    heuristic::terms(spec).into_iter().filter_map(slip).collect()
+}
+
+/// Measures the player too.
+fn play_without_each_term(
+    chosen: &Chosen,
+    arena: &mut dyn Arena,
+    watcher: &mut dyn Watcher,
+    findings: &mut Findings,
+) -> Result<()> {
+    let terms = heuristic::terms(&chosen.spec);
+    let mut league = League::of_ablations(chosen, &terms, Objective::MeanScore);
+    let rules = Rules { cap: MOST_GAMES, full: false, play_identical: true, seed: Seed(1) };
+    league.play(&rules, arena, &mut Hurried { watcher, began: Instant::now() }, &mut |_, _, _| Ok(()))?;
+
+    let whole = &league.sides[0];
+    findings.score = Some(whole.tally.mean_score()).filter(|score| score.ci95.is_some());
+    findings.moves_per_second = (whole.cost.moves > 0).then(|| 1.0 / whole.cost.seconds_a_move());
+    for (pair, term) in league.pairs.iter().zip(terms).filter(|(pair, _)| pair.gain.verdict() == Verdict::Weaker) {
+        let message = format!(
+            "the term `{}` hurts: without it the mean score is {}. Is its sign reversed, or its weight too large?",
+            term.name,
+            league.sides[pair.a].tally.mean_score()
+        );
+        findings.slips.push(Slip { kind: SlipKind::HarmfulTerm, line: term.line, message });
+    }
+    Ok(())
+}
+
+/// Interrupts after [`MOST_TIME`].
+struct Hurried<'a> {
+    watcher: &'a mut dyn Watcher,
+    began: Instant,
+}
+
+impl Watcher for Hurried<'_> {
+    fn progress(&mut self, done: f64, status: &dyn Fn() -> String) {
+        self.watcher.progress(done.max(self.began.elapsed().div_duration_f64(MOST_TIME)), status);
+    }
+
+    fn say(&mut self, line: &str) {
+        self.watcher.say(line);
+    }
+
+    fn warn(&mut self, line: &str) {
+        self.watcher.warn(line);
+    }
+
+    fn interrupted(&mut self) -> bool {
+        self.began.elapsed() > MOST_TIME || self.watcher.interrupted()
+    }
+}

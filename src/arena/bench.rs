@@ -155,8 +155,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_workload_has_every_player_and_every_parameter() {
-        let players: Vec<_> = workload().into_iter().map(|work| work.player).collect();
+    fn the_probes_have_every_player_and_every_parameter() {
+        let players: Vec<_> = workload().into_iter().chain(later_features()).map(|work| work.player).collect();
         for kind in Kind::ALL {
             assert!(players.iter().any(|player| player.kind == kind), "{kind}");
         }

@@ -17,11 +17,11 @@ use crate::files::{Checkpoint, Counters};
 
 pub struct Runner {
     pub arena: Box<dyn Arena>,
-    pub keeper: Keeper,
+    pub monitor: Monitor,
 }
 
 /// All of a runner but its arena, which reports to this while it plays.
-pub struct Keeper {
+pub struct Monitor {
     pub watcher: Box<dyn Watcher>,
     pub store: Store,
     pub time: TimeBudget,
@@ -41,22 +41,22 @@ pub struct Keeper {
 
 impl GameSource for Runner {
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
-        let keeper = &mut self.keeper;
-        let key = journal_key(schedule, &keeper.store.checkpoint.fingerprint);
+        let monitor = &mut self.monitor;
+        let key = journal_key(schedule, &monitor.store.checkpoint.fingerprint);
         let mut outcomes = vec![None; schedule.games.len()];
         for (game, outcome) in
-            keeper.store.journal.recall(key).into_iter().filter(|(game, _)| *game < schedule.games.len())
+            monitor.store.journal.recall(key).into_iter().filter(|(game, _)| *game < schedule.games.len())
         {
             outcomes[game] = Some(outcome);
         }
-        keeper.games_ahead += outcomes.iter().flatten().count() as u64;
-        keeper.play_missing(self.arena.as_mut(), schedule, key, &mut outcomes)?;
+        monitor.games_ahead += outcomes.iter().flatten().count() as u64;
+        monitor.play_missing(self.arena.as_mut(), schedule, key, &mut outcomes)?;
 
         // Games after the first unfinished one would be a sample of the quick, and so of the bad.
         let outcomes: Vec<Outcome> = outcomes.into_iter().map_while(|outcome| outcome).collect();
         match schedule.stage {
             _ if outcomes.len() == schedule.games.len() => Ok(outcomes),
-            _ if keeper.watcher.interrupted() => Err(Error::interrupted().into()),
+            _ if monitor.watcher.interrupted() => Err(Error::interrupted().into()),
             Stage::Final { .. } => Ok(outcomes),
             Stage::Tuning { .. } | Stage::Check => Err(Halt::OutOfTime),
         }
@@ -65,11 +65,11 @@ impl GameSource for Runner {
 
 impl Observer for Runner {
     fn observe(&mut self, tuner: &Tuner, steps: &[Step]) -> Result<()> {
-        self.keeper.commit(tuner, steps, self.arena.ignores_seeds())
+        self.monitor.commit(tuner, steps, self.arena.ignores_seeds())
     }
 }
 
-impl Keeper {
+impl Monitor {
     fn commit(&mut self, tuner: &Tuner, steps: &[Step], ignores_seeds: bool) -> Result<()> {
         let state = tuner.state();
         let counters = self.counters(state.counts);

@@ -6,7 +6,7 @@ use base::error::{Cause, Result};
 use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
 
-use super::runner::{Keeper, Runner};
+use super::runner::{Monitor, Runner};
 use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
 use super::{Plan, awake, log_lines};
@@ -63,7 +63,7 @@ impl Plan {
         let checkpoint = Checkpoint::of(state.clone(), &experiment, &fingerprint, counters);
         let generations = state.generation..experiment.stop.generations.unwrap_or(u64::MAX);
         let mut tuner = Tuner::new(setup, state);
-        let mut keeper = Keeper {
+        let mut monitor = Monitor {
             watcher,
             store: Store::open(self.folder, experiment, lock, checkpoint, damage)?,
             time: TimeBudget::new(clock, end.unwrap_or(End::Never), counters.seconds),
@@ -74,16 +74,16 @@ impl Plan {
             games_ahead: 0,
             has_told_a_fault: false,
         };
-        begin(&mut keeper, found.is_none(), self.notes)?;
+        begin(&mut monitor, found.is_none(), self.notes)?;
 
         let _awake = awake::stay_awake();
-        let mut runner = Runner { arena, keeper };
+        let mut runner = Runner { arena, monitor };
         let tuned = tune(&mut tuner, &mut runner, owes_measurement);
-        end_with(runner.keeper, tuned)
+        end_with(runner.monitor, tuned)
     }
 
     fn why_measure_again(&self, checkpoint: &Checkpoint, fingerprint: &str) -> Option<String> {
-        // It may have been mended in a file that its fingerprint does not cover.
+        // It may have been fixed in a file that its fingerprint does not cover.
         let ignored_seeds = checkpoint.ignores_seeds.then(|| "the program seemed to ignore `seeds`".to_owned());
         fingerprint::change(&self.experiment, &checkpoint.fingerprint, fingerprint).or(ignored_seeds)
     }
@@ -108,8 +108,8 @@ fn tune(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool) -> Resul
             return Ok(());
         }
     }
-    match tuner.search(runner.keeper.generations.end, runner) {
-        Err(Halt::OutOfTime) => note_unfinished_generation(&mut runner.keeper),
+    match tuner.search(runner.monitor.generations.end, runner) {
+        Err(Halt::OutOfTime) => note_unfinished_generation(&mut runner.monitor),
         searched => searched?,
     }
     measure(tuner, runner)
@@ -117,35 +117,35 @@ fn tune(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool) -> Resul
 
 fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
     // An unfinished generation's games stay in the journal, for the next start.
-    runner.keeper.store.save_soon()?;
-    let journal_length = runner.keeper.store.journal.length();
-    runner.keeper.end_of_final = runner.keeper.time.end_of_final_measurement(tuner.final_games());
+    runner.monitor.store.save_soon()?;
+    let journal_length = runner.monitor.store.journal.length();
+    runner.monitor.end_of_final = runner.monitor.time.end_of_final_measurement(tuner.final_games());
     tuner.finish(runner)?;
-    if !tuner.state().needs_final_measurement() && runner.keeper.store.is_saved() {
-        runner.keeper.store.journal.forget_since(journal_length);
+    if !tuner.state().needs_final_measurement() && runner.monitor.store.is_saved() {
+        runner.monitor.store.journal.forget_since(journal_length);
     }
     Ok(())
 }
 
 /// A generation that time cuts off is news only if it is all that this start has done.
-fn note_unfinished_generation(keeper: &mut Keeper) {
-    let generation = keeper.store.checkpoint.generation();
-    if generation == keeper.generations.start {
-        let games = counted(keeper.games_ahead, "game");
-        keeper.note(format!(
+fn note_unfinished_generation(monitor: &mut Monitor) {
+    let generation = monitor.store.checkpoint.generation();
+    if generation == monitor.generations.start {
+        let games = counted(monitor.games_ahead, "game");
+        monitor.note(format!(
             "there was no time to finish generation {}: more time goes on from its {games}",
             generation + 1
         ));
     }
 }
 
-fn begin(keeper: &mut Keeper, is_new: bool, mut notes: Vec<String>) -> Result<()> {
-    keeper.pass_on_warnings();
-    keeper.store.begin()?;
-    let announcement = announcement(keeper, is_new);
-    keeper.watcher.say(&announcement);
+fn begin(monitor: &mut Monitor, is_new: bool, mut notes: Vec<String>) -> Result<()> {
+    monitor.pass_on_warnings();
+    monitor.store.begin()?;
+    let announcement = announcement(monitor, is_new);
+    monitor.watcher.say(&announcement);
 
-    let experiment = keeper.store.experiment();
+    let experiment = monitor.store.experiment();
     if let Some(rung) = experiment.rungs().first().filter(|_| is_new) {
         let switch = if experiment.ladder.is_none() { " (`ladder = []` under [search] skips this)" } else { "" };
         notes.push(format!(
@@ -155,21 +155,21 @@ fn begin(keeper: &mut Keeper, is_new: bool, mut notes: Vec<String>) -> Result<()
         ));
     }
     let startup =
-        Startup::new(keeper.generations.start, &keeper.store.checkpoint.fingerprint, experiment.parent.clone());
-    keeper.store.log(if is_new { Event::Start(startup) } else { Event::Resume(startup) });
-    notes.into_iter().for_each(|note| keeper.note(note));
-    keeper.store.write_best()?;
-    keeper.keep_up(true)?;
-    keeper.store.write_report(true)
+        Startup::new(monitor.generations.start, &monitor.store.checkpoint.fingerprint, experiment.parent.clone());
+    monitor.store.log(if is_new { Event::Start(startup) } else { Event::Resume(startup) });
+    notes.into_iter().for_each(|note| monitor.note(note));
+    monitor.store.write_best()?;
+    monitor.keep_up(true)?;
+    monitor.store.write_report(true)
 }
 
-fn announcement(keeper: &Keeper, is_new: bool) -> String {
-    let Experiment { subject, method, tuned, stop, .. } = keeper.store.experiment();
+fn announcement(monitor: &Monitor, is_new: bool) -> String {
+    let Experiment { subject, method, tuned, stop, .. } = monitor.store.experiment();
     let generations = stop.generations.map(|last| format!("up to generation {}", readable(last as f64)));
     let time =
-        Some(keeper.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
+        Some(monitor.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
     let limits = generations.into_iter().chain(time).collect::<Vec<_>>().join(" or ");
-    let place = keeper.store.folder().path().display();
+    let place = monitor.store.folder().path().display();
     if is_new {
         format!(
             "Tuning {} of {subject} with {} {limits}, in {place}.",
@@ -177,14 +177,14 @@ fn announcement(keeper: &Keeper, is_new: bool) -> String {
             method.name()
         )
     } else {
-        format!("Going on with {place} from generation {}, {limits}.", keeper.generations.start)
+        format!("Going on with {place} from generation {}, {limits}.", monitor.generations.start)
     }
 }
 
-fn end_with(mut keeper: Keeper, tuned: Result<(), Halt>) -> Result<Conclusion> {
+fn end_with(mut monitor: Monitor, tuned: Result<(), Halt>) -> Result<Conclusion> {
     let error = match tuned {
         Ok(()) | Err(Halt::OutOfTime) => None,
-        Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, keeper.store.experiment())),
+        Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, monitor.store.experiment())),
         Err(Halt::Failed(error)) => Some(error),
     };
     let failure = error.clone().filter(|error| error.cause() != Cause::Interrupted);
@@ -192,21 +192,21 @@ fn end_with(mut keeper: Keeper, tuned: Result<(), Halt>) -> Result<Conclusion> {
         (None, _) => Reason::Finished,
         (_, None) => Reason::Interrupted,
         (_, Some(failure)) => {
-            keeper.log_note(failure.headline());
+            monitor.log_note(failure.headline());
             Reason::Failed
         }
     };
 
-    let allowed = keeper.store.experiment().stop.after.map_or(0.0, |after| after.as_secs_f64());
-    let checkpoint = &mut keeper.store.checkpoint;
+    let allowed = monitor.store.experiment().stop.after.map_or(0.0, |after| after.as_secs_f64());
+    let checkpoint = &mut monitor.store.checkpoint;
     checkpoint.finished_within = (reason == Reason::Finished).then_some(allowed);
-    checkpoint.counters.seconds = keeper.time.worked();
+    checkpoint.counters.seconds = monitor.time.worked();
     let ending =
         Ending { generation: checkpoint.generation(), counters: checkpoint.counters, time: event::now(), reason };
-    keeper.store.log(Event::Stop(ending));
-    let closed = keeper.store.close();
-    keeper.pass_on_warnings();
+    monitor.store.log(Event::Stop(ending));
+    let closed = monitor.store.close();
+    monitor.pass_on_warnings();
     // The first failure is the one to tell. On a full disk saving fails too, and the last checkpoint stands.
     failure.map_or(closed, Err)?;
-    Ok(Conclusion { view: keeper.store.view(false), was_finished: false })
+    Ok(Conclusion { view: monitor.store.view(false), was_finished: false })
 }

@@ -25,8 +25,10 @@ pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
     if let Some(board) = from_hex(text.trim(), notation) {
         return Ok(board);
     }
+    // IPython shows a board as it was typed, and then again.
+    let text = text.rfind("Out[").map_or(&*text, |output| &text[output..]);
     let json = out_of_json(text.trim());
-    let lines = one_row_a_line(json.as_ref().unwrap_or(&text));
+    let lines = one_row_a_line(json.as_deref().unwrap_or(text));
     find_cells(&lines).and_then(|cells| read_cells(&cells, notation)).map_err(|error| match json {
         _ if is_garbled(typed) => error.help(SAVE_AS_UTF8),
         None if typed.contains("\":") => {
@@ -271,6 +273,7 @@ mod tests {
             ";;2;4;;\n;;;16;8;\n;;;;128;2\n;;4;32;512;2048",
             "   0   1    2     3\n0  2   4    0     0\n1  0  16    8     0\n2  0   0  128     2\n3  4  32  512  2048",
             ",0,1,2,3\n0,2,4,0,0\n1,0,16,8,0\n2,0,0,128,2\n3,4,32,512,2048",
+            "In [2]: np.array([[2,4,0,0],[0,16,8,0],[0,0,128,2],[4,32,512,2048]])\nOut[2]:\narray([[2, 4, 0, 0],\n [0, 16, 8, 0],\n [0, 0, 128, 2],\n [4, 32, 512, 2048]])",
             "In [4]: b\nOut[4]:\narray([[2, 4, 0, 0],\n [0, 16, 8, 0],\n [0, 0, 128, 2],\n [4, 32, 512, 2048]])",
         ] {
             assert_eq!(

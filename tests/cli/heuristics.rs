@@ -172,8 +172,9 @@ fn in_tuning_only_the_candidate_that_raises_fails() {
     sandbox.write("e.toml", format!("[player]\nkind = 'greedy'\n[heuristic]\nfile = 'root.py'\n{parameters}"));
     let warnings = sandbox.expect(0, "tune e.toml --generations 5").1;
     assert_eq!(warnings.matches("math domain error").count(), 1);
-    let note = sandbox.events("runs/e", "note")[2]["message"].as_str().unwrap().to_owned();
-    assert_has(&note, &["failed, and ranked last", "root.py:11:", "heuristic.CORNER_WEIGHT = -"]);
+    let log = sandbox.read("runs/e/log.jsonl");
+    let note = log.lines().find(|line| line.contains("math domain error")).unwrap();
+    assert_has(note, &["failed, and ranked last", "root.py:11:", "heuristic.CORNER_WEIGHT = -"]);
 }
 
 #[test]

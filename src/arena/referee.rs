@@ -1,103 +1,180 @@
-//! Plays one game, whole or from a saved position.
+//! Has one player play its games, whole or from saved positions, and times them.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use engine::cancel::Cancel;
-use engine::game::{Board, Game};
-use engine::player::Strategy;
+use engine::game::Board;
+use engine::player::{Ending, Limits, Playthrough, Strategy};
 use tuner::{Fixture, Outcome, Position};
 
 use super::{Batch, Progress};
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
 /// the slowest move is exact above it and an upper bound below.
-const STRETCH: Duration = Duration::from_micros(8);
+const STRETCH: Duration = Duration::from_micros(16);
+const MAX_MOVES_A_STRETCH: u32 = 64;
 
 /// How often a game tells its progress. It does so when the clock is read anyway, and a quick game never does.
 const TELL_EVERY: Duration = Duration::from_millis(250);
 
-/// `None` if the game was cancelled. `tell` hears how far it has come now and then, and when it is cancelled.
-pub fn play_game(
-    player: &mut dyn Strategy,
-    batch: &Batch,
+pub struct Referee {
+    player: Box<dyn Strategy>,
+    /// The games under way, the oldest first, and an account for each.
+    games: Vec<Playthrough>,
+    accounts: Vec<Account>,
+    moves_a_stretch: u32,
+}
+
+struct Account {
+    /// The game's place in its batch.
     index: usize,
-    cancel: &Cancel,
-    tell: &dyn Fn(Progress),
-) -> Option<Outcome> {
-    let began = ThreadTime::now();
-    let Fixture { seed, drill, .. } = batch.games[index];
-    let mut game = drill.map_or_else(|| Game::new(seed.0), |drill| Game::resume(Board::from_ranks(drill.from.0), seed));
-    let (last_move, mut nodes) = (drill.map_or(u32::MAX, |drill| drill.moves), 0);
-    let (rewind, mut recent, mut died) = (batch.rewind.filter(|_| drill.is_none()), VecDeque::new(), false);
-    let (mut clock, mut slowest, mut stretch, mut next_reading) = (Instant::now(), Duration::ZERO, 1, 1);
-    let mut untold = Duration::ZERO;
-    let mut fault = None;
-    player.begin_game(seed);
-    while game.moves() < last_move && batch.stop_at.is_none_or(|rank| game.board().top_rank() < rank) {
-        let decision = player.choose(game.board(), cancel);
-        if cancel.requested() {
-            tell(Progress::of(&game));
-            return None;
+    cpu_seconds: f64,
+    /// The moves that `cpu_seconds` covers.
+    moves: u32,
+    slowest: Duration,
+}
+
+impl Referee {
+    pub fn new(player: Box<dyn Strategy>) -> Self {
+        Self { player, games: Vec::new(), accounts: Vec::new(), moves_a_stretch: 1 }
+    }
+
+    pub fn games_at_once(&self) -> usize {
+        self.player.games_at_once()
+    }
+
+    pub fn under_way(&self) -> usize {
+        self.games.len()
+    }
+
+    /// The place in its batch of the game that began first.
+    pub fn oldest(&self) -> Option<usize> {
+        self.accounts.first().map(|account| account.index)
+    }
+
+    /// Fewer than [`Referee::games_at_once`] must be under way.
+    pub fn begin(&mut self, batch: &Batch, index: usize) {
+        let Fixture { seed, drill, .. } = batch.games[index];
+        let start = drill.map(|drill| Board::from_ranks(drill.from.0));
+        let limits = Limits { moves: drill.map(|drill| drill.moves), tile: batch.stop_at };
+        let rewind = batch.rewind.filter(|_| drill.is_none()).map_or(0, |rewind| rewind.max(1));
+        if self.games.is_empty() {
+            self.moves_a_stretch = 1;
         }
-        if decision.fault.is_some() {
-            fault = decision.fault;
-            break;
-        }
-        let Some(direction) = decision.direction else {
-            died = true;
-            break;
-        };
-        if let Some(rewind) = rewind {
-            if recent.len() >= rewind as usize {
-                recent.pop_front();
-            }
-            recent.push_back(game.board());
-        }
-        let moved = game.play(direction);
-        assert!(moved, "a player chooses only legal moves");
-        nodes += decision.nodes;
-        if game.moves() == next_reading {
+        self.games.push(Playthrough::new(seed, start, limits, rewind));
+        self.accounts.push(Account { index, cpu_seconds: 0.0, moves: 0, slowest: Duration::ZERO });
+    }
+
+    /// Plays on until a game has ended, or until it is cancelled. Games are named by their place in the batch.
+    pub fn play(&mut self, cancel: &Cancel, tell: &dyn Fn(usize, Progress), finish: &mut dyn FnMut(usize, Outcome)) {
+        let began = ThreadTime::now();
+        let mut clock = Instant::now();
+        let mut untold = Duration::ZERO;
+        while !Playthrough::any_has_ended(&self.games) && !cancel.requested() {
+            self.player.advance(&mut self.games, self.moves_a_stretch, cancel);
             let now = Instant::now();
             let taken = now - std::mem::replace(&mut clock, now);
-            slowest = slowest.max(taken);
-            // A forced move is quick for any player, so one quick move is no reason to stretch.
-            let all_quick = slowest < 100 * STRETCH && game.moves() > 8;
-            stretch = if taken < STRETCH && all_quick { (stretch + 1).min(16) } else { (stretch / 2).max(1) };
-            next_reading += stretch;
+            self.note_stretch(taken);
             untold += taken;
             if untold >= TELL_EVERY {
                 untold = Duration::ZERO;
-                tell(Progress::of(&game));
+                self.tell_progress(tell);
             }
         }
+        self.share_out(began.elapsed());
+        while let Some(place) = self.games.iter().position(|game| game.ending().is_some()) {
+            let account = self.accounts.remove(place);
+            finish(account.index, outcome(&self.games.remove(place), &account));
+        }
     }
-    Some(Outcome {
+
+    pub fn tell_progress(&self, tell: &dyn Fn(usize, Progress)) {
+        for (game, account) in self.games.iter().zip(&self.accounts) {
+            tell(account.index, Progress::of(game.game()));
+        }
+    }
+
+    fn note_stretch(&mut self, taken: Duration) {
+        // The newest game has seen the fewest stretches, so if this one is not its slowest, it is no game's.
+        let newest = self.accounts.len() - 1;
+        if taken > self.accounts[newest].slowest {
+            self.accounts.iter_mut().for_each(|account| account.slowest = account.slowest.max(taken));
+        }
+        // A forced move is quick for any player, so one quick move is no reason to stretch.
+        let all_quick = self.accounts[newest].slowest < 50 * STRETCH && self.games[0].game().moves() > 8;
+        self.moves_a_stretch = if taken < STRETCH && all_quick {
+            (self.moves_a_stretch + 1).min(MAX_MOVES_A_STRETCH)
+        } else {
+            (self.moves_a_stretch / 2).max(1)
+        };
+    }
+
+    /// Games that were played together share their time by their moves, and finding none to make counts as one.
+    fn share_out(&mut self, cpu_time: Duration) {
+        let turns = |game: &Playthrough| game.game().moves() + u32::from(game.ending().is_some());
+        let all: u32 = self.games.iter().zip(&self.accounts).map(|(game, account)| turns(game) - account.moves).sum();
+        let seconds_a_turn = cpu_time.as_secs_f64() / f64::from(all.max(1));
+        for (game, account) in self.games.iter().zip(&mut self.accounts) {
+            account.cpu_seconds += seconds_a_turn * f64::from(turns(game) - account.moves);
+            account.moves = turns(game);
+        }
+    }
+}
+
+fn outcome(played: &Playthrough, account: &Account) -> Outcome {
+    let game = played.game();
+    let position = |board: Board| Position(board.ranks());
+    Outcome {
         score: game.score().into(),
         moves: game.moves(),
         top: game.board().top_rank(),
-        nodes,
-        cpu_seconds: began.elapsed().as_secs_f64(),
-        slowest_move_seconds: slowest.as_secs_f64(),
-        rewound: recent.pop_front().filter(|_| died).map(|board| Position(board.ranks())),
-        fault: fault.map(|board| Position(board.ranks())),
-    })
+        nodes: played.nodes(),
+        cpu_seconds: account.cpu_seconds,
+        slowest_move_seconds: account.slowest.as_secs_f64(),
+        rewound: played.rewound().filter(|_| played.ending() == Some(Ending::Died)).map(position),
+        fault: if let Some(Ending::Fault(board)) = played.ending() { Some(position(board)) } else { None },
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use base::seed::Seed;
+    use engine::game::Game;
     use tuner::Drill;
 
     use super::*;
     use crate::player::Choice;
 
+    fn referee(player: &str) -> Referee {
+        Referee::new(crate::player::build(&Choice::contender(player).unwrap().resolve().unwrap().spec, 1))
+    }
+
+    /// All at once, in the order in which they end.
+    fn play_all(referee: &mut Referee, batch: &Batch) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        (0..batch.games.len()).for_each(|index| referee.begin(batch, index));
+        while referee.under_way() > 0 {
+            referee.play(&Cancel::default(), &|_, _| {}, &mut |_, outcome| outcomes.push(outcome));
+        }
+        outcomes
+    }
+
     fn play(drill: Option<Drill>, rewind: u32) -> Outcome {
-        let mut player = crate::player::build(&Choice::contender("greedy").unwrap().resolve().unwrap().spec, 1);
         let games = vec![Fixture { side: 0, seed: Seed(5), drill }];
-        let batch = Batch { games, rewind: Some(rewind), ..Batch::default() };
-        play_game(player.as_mut(), &batch, 0, &Cancel::default(), &|_| {}).unwrap()
+        play_all(&mut referee("greedy"), &Batch { games, rewind: Some(rewind), ..Batch::default() })[0]
+    }
+
+    #[test]
+    fn games_that_are_played_together_share_their_time_by_their_moves() {
+        let games = (0..8).map(|seed| Fixture { side: 0, seed: Seed(seed), drill: None }).collect();
+        let mut referee = referee("alphabeta-2");
+        let began = ThreadTime::now();
+        let outcomes = play_all(&mut referee, &Batch { games, ..Batch::default() });
+        let in_all = began.elapsed().as_secs_f64();
+        let in_games: f64 = outcomes.iter().map(|outcome| outcome.cpu_seconds).sum();
+        assert!(in_all / 2.0 < in_games && in_games <= in_all, "{in_games} {in_all}");
+        assert!(0.0 < outcomes[0].cpu_seconds && outcomes[0].cpu_seconds < outcomes[7].cpu_seconds);
     }
 
     #[test]

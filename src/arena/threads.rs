@@ -2,10 +2,9 @@
 
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
-use engine::player::Strategy;
 use tuner::Outcome;
 
-use super::referee::play_game;
+use super::referee::Referee;
 use super::workers::Workers;
 use super::{Arena, Batch, Contestant, Progress, Update};
 
@@ -26,46 +25,92 @@ impl Threads {
     /// Plays the batch on the calling thread. Gives only the first games if it is cancelled.
     #[cfg(feature = "python")]
     pub fn play_here(batch: &Batch, cancel: &Cancel) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        play_games(batch, 0..batch.games.len(), cancel, |_, _| {}, |_, outcome| outcomes.push(outcome))?;
-        Ok(outcomes)
+        let mut outcomes = vec![None; batch.games.len()];
+        let mut finish = |game: usize, outcome| outcomes[game] = Some(outcome);
+        Seat::new(batch, usize::MAX, cancel, &|_, _| {}, &mut finish).play(0..batch.games.len())?;
+        Ok(outcomes.into_iter().map_while(|outcome| outcome).collect())
     }
 }
 
 impl Arena for Threads {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
-        // With more sides a thread takes many games of one at a time, so that it builds that player once.
-        let claim = if batch.sides.len() <= KEPT_PLAYERS { 1 } else { usize::MAX };
+        // Where a side's games follow each other, a thread takes many at a time, so that few threads build that player.
+        let claim = if batch.sides.len() > 1 { usize::MAX } else { 1 };
+        let fair_share = (batch.games.len() / self.0.threads()).max(1);
         self.0.run(batch, report, |job| {
-            let games = std::iter::from_fn(|| job.claim(claim)).flatten();
             let tell = |game, progress| job.tell(game, progress);
-            play_games(batch, games, &job.cancel, tell, |game, outcome| job.finish(game, outcome))
+            let mut finish = |game, outcome| job.finish(game, outcome);
+            let games = std::iter::from_fn(|| job.claim(claim)).flatten();
+            Seat::new(batch, fair_share, &job.cancel, &tell, &mut finish).play(games)
         })
     }
 }
 
-fn play_games(
-    batch: &Batch,
-    games: impl Iterator<Item = usize>,
-    cancel: &Cancel,
-    tell: impl Fn(usize, Progress),
-    mut finish: impl FnMut(usize, Outcome),
-) -> Result<()> {
-    let kept = if batch.sides.len() <= KEPT_PLAYERS { KEPT_PLAYERS } else { 1 };
-    let mut players: Vec<(usize, Box<dyn Strategy>)> = Vec::new();
-    for game in games {
-        let side = batch.games[game].side;
-        let Some(Contestant::BuiltIn(spec)) = batch.sides.get(side) else {
+/// One thread's part of a batch.
+struct Seat<'a> {
+    batch: &'a Batch,
+    /// It begins no more games at once than this, so that other threads get some.
+    fair_share: usize,
+    cancel: &'a Cancel,
+    tell: &'a dyn Fn(usize, Progress),
+    finish: &'a mut dyn FnMut(usize, Outcome),
+    /// Each with its side.
+    referees: Vec<(usize, Referee)>,
+}
+
+impl<'a> Seat<'a> {
+    fn new(
+        batch: &'a Batch,
+        fair_share: usize,
+        cancel: &'a Cancel,
+        tell: &'a dyn Fn(usize, Progress),
+        finish: &'a mut dyn FnMut(usize, Outcome),
+    ) -> Self {
+        Self { batch, fair_share, cancel, tell, finish, referees: Vec::new() }
+    }
+
+    fn play(mut self, games: impl Iterator<Item = usize>) -> Result<()> {
+        for game in games {
+            let batch = self.batch;
+            self.referee_for(batch.games[game].side)?.begin(batch, game);
+            while self.is_full() && self.play_oldest() {}
+            if self.cancel.requested() {
+                break;
+            }
+        }
+        while self.play_oldest() {}
+        // Any game that is still under way was cancelled.
+        self.referees.iter().for_each(|(_, referee)| referee.tell_progress(self.tell));
+        Ok(())
+    }
+
+    fn referee_for(&mut self, side: usize) -> Result<&mut Referee> {
+        if let Some(place) = self.referees.iter().position(|(own, _)| *own == side) {
+            return Ok(&mut self.referees[place].1);
+        }
+        let Some(Contestant::BuiltIn(spec)) = self.batch.sides.get(side) else {
             return Err(Error::failure("an outside program cannot be played as a built-in player"));
         };
-        let index = players.iter().position(|(built, _)| *built == side).unwrap_or_else(|| {
-            players.truncate(kept - 1);
-            players.push((side, crate::player::build(spec, 1)));
-            players.len() - 1
-        });
-        let player = players[index].1.as_mut();
-        let Some(outcome) = play_game(player, batch, game, cancel, &|progress| tell(game, progress)) else { break };
-        finish(game, outcome);
+        if self.batch.sides.len() > KEPT_PLAYERS {
+            while self.play_oldest() {}
+            self.referees.clear();
+        }
+        self.referees.push((side, Referee::new(crate::player::build(spec, 1))));
+        Ok(&mut self.referees.last_mut().expect("one was just added").1)
     }
-    Ok(())
+
+    /// Whether it has as many games under way as any of their players takes.
+    fn is_full(&self) -> bool {
+        let busy = self.referees.iter().map(|(_, referee)| referee).filter(|referee| referee.under_way() > 0);
+        let most = busy.clone().map(Referee::games_at_once).fold(self.fair_share, usize::min);
+        busy.map(Referee::under_way).sum::<usize>() >= most
+    }
+
+    /// Lets the player with the oldest game play until one of its games ends. `false` if there is nothing more to do.
+    fn play_oldest(&mut self) -> bool {
+        let busy = self.referees.iter_mut().filter_map(|(_, referee)| Some((referee.oldest()?, referee)));
+        let Some((_, referee)) = busy.min_by_key(|(oldest, _)| *oldest) else { return false };
+        referee.play(self.cancel, self.tell, self.finish);
+        !self.cancel.requested()
+    }
 }

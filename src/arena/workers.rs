@@ -66,6 +66,10 @@ impl Workers {
         })
     }
 
+    pub fn threads(&self) -> usize {
+        self.0.current_num_threads()
+    }
+
     /// Runs `work` on every thread. The first failure cancels the others.
     pub fn run(
         &self,
@@ -73,8 +77,7 @@ impl Workers {
         report: &mut dyn FnMut(Update) -> bool,
         work: impl Fn(&Job) -> Result<()> + Sync,
     ) -> Result<()> {
-        let job =
-            Job { batch, threads: self.0.current_num_threads(), queue: Mutex::default(), cancel: Cancel::default() };
+        let job = Job { batch, threads: self.threads(), queue: Mutex::default(), cancel: Cancel::default() };
         // Nothing is ever sent: the channel closes when the last worker ends, and a finished game wakes no one.
         let (working, all_done) = mpsc::channel::<()>();
         self.0.in_place_scope(|scope| {

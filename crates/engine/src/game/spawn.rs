@@ -72,7 +72,8 @@ impl Spawns {
     #[inline]
     pub fn on_empty(nibbles: u64) -> Self {
         let pairs = nibbles | nibbles >> 2;
-        Self((!(pairs | pairs >> 1) & FIRST_BITS) * 3)
+        let twos = !(pairs | pairs >> 1) & FIRST_BITS;
+        Self(twos | twos << 1)
     }
 
     /// The 2s alone: one spawn a cell.
@@ -96,6 +97,12 @@ impl Spawns {
     #[inline]
     pub fn bits(self) -> u64 {
         self.0
+    }
+
+    /// As it is, or with rows and columns swapped.
+    #[inline]
+    pub fn facing(self, vertical: bool) -> Self {
+        Self(super::nibbles::facing(self.0, vertical))
     }
 
     /// `spawn` if the set holds it, or else the next one after it, going round.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Value;
+use super::{Successors, Value};
 use crate::game::{Board, Direction, Spawn, Spawns};
 
 /// A kind of evaluation, as a search sees it.
@@ -34,7 +34,7 @@ pub struct Units {
     pub largest_death: Option<f64>,
 }
 
-pub trait Position: Copy {
+pub trait Position: Copy + Default {
     fn board(self) -> Board;
     fn spawns(self) -> Spawns;
     fn with(self, spawn: Spawn) -> Self;
@@ -84,6 +84,45 @@ pub trait Kernel: Copy {
             #[inline(always)]
             |two, values| each(two, better_of(along_rows[two.cell()], values)),
         );
+    }
+
+    /// [`Kernel::slides`] of many boards, each given with its place in the list.
+    #[inline(always)]
+    fn slides_of_all(
+        self,
+        boards: &[Self::Position],
+        mut each: impl FnMut(usize, [Self::Position; 4], [Self::Value; 4]),
+    ) {
+        for (index, &board) in boards.iter().enumerate() {
+            let (after, evaluations) = self.slides(board);
+            each(index, after, evaluations);
+        }
+    }
+
+    /// Folds the [`Kernel::best_replies`] of each board into its entry of `results`. A board without a reply is worth
+    /// what `dead` says.
+    #[inline(always)]
+    fn fold_best_replies<A: Copy>(
+        self,
+        boards: &[Self::Position],
+        results: &mut [A],
+        dead: impl Fn(Self::Position) -> Self::Value + Copy,
+        step: impl Fn(A, Spawn, [Self::Value; 2]) -> A + Copy,
+    ) {
+        for (&board, result) in boards.iter().zip(results) {
+            let or_dead = |best, spawn| if best == Value::ILLEGAL { dead(board.with(spawn)) } else { best };
+            self.best_replies(board, |two, [after_two, after_four]| {
+                *result = step(*result, two, [or_dead(after_two, two), or_dead(after_four, two.as_four())]);
+            });
+        }
+    }
+
+    /// Whether searches gain by taking their last two moves through [`Kernel::successors`]. Points are lost that way.
+    const LISTS_SUCCESSORS: bool = false;
+
+    /// Fills in an empty list.
+    fn successors(self, position: Self::Position, successors: &mut Successors<Self>) {
+        successors.fill_plainly(self, position);
     }
 
     /// The points of a slide, if the evaluation counts them. The evaluations of slides hold them already.

@@ -1,8 +1,6 @@
 //! Evaluations: the built-in terms with their parameters, functions, and the kernels that searches reach them through.
 
 mod after_spawn;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod evaluation;
 pub mod formula;
 pub(crate) mod function;
@@ -10,16 +8,16 @@ mod kernel;
 mod line;
 mod packed;
 pub mod parameters;
+mod successors;
 mod terms;
 mod value;
 
 pub(crate) use after_spawn::{AfterSpawn, NewTile};
-#[cfg(target_arch = "x86_64")]
-use avx2::Vector;
 pub use evaluation::Evaluation;
 pub use function::Function;
 pub(crate) use kernel::{Evaluator, Kernel, KernelTask, Plain, Position, Units, better_of};
-use packed::Packed;
+pub(crate) use packed::{Packed, Portable};
+pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;
 pub(crate) use value::{Real, Value};
 
@@ -29,8 +27,6 @@ pub const MAX_DEPTH: u8 = 32;
 /// Builds the tables that all players share. Else their first use does, which takes some milliseconds.
 pub fn build_shared_tables() {
     crate::game::nibbles::tables();
-    #[cfg(target_arch = "x86_64")]
-    avx2::build_table();
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use base::parameter::Values;
 
 use super::line::LineTerms;
 use super::parameters::MAX_IN_CORNER;
-use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, Packed, Plain, Units};
+use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, Packed, Plain, Portable, Units};
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
 
@@ -64,7 +64,7 @@ impl Function for Terms {
     }
 
     fn values(&self, boards: &[u64], values: &mut [f64]) {
-        let kernel = Packed::new(self);
+        let kernel = Packed::new(self, Portable);
         for (value, &board) in values.iter_mut().zip(boards) {
             *value = self.in_user_units(kernel.evaluate(board));
         }
@@ -92,8 +92,8 @@ impl Evaluator for Terms {
         };
         #[cfg(target_arch = "x86_64")]
         if let Some(proof) = crate::cpu::Avx2::detect() {
-            return (task.run(super::Vector::new(Packed::new(self), proof), nibbles), None);
+            return (task.run(Packed::new(self, proof), nibbles), None);
         }
-        (task.run(Packed::new(self), nibbles), None)
+        (task.run(Packed::new(self, Portable), nibbles), None)
     }
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::parameters::*;
 use super::*;
-use crate::game::{Board, arbitrary};
+use crate::game::{Board, Spawns, arbitrary};
 
 /// Each parameter left out, ordinary, or at an end of its range.
 pub fn any_weights() -> impl Strategy<Value = Values> {
@@ -37,10 +37,10 @@ proptest! {
         let terms = Terms::new(&weights);
         let evaluate = |board| terms.evaluate(board);
         for board in boards {
-            assert_matches_plain(Packed::new(&terms), Plain::new(&evaluate), board);
+            assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), board);
             #[cfg(target_arch = "x86_64")]
             if let Some(proof) = crate::cpu::Avx2::detect() {
-                assert_matches_plain(Vector::new(Packed::new(&terms), proof), Plain::new(&evaluate), board);
+                assert_matches_plain(Packed::new(&terms, proof), Plain::new(&evaluate), board);
             }
         }
     }
@@ -61,6 +61,62 @@ pub fn assert_matches_plain<V: Value>(kernel: impl Kernel<Position = u64, Value 
     kernel.best_replies(nibbles, |two, values| fast.push((two, values)));
     plain.best_replies(board, |two, values| slow.push((two, values)));
     assert_eq!(fast, slow);
+
+    let some_cells = board.spawns().filter(|spawn| nibbles >> spawn.cell() & 1 == 0);
+    let some_cells = some_cells.fold(Spawns::default(), |mut cells, spawn| {
+        cells.insert_if(true, spawn);
+        cells
+    });
+    for vertical in [false, true] {
+        let (mut fast, mut slow) = (Vec::new(), Vec::new());
+        kernel.replies(nibbles, vertical, some_cells, |two, values| fast.push((two, values)));
+        plain.replies(board, vertical, some_cells, |two, values| slow.push((two, values)));
+        assert_eq!(fast, slow);
+    }
+    assert_eq!(successors(kernel, nibbles), successors(plain, board));
+}
+
+/// What each spawn leads to, and all that is reached.
+fn successors<K: Kernel>(kernel: K, board: K::Position) -> Vec<Option<(Board, K::Value)>> {
+    let mut list = Successors::new();
+    kernel.successors(board, &mut list);
+    let found = |successor: usize| Some((list.boards.get(successor)?.board(), list.evaluations[successor]));
+    let mut reached: Vec<_> = list.reached.map(found).collect();
+    reached.sort_by_key(|found| found.map(|(board, _)| board.bits()));
+    board.spawns().flat_map(|spawn| list.after(spawn)).map(found).chain(reached).collect()
+}
+
+type Slides = (usize, [Board; 4], [i64; 4]);
+
+/// All that a kernel says about many boards at once: their slides, and a hash of their replies.
+fn in_bulk<K: Kernel<Value = i64>>(kernel: K, boards: &[K::Position]) -> Vec<(Slides, u64)> {
+    let mut slides = Vec::new();
+    kernel.slides_of_all(boards, |index, after, values| slides.push((index, after.map(Position::board), values)));
+    let mut hashes = vec![0; boards.len()];
+    let dead = |board: K::Position| board.board().bits().0 as i64;
+    kernel.fold_best_replies(boards, &mut hashes, dead, |hash, two, [after_two, after_four]| {
+        [two.code().into(), after_two as u64, after_four as u64].into_iter().fold(hash, base::seed::mix)
+    });
+    slides.into_iter().zip(hashes).collect()
+}
+
+#[test]
+fn many_boards_at_once_get_what_each_gets_from_the_plain_kernel() {
+    proptest!(arbitrary::seeded(30), |(weights in any_weights(), boards in prop::collection::vec(arbitrary::board(), 0..80))| {
+        let terms = Terms::new(&weights);
+        // These have the most gaps that a board can have.
+        let chequered = [0x1010_0101_1010_0101; 9];
+        let nibbles: Vec<u64> = chequered.into_iter().chain(boards.iter().filter_map(|board| board.as_nibbles(1))).collect();
+        let boards: Vec<Board> = nibbles.iter().copied().map(Board::from_nibbles).collect();
+        let evaluate = |board| terms.evaluate(board);
+        let plain = in_bulk(Plain::new(&evaluate), &boards);
+        assert_eq!(in_bulk(Packed::new(&terms, Portable), &nibbles), plain);
+        assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), boards[0]);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            assert_eq!(in_bulk(Packed::new(&terms, proof), &nibbles), plain);
+        }
+    });
 }
 
 #[test]

@@ -5,7 +5,8 @@
 
 use super::search::{Search, Worst};
 use super::transpositions::Entry;
-use crate::game::Spawns;
+use super::two_moves;
+use crate::game::{Spawn, Spawns};
 use crate::heuristic::{Kernel, Position, Value, better_of};
 
 /// The player's turn: the best of its moves, trying first the one that looks best.
@@ -55,10 +56,11 @@ pub fn adversary_outlined<K: Kernel>(
     after: K::Position,
     left: u8,
     alpha: K::Value,
+    beta: K::Value,
 ) -> K::Value {
     search.kernel.enter(
         #[inline(always)]
-        || adversary(search, after, left, alpha, Value::INFINITE),
+        || adversary(search, after, left, alpha, beta),
     )
 }
 
@@ -82,22 +84,12 @@ fn worst_spawn<K: Kernel>(
         killer = known.worst;
     }
 
-    let mut others = after.spawns();
-    let first = others.nearest(killer);
-    others.remove(first);
-    let mut worst = Worst { spawn: first, value: K::Value::INFINITE };
-    for spawn in std::iter::once(first).chain(others.starting_at(search.first_spawn)) {
-        if search.meter.must_stop() {
-            return Value::ZERO;
-        }
-        let value = player(search, after.with(spawn), left, alpha, beta.min(worst.value));
-        if value < worst.value {
-            worst = Worst { spawn, value };
-            if value <= alpha {
-                break;
-            }
-        }
-    }
+    let first = after.spawns().nearest(killer);
+    let worst = if K::LISTS_SUCCESSORS && left == 2 && !search.has_node_budget {
+        two_moves::worst_spawn(search, after, first, alpha, beta)
+    } else {
+        try_spawns(search, after, first, left, alpha, beta)
+    };
 
     if !search.meter.stopped {
         search.killers[usize::from(left) % 64] = worst.spawn;
@@ -106,6 +98,30 @@ fn worst_spawn<K: Kernel>(
     let high = if worst.value >= beta { K::Value::INFINITE } else { worst.value };
     search.remember(after, Entry { left, low, high, worst: worst.spawn });
     worst.value
+}
+
+#[inline(always)]
+fn try_spawns<K: Kernel>(
+    search: &mut Search<K>,
+    after: K::Position,
+    first: Spawn,
+    left: u8,
+    alpha: K::Value,
+    beta: K::Value,
+) -> Worst<K::Value> {
+    let mut others = after.spawns();
+    others.remove(first);
+    let mut worst = Worst { spawn: first, value: K::Value::INFINITE };
+    for spawn in std::iter::once(first).chain(others.starting_at(search.first_spawn)) {
+        if search.meter.must_stop() {
+            return Worst { spawn, value: Value::ZERO };
+        }
+        worst.take_if_lower(spawn, player(search, after.with(spawn), left, alpha, beta.min(worst.value)));
+        if worst.value <= alpha {
+            break;
+        }
+    }
+    worst
 }
 
 /// The last spawn, which is nearly all of the work. The killer often ends it at once. If not, the axis that answered

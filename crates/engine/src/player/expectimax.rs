@@ -2,12 +2,13 @@
 
 use base::parameter::Values;
 
+use super::last_layer::{self, Average};
 use super::moves::Move;
 use super::search::Search;
 use super::settings::{CUTOFF, DEPTH_OFFSET};
 use super::transpositions::Entry;
 use crate::game::Board;
-use crate::heuristic::{Kernel, MAX_DEPTH, Position, Value};
+use crate::heuristic::{BySuccessor, Kernel, MAX_DEPTH, Position, Successors, Value};
 
 #[derive(Clone, Copy)]
 pub struct Expectimax {
@@ -62,6 +63,11 @@ impl Expectimax {
                     sum = sum + (after_two.times(9) + after_four);
                 },
             );
+        } else if K::LISTS_SUCCESSORS && left == 2 && self.searches_every_line(search, odds_of_a_tenth) {
+            sum = search.kernel.enter(
+                #[inline(always)]
+                || last_two_moves(search, after),
+            );
         } else {
             for spawn in spawns.starting_at(search.first_spawn) {
                 let odds = odds_of_a_tenth * spawn.tenths() as f64;
@@ -71,6 +77,12 @@ impl Expectimax {
         let average = sum.divided_by(tenths);
         search.remember(after, Entry::exact(left, average));
         average
+    }
+
+    /// Whether the lines below a board can be searched in any order: none is skipped, and none is counted to a budget.
+    #[inline(always)]
+    fn searches_every_line<K: Kernel>(self, search: &Search<K>, odds_of_a_four: f64) -> bool {
+        odds_of_a_four >= self.cutoff && search.scoring.margin(0).is_none() && !search.has_node_budget
     }
 
     #[inline(always)]
@@ -100,6 +112,22 @@ impl Expectimax {
     fn line<K: Kernel>(self, search: &mut Search<K>, slide: Move<K>, left: u8, odds: f64) -> K::Value {
         search.on_path(slide, left) + self.chance(search, slide.after, left, odds)
     }
+}
+
+/// The values after all spawns, each times its tenths, with two moves left. The kernel gets all the lines at once.
+#[inline(always)]
+fn last_two_moves<K: Kernel>(search: &mut Search<K>, after: K::Position) -> K::Value {
+    let successors = &mut Successors::new();
+    last_layer::list_successors(search, after, successors);
+    let lines = &mut BySuccessor::new();
+    last_layer::lines::<K, Average<_>>(search, successors, successors.reached, lines);
+    let mut sum = K::Value::ZERO;
+    for spawn in after.spawns() {
+        let [up, down, left, right] = lines.of(successors.after(spawn));
+        let best = up.max(down).max(left.max(right));
+        sum = sum + search.or_dead(best, after.with(spawn), 2).times(spawn.tenths());
+    }
+    sum
 }
 
 /// The value of a board too unlikely to search, from the best evaluation among its moves.

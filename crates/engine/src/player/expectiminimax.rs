@@ -13,7 +13,7 @@ pub struct Expectiminimax {
 impl Expectiminimax {
     pub fn value<K: Kernel>(self, search: &mut Search<K>, after: K::Position, left: u8, floor: K::Value) -> K::Value {
         if self.layers == 0 {
-            return alphabeta::adversary_outlined(search, after, left, floor);
+            return alphabeta::adversary_outlined(search, after, left, floor, Value::INFINITE);
         }
         search.kernel.enter(
             #[inline(always)]

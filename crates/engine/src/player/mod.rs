@@ -4,13 +4,16 @@ mod algorithm;
 mod alphabeta;
 mod budget;
 mod deepening;
+mod depth_two;
 mod expectimax;
 mod expectiminimax;
 mod kind;
+mod last_layer;
 mod meter;
 mod minimax;
 mod montecarlo;
 mod moves;
+mod playthrough;
 mod random;
 mod root;
 mod scoring;
@@ -21,6 +24,7 @@ mod survival;
 mod textbook;
 mod transpositions;
 mod tree_player;
+mod two_moves;
 mod uct;
 mod user_heuristic;
 mod worst_tile;
@@ -28,6 +32,7 @@ mod worst_tile;
 use base::seed::Seed;
 pub use budget::Budget;
 pub use kind::Kind;
+pub use playthrough::{Ending, Limits, Playthrough};
 pub use spec::PlayerSpec;
 pub use user_heuristic::{HEURISTIC_PREFIX, Heuristic};
 
@@ -43,6 +48,29 @@ pub trait Strategy: Send {
 
     /// The move, with the exact value of every direction.
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation;
+
+    /// How many games [`Strategy::advance`] takes. More than one only if that is faster, and changes none of them.
+    fn games_at_once(&self) -> usize {
+        1
+    }
+
+    /// Makes up to `moves` more moves in each of `games`. A game stays with the player until it has ended.
+    fn advance(&mut self, games: &mut [Playthrough], moves: u32, cancel: &Cancel) {
+        let [game] = games else { panic!("this player has one game at a time") };
+        if game.game().moves() == 0 {
+            self.begin_game(game.seed);
+        }
+        for _ in 0..moves {
+            if game.ending().is_some() {
+                return;
+            }
+            let decision = self.choose(game.game().board(), cancel);
+            if cancel.requested() {
+                return;
+            }
+            game.follow(decision);
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! The four slides of a board, with their evaluations.
 
-use crate::game::Direction;
-use crate::heuristic::{Kernel, Value};
+use crate::game::{Direction, Spawn};
+use crate::heuristic::{Kernel, Position, Successors, Value};
 
 pub struct Moves<K: Kernel> {
     before: K::Position,
@@ -24,8 +24,21 @@ impl<K: Kernel> Moves<K> {
         Self { before, after, evaluations }
     }
 
+    /// Those after one spawn on the board that `successors` follow from.
     #[inline(always)]
-    fn get(&self, index: usize) -> Move<K> {
+    pub fn among(successors: &Successors<K>, board: K::Position, spawn: Spawn) -> Self {
+        let slides = successors.after(spawn);
+        let after = slides.map(|successor| successors.boards.get(successor).copied().unwrap_or_default());
+        Self { before: board.with(spawn), after, evaluations: successors.evaluations.of(slides) }
+    }
+
+    #[inline(always)]
+    pub fn before(&self) -> K::Position {
+        self.before
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Move<K> {
         let direction = Direction::ALL[index];
         Move { direction, before: self.before, after: self.after[index], evaluation: self.evaluations[index] }
     }

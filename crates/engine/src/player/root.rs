@@ -7,7 +7,7 @@ use super::expectimax::Expectimax;
 use super::moves::Moves;
 use super::search::Search;
 use super::transpositions::Stamp;
-use super::{best_direction, survival};
+use super::{alphabeta, best_direction, survival};
 use crate::game::Direction;
 use crate::heuristic::{Kernel, Value};
 
@@ -16,6 +16,9 @@ const SHARED_VALUES: Stamp = 0;
 const SURE_SURVIVAL: Stamp = 40;
 const SURVIVAL_CHANCES: Stamp = 41;
 pub const STAMPS_A_MOVE: Stamp = 42;
+
+/// Shallower searches are too short for null windows to win back their repeats.
+const NULL_WINDOWS_FROM: u8 = 4;
 
 pub struct Root<'a, K: Kernel> {
     pub algorithm: &'a Algorithm,
@@ -46,7 +49,13 @@ impl<K: Kernel> Root<'_, K> {
     #[inline(always)]
     pub fn search(&self, search: &mut Search<K>, depth: u8, wanted: Wanted) -> RootResult<K::Value> {
         let left = depth - 1;
-        let result = self.compare_moves(self.algorithm, search, left, wanted);
+        let has_null_windows =
+            matches!(self.algorithm, Algorithm::AlphaBeta) && depth >= NULL_WINDOWS_FROM && !search.has_node_budget;
+        let result = if has_null_windows && wanted == Wanted::BestMove && self.needs_search(left, wanted) {
+            self.find_winner(search, left)
+        } else {
+            self.compare_moves(self.algorithm, search, left, wanted)
+        };
         if !self.algorithm.is_adversarial() || !self.needs_search(left, wanted) {
             return result;
         }
@@ -103,6 +112,40 @@ impl<K: Kernel> Root<'_, K> {
             }
         }
         result
+    }
+
+    /// The move of alpha-beta, found by null windows: a search that only asks whether a value is above a given one.
+    ///
+    /// One spawn is enough to show that a move is worth at most so much, but it takes all of them to show the opposite.
+    /// So each move keeps an upper bound, and only the leader is tested against the runner-up. If it fails, its bound
+    /// falls. The values that come back are those bounds, and for the winner one that is on the same side of `trust`.
+    #[inline(never)]
+    fn find_winner(&self, search: &mut Search<K>, left: u8) -> RootResult<K::Value> {
+        search.stamp = self.stamps + SHARED_VALUES;
+        let mut bounds = [K::Value::ILLEGAL; 4];
+        for slide in self.moves.legal() {
+            let first_line = alphabeta::adversary_outlined(search, slide.after, left, Value::INFINITE, Value::INFINITE);
+            bounds[slide.direction as usize] = search.on_path(slide, left) + first_line;
+        }
+        let believable = search.scoring.believable(self.moves.best_evaluation(), left).unwrap_or(Value::ILLEGAL);
+        let winner = loop {
+            let [leader, runner_up, ..] = Value::descending(bounds);
+            if bounds[leader] < believable || search.meter.stopped {
+                break leader;
+            }
+            // A tie goes to the first direction.
+            let to_beat = bounds[runner_up].just_below_if(leader < runner_up).max(believable.just_below_if(true));
+            let slide = self.moves.get(leader);
+            let path = search.on_path(slide, left);
+            let alpha = to_beat.minus_rounded_down(path);
+            let beta = (-(-to_beat).just_below_if(true)).minus_rounded_up(path);
+            bounds[leader] = path + alphabeta::adversary_outlined(search, slide.after, left, alpha, beta);
+            if bounds[leader] > to_beat {
+                break leader;
+            }
+        };
+        let values = bounds.map(|bound| (bound != Value::ILLEGAL).then_some(bound));
+        RootResult { direction: Some(Direction::ALL[winner]), depth: left + 1, values, ..RootResult::default() }
     }
 
     #[inline(never)]

@@ -23,6 +23,9 @@ pub struct Search<'a, K: Kernel> {
     /// Where this thread begins among spawns, so that threads work on different parts of the tree.
     pub first_spawn: Spawn,
     pub meter: Meter<'a>,
+    /// Whether the budget is nodes. Such a search keeps to one board at a time: a way that is faster but counts other
+    /// nodes would change its moves.
+    pub has_node_budget: bool,
 }
 
 impl<K: Kernel> Search<'_, K> {
@@ -124,7 +127,13 @@ impl<K: Kernel> Search<'_, K> {
 
 #[cold]
 #[inline(never)]
-fn dead<K: Kernel>(kernel: K, scoring: &Scoring<K::Value>, board: K::Position, left: u8, death: K::Value) -> K::Value {
+pub fn dead<K: Kernel>(
+    kernel: K,
+    scoring: &Scoring<K::Value>,
+    board: K::Position,
+    left: u8,
+    death: K::Value,
+) -> K::Value {
     scoring.dead(kernel.evaluate(board), left, death)
 }
 
@@ -139,8 +148,12 @@ impl<V: Value> Worst<V> {
     /// Takes in the values after a 2 and after a 4 on one cell.
     #[inline(always)]
     pub fn lower(&mut self, two: Spawn, [after_two, after_four]: [V; 2]) {
-        let value = after_two.min(after_four);
-        self.spawn = select(value < self.value, two.as_four_if(after_four < after_two), self.spawn);
+        self.take_if_lower(two.as_four_if(after_four < after_two), after_two.min(after_four));
+    }
+
+    #[inline(always)]
+    pub fn take_if_lower(&mut self, spawn: Spawn, value: V) {
+        self.spawn = select(value < self.value, spawn, self.spawn);
         self.value = value.min(self.value);
     }
 }

@@ -8,6 +8,7 @@ use base::parameter::{Parameter, Values};
 use serde::{Deserialize, Serialize};
 
 use super::algorithm::Algorithm;
+use super::depth_two::DepthTwo;
 use super::expectimax::Expectimax;
 use super::expectiminimax::Expectiminimax;
 use super::montecarlo::MonteCarlo;
@@ -108,7 +109,13 @@ impl PlayerSpec {
             Kind::Random => return Box::new(RandomPlayer::new()),
         };
         match self.at_the_leaves(evaluation) {
-            Evaluation::Terms(terms) => Box::new(TreePlayer::new(algorithm, budget, terms, &self.weights, host)),
+            Evaluation::Terms(terms) => {
+                let player = TreePlayer::new(algorithm, budget, terms.clone(), &self.weights, host);
+                match (algorithm, budget) {
+                    (Algorithm::AlphaBeta, Budget::Depth(2)) => Box::new(DepthTwo::new(terms, &self.weights, player)),
+                    _ => Box::new(player),
+                }
+            }
             Evaluation::Function(function) => {
                 Box::new(TreePlayer::new(algorithm, budget, function, &self.weights, host))
             }

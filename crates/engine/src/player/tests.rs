@@ -6,7 +6,7 @@ use base::seed::Seed;
 use proptest::prelude::*;
 
 use super::scoring::Scoring;
-use super::{Budget, Explanation, Kind, PlayerSpec, Strategy};
+use super::{Budget, Explanation, Kind, Limits, PlayerSpec, Playthrough, Strategy};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Game, arbitrary};
 use crate::heuristic::tests::any_weights;
@@ -202,6 +202,53 @@ fn deep_pruning_keeps_the_values_on_boards_of_a_real_game() {
         );
         let pruned = explain("expectiminimax:depth=4,chance_layers=2", &weights, board);
         assert_eq!(pruned.values, plain_values(&weights, board, 4, 2));
+    }
+}
+
+#[test]
+fn null_windows_find_the_move_of_the_full_window() {
+    proptest!(arbitrary::seeded(60), |(weights in any_weights(), board in arbitrary::board(), depth in 4..=5u8)| {
+        // It checks that the move is the same when the values are not asked for.
+        explain(&format!("alphabeta:depth={depth}"), &weights, board);
+    });
+    let mut trusting = spec("alphabeta").weights;
+    trusting.set("trust", 40.0);
+    let boards = boards_of("greedy", 7).into_iter().step_by(7);
+    let averaged = boards.filter(|&board| explain("alphabeta:depth=4", &trusting, board).averaged).count();
+    assert!(averaged > 5, "{averaged}");
+}
+
+/// Each game's last board, score, nodes and ending, and the board that it keeps.
+fn played(player: &mut dyn Strategy, at_once: usize) -> Vec<(Board, u32, u64, String)> {
+    let near_65536 = arbitrary::drawn("32768 16384 8192 4096 / 256 512 1024 2048 / 128 64 32 16 / 2 2 4 8");
+    let begin = |seed: u64| {
+        let limits = Limits { moves: (seed % 4 == 1).then_some(100), tile: (seed % 4 == 2).then_some(8) };
+        Playthrough::new(Seed(seed), (seed == 5).then_some(near_65536), limits, 10)
+    };
+    let mut games: Vec<_> = (0..16).map(begin).collect();
+    for games in games.chunks_mut(at_once) {
+        while games.iter().any(|game| game.ending().is_none()) {
+            player.advance(games, 7, &Cancel::default());
+        }
+    }
+    let end = |game: &Playthrough| format!("{:?} {:?}", game.ending(), game.rewound());
+    games.iter().map(|game| (game.game().board(), game.game().score(), game.nodes(), end(game))).collect()
+}
+
+#[test]
+fn games_at_once_are_those_of_minimax_one_by_one() {
+    let shipped = spec("alphabeta:weights=alphabeta-2").weights;
+    let mut trusting = shipped.clone();
+    trusting.set("trust", 30.0);
+    let full_of_ties = [("empty_cells", 1.0), ("max_in_corner", 2.0)].into_iter().collect();
+    for weights in [shipped, trusting, full_of_ties] {
+        let build = |text| PlayerSpec { weights: weights.clone(), ..spec(text) }.with_terms();
+        let mut player = build("alphabeta:depth=2");
+        let together = played(&mut *player, 16);
+        assert_eq!(together, played(&mut *player, 1));
+        for (together, alone) in together.into_iter().zip(played(&mut *build("minimax:depth=2"), 1)) {
+            assert_eq!((together.0, together.1, together.3), (alone.0, alone.1, alone.3));
+        }
     }
 }
 

@@ -95,7 +95,9 @@ fn true_value_of_move<K: Kernel>(search: &mut Search<K>, slide: Move<K>, left: u
     if left == 0 {
         return path;
     }
-    path + uncounted(search, |search| alphabeta::adversary_outlined(search, slide.after, left, -K::Value::INFINITE))
+    path + uncounted(search, |search| {
+        alphabeta::adversary_outlined(search, slide.after, left, -K::Value::INFINITE, Value::INFINITE)
+    })
 }
 
 /// From the lowest key up. Only places are sorted, so that the sort is compiled once for all kernels.

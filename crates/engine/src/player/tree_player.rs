@@ -130,6 +130,7 @@ impl<V: Value> Turn<'_, V> {
             killers: self.killers,
             first_spawn: self.first_spawn,
             meter: Meter::new(node_limit, self.timer, self.cancel),
+            has_node_budget: matches!(budget, Budget::Nodes(_)),
         };
         let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps };
         search.death = scoring.death(root.moves.legal().map(|slide| slide.evaluation));

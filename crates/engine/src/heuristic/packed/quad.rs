@@ -1,0 +1,240 @@
+//! Four 64-bit words that are worked on at once, and the portable way to do so.
+#![allow(unsafe_code)]
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+use crate::game::nibbles::{slots, transpose};
+
+/// An instruction set. Having one is proof that the CPU can run it.
+pub trait Instructions: Copy {
+    type Quad: Quad;
+
+    /// Runs `work`, which must be `#[inline(always)]` all the way down to be compiled for these instructions.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn quad(self, lanes: [u64; 4]) -> Self::Quad;
+
+    #[inline(always)]
+    fn pairs(self, first: [u64; 2], second: [u64; 2]) -> Self::Quad {
+        self.quad([first[0], first[1], second[0], second[1]])
+    }
+
+    /// From two sets of four lines, each slid to both sides: the first set at the start and at the end, then the second.
+    #[inline(always)]
+    fn by_side(self, first: [&[u16; 2]; 4], second: [&[u16; 2]; 4]) -> Self::Quad {
+        self.quad([board_of(first, 0), board_of(first, 1), board_of(second, 0), board_of(second, 1)])
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u64) -> Self::Quad {
+        self.quad([lane; 4])
+    }
+}
+
+#[inline(always)]
+fn board_of(lines: [&[u16; 2]; 4], side: usize) -> u64 {
+    let line = |index: usize| u64::from(lines[index][side]) << (16 * index);
+    line(0) | line(1) | line(2) | line(3)
+}
+
+/// Sums and differences wrap around.
+///
+/// # Safety
+/// It must be laid out as four `u64`.
+pub unsafe trait Quad:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    fn lanes(self) -> [u64; 4];
+
+    /// The first two lanes twice over, or the last two.
+    fn pair_twice(self, last: bool) -> Self;
+
+    /// The first two lanes, then the last two of `other`.
+    fn first_pair_then(self, other: Self) -> Self;
+
+    /// All ones in the lanes that are equal, and 0 in the others.
+    fn equals(self, other: Self) -> Self;
+
+    /// The bits that are not in `mask`.
+    fn without(self, mask: Self) -> Self;
+
+    /// Bit k is the top bit of lane k.
+    fn signs(self) -> u32;
+
+    /// 0 in the lanes where `boards`, which are not empty, have no largest tile in a corner.
+    fn if_top_in_corner(self, boards: Self) -> Self;
+
+    /// Lane by lane. Each must be 0, or between 2⁵² and 2⁶².
+    fn max(self, other: Self) -> Self;
+
+    /// The larger of the first two lanes, and of the last two, under the same condition.
+    fn max_of_pairs(self) -> [u64; 2];
+
+    /// The [`slots`] of four boards.
+    fn slots(self) -> Self;
+
+    fn transposed(self) -> Self;
+
+    /// A load that stays one. Reading a part back from memory is cheaper than the extraction that the compiler prefers.
+    #[inline(always)]
+    fn read(&self, lane: usize) -> i64 {
+        // SAFETY: a quad is four aligned words.
+        unsafe { std::ptr::from_ref(self).cast::<i64>().add(lane % 4).read_volatile() }
+    }
+
+    /// As [`Quad::read`], for one line of a lane's board.
+    #[inline(always)]
+    fn read_line(&self, lane: usize, index: usize) -> u16 {
+        let index = if cfg!(target_endian = "little") { index % 4 } else { 3 - index % 4 };
+        // SAFETY: a quad is four aligned words.
+        unsafe { std::ptr::from_ref(self).cast::<u16>().add(4 * (lane % 4) + index).read_volatile() }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, lane: usize, value: i64) {
+        // SAFETY: a quad is four aligned words, for which any bits are valid.
+        unsafe { std::ptr::from_mut(self).cast::<i64>().add(lane % 4).write_volatile(value) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Instructions for Portable {
+    type Quad = Words;
+
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn quad(self, lanes: [u64; 4]) -> Words {
+        Words(lanes)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Words([u64; 4]);
+
+impl Words {
+    #[inline(always)]
+    fn by_lane(lane: impl Fn(usize) -> u64) -> Self {
+        Self([lane(0), lane(1), lane(2), lane(3)])
+    }
+}
+
+macro_rules! by_lane {
+    ($($operator:ident, $method:ident, $word:ident;)*) => {$(
+        impl $operator for Words {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::by_lane(|lane| self.0[lane].$word(other.0[lane]))
+            }
+        }
+    )*};
+}
+
+by_lane! {
+    Add, add, wrapping_add;
+    Sub, sub, wrapping_sub;
+    BitAnd, bitand, bitand;
+    BitOr, bitor, bitor;
+    BitXor, bitxor, bitxor;
+}
+
+impl Shl<usize> for Words {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, bits: usize) -> Self {
+        Self::by_lane(|lane| self.0[lane] << bits)
+    }
+}
+
+impl Shr<usize> for Words {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: usize) -> Self {
+        Self::by_lane(|lane| self.0[lane] >> bits)
+    }
+}
+
+// SAFETY: it holds nothing but the four words.
+unsafe impl Quad for Words {
+    #[inline(always)]
+    fn lanes(self) -> [u64; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn pair_twice(self, last: bool) -> Self {
+        Self::by_lane(|lane| self.0[2 * usize::from(last) + lane % 2])
+    }
+
+    #[inline(always)]
+    fn first_pair_then(self, other: Self) -> Self {
+        Self([self.0[0], self.0[1], other.0[2], other.0[3]])
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self::by_lane(|lane| u64::from(self.0[lane] == other.0[lane]).wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn without(self, mask: Self) -> Self {
+        Self::by_lane(|lane| self.0[lane] & !mask.0[lane])
+    }
+
+    #[inline(always)]
+    fn signs(self) -> u32 {
+        (0..4).map(|lane| ((self.0[lane] >> 63) as u32) << lane).sum()
+    }
+
+    #[inline(always)]
+    fn transposed(self) -> Self {
+        Self::by_lane(|lane| transpose(self.0[lane]))
+    }
+
+    #[inline(always)]
+    fn if_top_in_corner(self, boards: Self) -> Self {
+        Self::by_lane(|lane| std::hint::select_unpredictable(has_top_in_corner(boards.0[lane]), self.0[lane], 0))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::by_lane(|lane| self.0[lane].max(other.0[lane]))
+    }
+
+    #[inline(always)]
+    fn max_of_pairs(self) -> [u64; 2] {
+        [self.0[0].max(self.0[1]), self.0[2].max(self.0[3])]
+    }
+
+    #[inline(always)]
+    fn slots(self) -> Self {
+        Self::by_lane(|lane| slots(self.0[lane]))
+    }
+}
+
+/// Whether no tile of a board of nibbles is larger than the largest in a corner.
+#[inline(always)]
+pub fn has_top_in_corner(board: u64) -> bool {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    let in_corner = (board & 15).max(board >> 12 & 15).max(board >> 48 & 15).max(board >> 60);
+    // A cell above the best corner carries into the fifth bit of its byte.
+    let above = |cells: u64| ((cells & (15 * BYTES)) + (15 - in_corner) * BYTES) & (16 * BYTES);
+    above(board) | above(board >> 4) == 0
+}

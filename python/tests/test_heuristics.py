@@ -73,7 +73,9 @@ def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command):
     assert json.loads(command("check", "slow.py", "--depth", "1", "--json").stdout)["compiled"] is False
     said = command("tune", "slow.py", "--player", "greedy", "--generations", "2").stdout
     tune2048.tune("fast.py", generations=2, player="greedy")
-    assert [row["mean"] for row in tune2048.read_log("runs/slow")] == [row["mean"] for row in tune2048.read_log("runs/fast")]
+    assert [row["mean"] for row in tune2048.read_log("runs/slow")] == [
+        row["mean"] for row in tune2048.read_log("runs/fast")
+    ]
     assert "runs/slow --run-python" in said
     with pytest.raises(ValueError, match="--run-python"):
         tune2048.Player("runs/slow")
@@ -96,7 +98,9 @@ def test_a_failure_in_python_is_told_with_its_cause(command, body, message):
     assert message in error and "bad.py" in error
 
 
-@pytest.mark.parametrize("corner", ["grid.getCellValue((0, 0)) + len(grid.getAvailableCells())", "grid[0, 0] + (grid == 0).sum()"])
+@pytest.mark.parametrize(
+    "corner", ["grid.getCellValue((0, 0)) + len(grid.getAvailableCells())", "grid[0, 0] + (grid == 0).sum()"]
+)
 def test_python_gets_the_grid_in_the_form_that_the_file_expects(command, corner):
     Path("mine.py").write_text(f"def evaluate(grid):\n    eval('0')\n    return {corner}\n")
     Path("plain.py").write_text("def evaluate(grid):\n    return grid[0][0] + sum(row.count(0) for row in grid)\n")

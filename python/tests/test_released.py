@@ -5,14 +5,20 @@ import inspect
 import pytest
 
 import tune2048
-from tune2048 import course
+from tune2048 import course, gym
 
 RELEASED = [
-    (tune2048.Player, "weights kind depth", "nodes playouts time threads"),
+    (tune2048.Player, "weights kind depth", "nodes playouts time threads heuristic run_python"),
     (tune2048.Player.best_move, "self board", ""),
     (tune2048.evaluate, "player games seed", "stop_at threads cluster"),
-    (tune2048.tune, "experiment out", "generations time method seed start_from threads cluster"),
-    (tune2048.read_log, "run", ""),
+    (tune2048.tune, "experiment out", "generations time method seed start_from player threads cluster"),
+    (tune2048.read_log, "run", "candidates"),
+    (tune2048.compare, "players", "games seed full objective kind depth nodes playouts time threads cluster"),
+    (tune2048.Player.evaluate_boards, "self boards", ""),
+    (tune2048.Game, "seed", ""),
+    (tune2048.Game.legal_moves, "self", ""),
+    (tune2048.Game.play, "self move", ""),
+    (gym.Env, "render_mode", ""),
     (course.PlayerAI, "weights kind time", ""),
     (course.PlayerAI.getMove, "self grid", ""),
     (course.IntelligentAgent, "weights kind time", ""),
@@ -30,5 +36,5 @@ def test_a_released_function_takes_its_arguments(function, positional, keywords)
 
 
 def test_the_package_exports_its_released_names():
-    assert {"Player", "__version__", "evaluate", "read_log", "tune"} <= set(tune2048.__all__)
+    assert {"Game", "Player", "__version__", "compare", "evaluate", "read_log", "tune"} <= set(tune2048.__all__)
     assert tune2048.__version__[0].isdigit()

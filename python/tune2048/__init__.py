@@ -4,8 +4,10 @@ Bad input raises ValueError, and a file or a machine that fails raises OSError, 
 Progress and warnings go to the logger "tune2048".
 """
 
+from ._game import Game
+from ._measure import compare, evaluate
 from ._native import VERSION as __version__
 from ._player import Player
-from ._runs import evaluate, read_log, tune
+from ._runs import read_log, tune
 
-__all__ = ["Player", "__version__", "evaluate", "read_log", "tune"]
+__all__ = ["Game", "Player", "__version__", "compare", "evaluate", "read_log", "tune"]

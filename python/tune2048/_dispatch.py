@@ -208,7 +208,9 @@ class Dispatcher:
     def _refuse(self, answer: Message) -> None:
         if answer["refused"] not in self._refused:
             worker = f"worker {answer['name']} at {answer['refused']}"
-            reason = f"{worker} has another version (its engine is {answer['engine']}, and ours {self._request['engine']})"
+            reason = (
+                f"{worker} has another version (its engine is {answer['engine']}, and ours {self._request['engine']})"
+            )
             self._refused[answer["refused"]] = reason
             self._notice(f"{reason}: it may play these players differently, so it is refused")
             self._take_census()

@@ -1,25 +1,21 @@
 """A player that Python can ask for moves."""
 
+from __future__ import annotations
+
 import json
-import os
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._arguments import Path, as_duration, as_options
+from ._weights import AnyWeights, Heuristic, side_of
 
-Path = str | os.PathLike[str]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
 
-
-def as_text(value: object) -> str | None:
-    """Arguments cross as text, so that they are read and refused just as on the command line."""
-    if value is None:
-        return None
-    return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
-
-
-def as_duration(time: float | str | None) -> str | None:
-    """A number is seconds; text has its own unit."""
-    return time if time is None or isinstance(time, str) else f"{float(time):.9f}s"
+# The stable ABI of Python 3.10 has no buffers, so boards cross as bytes. This many stay in the CPU's cache.
+_BOARDS_A_CALL = 2048
 
 
 def _tiles(board: Iterable[Any]) -> list[float]:
@@ -42,15 +38,16 @@ def _tiles(board: Iterable[Any]) -> list[float]:
 class Player:
     """A player with its weights and one budget. It can be pickled, and then no longer needs its weights file.
 
-    `weights` is a weights file, a Python file, a run's folder or a shipped name; by default, the shipped weights that
-    fit. `kind` is what the weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then
+    `weights` is a weights file, a Python file, a run's folder, a shipped name, a dict, a function of the grid, or what
+    `tune` gave; by default, the shipped weights that fit. `heuristic` adds a function or a Python file to a dict.
+    `kind` is what the weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then
     are `threads` used. `run_python` lets Python run a weights file's heuristic that does not compile. Other keywords
     are settings of the search, such as `cutoff`.
     """
 
     def __init__(
         self,
-        weights: Path | None = None,
+        weights: AnyWeights | None = None,
         kind: str | None = None,
         depth: int | None = None,
         *,
@@ -58,16 +55,34 @@ class Player:
         playouts: int | None = None,
         time: float | str | None = None,
         threads: int = 1,
+        heuristic: Heuristic | Path | None = None,
         run_python: bool = False,
         **settings: float,
     ) -> None:
-        given = {"depth": depth, "nodes": nodes, "playouts": playouts, "time": as_duration(time), **settings}
-        options = [(key, str(value)) for key, value in given.items() if value is not None]
-        self.__setstate__((_native.resolve(as_text(weights), kind, options, run_python), str(threads)))
+        budget = as_options(depth=depth, nodes=nodes, playouts=playouts, time=as_duration(time))
+        side = side_of(weights, heuristic, has_budget=bool(budget))
+        side.run_python |= bool(run_python)
+        self.__setstate__((_native.resolve(side, kind, budget + as_options(**settings)), str(threads)))
 
     def best_move(self, board: Iterable[Any]) -> int | None:
         """0 up, 1 down, 2 left, 3 right, or None if no move is possible. `board` holds tile values, top row first."""
         return self._engine.best_move(_tiles(board))
+
+    def evaluate_boards(self, boards: ArrayLike) -> NDArray[np.float64]:
+        """The evaluation of each board as it stands, with no search. `boards` has the shape (n, 4, 4) or (n, 16)."""
+        import numpy as np
+
+        tiles = np.asarray(boards)
+        if tiles.shape[1:] not in ((4, 4), (16,)):
+            raise ValueError(f"the shape is {tiles.shape} (use (n, 4, 4) or (n, 16); one board is given as [board])")
+        if tiles.dtype.kind not in "iuf":
+            raise ValueError(f"the dtype is {tiles.dtype} (use tile values of an integer or a float dtype)")
+        values = np.empty(len(tiles))
+        for first in range(0, len(tiles), _BOARDS_A_CALL):
+            part = slice(first, first + _BOARDS_A_CALL)
+            cells = np.ascontiguousarray(tiles[part], np.float64).tobytes()
+            values[part] = np.frombuffer(self._engine.evaluate_boards(cells, first))
+        return values
 
     @property
     def _searches(self) -> bool:

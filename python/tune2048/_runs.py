@@ -1,77 +1,92 @@
-"""Measuring, tuning, and reading a run's log."""
+"""Tuning, and reading a run's log."""
 
 from __future__ import annotations
 
+import hashlib
 import json
-from contextlib import AbstractContextManager, closing, nullcontext
+import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._player import Path, Player, as_duration, as_text
+from ._arguments import Path, as_document, as_duration, as_heuristic, as_link, as_text
+from ._weights import Heuristic, TunedWeights
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from ._cluster import Link
-
-
-def _link(cluster: Client | str | None, threads: int | None) -> AbstractContextManager[Link | None]:
-    if cluster is None:
-        return nullcontext()
-    from ._cluster import Link
-
-    return closing(Link(cluster, threads))
-
-
-def evaluate(
-    player: Player,
-    games: int = 200,
-    seed: int = 1,
-    *,
-    stop_at: int | None = None,
-    threads: int | None = None,
-    cluster: Client | str | None = None,
-) -> dict[str, Any]:
-    """Plays whole games on all cores, or on a Dask cluster. Gives what `tune2048 eval --json` prints."""
-    with _link(cluster, threads) as link:
-        return dict(
-            json.loads(player._engine.evaluate(str(games), str(seed), as_text(stop_at), as_text(threads), link))
-        )
-
 
 def tune(
-    experiment: Path | None = None,
+    experiment: Path | Mapping[str, Any] | Heuristic | None = None,
     out: Path | None = None,
     *,
     generations: int | None = None,
     time: float | str | None = None,
     method: str | None = None,
     seed: int | None = None,
-    start_from: Path | None = None,
+    start_from: Path | Mapping[str, Any] | None = None,
     player: str | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
 ) -> dict[str, Any]:
     """Starts a run, or goes on with the one in `out`. Gives what `tune2048 tune --json` prints.
 
-    `time` is `--for`, in seconds or as text such as "8h", and `start_from` is `--from`. `player` is
-    `--player`, as in "expectimax:depth=2". Ctrl-C saves the run, and then raises KeyboardInterrupt.
+    `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
+    be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
+    `player` is `--player`, as in "expectimax:depth=2". Ctrl-C saves the run, and then raises KeyboardInterrupt.
     """
+    choices = {
+        "method": as_text(method),
+        "seed": as_text(seed),
+        "start_from": None if start_from is None else _folder(start_from),
+        "player": as_text(player),
+    }
+    document = None
+    if callable(experiment) or isinstance(experiment, Mapping):
+        tables = _tables(experiment)
+        document = as_document(tables)
+        experiment = _run_name(tables, choices)
     options = {
         "experiment": experiment,
+        "document": document,
         "out": out,
         "generations": generations,
         "time": as_duration(time),
-        "method": method,
-        "seed": seed,
-        "start_from": start_from,
-        "player": player,
         "threads": threads,
+        **choices,
     }
-    with _link(cluster, threads) as link:
-        return dict(json.loads(_native.tune({key: as_text(value) for key, value in options.items()}, link)))
+    with as_link(cluster, threads) as link:
+        result = json.loads(_native.tune({key: as_text(value) for key, value in options.items()}, link))
+    # The run has just played its heuristic, so the user has trusted it.
+    return {**result, "weights": TunedWeights.of(result, run_python=True)}
 
 
-def read_log(run: Path) -> list[dict[str, Any]]:
-    """One flat row a generation, as in `tune2048 log --csv`: `pandas.DataFrame(read_log("runs/quick"))`."""
-    return [json.loads(row) for row in _native.read_log(run)]
+def read_log(run: Path | Mapping[str, Any], *, candidates: bool = False) -> list[dict[str, Any]]:
+    """One flat row a generation, as in `tune2048 log --csv`: `pandas.DataFrame(read_log("runs/quick"))`.
+
+    `run` is a run's folder, or what `tune` gave. With `candidates`, there is a row for each candidate instead.
+    """
+    return [json.loads(row) for row in _native.read_log(_folder(run), bool(candidates))]
+
+
+def _folder(run: Path | Mapping[str, Any]) -> str:
+    if isinstance(run, Mapping) and "run" not in run:
+        raise ValueError("this dict names no run (give a path, or the whole result of `tune`)")
+    return os.fsdecode(run["run"] if isinstance(run, Mapping) else run)
+
+
+def _tables(experiment: Mapping[str, Any] | Heuristic) -> dict[str, Any]:
+    tables = (
+        dict(experiment) if isinstance(experiment, Mapping) else {"heuristic": experiment, "stop": {"after": "90s"}}
+    )
+    if "heuristic" in tables:
+        tables["heuristic"] = as_heuristic(tables["heuristic"])
+    return tables
+
+
+def _run_name(tables: dict[str, Any], choices: dict[str, str | None]) -> str:
+    """The same call goes on with its run, and an edited function or dict gets a new one."""
+    identity = as_document({**tables, "stop": choices})
+    file = str(tables.get("heuristic", {}).get("file", "experiment"))
+    stem = os.path.splitext(os.path.basename(file))[0].strip("<>")
+    return f"{stem}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Protocol
 
-from ._player import Path, Player, as_text
+from ._arguments import Path, as_text
+from ._player import Player
 
 __all__ = ["IntelligentAgent", "PlayerAI", "find_best_move", "find_best_move_rule_based"]
 

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use base::error::{Error, Result};
-use engine::player::Budget;
-use engine::player::settings::AFTER_SPAWN;
+use base::error::Result;
 
 use super::contest::ContestFlags;
 use super::{console, output, signals};
 use crate::arena::league::League;
-use crate::player::{Choice, Chosen};
+use crate::player::{Choice, Chosen, lineup};
 use crate::report::{self, json, league_table};
 
 /// Says which of some weights or players is stronger, by how much, and how sure that is
@@ -50,52 +48,10 @@ impl Args {
     }
 
     fn players(&self) -> Result<Vec<(String, Chosen)>> {
-        let names: Vec<String> = self.sides.iter().flat_map(|side| sweep(side)).collect();
-        if names.len() < 2 {
-            return Err(Error::input("there is only one side")
-                .help("name two or more, as in: tune2048 compare untuned runs/quick"));
-        }
-        let shared = self.contest.player.choice()?;
-        let choices: Vec<Choice> =
-            names.iter().map(|name| Ok(Choice::contender(name)?.or(&shared))).collect::<Result<_>>()?;
-        let mut players: Vec<Chosen> = choices.iter().map(Choice::resolve).collect::<Result<_>>()?;
-        borrow_a_player(&mut players, &choices)?;
-        for (name, player) in names.iter().zip(&players) {
-            console::say(format_args!("{name}: {player}"));
-            player.warnings.iter().for_each(console::warn);
-        }
-        let are_weights = choices.iter().all(|choice| choice.kind == shared.kind && choice.budget == shared.budget);
-        let search = |player: &Chosen| (player.spec.kind, player.spec.budget);
-        if are_weights && players.iter().any(|player| search(player) != search(&players[0])) {
-            console::warn(
-                "each side plays with the player and budget that its weights name, and these differ; --player and a budget flag give all the same",
-            );
-        }
-        if let Some(budget) =
-            shared.budget.filter(|&budget| players.iter().all(|player| player.spec.budget != Some(budget)))
-        {
-            return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).help("leave it out"));
-        }
-        Ok(names.into_iter().zip(players).collect())
+        let names = self.sides.iter().flat_map(|side| sweep(side));
+        let sides = names.map(|name| Choice::contender(&name).map(|choice| (name, choice))).collect::<Result<_>>()?;
+        lineup(sides, &self.contest.player.choice()?, &mut console::Console::new())
     }
-}
-
-/// Weights that name no player would get the default budget. To be fair they borrow another side's player.
-fn borrow_a_player(players: &mut [Chosen], choices: &[Choice]) -> Result<()> {
-    let lender = players.iter().find(|player| player.is_specified && player.spec.kind.uses_weights());
-    let Some(model) = lender.map(|player| player.spec.clone()) else { return Ok(()) };
-    for (player, choice) in players.iter_mut().zip(choices) {
-        let budget_fits = choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok());
-        if !player.is_specified && budget_fits {
-            let budget = choice.budget.or(model.budget);
-            // A heuristic is written for boards before the new tile or after it, whatever its numbers are.
-            let after_spawn =
-                model.settings.iter().filter(|(name, _)| *name == AFTER_SPAWN.name && player.spec.heuristic.is_some());
-            let settings = after_spawn.chain(choice.settings.iter()).collect();
-            *player = Choice { kind: Some(model.kind), budget, settings, ..choice.clone() }.resolve()?;
-        }
-    }
-    Ok(())
 }
 
 /// `alphabeta:depth=1..3` is three sides.

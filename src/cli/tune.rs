@@ -65,7 +65,8 @@ impl Args {
             .or(until.map(|until| until.limit))
             .or(self.generations.map(Limit::Generations));
         let Self { experiment, out, method, seed, from, .. } = self;
-        let plan = Request { experiment, out, limit, method, seed, from, player: self.search.choice()? }.plan()?;
+        let plan = Request { given: None, experiment, out, limit, method, seed, from, player: self.search.choice()? }
+            .plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
         if self.dry_run {
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);

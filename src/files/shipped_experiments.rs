@@ -74,6 +74,14 @@ pub fn open(source: &str) -> Result<Experiment> {
     }
 }
 
+/// For a new run, from text that is in no file. Its paths start at the working folder.
+#[cfg(feature = "python")]
+pub fn from_document(document: &Document) -> Result<Experiment> {
+    let experiment = Experiment::parse(document, &directory_of(Path::new("here"))?)?;
+    experiment.check_size(document)?;
+    Ok(Experiment { origin: Some(Origin::File), ..experiment })
+}
+
 /// The experiment that tunes a Python file, which it is to call `name`.
 pub fn text_for_python(path: &Path, name: &str) -> Result<String> {
     heuristic_experiment::text(&heuristic_table::read_file(path)?, name)

@@ -21,6 +21,8 @@ pub struct Choice {
     pub settings: Values,
     /// A weights file, a Python file, a run folder or a shipped name.
     pub weights: Option<String>,
+    /// Weights that are in no file. `weights` then only says what they are called.
+    pub given: Option<WeightsFile>,
     /// Whether Python may run a heuristic in a weights file, if that does not compile.
     pub run_python: bool,
 }
@@ -118,7 +120,10 @@ impl Choice {
 
     /// Runs no Python, and so leaves open whether a heuristic can be played.
     pub fn resolve_unchecked(&self) -> Result<Chosen> {
-        let file = self.weights.as_deref().map(WeightsFile::open).transpose()?.map(|(file, _)| file);
+        let file = match &self.given {
+            Some(given) => Some(given.clone()),
+            None => self.weights.as_deref().map(WeightsFile::open).transpose()?.map(|(file, _)| file),
+        };
         let tuned_for = file.as_ref().and_then(|file| file.player.as_ref());
         let kind = self.kind.or(tuned_for.map(|player| player.kind)).unwrap_or(Kind::Alphabeta);
 

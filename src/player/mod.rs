@@ -1,12 +1,14 @@
 //! The one way to name a player, and building it for this machine.
 
 mod choice;
+mod lineup;
 mod machine;
 
 use std::sync::Arc;
 
 pub use choice::{Choice, Chosen};
 use engine::player::{Decision, PlayerSpec, Strategy};
+pub use lineup::lineup;
 
 /// `threads` share each move under a time budget.
 pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {

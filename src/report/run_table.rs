@@ -1,6 +1,7 @@
 //! A run's generations as text: a table and a curve for the terminal, and rows for CSV and pandas.
 
 use base::error::Result;
+use base::parameter::Values;
 use base::units::{counted, readable, rough_duration, significant};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -121,10 +122,15 @@ fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json>
         champion_high: interval.map(|[_, high]| high),
         champion_games: champion.map(|champion| champion.games),
     };
+    with_parameters(row, &generation.estimate, "estimate")
+}
+
+/// `prefix` goes before the name of a parameter that is also a column's.
+fn with_parameters(row: impl Serialize, parameters: &Values, prefix: &str) -> Map<String, Json> {
     let Ok(Json::Object(mut row)) = serde_json::to_value(row) else { unreachable!("a struct makes an object") };
-    for (name, value) in generation.estimate.iter() {
+    for (name, value) in parameters.iter() {
         // An outside program may have a parameter called `mean`.
-        let column = if row.contains_key(name) { format!("estimate.{name}") } else { name.to_owned() };
+        let column = if row.contains_key(name) { format!("{prefix}.{name}") } else { name.to_owned() };
         row.insert(column, value.into());
     }
     row
@@ -155,4 +161,44 @@ pub fn rows(folder: &Folder, each: &mut dyn FnMut(Map<String, Json>) -> Result<(
             return Ok(reader.take_warning());
         }
     }
+}
+
+/// A candidate's columns, which those of its parameters follow.
+#[cfg(feature = "python")]
+#[derive(Serialize)]
+struct CandidateRow<'a> {
+    generation: u64,
+    /// From 1, in its generation.
+    candidate: usize,
+    /// In the objective's units; or, if it played drills, the share that it survived.
+    result: f64,
+    games_each: u64,
+    drilled: bool,
+    rung: Option<&'a str>,
+}
+
+/// Like [`rows`], with one row a candidate.
+#[cfg(feature = "python")]
+pub fn candidate_rows(
+    folder: &Folder,
+    each: &mut dyn FnMut(Map<String, Json>) -> Result<()>,
+) -> Result<Option<String>> {
+    if !folder.log().exists() {
+        return Ok(None);
+    }
+    let mut reader = log::Reader::open(&folder.log())?;
+    while let Some(Event::Generation(generation)) = reader.next(|head, _| head.event == "generation")? {
+        for (index, candidate) in generation.candidates.iter().enumerate() {
+            let row = CandidateRow {
+                generation: generation.generation,
+                candidate: index + 1,
+                result: candidate.result,
+                games_each: generation.games_each,
+                drilled: generation.drilled.is_some(),
+                rung: generation.rung.as_deref(),
+            };
+            each(with_parameters(row, &candidate.weights, "weights"))?;
+        }
+    }
+    Ok(reader.take_warning())
 }

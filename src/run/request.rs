@@ -18,6 +18,8 @@ use crate::shell::shell_word;
 #[derive(Default)]
 pub struct Request {
     pub experiment: Option<String>,
+    /// An experiment that is in no file. `experiment` then only names its run.
+    pub given: Option<Experiment>,
     pub out: Option<PathBuf>,
     pub limit: Option<Limit>,
     pub method: Option<Method>,
@@ -36,7 +38,7 @@ impl Request {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
                 (saved.clone(), shell_word(folder.experiment_path()))
             }
-            _ => (shipped_experiments::open(source)?, shell_word(source)),
+            _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source), Ok)?, shell_word(source)),
         };
         let mut notes = Vec::new();
         if let (Some(Origin::Shipped(name)), Some(saved)) = (&experiment.origin, &saved)
@@ -128,6 +130,9 @@ impl Request {
         }
         let message =
             format!("{} holds a run of another experiment:\n  {}", folder.path().display(), differences.join("\n  "));
+        if self.given.is_some() {
+            return Err(Error::input(message).help("give another `out`, or none"));
+        }
         Err(Error::input(message).help(format!(
             "start a new run (without --from, it starts afresh) with\n  {command} --out {}\nor go on with the old one, unchanged, with\n  tune2048 tune --out {}",
             folder.free_sibling().word(),

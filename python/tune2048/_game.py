@@ -1,0 +1,62 @@
+"""The rules."""
+
+import copy
+
+from . import _native
+
+
+class Game:
+    """A game of 2048. A seed and its moves give the game of `tune2048 play --seed`. It can be copied and pickled.
+
+    Moves are 0 up, 1 down, 2 left and 3 right.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self._seed = str(seed)
+        self._played = bytearray()
+        self._game = _native.Game(self._seed)
+
+    @property
+    def board(self) -> list[list[int]]:
+        """Four rows of tile values, top first, with 0 for an empty cell. It is a copy."""
+        return self._game.board()
+
+    @property
+    def score(self) -> int:
+        return self._game.score()
+
+    def legal_moves(self) -> list[int]:
+        """The game is over when there are none."""
+        return self._game.legal_moves()
+
+    def play(self, move: int) -> bool:
+        """Slides, then adds a tile. If no tile would move, nothing happens and the answer is False."""
+        if move not in (0, 1, 2, 3):
+            raise ValueError(f"{move!r} is no move (use 0 for up, 1 for down, 2 for left or 3 for right)")
+        has_moved = self._game.play(int(move))
+        if has_moved:
+            self._played.append(int(move))
+        return has_moved
+
+    def __copy__(self) -> "Game":
+        other = Game.__new__(Game)
+        other._seed = self._seed
+        other._played = self._played.copy()
+        other._game = self._game.copy()
+        return other
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return copy.copy(self)
+
+    def __getstate__(self) -> tuple[str, bytes]:
+        return self._seed, bytes(self._played)
+
+    def __setstate__(self, state: tuple[str, bytes]) -> None:
+        self._seed, played = state
+        self._played = bytearray(played)
+        self._game = _native.Game(self._seed)
+        for move in played:
+            self._game.play(move)
+
+    def __repr__(self) -> str:
+        return f"<tune2048.Game seed {self._seed}, move {len(self._played)}, score {self.score}: {self.board}>"

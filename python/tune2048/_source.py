@@ -1,0 +1,197 @@
+"""Gathers a function, and all that it uses, into the source of one file.
+
+The compiler reads source, and a run keeps it. The values are those that the names have now, in whichever notebook cell,
+module or enclosing function they were set.
+"""
+
+import ast
+import builtins
+import math
+import sys
+import sysconfig
+from types import FunctionType, ModuleType
+from typing import Any
+
+from ._syntax import CannotGather, definition, outside_names
+
+_MOST_NUMBERS = 100_000
+_ENTRY = "evaluate"
+
+
+def heuristic_table(function: Any) -> dict[str, Any]:
+    """The `[heuristic]` table whose `evaluate` is this function."""
+    plain = _unwrapped(function)
+    name = getattr(plain, "__name__", type(plain).__name__).strip("<>")
+    try:
+        if not isinstance(plain, FunctionType):
+            raise CannotGather(
+                f"it is a {type(plain).__name__}", "write it as a function of the grid, with def or lambda"
+            )
+        return {"file": f"<{name}>", "source": _Gatherer().source(plain)}
+    except CannotGather as error:
+        problem, fix = error.args
+        raise ValueError(
+            f"`{name}` cannot be the heuristic: {problem} "
+            f"({fix}; or save all that it needs in a .py file, as `evaluate`, and give that file's path)"
+        ) from None
+
+
+def _unwrapped(value: Any) -> Any:
+    """Without `functools.cache` and numba's `jit`, which change no value."""
+    if hasattr(value, "cache_info"):
+        return getattr(value, "__wrapped__", value)
+    return value if isinstance(value, ModuleType) else getattr(value, "py_func", value)
+
+
+def _is_installed(module: ModuleType | None) -> bool:
+    """Whether any Python of this environment can import it."""
+    if module is None:
+        return False
+    file = getattr(module, "__file__", None) or ""
+    in_packages = file.startswith(sysconfig.get_path("purelib")) or "-packages" in file
+    is_standard = module.__name__.split(".")[0] in sys.stdlib_module_names
+    return module.__name__ != "__main__" and (in_packages or is_standard)
+
+
+def _import_of(value: Any, name: str) -> str | None:
+    """The statement that gives a library's module, function or constant this name."""
+    if isinstance(value, ModuleType):
+        return f"import {value.__name__}" + ("" if value.__name__ == name else f" as {name}")
+    if isinstance(value, float):
+        own_name = next((known for known in ("pi", "e", "inf") if getattr(math, known) is value), "")
+        homes = ["math"]
+    else:
+        own_name = getattr(value, "__name__", "")
+        home = getattr(value, "__module__", None) or "numpy"
+        homes = [home.lstrip("_"), home]
+    for home in homes:
+        module = sys.modules.get(home)
+        if own_name and _is_installed(module) and getattr(module, own_name, None) is value:
+            return f"from {home} import {own_name}" + ("" if own_name == name else f" as {name}")
+    return None
+
+
+class _Gatherer:
+    def __init__(self) -> None:
+        self._imports: list[str] = []
+        self._constants: list[str] = []
+        # Functions, and values that hold functions. Each comes after what it needs.
+        self._definitions: list[str] = []
+        self._bound: dict[str, Any] = {}
+        self._numbers = 0
+
+    def source(self, function: FunctionType) -> str:
+        self.bind(_ENTRY, function)
+        parts = ["\n".join(self._imports), "\n".join(self._constants), *self._definitions]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    def bind(self, wanted: str, value: Any) -> str:
+        """Puts the value at the top level, and gives its name there: `wanted`, unless something else has that."""
+        value = _unwrapped(value)
+        if isinstance(value, FunctionType | ModuleType):
+            known = next((name for name, other in self._bound.items() if other is value), None)
+            if known:
+                return known
+        name = wanted
+        number = 1
+        while self._bound.get(name, value) is not value or getattr(builtins, name, value) is not value:
+            number += 1
+            name = f"{wanted}_{number}"
+        if name not in self._bound:
+            self._bound[name] = value
+            self._define(name, value)
+        return name
+
+    def _define(self, name: str, value: Any) -> None:
+        if isinstance(value, ModuleType) and not _is_installed(value):
+            raise CannotGather(f"it passes on the module `{name}`", f"use its names one by one, as in {name}.WEIGHT")
+        if statement := _import_of(value, name):
+            self._imports.append(statement)
+        elif isinstance(value, FunctionType):
+            self._definitions.append(self._function(name, value))
+        else:
+            literal = self._literal(name, value)
+            names = [node.id for node in ast.walk(ast.parse(literal)) if isinstance(node, ast.Name)]
+            holds_functions = any(isinstance(self._bound.get(used), FunctionType) for used in names)
+            (self._definitions if holds_functions else self._constants).append(f"{name} = {literal}")
+
+    def _function(self, name: str, function: FunctionType) -> str:
+        tree = definition(function)
+        arguments = tree.args
+        positional = arguments.posonlyargs + arguments.args
+        values = function.__defaults__ or ()
+        defaults = zip(positional[len(positional) - len(values) :], arguments.defaults, values, strict=False)
+        new_defaults = [self._default(argument, written, value) for argument, written, value in defaults]
+        keyword_values = function.__kwdefaults__ or {}
+        new_keyword_defaults = [
+            written and self._default(argument, written, keyword_values[argument.arg])
+            for argument, written in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+        ]
+        arguments.defaults = []
+        arguments.kw_defaults = [None] * len(arguments.kwonlyargs)
+        _Renamer(self, outside_names(function)).visit(tree)
+        arguments.defaults = new_defaults
+        arguments.kw_defaults = new_keyword_defaults
+        tree.name = name
+        return ast.unparse(ast.fix_missing_locations(tree))
+
+    def _default(self, argument: ast.arg, written: ast.expr, value: Any) -> ast.expr:
+        """A default was worked out when the function was made, so its value counts and not its text."""
+        if isinstance(written, ast.Constant):
+            return written
+        return ast.Name(self.bind(written.id if isinstance(written, ast.Name) else argument.arg, value), ast.Load())
+
+    def _literal(self, name: str, value: Any) -> str:
+        self._numbers += 1
+        if self._numbers > _MOST_NUMBERS:
+            raise CannotGather(f"with `{name}` it uses over {_MOST_NUMBERS:,} values", "compute them in the function")
+        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+            items = self._literal(name, value.tolist())
+            if value.ndim == 0:
+                return items
+            dtype = "" if value.dtype.name in ("int64", "float64", "bool") else f", dtype={value.dtype.name!r}"
+            return f"{self.bind('np', sys.modules['numpy'])}.array({items}{dtype})"
+        if type(value) is float and not math.isfinite(value):
+            return f"float('{value}')"
+        if value is None or type(value) in (bool, int, float, str, range):
+            return repr(value)
+        if type(value) is dict:
+            pairs = (f"{self._literal(name, key)}: {self._literal(name, item)}" for key, item in value.items())
+            return "{" + ", ".join(pairs) + "}"
+        if type(value) in (list, tuple, set):
+            texts = [self._literal(name, item) for item in value]
+            if isinstance(value, set):
+                return f"set([{', '.join(sorted(texts))}])"
+            listed = ", ".join(texts)
+            return f"[{listed}]" if isinstance(value, list) else f"({listed}{',' * (len(texts) == 1)})"
+        if isinstance(_unwrapped(value), FunctionType) or _import_of(value, name):
+            return self.bind(value.__name__ if value.__name__.isidentifier() else "term", value)
+        what = "is a class" if isinstance(value, type) else f"holds a {type(value).__name__}"
+        raise CannotGather(f"`{name}` {what}", "use numbers, lists, dicts, numpy arrays and plain functions")
+
+
+class _Renamer(ast.NodeTransformer):
+    """Binds each name that a function takes from outside, and makes the function use the name that it got."""
+
+    def __init__(self, gatherer: _Gatherer, outside: dict[str, Any]) -> None:
+        self._gatherer = gatherer
+        self._outside = outside
+
+    def _renamed(self, name: str) -> str:
+        return self._gatherer.bind(name, self._outside[name]) if name in self._outside else name
+
+    def visit_Name(self, node: ast.Name) -> ast.Name:
+        return ast.Name(self._renamed(node.id), node.ctx)
+
+    def visit_arg(self, node: ast.arg) -> ast.arg:
+        return ast.arg(self._renamed(node.arg))
+
+    def visit_Global(self, node: ast.Global) -> ast.Global:
+        return ast.Global([self._renamed(name) for name in node.names])
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        """What comes from the user's own modules is gathered too."""
+        module = self._outside.get(node.value.id) if isinstance(node.value, ast.Name) else None
+        if isinstance(module, ModuleType) and not _is_installed(module) and hasattr(module, node.attr):
+            return ast.Name(self._gatherer.bind(node.attr, getattr(module, node.attr)), node.ctx)
+        return self.generic_visit(node)

@@ -1,0 +1,87 @@
+//! Where games are played: on threads, or on a cluster that Python reaches. And what that cluster's workers call.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use base::error::{Error, Result};
+use base::units;
+use engine::cancel::Cancel;
+use pyo3::prelude::*;
+
+use super::errors::Raised;
+use super::from_json;
+use super::listener::Listener;
+use crate::arena::cluster::{Cluster, Link};
+use crate::arena::{Arena, Batch, Threads, fingerprint};
+
+/// A `tune2048._cluster.Link`.
+struct PythonLink(Py<PyAny>, Listener);
+
+impl PythonLink {
+    /// A Ctrl-C may surface inside the call. It is then kept like any other.
+    fn call(&self, method: &str, line: Option<&str>) -> Result<Option<String>> {
+        Python::attach(|py| {
+            let answer =
+                line.map_or_else(|| self.0.call_method0(py, method), |line| self.0.call_method1(py, method, (line,)));
+            answer.and_then(|answer| answer.extract(py)).map_err(|raised| {
+                self.1.keep(raised);
+                Error::interrupted()
+            })
+        })
+    }
+}
+
+impl Link for PythonLink {
+    fn send(&mut self, line: &str) -> Result<()> {
+        self.call("send", Some(line)).map(drop)
+    }
+
+    fn receive(&mut self) -> Result<Option<String>> {
+        self.call("receive", None)
+    }
+}
+
+pub fn cluster(link: Option<Py<PyAny>>, listener: &Listener) -> Option<Box<dyn Arena>> {
+    link.map(|link| Box::new(Cluster::new(PythonLink(link, listener.clone()))) as Box<dyn Arena>)
+}
+
+pub fn threads(text: Option<&str>) -> Result<usize> {
+    text.map_or(Ok(Threads::all_cores()), units::threads)
+}
+
+pub fn arena(link: Option<Py<PyAny>>, thread_count: Option<&str>, listener: &Listener) -> Result<Box<dyn Arena>> {
+    match cluster(link, listener) {
+        Some(cluster) => Ok(cluster),
+        None => Ok(Box::new(Threads::new(threads(thread_count)?)?)),
+    }
+}
+
+/// What a cluster's worker does: plays a batch on one thread, and gives the outcomes in order. Once `is_cancelled()`
+/// is true it stops, and gives those that it has.
+#[pyfunction]
+pub fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<String, Raised> {
+    let batch: Batch = from_json(batch)?;
+    let cancel = Cancel::default();
+    let is_cancelled = || Python::attach(|py| is_cancelled.call0(py)?.is_truthy(py)).unwrap_or(false);
+    let outcomes = py.detach(|| {
+        let (answer, answered) = mpsc::channel();
+        std::thread::scope(|scope| {
+            let play = || Threads::play_here(&batch, &cancel);
+            scope.spawn(move || answer.send(play()));
+            loop {
+                match answered.recv_timeout(Duration::from_millis(100)) {
+                    Ok(outcomes) => return outcomes,
+                    Err(mpsc::RecvTimeoutError::Timeout) if is_cancelled() => cancel.request(),
+                    Err(mpsc::RecvTimeoutError::Timeout) => {}
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Error::failure("a game failed")),
+                }
+            }
+        })
+    })?;
+    Ok(serde_json::to_string(&outcomes).expect("outcomes are JSON"))
+}
+
+#[pyfunction(name = "engine")]
+pub fn engine_hash(py: Python<'_>) -> String {
+    py.detach(fingerprint::of_worker)
+}

@@ -1,0 +1,103 @@
+//! `evaluate` and `compare`.
+
+use base::error::Result;
+use base::units;
+use engine::game::parse_tile;
+use engine::player::Budget;
+use pyo3::prelude::*;
+
+use super::cluster::arena;
+use super::errors::Raised;
+use super::listener::watched;
+use super::side::Side;
+use crate::arena::Watcher;
+use crate::arena::league::{League, Rules};
+use crate::arena::measure::{Amount, Assessment};
+use crate::player::{Choice, lineup};
+use crate::report::json;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct EvaluateOptions {
+    games: String,
+    seed: String,
+    stop_at: Option<String>,
+    threads: Option<String>,
+}
+
+/// The summary, and each game's score and seed.
+#[pyfunction]
+pub fn evaluate(
+    py: Python<'_>,
+    side: Side,
+    options: EvaluateOptions,
+    link: Option<Py<PyAny>>,
+) -> Result<(String, Vec<i64>, Vec<u64>), Raised> {
+    watched(py, |mut listener| {
+        let player = match side.resolved()? {
+            Some(player) => player,
+            None => {
+                let player = side.as_contender(None)?.resolve()?;
+                player.warnings.iter().for_each(|warning| listener.warn(warning));
+                player
+            }
+        };
+        let assessment = Assessment {
+            player,
+            amount: Amount::Games(units::games(&options.games)?),
+            seed: units::seed(&options.seed)?,
+            stop_at: options.stop_at.as_deref().map(parse_tile).transpose()?,
+        };
+        let mut arena = arena(link, options.threads.as_deref(), &listener)?;
+        let mut scores = Vec::new();
+        let mut seeds = Vec::new();
+        let measured = assessment.run(arena.as_mut(), &mut listener, &mut |seed, outcome| {
+            scores.push(outcome.score as i64);
+            seeds.push(seed.0);
+            Ok(())
+        })?;
+        Ok((json::eval(&assessment, &measured), scores, seeds))
+    })
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct CompareOptions {
+    games: String,
+    seed: String,
+    objective: String,
+    kind: Option<String>,
+    threads: Option<String>,
+}
+
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    sides: Vec<Side>,
+    options: CompareOptions,
+    budget: Vec<(String, String)>,
+    full: bool,
+    link: Option<Py<PyAny>>,
+) -> Result<String, Raised> {
+    watched(py, |mut listener| {
+        let rules = Rules {
+            cap: units::count("games", &options.games, 2..=units::MAX_GAMES)?,
+            full,
+            play_identical: full,
+            seed: units::seed(&options.seed)?,
+        };
+        let mut shared: Choice = options.kind.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        for (key, value) in &budget {
+            if shared.budget.replace(Budget::parse(key, value)?).is_some() {
+                return Err(Budget::doubled());
+            }
+        }
+        let named = |side: &Side| Ok((side.label.clone(), side.as_contender(shared.kind)?));
+        let players = lineup(sides.iter().map(named).collect::<Result<_>>()?, &shared, &mut listener)?;
+        let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+        let mut league = League::new(players, pairs, options.objective.parse()?);
+        let mut arena = arena(link, options.threads.as_deref(), &listener)?;
+        league.play(&rules, arena.as_mut(), &mut listener, &mut |_, _, _| Ok(()))?;
+        Ok(json::compare(&league))
+    })
+}

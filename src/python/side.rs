@@ -1,0 +1,84 @@
+//! Weights or a player, as Python names them.
+
+use base::error::{Error, Result};
+use engine::player::{Kind, settings};
+use pyo3::prelude::*;
+
+use super::errors::{Raised, WEIGHTS_DICT};
+use super::from_json;
+use crate::files::document::Document;
+use crate::files::weights_file::WeightsFile;
+use crate::player::{Choice, Chosen};
+
+/// A `tune2048._weights.Side`. It has at most one of `name`, `document` and `resolved`.
+#[derive(FromPyObject)]
+pub struct Side {
+    /// What results call it.
+    pub label: String,
+    name: Option<String>,
+    /// A weights file, as JSON.
+    document: Option<String>,
+    /// A [`Chosen`] as JSON.
+    resolved: Option<String>,
+    /// A dict's `player.*` keys, if it names no player.
+    settings: Vec<(String, String)>,
+    run_python: bool,
+}
+
+impl Side {
+    /// The player, if this is a `Player`.
+    pub fn resolved(&self) -> Result<Option<Chosen>> {
+        self.resolved.as_deref().map(from_json).transpose()
+    }
+
+    /// As `--weights` reads a name. `kind` is the player that these weights are given to.
+    pub fn as_weights(&self, kind: Option<Kind>) -> Result<Choice> {
+        let mut choice = Choice { weights: self.name.clone(), run_python: self.run_python, ..Choice::default() };
+        if let Some(document) = &self.document {
+            choice.given = Some(WeightsFile::parse(&Document::parse(WEIGHTS_DICT, document)?)?);
+            choice.weights = Some(self.label.clone());
+        }
+        if !self.settings.is_empty() {
+            choice.kind = kind.or_else(|| self.kind_with_the_settings());
+        }
+        for (key, value) in &self.settings {
+            choice.set(key, value).map_err(|error| error.about(format!("weights[\"player.{key}\"]")))?;
+        }
+        Ok(choice)
+    }
+
+    /// As `compare` reads a name.
+    pub fn as_contender(&self, kind: Option<Kind>) -> Result<Choice> {
+        match (&self.name, self.resolved()?) {
+            (Some(name), _) => Choice::contender(name),
+            (None, Some(chosen)) => Ok(choice_of(chosen)),
+            (None, None) => self.as_weights(kind),
+        }
+    }
+
+    fn kind_with_the_settings(&self) -> Option<Kind> {
+        let has_all = |kind: &Kind| self.settings.iter().all(|(key, _)| settings::find(*kind, key).is_ok());
+        [Kind::Alphabeta].into_iter().chain(Kind::ALL).find(has_all)
+    }
+}
+
+/// The choice that leaves nothing unsaid, and needs no file.
+fn choice_of(Chosen { spec, source, .. }: Chosen) -> Choice {
+    let file = WeightsFile { weights: spec.weights, heuristic: spec.heuristic, ..WeightsFile::default() };
+    Choice {
+        kind: Some(spec.kind),
+        budget: spec.budget,
+        settings: spec.settings,
+        weights: source,
+        given: Some(file),
+        ..Choice::default()
+    }
+}
+
+/// The tables of a weights file, as JSON.
+#[pyfunction]
+pub fn read_weights(file: &str) -> Result<String, Raised> {
+    let (_, text) = WeightsFile::open(file)?;
+    let tables: toml::Table = text.parse().map_err(|error| Error::input(format!("{file}: {error}")))?;
+    Ok(crate::report::json::text(&tables))
+}

@@ -3,25 +3,28 @@
 //! `mixture` joins the functions and their faults into one expression, `analysis` finds out what each node of it
 //! depends on, and `planner` makes a `plan` of tables and steps from it. All candidates share that plan. A `candidate`
 //! adds what follows from its parameters, and `interpreter` runs the plan on many boards at once.
+//! docs/heuristic-language.md gives the ideas.
 
 mod analysis;
 mod candidate;
 mod formula;
 mod interpreter;
-mod line_table;
 mod mixture;
 mod plan;
 mod planner;
+mod quad;
+mod window;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base::parameter::Values;
-use engine::heuristic::{Evaluation, Terms};
+use engine::heuristic::Evaluation;
 
 use self::candidate::Candidate;
 use self::mixture::{Mixture, Share};
 use self::plan::Plan;
+use self::planner::Faults;
 use crate::Program;
 use crate::limits::on_large_stack;
 
@@ -41,8 +44,16 @@ use crate::limits::on_large_stack;
 /// ```
 pub struct Backend {
     program: Arc<Program>,
-    /// By each function's share. Tuning needs one or two, and an ablation one for each part.
-    plans: Mutex<HashMap<Vec<Share>, Arc<Plan>>>,
+    /// Tuning needs one or two, and an ablation one for each part.
+    plans: Mutex<HashMap<Purpose, Arc<Plan>>>,
+}
+
+/// All that decides the form of a plan.
+#[derive(PartialEq, Eq, Hash)]
+struct Purpose {
+    /// By function.
+    shares: Vec<Share>,
+    faults: Faults,
 }
 
 impl Backend {
@@ -65,14 +76,20 @@ impl Backend {
         let parts = self.program.functions.iter().map(|function| function.parts.len());
         assert!(parts.eq(weights.iter().map(Vec::len)), "one weight for each part of each function");
 
-        let plan = self.plan(weights.iter().map(|weights| Share::of(weights)).collect());
-        let inputs = parameters.iter().chain(weights.iter().flatten()).copied().collect();
-        Evaluation::function(Candidate::new(plan, inputs, terms.map(Terms::new)))
+        let inputs: Vec<f64> = parameters.iter().chain(weights.iter().flatten()).copied().collect();
+        let candidate = |faults| {
+            let shares = weights.iter().map(|weights| Share::of(weights)).collect();
+            Candidate::new(self.plan(Purpose { shares, faults }), &inputs, terms)
+        };
+        let candidate = candidate(Faults::OfBoards).or_else(|| candidate(Faults::All));
+        Evaluation::function(candidate.expect("a plan with all faults serves any candidate"))
     }
 
-    fn plan(&self, shares: Vec<Share>) -> Arc<Plan> {
-        let make = |shares: &Vec<Share>| on_large_stack(|| planner::plan(Mixture::new(&self.program, shares))).into();
+    fn plan(&self, purpose: Purpose) -> Arc<Plan> {
+        let make = |purpose: &Purpose| {
+            on_large_stack(|| planner::plan(Mixture::new(&self.program, &purpose.shares), purpose.faults)).into()
+        };
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
-        plans.entry(shares).or_insert_with_key(make).clone()
+        plans.entry(purpose).or_insert_with_key(make).clone()
     }
 }

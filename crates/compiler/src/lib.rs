@@ -24,7 +24,10 @@
 //!
 //! [`Script`] parses the file and finds its constants. `machine` runs a function on a board of unknown tiles, which
 //! leaves a [`graph::Graph`]. `usage` then reads from the graph what each constant does, and `ranges` gives it a range
-//! to be tuned in. docs/heuristic-language.md describes the language.
+//! to be tuned in. [`Backend`] makes the graph fast enough to search with.
+//! docs/heuristic-language.md describes the language.
+#![deny(unsafe_code)]
+#![warn(clippy::undocumented_unsafe_blocks)]
 
 mod backend;
 mod compile;

@@ -2,14 +2,13 @@
 
 use engine::game::tile_value;
 
+use super::window::Window;
 use crate::graph::{Binary, Facts, Graph, Node, NodeId, Unary};
 
 /// A board of nibbles has this many ranks.
 pub const RANKS: usize = 16;
 /// A key has at most this many values.
 pub const KEYS: usize = 256;
-/// The cells of each line: the rows from the top, and then the columns from the left.
-pub const LINES: [u16; 8] = [0x000F, 0x00F0, 0x0F00, 0xF000, 0x1111, 0x2222, 0x4444, 0x8888];
 
 /// Sums of whole numbers up to this size are exact in any order, and fit into a field.
 const LARGEST_EXACT: f64 = (1u64 << 44) as f64;
@@ -41,14 +40,17 @@ impl Info {
         self.facts.cells.is_power_of_two()
     }
 
-    /// The first of [`LINES`] that holds all the node's cells, if it has any.
-    pub fn line(self) -> Option<usize> {
-        LINES.iter().position(|line| self.facts.cells & !line == 0 && !self.is_constant())
+    pub fn window(self) -> Option<Window> {
+        Window::around(self.facts.cells)
+    }
+
+    pub fn is_of_one_line(self) -> bool {
+        self.window().is_some_and(Window::is_line)
     }
 
     /// Whether it needs more than one line.
     pub fn is_wide(self) -> bool {
-        !self.is_constant() && self.line().is_none()
+        !self.is_constant() && !self.is_of_one_line()
     }
 
     pub fn is_exact(self) -> bool {
@@ -67,20 +69,24 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// The graph must hold only what its last node needs.
     pub fn new(graph: Graph) -> Self {
         let mut analysis = Self { graph, infos: Vec::new(), facts: Vec::new(), by_rank: Vec::new() };
         analysis.catch_up();
-        for id in analysis.graph.ids().rev() {
-            let node = analysis.graph.node(id);
-            let is_strict = analysis.infos[id.index()].is_strict;
+        analysis
+    }
+
+    /// Finds out how the nodes that `root` needs are used.
+    pub fn trace_uses(&mut self, root: NodeId) {
+        self.catch_up();
+        for id in self.graph.needed_by([root]).into_iter().rev() {
+            let node = self.graph.node(id);
+            let is_strict = self.infos[id.index()].is_strict;
             for (place, operand) in node.operands().enumerate() {
-                let info = &mut analysis.infos[operand.index()];
+                let info = &mut self.infos[operand.index()];
                 info.users += 1;
                 info.is_strict |= is_strict || !forgives_rounding(node, place);
             }
         }
-        analysis
     }
 
     pub fn info(&mut self, id: NodeId) -> Info {

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use base::parameter::Values;
 use engine::game::{Board, tile_value};
 use engine::heuristic::{Function, Terms};
 
 use super::analysis::{KEYS, RANKS};
-use super::interpreter;
-use super::line_table::LineTable;
+use super::interpreter::{self, MOST_QUADS};
 use super::mixture::are_in_range;
-use super::plan::{LineSum, Lookup, Plan, Register, Table};
+use super::plan::{Lookup, Plan, Register, Table, WindowSum};
+use super::quad::{Four, Instructions, Portable};
+use super::window::WindowTable;
 
 /// Beyond this size, the order of a sum or product may decide whether it overflows.
 const LARGEST_TRUSTED: f64 = 1e150;
@@ -27,9 +29,8 @@ pub struct Candidate {
 pub struct Tables {
     /// No other candidate has the same.
     pub serial_number: u64,
-    pub constants: Vec<f64>,
     pub fixed_values: Vec<f64>,
-    pub line_sums: Vec<LineSum<LineTable>>,
+    pub window_sums: Vec<WindowSum<WindowTable>>,
     pub cell_sums: Vec<CellSums>,
     /// By the key's last eight bits.
     pub lookups: Vec<[f64; KEYS]>,
@@ -44,33 +45,71 @@ pub enum CellSums {
 
 pub type ByByte<T> = [[T; 256]; 8];
 
-#[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
-pub struct Four(pub [f64; 4]);
-
 impl Candidate {
-    pub fn new(plan: Arc<Plan>, inputs: Vec<f64>, terms: Option<Terms>) -> Self {
-        let constants: Vec<f64> = plan.constants.evaluate(&[0; 16], &inputs).collect();
-        let tables = (are_in_range(&inputs) && are_in_range(&constants)).then(|| Tables::new(&plan, constants));
-        Self { plan, inputs, tables, terms }
+    /// `None` if a fault can happen that the plan has ruled out.
+    pub fn new(plan: Arc<Plan>, inputs: &[f64], terms: Option<&Values>) -> Option<Self> {
+        let mut constants: Vec<f64> = plan.constants.evaluate(&[0; 16], inputs).collect();
+        let is_tame = are_in_range(inputs) && are_in_range(&constants);
+        let can_hold = |condition: &Lookup| tabulate(condition, &mut constants).contains(&1.0);
+        if is_tame && plan.ruled_out.iter().any(can_hold) {
+            return None;
+        }
+        let tables = is_tame.then(|| Tables::new(&plan, constants));
+        Some(Self { plan, inputs: inputs.to_vec(), tables, terms: terms.map(Terms::new) })
+    }
+
+    #[inline(always)]
+    fn own_values(&self, boards: &[u64], values: &mut [f64]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = engine::cpu::Avx2::detect() {
+            return self.own_values_with(avx2, boards, values);
+        }
+        self.own_values_with(Portable, boards, values);
     }
 
     /// Without the built-in terms.
-    fn own_values(&self, boards: &[u64], values: &mut [f64]) {
-        let plain = |board| self.plan.mixture.evaluate(Board::from_nibbles(board), &self.inputs);
-        let Some(tables) = &self.tables else {
-            return values.iter_mut().zip(boards).for_each(|(value, &board)| *value = plain(board));
-        };
-        if interpreter::run(&self.plan, tables, boards, values, LARGEST_TRUSTED) {
-            return;
+    #[inline(always)]
+    fn own_values_with(&self, cpu: impl Instructions, boards: &[u64], values: &mut [f64]) {
+        match (&self.tables, boards.as_chunks()) {
+            (Some(tables), (quads, [])) if (1..=MOST_QUADS).contains(&quads.len()) => {
+                if !interpreter::run(cpu, &self.plan, tables, quads, values.as_chunks_mut().0, LARGEST_TRUSTED) {
+                    self.review(boards, values);
+                }
+            }
+            _ => self.own_values_in_pieces(cpu, boards, values),
         }
+    }
+
+    #[inline(never)]
+    fn own_values_in_pieces(&self, cpu: impl Instructions, boards: &[u64], values: &mut [f64]) {
+        const MOST: usize = 4 * MOST_QUADS;
+        if self.tables.is_none() {
+            return values.iter_mut().zip(boards).for_each(|(value, &board)| *value = self.plain(board));
+        }
+        for (boards, values) in boards.chunks(MOST).zip(values.chunks_mut(MOST)) {
+            let mut padded = [boards[0]; MOST];
+            let mut answers = [0.0; MOST];
+            let length = boards.len().next_multiple_of(4);
+            padded[..boards.len()].copy_from_slice(boards);
+            self.own_values_with(cpu, &padded[..length], &mut answers[..length]);
+            values.copy_from_slice(&answers[..boards.len()]);
+        }
+    }
+
+    /// Puts right the values that are not finite, or too large to trust.
+    #[cold]
+    fn review(&self, boards: &[u64], values: &mut [f64]) {
         for (value, &board) in values.iter_mut().zip(boards) {
             if !value.is_finite() {
                 *value = f64::NAN;
             } else if value.abs() > LARGEST_TRUSTED {
-                *value = plain(board);
+                *value = self.plain(board);
             }
         }
+    }
+
+    fn plain(&self, board: u64) -> f64 {
+        self.plan.mixture.evaluate(Board::from_nibbles(board), &self.inputs)
     }
 }
 
@@ -105,25 +144,24 @@ impl Tables {
         Self {
             serial_number: MADE.fetch_add(1, Ordering::Relaxed),
             fixed_values: plan.fixed_values.evaluate(&[0; 16], &constants).collect(),
-            line_sums: line_sums(plan),
+            window_sums: window_sums(plan, &constants),
             cell_sums: cell_sums(plan, &constants),
             lookups: plan.lookups.iter().map(|lookup| tabulate(lookup, &mut constants)).collect(),
-            constants,
         }
     }
 }
 
-fn line_sums(plan: &Plan) -> Vec<LineSum<LineTable>> {
+fn window_sums(plan: &Plan, constants: &[f64]) -> Vec<WindowSum<WindowTable>> {
     let table = |table: &Table| match table {
         Table::Shared(table) => table.clone(),
-        Table::OfCandidate(formula) => LineTable::new(formula.clone()),
+        Table::OfCandidate(formula) => WindowTable::new(formula.clone(), constants),
     };
-    let tables: Vec<LineTable> = plan.tables.iter().map(table).collect();
-    let with_tables = |sum: &LineSum<usize>| LineSum {
-        lines: sum.lines.iter().map(|&(line, table)| (line, tables[table].clone())).collect(),
+    let tables: Vec<WindowTable> = plan.tables.iter().map(table).collect();
+    let with_tables = |sum: &WindowSum<usize>| WindowSum {
+        windows: sum.windows.iter().map(|&(window, table)| (window, tables[table].clone())).collect(),
         output: sum.output.clone(),
     };
-    plan.line_sums.iter().map(with_tables).collect()
+    plan.window_sums.iter().map(with_tables).collect()
 }
 
 fn cell_sums(plan: &Plan, constants: &[f64]) -> Vec<CellSums> {

@@ -6,8 +6,8 @@ use crate::graph::{Graph, Node, NodeId};
 
 /// Some expressions with a graph of their own.
 pub struct Formulas {
-    graph: Graph,
-    roots: Vec<NodeId>,
+    pub graph: Graph,
+    pub roots: Vec<NodeId>,
 }
 
 impl Formulas {

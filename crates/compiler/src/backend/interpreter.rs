@@ -1,284 +1,312 @@
 //! Runs a plan on many boards at once, so that choosing the next step costs little for each.
 //!
-//! The code is plain loops over lanes, a lane for each board, which the compiler turns into vector instructions. It is
-//! compiled a second time for AVX2. No lane sees another, so a board's value never depends on its company.
+//! Each board has a lane. No lane sees another, so a board's value never depends on its company.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use engine::cpu::with_best_instructions;
-use engine::game::nibbles::{slots, transpose};
+use super::candidate::{ByByte, CellSums, Tables};
+use super::plan::{Field, Operation, Output, Plan, Register, Step, WindowSum};
+use super::quad::{Four, Instructions, Quad, by_lane};
+use super::window::{Slots, WindowTable};
 
-use super::candidate::{ByByte, CellSums, Four, Tables};
-use super::line_table::LineTable;
-use super::plan::{Field, LineSum, Operation, Output, Plan, Register};
-use crate::graph::{Binary, Unary};
-
-const MOST_LANES: usize = 16;
+/// A run takes up to this many times four boards.
+pub const MOST_QUADS: usize = 8;
 
 /// Added to a whole number from 0 to 2⁵², it leaves that number in the last bits of the `f64`.
 const TWO_TO_52: f64 = (1u64 << 52) as f64;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([f64; MOST_LANES]);
+/// What one register holds. A step may write to a register that it reads.
+type Lanes = [Cell<Four>; MOST_QUADS];
 
 /// A thread's registers, with the fixed values of the candidate that it ran last.
+#[derive(Default)]
 struct Scratch {
     serial_number: u64,
     registers: Vec<Lanes>,
+    slots: [Slots; MOST_QUADS],
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = const { RefCell::new(Scratch { serial_number: 0, registers: Vec::new() }) };
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
 }
 
 impl Scratch {
     #[cold]
+    #[inline(never)]
     fn load(&mut self, plan: &Plan, tables: &Tables) {
         self.serial_number = tables.serial_number;
-        self.registers.resize(plan.registers, Lanes([0.0; MOST_LANES]));
+        self.registers.resize(plan.registers, Lanes::default());
         for (register, &value) in plan.fixed_registers.iter().zip(&tables.fixed_values) {
-            self.registers[register.0 as usize] = Lanes([value; MOST_LANES]);
+            self.registers[register.0 as usize].fill(Cell::new(Four([value; 4])));
         }
     }
 }
 
-/// Says whether all values lie within `±limit`.
+/// Evaluates up to [`MOST_QUADS`] times four boards, and says whether all values lie within `±limit`.
 #[inline(always)]
-pub fn run(plan: &Plan, tables: &Tables, boards: &[u64], values: &mut [f64], limit: f64) -> bool {
-    SCRATCH.with_borrow_mut(|scratch| {
-        if scratch.serial_number != tables.serial_number {
-            scratch.load(plan, tables);
-        }
-        with_best_instructions(
-            #[inline(always)]
-            || Run { plan, tables, registers: &mut scratch.registers, limit }.all(boards, values),
-        )
-    })
+pub fn run<I: Instructions>(
+    cpu: I,
+    plan: &Plan,
+    tables: &Tables,
+    boards: &[[u64; 4]],
+    values: &mut [[f64; 4]],
+    limit: f64,
+) -> bool {
+    SCRATCH.with_borrow_mut(
+        #[inline(always)]
+        |scratch| {
+            cpu.enter(
+                #[inline(always)]
+                move || {
+                    assert!((1..=MOST_QUADS).contains(&boards.len()));
+                    if scratch.serial_number != tables.serial_number {
+                        scratch.load(plan, tables);
+                    }
+                    let run = Run { cpu, plan, tables, registers: &scratch.registers, boards };
+                    run.cell_sums();
+                    run.window_sums(&mut scratch.slots);
+                    for step in &plan.steps {
+                        run.step(step);
+                    }
+                    run.result(values, limit)
+                },
+            )
+        },
+    )
 }
 
-struct Run<'a> {
+/// Its methods use no closures for arithmetic, as a closure would not be compiled for the instructions of `I`.
+struct Run<'a, I> {
+    cpu: I,
     plan: &'a Plan,
     tables: &'a Tables,
-    registers: &'a mut [Lanes],
-    limit: f64,
+    registers: &'a [Lanes],
+    boards: &'a [[u64; 4]],
 }
 
-#[inline(always)]
-fn lanes<T: Copy + Default, const N: usize>(value: impl Fn(usize) -> T) -> [T; N] {
-    let mut values = [T::default(); N];
-    for (lane, own) in values.iter_mut().enumerate() {
-        *own = value(lane);
-    }
-    values
-}
-
-impl Run<'_> {
+impl<I: Instructions> Run<'_, I> {
     #[inline(always)]
-    fn all(mut self, mut boards: &[u64], mut values: &mut [f64]) -> bool {
-        let mut are_within = true;
-        while let Some((first, rest)) = boards.split_first_chunk::<MOST_LANES>() {
-            let own;
-            (own, values) = values.split_first_chunk_mut().expect("there is a value for each board");
-            are_within &= self.evaluate(first, own);
-            boards = rest;
-        }
-        while !boards.is_empty() {
-            let count = boards.len().min(4);
-            let padded: [u64; 4];
-            let mut spare = [0.0; 4];
-            let (own, rest) = values.split_at_mut(count);
-            let first = match boards.first_chunk() {
-                Some(first) => first,
-                None => {
-                    padded = lanes(|lane| boards[lane.min(count - 1)]);
-                    &padded
+    fn register(&self, register: Register) -> &Lanes {
+        &self.registers[register.0 as usize]
+    }
+
+    #[inline(always)]
+    fn read(&self, register: Register, quad: usize) -> I::Quad {
+        self.cpu.quad(self.register(register)[quad].get().0)
+    }
+
+    #[inline(always)]
+    fn write(&self, register: Register, quad: usize, value: I::Quad) {
+        self.register(register)[quad].set(Four(value.lanes()));
+    }
+
+    /// The bits of four boards.
+    #[inline(always)]
+    fn nibbles(&self, quad: usize) -> I::Quad {
+        self.cpu.quad(by_lane(|lane| f64::from_bits(self.boards[quad][lane])))
+    }
+
+    #[inline(always)]
+    fn abs(&self, value: I::Quad) -> I::Quad {
+        value.and(self.cpu.splat_bits(u64::MAX >> 1))
+    }
+
+    /// `low` plus the whole number that these bits are.
+    #[inline(always)]
+    fn whole(&self, bits: I::Quad, low: f64) -> I::Quad {
+        bits.or(self.cpu.splat(TWO_TO_52)).sub(self.cpu.splat(TWO_TO_52 - low))
+    }
+
+    #[inline(always)]
+    fn cell_sums(&self) {
+        for sums in &self.tables.cell_sums {
+            for (quad, boards) in self.boards.iter().enumerate() {
+                match sums {
+                    CellSums::One(table, register) => self.write(*register, quad, self.one_sum(table, boards)),
+                    CellSums::Four(table, registers) => {
+                        let [a, b, c, d] = *boards;
+                        let by_board =
+                            [self.four(table, a), self.four(table, b), self.four(table, c), self.four(table, d)];
+                        for (&register, sum) in registers.iter().zip(Quad::transposed(by_board)) {
+                            self.write(register, quad, sum);
+                        }
+                    }
                 }
-            };
-            are_within &= self.evaluate(first, own.first_chunk_mut().unwrap_or(&mut spare));
-            if count < 4 {
-                own.copy_from_slice(&spare[..count]);
-            }
-            (boards, values) = (&boards[count..], rest);
-        }
-        are_within
-    }
-
-    #[inline(always)]
-    fn evaluate<const N: usize>(&mut self, boards: &[u64; N], values: &mut [f64; N]) -> bool {
-        let Self { plan, tables, limit, .. } = *self;
-        for sums in &tables.cell_sums {
-            match sums {
-                CellSums::One(table, register) => self.set(*register, one_cell_sum(table, boards)),
-                CellSums::Four(table, registers) => self.four_cell_sums(table, registers, boards),
             }
         }
-        if !tables.line_sums.is_empty() {
-            let lines = Lines([lanes(|lane| slots(boards[lane])), lanes(|lane| slots(transpose(boards[lane])))]);
-            for sum in &tables.line_sums {
-                self.line_sum::<N>(sum, &lines);
+    }
+
+    /// One sum for each of four boards.
+    #[inline(always)]
+    fn one_sum(&self, table: &ByByte<f64>, boards: &[u64; 4]) -> I::Quad {
+        let entries = |byte: usize| by_lane(|lane| table[byte][usize::from(boards[lane].to_le_bytes()[byte])]);
+        self.sum_of_eight(entries)
+    }
+
+    /// Four sums for one board.
+    #[inline(always)]
+    fn four(&self, table: &ByByte<Four>, board: u64) -> I::Quad {
+        self.sum_of_eight(|byte| table[byte][usize::from(board.to_le_bytes()[byte])].0)
+    }
+
+    #[inline(always)]
+    fn sum_of_eight(&self, entries: impl Fn(usize) -> [f64; 4]) -> I::Quad {
+        let mut pairs = [self.cpu.splat(0.0); 4];
+        for (pair, sum) in pairs.iter_mut().enumerate() {
+            *sum = self.cpu.quad(entries(2 * pair)).add(self.cpu.quad(entries(2 * pair + 1)));
+        }
+        pairs[0].add(pairs[1]).add(pairs[2].add(pairs[3]))
+    }
+
+    #[inline(always)]
+    fn window_sums(&self, slots: &mut [Slots; MOST_QUADS]) {
+        if self.tables.window_sums.is_empty() {
+            return;
+        }
+        let slots = &mut slots[..self.boards.len()];
+        for (quad, slots) in slots.iter_mut().enumerate() {
+            slots.find(self.cpu, self.nibbles(quad), self.plan.has_squares);
+        }
+        for sum in &self.tables.window_sums {
+            for (quad, slots) in slots.iter().enumerate() {
+                let mut total = self.total(sum, slots);
+                if !total.is_equal(total).all() {
+                    fill(sum, slots);
+                    total = self.total(sum, slots);
+                }
+                self.hand_out(total, &sum.output, quad);
             }
         }
-        for step in &plan.steps {
-            self.step(&step.operation, step.to, boards);
-        }
-        *values = self.get(plan.result);
-        values.iter().fold(true, |all, value| all & (value.abs() <= limit))
     }
 
     #[inline(always)]
-    fn get<const N: usize>(&self, register: Register) -> [f64; N] {
-        *self.registers[register.0 as usize].0.first_chunk().expect("a register has enough lanes")
+    fn total(&self, sum: &WindowSum<WindowTable>, slots: &Slots) -> I::Quad {
+        let mut total = self.cpu.splat(0.0);
+        for (window, table) in &sum.windows {
+            total = total.add(self.cpu.gather(&table.entries, slots.of(*window)));
+        }
+        total
     }
 
     #[inline(always)]
-    fn set<const N: usize>(&mut self, register: Register, values: [f64; N]) {
-        *self.registers[register.0 as usize].0.first_chunk_mut().expect("a register has enough lanes") = values;
-    }
-
-    #[inline(always)]
-    fn four_cell_sums<const N: usize>(&mut self, table: &ByByte<Four>, registers: &[Register], boards: &[u64; N]) {
-        let mut sums = [[0.0; 4]; N];
-        for (sum, board) in sums.iter_mut().zip(boards) {
-            let bytes = board.to_le_bytes();
-            *sum = lanes(|sum| sum_of_eight(|byte| table[byte][usize::from(bytes[byte])].0[sum]));
-        }
-        for (sum, &register) in registers.iter().take(4).enumerate() {
-            self.set::<N>(register, lanes(|lane| sums[lane][sum]));
-        }
-    }
-
-    #[inline(always)]
-    fn line_sum<const N: usize>(&mut self, sum: &LineSum<LineTable>, lines: &Lines<N>) {
-        let mut totals = [0.0; N];
-        for (line, table) in &sum.lines {
-            totals = lanes(|lane| totals[lane] + table.get(lines.slot(*line, lane)));
-        }
-        if totals.iter().fold(false, |any, total| any | total.is_nan()) {
-            totals = filled_sum(sum, lines, &self.tables.constants);
-        }
-        match &sum.output {
-            Output::Whole(register) => self.set(*register, totals),
+    fn hand_out(&self, total: I::Quad, output: &Output, quad: usize) {
+        match output {
+            Output::Whole(register) => self.write(*register, quad, total),
             Output::Fields(fields) => {
-                let bits: [u64; N] = lanes(|lane| (totals[lane] + TWO_TO_52).to_bits());
+                let bits = total.add(self.cpu.splat(TWO_TO_52));
                 for &Field { shift, mask, low, to } in fields {
-                    let raised = |lane: usize| f64::from_bits(bits[lane] >> shift & mask | TWO_TO_52.to_bits());
-                    self.set::<N>(to, lanes(|lane| raised(lane) - (TWO_TO_52 - low)));
+                    self.write(to, quad, self.whole(bits.shr(shift).and(self.cpu.splat_bits(mask)), low));
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn step<const N: usize>(&mut self, operation: &Operation, to: Register, boards: &[u64; N]) {
-        let values: [f64; N] = match *operation {
-            Operation::Tile(cell) => lanes(|lane| tile(boards[lane] >> (4 * cell) & 15)),
-            Operation::TopRank(mask) => lanes(|lane| whole(top_rank(boards[lane] & mask))),
-            Operation::Lookup(key, lookup) => {
-                let keys: [f64; N] = self.get(key);
-                let table = &self.tables.lookups[lookup as usize];
-                // Half as much again keeps the last bits right for a negative key too.
-                lanes(|lane| table[usize::from((keys[lane] + 1.5 * TWO_TO_52).to_bits() as u8)])
-            }
-            Operation::Unary(op, a) => unary(op, self.get(a)),
-            Operation::Binary(op, a, b) => binary(op, self.get(a), self.get(b)),
-            Operation::Select(condition, a, b) => {
-                let [condition, a, b]: [[f64; N]; 3] = [self.get(condition), self.get(a), self.get(b)];
-                lanes(|lane| if condition[lane] != 0.0 { a[lane] } else { b[lane] })
-            }
-            Operation::Products(first, ref range) => {
-                let mut totals: [f64; N] = self.get(first);
-                for &[a, b] in &self.plan.products[range.start as usize..range.end as usize] {
-                    let [a, b]: [[f64; N]; 2] = [self.get(a), self.get(b)];
-                    totals = lanes(|lane| totals[lane] + a[lane] * b[lane]);
+    fn step(&self, step: &Step) {
+        let to = self.register(step.to);
+        // Sets each quad of `to`. The names after the bar stand for that quad of the step's operands.
+        macro_rules! each {
+            ($quad:ident | $($operand:ident),* => $value:expr) => {{
+                let [$($operand,)* ..] = step.operands;
+                $(let $operand = self.register($operand);)*
+                for ($quad, to) in to[..self.boards.len()].iter().enumerate() {
+                    $(let $operand = self.cpu.quad($operand[$quad].get().0);)*
+                    to.set(Four($value.lanes()));
                 }
-                totals
+            }};
+        }
+        match step.operation {
+            Operation::Tile(cell) => each!(quad | => self.tile(self.nibbles(quad).shr(4 * u32::from(cell)))),
+            Operation::TopRank(mask) => {
+                each!(quad | => self.top_rank(self.nibbles(quad).and(self.cpu.splat_bits(mask))))
             }
-        };
-        self.set(to, values);
+            Operation::Lookup(lookup) => each!(quad | key => self.look_up(key, lookup)),
+            Operation::Add => each!(quad | a, b => a.add(b)),
+            Operation::Sub => each!(quad | a, b => a.sub(b)),
+            Operation::Mul => each!(quad | a, b => a.mul(b)),
+            Operation::Div => each!(quad | a, b => a.div(b)),
+            Operation::Min => each!(quad | a, b => a.min(b)),
+            Operation::Max => each!(quad | a, b => a.max(b)),
+            Operation::Distance => each!(quad | a, b => self.abs(a.sub(b))),
+            Operation::IfLess => each!(quad | a, b, then, otherwise => a.is_less(b).select(then, otherwise)),
+            Operation::IfAtMost => each!(quad | a, b, then, otherwise => a.is_at_most(b).select(then, otherwise)),
+            Operation::IfEqual => each!(quad | a, b, then, otherwise => a.is_equal(b).select(then, otherwise)),
+            Operation::Products(start, end) => {
+                let products = &self.plan.products[start as usize..end as usize];
+                each!(quad | first => self.add_products(first, products, quad))
+            }
+            Operation::Unary(_) | Operation::Binary(_) => one_by_one(
+                step.operation,
+                self.register(step.operands[0]),
+                self.register(step.operands[1]),
+                &to[..self.boards.len()],
+            ),
+        }
     }
-}
 
-/// The slots of some boards' rows, and of their columns.
-struct Lines<const N: usize>([[u64; N]; 2]);
-
-impl<const N: usize> Lines<N> {
+    /// The tile of the lowest nibble.
     #[inline(always)]
-    fn slot(&self, line: usize, lane: usize) -> u16 {
-        (self.0[line / 4 % 2][lane] >> (16 * (line % 4))) as u16
+    fn tile(&self, nibbles: I::Quad) -> I::Quad {
+        let two = self.cpu.splat(2.0);
+        let doubled = nibbles.and(self.cpu.splat_bits(15)).shl(52).or(two);
+        doubled.mul(self.cpu.splat(0.5)).and(two.is_less(doubled))
+    }
+
+    #[inline(always)]
+    fn top_rank(&self, nibbles: I::Quad) -> I::Quad {
+        let low_nibbles = self.cpu.splat_bits(0x0F0F_0F0F_0F0F_0F0F);
+        let mut ranks = nibbles.and(low_nibbles).max_of_bytes(nibbles.shr(4).and(low_nibbles));
+        for half in [32, 16, 8] {
+            ranks = ranks.max_of_bytes(ranks.shr(half));
+        }
+        self.whole(ranks.and(self.cpu.splat_bits(15)), 0.0)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, keys: I::Quad, lookup: u32) -> I::Quad {
+        let table = &self.tables.lookups[lookup as usize];
+        // Half as much again keeps the last bits right for a negative key too.
+        let keys = keys.add(self.cpu.splat(1.5 * TWO_TO_52)).lanes();
+        self.cpu.quad(by_lane(|lane| table[usize::from(keys[lane].to_bits() as u8)]))
+    }
+
+    #[inline(always)]
+    fn add_products(&self, mut total: I::Quad, products: &[[Register; 2]], quad: usize) -> I::Quad {
+        for &[a, b] in products {
+            total = total.add(self.read(a, quad).mul(self.read(b, quad)));
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn result(&self, values: &mut [[f64; 4]], limit: f64) -> bool {
+        let mut are_within = self.cpu.splat_bits(u64::MAX);
+        for (quad, values) in values[..self.boards.len()].iter_mut().enumerate() {
+            let result = self.read(self.plan.result, quad);
+            are_within = are_within.and(self.abs(result).is_at_most(self.cpu.splat(limit)));
+            *values = result.lanes();
+        }
+        are_within.all()
     }
 }
 
-/// The same sum in the same order, for when an entry may be missing.
 #[cold]
 #[inline(never)]
-fn filled_sum<const N: usize>(sum: &LineSum<LineTable>, lines: &Lines<N>, constants: &[f64]) -> [f64; N] {
-    let entry = |(line, table): &(usize, LineTable), lane| table.get_or_fill(lines.slot(*line, lane), constants);
-    lanes(|lane| sum.lines.iter().fold(0.0, |total, line| total + entry(line, lane)))
-}
-
-#[inline(always)]
-fn one_cell_sum<const N: usize>(table: &ByByte<f64>, boards: &[u64; N]) -> [f64; N] {
-    lanes(|lane| sum_of_eight(|byte| table[byte][usize::from(boards[lane].to_le_bytes()[byte])]))
-}
-
-#[inline(always)]
-fn sum_of_eight(entry: impl Fn(usize) -> f64) -> f64 {
-    ((entry(0) + entry(1)) + (entry(2) + entry(3))) + ((entry(4) + entry(5)) + (entry(6) + entry(7)))
-}
-
-/// AVX2 cannot convert a 64-bit integer.
-#[inline(always)]
-fn whole(small: u64) -> f64 {
-    f64::from_bits(small | TWO_TO_52.to_bits()) - TWO_TO_52
-}
-
-#[inline(always)]
-fn tile(rank: u64) -> f64 {
-    f64::from_bits(if rank == 0 { 0 } else { 1f64.to_bits() + (rank << 52) })
-}
-
-#[inline(always)]
-fn top_rank(board: u64) -> u64 {
-    let larger = |a: u64, b: u64| {
-        let [a, b] = [a.to_le_bytes(), b.to_le_bytes()];
-        u64::from_le_bytes(lanes(|byte| a[byte].max(b[byte])))
-    };
-    const NIBBLES: u64 = 0x0F0F_0F0F_0F0F_0F0F;
-    let eight = larger(board & NIBBLES, board >> 4 & NIBBLES);
-    let four = larger(eight, eight >> 32);
-    let two = larger(four, four >> 16);
-    larger(two, two >> 8) & 15
-}
-
-#[inline(always)]
-fn unary<const N: usize>(op: Unary, a: [f64; N]) -> [f64; N] {
-    match op {
-        Unary::Neg => lanes(|lane| Unary::Neg.apply(a[lane])),
-        Unary::Abs => lanes(|lane| Unary::Abs.apply(a[lane])),
-        Unary::Not => lanes(|lane| Unary::Not.apply(a[lane])),
-        Unary::Floor => lanes(|lane| Unary::Floor.apply(a[lane])),
-        Unary::Trunc => lanes(|lane| Unary::Trunc.apply(a[lane])),
-        Unary::Sqrt => lanes(|lane| Unary::Sqrt.apply(a[lane])),
-        _ => one_by_one(&move |lane| op.apply(a[lane])),
+fn fill(sum: &WindowSum<WindowTable>, slots: &Slots) {
+    for (window, table) in &sum.windows {
+        slots.of(*window).into_iter().for_each(|slot| table.fill(slot));
     }
 }
 
-#[inline(always)]
-fn binary<const N: usize>(op: Binary, a: [f64; N], b: [f64; N]) -> [f64; N] {
-    macro_rules! with_a_loop_each {
-        ($($name:ident)*) => {
-            match op {
-                $(Binary::$name => lanes(|lane| Binary::$name.apply(a[lane], b[lane])),)*
-                _ => one_by_one(&move |lane| op.apply(a[lane], b[lane])),
-            }
-        };
-    }
-    with_a_loop_each!(Add Sub Mul Div Min Max Less LessEqual Equal And Or)
-}
-
-/// For the operations that are calls, which no vector speeds up.
+/// For the operations that are rare, or are calls of `libm`.
 #[inline(never)]
-fn one_by_one<const N: usize>(value: &dyn Fn(usize) -> f64) -> [f64; N] {
-    lanes(value)
+fn one_by_one(operation: Operation, a: &Lanes, b: &Lanes, to: &[Cell<Four>]) {
+    for ((a, b), to) in a.iter().zip(b).zip(to) {
+        let (Four(a), Four(b)) = (a.get(), b.get());
+        to.set(Four(match operation {
+            Operation::Unary(op) => a.map(|a| op.apply(a)),
+            Operation::Binary(op) => by_lane(|lane| op.apply(a[lane], b[lane])),
+            _ => unreachable!("the others have instructions"),
+        }));
+    }
 }

@@ -32,15 +32,17 @@ impl Share {
 /// The graph's parameters are called *inputs*: the program's parameters, and then every part's weight.
 pub struct Mixture {
     pub graph: Graph,
-    /// It is NaN or infinite on a board with a fault.
+    /// To be NaN or infinite is a fault.
     pub value: NodeId,
+    /// The conditions for all other faults.
+    pub faults: Vec<NodeId>,
 }
 
 impl Mixture {
     pub fn new(program: &Program, shares: &[Share]) -> Self {
         let mut graph = program.graph.clone();
         let mut value = NodeId::ZERO;
-        let mut faults = NodeId::ZERO;
+        let mut faults = Vec::new();
         let mut first_weight = program.parameters.len();
         for (function, share) in program.functions.iter().zip(shares) {
             let mut weighted = |part: usize, value: NodeId| {
@@ -64,15 +66,13 @@ impl Mixture {
                     Share::Parts(_) => true,
                 };
                 if is_needed {
-                    faults = graph.or(faults, check.condition);
+                    faults.push(check.condition);
                 }
             }
             first_weight += function.parts.len();
         }
-        let infinity = graph.number(f64::INFINITY);
-        let spoiler = graph.select(faults, infinity, NodeId::ZERO);
-        value = graph.binary(Binary::Add, value, spoiler);
-        Self { graph: graph.pruned(&mut [&mut value], |input| input), value }
+        let mut roots: Vec<&mut NodeId> = faults.iter_mut().chain([&mut value]).collect();
+        Self { graph: graph.pruned(&mut roots, |input| input), value, faults }
     }
 
     /// The plain way, for any board and any inputs. NaN stands for a fault.
@@ -80,8 +80,10 @@ impl Mixture {
         if !are_in_range(inputs) {
             return f64::NAN;
         }
-        let value = self.graph.evaluate(&board.ranks().map(tile_value), inputs)[self.value.index()];
-        if value.is_finite() { value } else { f64::NAN }
+        let values = self.graph.evaluate(&board.ranks().map(tile_value), inputs);
+        let value = values[self.value.index()];
+        let is_sound = value.is_finite() && self.faults.iter().all(|fault| values[fault.index()] == 0.0);
+        if is_sound { value } else { f64::NAN }
     }
 }
 

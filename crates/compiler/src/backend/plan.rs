@@ -2,17 +2,21 @@
 //!
 //! The *constants* are the values that follow from a candidate's inputs alone. They are the parameters of all formulas.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::formula::Formulas;
-use super::line_table::LineTable;
 use super::mixture::Mixture;
+use super::window::{Window, WindowTable};
 use crate::graph::{Binary, Unary};
 
 /// The place of one value for each of the boards that are being evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Register(pub u32);
+
+impl Register {
+    /// It always holds 0.
+    pub const ZERO: Self = Self(0);
+}
 
 pub struct Plan {
     pub mixture: Mixture,
@@ -23,12 +27,15 @@ pub struct Plan {
     pub fixed_values: Formulas,
 
     pub tables: Vec<Table>,
-    pub line_sums: Vec<LineSum<usize>>,
+    pub window_sums: Vec<WindowSum<usize>>,
+    pub has_squares: bool,
     /// Where each sum over the cells goes.
     pub cell_sums: Vec<Register>,
     /// For each of those sums, 16 formulas of cell 0: what each cell adds to it.
     pub cell_formulas: Formulas,
     pub lookups: Vec<Lookup>,
+    /// Conditions for faults that the plan leaves out. It serves only candidates for which they never hold.
+    pub ruled_out: Vec<Lookup>,
 
     pub steps: Vec<Step>,
     /// The factors that [`Operation::Products`] refers to.
@@ -39,14 +46,13 @@ pub struct Plan {
 
 pub enum Table {
     /// It needs no parameter, so all candidates fill and read the same entries.
-    Shared(LineTable),
+    Shared(WindowTable),
     OfCandidate(Arc<Formulas>),
 }
 
-/// A sum of one entry for each of some lines.
-pub struct LineSum<T> {
-    /// The number of a line, and its table.
-    pub lines: Vec<(usize, T)>,
+/// A sum of one entry for each of some windows.
+pub struct WindowSum<T> {
+    pub windows: Vec<(Window, T)>,
     pub output: Output,
 }
 
@@ -82,38 +88,37 @@ impl Lookup {
     pub const ARGUMENT: u32 = 0;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub operation: Operation,
+    /// Those that the operation does not need are [`Register::ZERO`].
+    pub operands: [Register; 4],
     pub to: Register,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Operation {
     /// The tile in a cell.
     Tile(u8),
     /// The highest rank in the nibbles that this mask has set.
     TopRank(u64),
-    /// The entry for a key in one of [`Plan::lookups`].
-    Lookup(Register, u32),
-    Unary(Unary, Register),
-    Binary(Binary, Register, Register),
-    Select(Register, Register, Register),
-    /// A register, plus some of [`Plan::products`] in their order.
-    Products(Register, Range<u32>),
-}
-
-impl Operation {
-    pub fn operands_mut<'a>(&'a mut self, products: &'a mut [[Register; 2]]) -> Vec<&'a mut Register> {
-        match self {
-            Self::Tile(_) | Self::TopRank(_) => Vec::new(),
-            Self::Lookup(a, _) | Self::Unary(_, a) => vec![a],
-            Self::Binary(_, a, b) => vec![a, b],
-            Self::Select(condition, a, b) => vec![condition, a, b],
-            Self::Products(first, range) => {
-                let factors = products[range.start as usize..range.end as usize].as_flattened_mut();
-                factors.iter_mut().chain([first]).collect()
-            }
-        }
-    }
+    /// The operand's entry in one of [`Plan::lookups`].
+    Lookup(u32),
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Min,
+    Max,
+    /// `abs(a - b)`.
+    Distance,
+    /// These compare two operands, and give the third where that holds, and else the fourth.
+    IfLess,
+    IfAtMost,
+    IfEqual,
+    /// The operand, plus this range of [`Plan::products`] in their order.
+    Products(u32, u32),
+    /// Any other operation, which is done one board at a time.
+    Unary(Unary),
+    Binary(Binary),
 }

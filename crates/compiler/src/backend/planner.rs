@@ -1,6 +1,8 @@
 //! Chooses how each node of an expression is worked out: from a table, by a lookup, or by a step of arithmetic.
 
+mod arithmetic;
 mod chains;
+mod faults;
 mod registers;
 mod sums;
 mod tables;
@@ -10,6 +12,7 @@ use std::collections::HashMap;
 
 use engine::game::tile_value;
 
+pub use self::faults::Faults;
 use self::tables::Tables;
 use self::terms::Term;
 use super::analysis::{Analysis, Info, RANKS};
@@ -20,11 +23,11 @@ use crate::graph::{Binary, Graph, Node, NodeId};
 
 /// Fewer steps than this are quicker than a lookup by a key.
 const LOOKUP_COST: u32 = 4;
-/// Fewer steps than this are not worth the room that a line's table takes in the cache.
+/// Fewer steps than this are not worth the room that a window's table takes in the cache.
 const TABLE_COST: u32 = 8;
 
 /// It recurses as deep as the expression is.
-pub fn plan(mixture: Mixture) -> Plan {
+pub fn plan(mixture: Mixture, faults: Faults) -> Plan {
     let mut planner = Planner {
         analysis: Analysis::new(mixture.graph.clone()),
         tables: Tables::default(),
@@ -33,11 +36,15 @@ pub fn plan(mixture: Mixture) -> Plan {
         separated: HashMap::new(),
         fixed: Vec::new(),
         keyed: Vec::new(),
+        ruled_out: Vec::new(),
         steps: Vec::new(),
         products: Vec::new(),
         registers: 0,
     };
-    let result = planner.place(mixture.value);
+    assert_eq!(planner.place(NodeId::ZERO), Register::ZERO);
+    let value = planner.spoiled_by_faults(&mixture, faults);
+    planner.analysis.trace_uses(value);
+    let result = planner.place(value);
     let mut plan = planner.finish(mixture, result);
     registers::reuse(&mut plan);
     plan
@@ -54,9 +61,22 @@ struct Planner {
     fixed: Vec<(Register, NodeId)>,
     /// The node that each lookup gives, and its key.
     keyed: Vec<(NodeId, NodeId)>,
+    ruled_out: Vec<NodeId>,
     steps: Vec<Step>,
     products: Vec<[Register; 2]>,
     registers: u32,
+}
+
+/// How a node is worked out.
+#[derive(PartialEq)]
+enum Way {
+    Fixed,
+    Table,
+    /// By this key.
+    Lookup(NodeId),
+    Sum,
+    Chain(Binary),
+    Step,
 }
 
 /// Numbers the nodes that formulas take as their parameters.
@@ -91,44 +111,37 @@ impl Planner {
         if let Some(&register) = self.placed.get(&id) {
             return register;
         }
-        let register = self.place_anew(id);
+        let register = match self.way(id) {
+            Way::Fixed => {
+                let register = self.new_register();
+                self.fixed.push((register, id));
+                register
+            }
+            Way::Table => self.real_sum(&[id]),
+            Way::Lookup(key) => self.look_up(id, key),
+            Way::Sum => self.place_sum(id),
+            Way::Chain(op) => self.place_chain(id, op),
+            Way::Step => self.place_step(id),
+        };
         self.placed.insert(id, register);
         register
     }
 
-    fn place_anew(&mut self, id: NodeId) -> Register {
+    fn way(&mut self, id: NodeId) -> Way {
         let info = self.info(id);
-        let node = self.analysis.graph.node(id);
-        if info.is_constant() {
-            let register = self.new_register();
-            self.fixed.push((register, id));
-            return register;
-        }
-        if let Node::Cell(cell) = node {
-            return self.step(Operation::Tile(cell));
-        }
-        if info.largest_of.is_some() && info.facts.cells.count_ones() > 2 {
-            return self.look_up(id, id);
-        }
-        if info.line().is_some() && info.cost_from_cells >= TABLE_COST && self.tables.has_room() {
-            return self.real_sum(&[id]);
-        }
-        if let Some(key) = info.key.filter(|_| info.cost_from_key >= LOOKUP_COST) {
-            return self.look_up(id, key);
-        }
-        if info.is_wide() && (!info.is_strict || info.is_exact()) && self.is_linear(id) {
-            return self.place_sum(id);
-        }
-        let operation = match node {
+        let deserves_table = info.window().is_some() && info.cost_from_cells >= TABLE_COST && self.tables.has_room();
+        match self.analysis.graph.node(id) {
+            _ if info.is_constant() => Way::Fixed,
+            _ if info.largest_of.is_some() && info.facts.cells.count_ones() > 2 => Way::Lookup(id),
+            _ if deserves_table && info.is_of_one_line() => Way::Table,
+            _ if info.cost_from_key >= LOOKUP_COST => Way::Lookup(info.key.expect("a cost from a key needs a key")),
+            _ if info.is_wide() && self.is_linear(id) => Way::Sum,
+            _ if deserves_table => Way::Table,
             Node::Binary(op @ (Binary::Min | Binary::Max | Binary::And | Binary::Or), ..) if self.is_chain(id, op) => {
-                return self.place_chain(id, op);
+                Way::Chain(op)
             }
-            Node::Unary(op, a) => Operation::Unary(op, self.place(a)),
-            Node::Binary(op, a, b) => Operation::Binary(op, self.place(a), self.place(b)),
-            Node::Select(condition, a, b) => Operation::Select(self.place(condition), self.place(a), self.place(b)),
-            Node::Number(_) | Node::Parameter(_) | Node::Cell(_) => unreachable!("leaves are placed above"),
-        };
-        self.step(operation)
+            _ => Way::Step,
+        }
     }
 
     fn look_up(&mut self, id: NodeId, key: NodeId) -> Register {
@@ -137,7 +150,7 @@ impl Planner {
             None => self.place(key),
         };
         self.keyed.push((id, key));
-        self.step(Operation::Lookup(key_register, self.keyed.len() as u32 - 1))
+        self.step(Operation::Lookup(self.keyed.len() as u32 - 1), &[key_register])
     }
 
     fn top_rank(&mut self, cells: u16) -> Register {
@@ -145,14 +158,15 @@ impl Planner {
             return register;
         }
         let nibbles = (0..16).filter(|cell| cells >> cell & 1 == 1).map(|cell| 15 << (4 * cell)).sum();
-        let register = self.step(Operation::TopRank(nibbles));
+        let register = self.step(Operation::TopRank(nibbles), &[]);
         self.top_ranks.insert(cells, register);
         register
     }
 
-    fn step(&mut self, operation: Operation) -> Register {
+    fn step(&mut self, operation: Operation, operands: &[Register]) -> Register {
         let to = self.new_register();
-        self.steps.push(Step { operation, to });
+        let operands = std::array::from_fn(|place| operands.get(place).copied().unwrap_or(Register::ZERO));
+        self.steps.push(Step { operation, operands, to });
         to
     }
 
@@ -172,7 +186,7 @@ impl Planner {
 
     fn finish(mut self, mixture: Mixture, result: Register) -> Plan {
         let mut constants = Constants::new();
-        let (tables, line_sums) = self.finish_line_sums(&mut constants);
+        let (tables, window_sums) = self.finish_window_sums(&mut constants);
         let (cell_sums, cell_formulas) = self.finish_cell_sums(&mut constants);
 
         let graph = &self.analysis.graph;
@@ -181,16 +195,23 @@ impl Planner {
         let fixed_roots = self.fixed.iter().map(|&(_, id)| copy(graph, id, &mut fixed, &mut stand_in)).collect();
         let lookups = std::mem::take(&mut self.keyed);
         let lookups = lookups.into_iter().map(|(id, key)| self.finish_lookup(id, key, &mut constants)).collect();
+        let ruled_out = std::mem::take(&mut self.ruled_out).into_iter().map(|id| {
+            let key = self.info(id).key.unwrap_or(NodeId::ZERO);
+            self.finish_lookup(id, key, &mut constants)
+        });
+        let ruled_out = ruled_out.collect();
         Plan {
             mixture,
             constants: Formulas::new(&self.analysis.graph, constants.nodes),
             fixed_registers: self.fixed.iter().map(|&(register, _)| register).collect(),
             fixed_values: Formulas::new(&fixed, fixed_roots),
             tables,
-            line_sums,
+            has_squares: window_sums.iter().flat_map(|sum| &sum.windows).any(|(window, _)| !window.is_line()),
+            window_sums,
             cell_sums,
             cell_formulas,
             lookups,
+            ruled_out,
             steps: self.steps,
             products: self.products,
             registers: self.registers as usize,

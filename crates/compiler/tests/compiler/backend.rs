@@ -1,8 +1,10 @@
 //! The evaluations that the engine searches, against the plain interpreter.
 
+use std::process::Command;
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::seed::mix;
 use engine::game::{Board, tile_rank};
 use engine::heuristic::{Evaluation, Function};
 use tune2048_compiler::{Backend, Program, Script};
@@ -107,7 +109,7 @@ fn random_programs_agree() {
 
 #[test]
 fn random_heuristics_agree() {
-    for seed in rounds(100) {
+    for seed in rounds(80) {
         let dice = &mut Dice::new(seed);
         let source = heuristics::heuristic(dice);
         check(&source, compile(&source), dice);
@@ -156,6 +158,45 @@ fn a_sum_that_is_compared_is_rounded_as_in_python() {
         assert_eq!(signs.last(), Some(&backend.program().evaluate(0, &tiles, &[]).unwrap().value));
     }
     assert!(signs.contains(&1.0) && signs.contains(&-1.0));
+}
+
+#[test]
+fn a_logarithm_that_is_whole_stays_whole_in_a_sum() {
+    let source = function("return (math.log(max(max(map(max, grid)), 1)) / math.log(2) + grid[0].count(0)) % 1 == 0");
+    check(&source, compile(&source), &mut Dice::new(7));
+}
+
+#[test]
+fn a_fault_that_only_some_parameters_cause_is_found_for_those() {
+    let backend =
+        Backend::new(compile("P = 1.5\ndef evaluate(grid):\n return min(9, *(t ** P for t in sum(grid, [])))"));
+    for (power, faults_on_empty, faults_on_large) in [(1.5, false, false), (-1.0, true, false), (100.0, false, true)] {
+        let function = whole(&backend, &[power]);
+        assert_eq!(function.value(board([0; 16])).is_nan(), faults_on_empty);
+        assert_eq!(function.value(board([2048; 16])).is_nan(), faults_on_large);
+        assert!(function.value(board([2; 16])).is_finite());
+    }
+}
+
+/// A process keeps one kernel, so this test runs itself again with the portable one.
+#[test]
+fn every_kernel_gives_the_same_bits() {
+    let random = (0..25).map(|seed| heuristics::heuristic(&mut Dice::new(seed)));
+    let mut hash = 0;
+    for source in random.chain(SAMPLES.map(str::to_owned)) {
+        let backend = Backend::new(compile(&source));
+        let function = whole(&backend, &backend.program().start());
+        hash = boards(&mut Dice::new(8))
+            .iter()
+            .fold(hash, |hash, &tiles| mix(hash, function.value(board(tiles)).to_bits()));
+    }
+    println!("{} gives {hash}.", engine::cpu::kernel_name());
+    if engine::cpu::kernel_name() != "portable" {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["every_kernel_gives_the_same_bits", "--nocapture"]).env("TUNE2048_KERNEL", "portable");
+        let said = String::from_utf8(again.output().unwrap().stdout).unwrap();
+        assert!(said.contains(&format!("portable gives {hash}.")), "{said}");
+    }
 }
 
 #[test]

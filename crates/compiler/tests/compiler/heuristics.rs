@@ -14,6 +14,7 @@ const OF_A_PAIR: &[&str] = &[
 #[rustfmt::skip]
 const CONDITIONS: &[&str] = &[
     "(@S > @S)", "(@S == 0)", "(grid[0][0] == max(tiles))", "any(t == u > 0 for i, j, t, u in pairs(grid))",
+    "any(t > LIMIT * u for i, j, t, u in pairs(grid))",
     "all(t >= u or u < 16 for i, j, t, u in pairs(zip(*grid)))", "(tiles.count(0) < LIMIT)",
 ];
 #[rustfmt::skip]
@@ -22,7 +23,10 @@ const SUMS: &[&str] = &[
     "sum(@W * @P for i, j, t, u in pairs(grid))", "sum(@P for i, j, t, u in pairs(zip(*grid)))", "grid[3][0]",
     "sum(@P for i, j, t, u in pairs(grid) + pairs(zip(*grid)))", "max(@T for i, j, t in cells(grid))",
     "min(@P for i, j, t, u in pairs(grid))", "max(grid[0] + grid[2])", "sum(t < u for i, j, t, u in pairs(grid))",
-    "sum(min(@P for i, j, t, u in pairs([row])) for row in grid)",
+    "sum(@W * min(@P, grid[i + 1][j]) for i, j, t, u in pairs(grid[:3]))", "math.log(1 + max(tiles), 3) * 3",
+    "sum(@P for i, j, t in cells([row[1:] for row in grid[1:]]) for u in [grid[i][j]])",
+    "min(abs(grid[0][0] - grid[1][1]), grid[0][1] * grid[1][0] % 7, grid[0][1] - grid[1][0])",
+    "max(grid[0][0] - grid[1][1], grid[0][1] - grid[1][0])", "sum(min(@P for i, j, t, u in pairs([row])) for row in grid)",
     "sum(@W * @T for i, j, t in cells(grid) if t == max(tiles))",
     "sum(@W * @P for i, j, t, u in pairs(grid) if grid[1][1] > grid[2][2])",
 ];

@@ -1,12 +1,13 @@
-//! Regroups long chains of `min`, `max`, `and` or `or` by line.
+//! Regroups long chains of `min`, `max`, `and` or `or` by window.
 
 use std::collections::BTreeMap;
 
 use super::Planner;
 use crate::backend::plan::{Operation, Register};
+use crate::backend::window::Window;
 use crate::graph::{Binary, Node, NodeId};
 
-/// From this many lines on, their conditions are counted in a field.
+/// From this many windows on, their conditions are counted.
 const FEWEST_COUNTED: usize = 3;
 
 impl Planner {
@@ -14,29 +15,32 @@ impl Planner {
     pub(super) fn is_chain(&mut self, id: NodeId, op: Binary) -> bool {
         let is_link = matches!(self.analysis.graph.node(id), Node::Binary(own, ..) if own == op);
         let info = self.info(id);
-        is_link && info.is_wide() && !info.facts.may_be_nan
+        is_link && !info.is_constant() && info.window().is_none() && !info.facts.may_be_nan
     }
 
     pub(super) fn place_chain(&mut self, id: NodeId, op: Binary) -> Register {
-        let mut by_line: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
+        let mut by_window: BTreeMap<Window, Vec<NodeId>> = BTreeMap::new();
         let mut others = Vec::new();
         for operand in self.operands_of_chain(id, op) {
-            match self.info(operand).line() {
-                Some(line) => by_line.entry(line).or_default().push(operand),
+            match self.info(operand).window() {
+                Some(window) => by_window.entry(window).or_default().push(operand),
                 None => others.push(operand),
             }
         }
-        let lines: Vec<NodeId> = by_line.into_values().map(|operands| self.join(op, operands)).collect();
+        let windows: Vec<NodeId> = by_window.into_values().map(|operands| self.join(op, operands)).collect();
 
         let mut registers: Vec<Register> = others.into_iter().map(|other| self.place(other)).collect();
-        match self.count(op, &lines) {
+        match self.count(op, &windows) {
             Some(register) => registers.push(register),
-            None => registers.extend(lines.into_iter().map(|line| self.place(line))),
+            None => registers.extend(windows.into_iter().map(|window| self.place(window))),
         }
         // In pairs, so that few steps wait for each other.
         while registers.len() > 1 {
             let join = |pair: &[Register]| match *pair {
-                [a, b] => self.step(Operation::Binary(op, a, b)),
+                [a, b] => self.step(
+                    if matches!(op, Binary::Min | Binary::And) { Operation::Min } else { Operation::Max },
+                    &[a, b],
+                ),
                 _ => pair[0],
             };
             registers = registers.chunks(2).map(join).collect();
@@ -58,7 +62,7 @@ impl Planner {
         operands
     }
 
-    /// Whether all or any of the lines' conditions hold, from how many do.
+    /// Whether all or any of the windows' conditions hold, from how many do.
     fn count(&mut self, op: Binary, conditions: &[NodeId]) -> Option<Register> {
         let needed = match op {
             _ if conditions.len() < FEWEST_COUNTED || !self.tables.has_room() => return None,
@@ -66,8 +70,8 @@ impl Planner {
             Binary::Or => NodeId::ONE,
             _ => return None,
         };
-        let count = self.field_sum(conditions)?;
-        let needed = self.place(needed);
-        Some(self.step(Operation::Binary(Binary::LessEqual, needed, count)))
+        let count = self.field_sum(conditions).unwrap_or_else(|| self.real_sum(conditions));
+        let operands = [self.place(needed), count, self.place(NodeId::ONE), Register::ZERO];
+        Some(self.step(Operation::IfAtMost, &operands))
     }
 }

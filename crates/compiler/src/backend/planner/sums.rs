@@ -27,7 +27,7 @@ impl Planner {
         let mut terms = self.terms(id);
         let mut summands = Vec::new();
         self.take_cell_terms(id, &mut terms, &mut summands);
-        self.take_line_terms(&mut terms, &mut summands);
+        self.take_window_terms(&mut terms, &mut summands);
         self.take_keyed_terms(&mut terms, &mut summands);
 
         let constants = self.take(&mut terms, |planner, term| planner.info(term.feature).is_constant());
@@ -53,28 +53,31 @@ impl Planner {
             return;
         }
         let taken = self.take(terms, |planner, term| is_of_one_cell(planner, term));
-        let products: Vec<NodeId> = taken.into_iter().map(|term| self.product(term)).collect();
+        let products = self.products_of(&taken);
         summands.push(Summand::plain(self.cell_sum(&products)));
     }
 
-    /// Terms of single lines that have the same factor make one sum of tables.
-    fn take_line_terms(&mut self, terms: &mut Vec<Term>, summands: &mut Vec<Summand>) {
-        let mut by_factor: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
+    /// Terms of single windows that have the same factor make one sum of tables.
+    fn take_window_terms(&mut self, terms: &mut Vec<Term>, summands: &mut Vec<Summand>) {
+        let mut by_factor: BTreeMap<NodeId, Vec<Term>> = BTreeMap::new();
         let mut with_parameters = Vec::new();
-        for term in self.take(terms, |planner, term| planner.info(term.feature).line().is_some()) {
+        for term in self.take(terms, |planner, term| planner.info(term.feature).window().is_some()) {
             if self.info(term.feature).facts.uses_parameters {
-                with_parameters.push(self.product(term));
+                with_parameters.push(term);
             } else {
-                by_factor.entry(term.factor).or_default().push(self.product(Term { factor: NodeId::ONE, ..term }));
+                by_factor.entry(term.factor).or_default().push(Term { factor: NodeId::ONE, ..term });
             }
         }
-        for (factor, features) in by_factor.into_iter().chain([(NodeId::ONE, with_parameters)]) {
-            let cost = features.iter().map(|&id| self.info(id).cost_from_cells).fold(0, u32::saturating_add);
+        for (factor, group) in by_factor.into_iter().chain([(NodeId::ONE, with_parameters)]) {
+            let cost = group.iter().map(|term| self.info(term.feature).cost_from_cells).fold(0, u32::saturating_add);
             if cost >= LOOKUP_COST && self.tables.has_room() {
-                let register = self.field_sum(&features).unwrap_or_else(|| self.real_sum(&features));
+                let products = self.products_of(&group);
+                let register = self.field_sum(&products).unwrap_or_else(|| self.real_sum(&products));
                 summands.push(Summand { coefficient: factor, register });
             } else {
-                terms.extend(features.into_iter().map(|feature| Term { number: 1.0, factor, feature }));
+                let graph = &mut self.analysis.graph;
+                let restored = |term: Term| Term { factor: graph.binary(Binary::Mul, factor, term.factor), ..term };
+                terms.extend(group.into_iter().map(restored));
             }
         }
     }
@@ -95,24 +98,37 @@ impl Planner {
         terms.extract_if(.., |term| wanted(self, *term)).collect()
     }
 
+    fn products_of(&mut self, terms: &[Term]) -> Vec<NodeId> {
+        terms.iter().map(|&term| self.product(term)).collect()
+    }
+
     fn total(&mut self, terms: &[Term]) -> NodeId {
-        let products: Vec<NodeId> = terms.iter().map(|&term| self.product(term)).collect();
+        let products = self.products_of(terms);
         self.join(Binary::Add, products)
     }
 
     fn add_up(&mut self, mut summands: Vec<Summand>) -> Register {
         let first = match summands.iter().position(|summand| summand.coefficient == NodeId::ONE) {
             Some(plain) => summands.remove(plain).register,
-            None => self.place(NodeId::ZERO),
+            None => Register::ZERO,
         };
         if summands.is_empty() {
             return first;
+        }
+        if let [Summand { coefficient, register }] = summands[..] {
+            if coefficient == NodeId::ONE {
+                return self.step(Operation::Add, &[first, register]);
+            }
+            if first == Register::ZERO {
+                let coefficient = self.place(coefficient);
+                return self.step(Operation::Mul, &[coefficient, register]);
+            }
         }
         let start = self.products.len() as u32;
         for Summand { coefficient, register } in summands {
             let coefficient = self.place(coefficient);
             self.products.push([coefficient, register]);
         }
-        self.step(Operation::Products(first, start..self.products.len() as u32))
+        self.step(Operation::Products(start, self.products.len() as u32), &[first])
     }
 }

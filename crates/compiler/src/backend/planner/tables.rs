@@ -1,33 +1,33 @@
-//! Collects the sums over lines and over cells, and gives lines with equal formulas one table.
+//! Collects the sums over windows and over cells, and gives windows with equal formulas one table.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{Constants, Planner};
 use crate::backend::formula::{Formulas, copy};
-use crate::backend::line_table::LineTable;
-use crate::backend::plan::{FIELD_BITS, Field, LineSum, Output, Register, Table};
+use crate::backend::plan::{FIELD_BITS, Field, Output, Register, Table, WindowSum};
+use crate::backend::window::{Window, WindowTable};
 use crate::graph::{Binary, Graph, Node, NodeId};
 
-/// A table takes half a megabyte. Past this many lines, those that remain are worked out step by step.
-const MOST_LINES: usize = 96;
+/// A table takes half a megabyte. Past this many windows, those that remain are worked out step by step.
+const MOST_WINDOWS: usize = 128;
 /// A candidate fills 16 kB for each.
 const MOST_CELL_SUMS: usize = 32;
 
-/// What each line adds to a sum, by the number of the line.
-type ByLine = BTreeMap<usize, NodeId>;
+/// What each window adds to a sum.
+type ByWindow = BTreeMap<Window, NodeId>;
 
 #[derive(Default)]
 pub struct Tables {
-    reals: Vec<(ByLine, Register)>,
+    reals: Vec<(ByWindow, Register)>,
     words: Vec<Word>,
     cell_sums: Vec<([NodeId; 16], Register)>,
 }
 
-/// Sums of whole numbers that share the bits of one entry a line.
+/// Sums of whole numbers that share the bits of one entry a window.
 #[derive(Default)]
 struct Word {
-    entries: ByLine,
+    entries: ByWindow,
     fields: Vec<Field>,
     bits: u32,
 }
@@ -35,7 +35,7 @@ struct Word {
 impl Tables {
     pub fn has_room(&self) -> bool {
         let reals = self.reals.iter().map(|(entries, _)| entries.len());
-        reals.chain(self.words.iter().map(|word| word.entries.len())).sum::<usize>() < MOST_LINES
+        reals.chain(self.words.iter().map(|word| word.entries.len())).sum::<usize>() < MOST_WINDOWS
     }
 
     pub fn has_room_for_cells(&self) -> bool {
@@ -44,9 +44,9 @@ impl Tables {
 }
 
 impl Planner {
-    /// The sum of nodes that each need one line.
+    /// The sum of nodes that each need one window.
     pub(super) fn real_sum(&mut self, nodes: &[NodeId]) -> Register {
-        let entries = self.by_line(nodes);
+        let entries = self.by_window(nodes);
         let register = self.new_register();
         self.tables.reals.push((entries, register));
         register
@@ -54,7 +54,7 @@ impl Planner {
 
     /// The same in a few bits, if the nodes are whole numbers and need no parameter.
     pub(super) fn field_sum(&mut self, nodes: &[NodeId]) -> Option<Register> {
-        let entries = self.by_line(nodes);
+        let entries = self.by_window(nodes);
         let mut low = 0.0;
         let mut high = 0.0;
         for &entry in entries.values() {
@@ -73,14 +73,14 @@ impl Planner {
             words.len() - 1
         });
         let shift = words[place].bits;
-        for (line, entry) in entries {
+        for (window, entry) in entries {
             let low = self.info(entry).facts.low.floor();
             let graph = &mut self.analysis.graph;
             let low = graph.number(low);
             let unit = graph.number((1u64 << shift) as f64);
             let raised = graph.binary(Binary::Sub, entry, low);
             let shifted = graph.binary(Binary::Mul, raised, unit);
-            let packed = self.tables.words[place].entries.entry(line).or_insert(NodeId::ZERO);
+            let packed = self.tables.words[place].entries.entry(window).or_insert(NodeId::ZERO);
             *packed = graph.binary(Binary::Add, *packed, shifted);
         }
         let to = self.new_register();
@@ -101,31 +101,31 @@ impl Planner {
         register
     }
 
-    fn by_line(&mut self, nodes: &[NodeId]) -> ByLine {
-        let mut entries = ByLine::new();
+    fn by_window(&mut self, nodes: &[NodeId]) -> ByWindow {
+        let mut entries = ByWindow::new();
         for &node in nodes {
-            // A node can have folded into a constant, which any line can hold.
-            let entry = entries.entry(self.info(node).line().unwrap_or(0)).or_insert(NodeId::ZERO);
+            // A node can have folded into a constant, which any window can hold.
+            let entry = entries.entry(self.info(node).window().unwrap_or(Window::TOP_ROW)).or_insert(NodeId::ZERO);
             *entry = self.analysis.graph.binary(Binary::Add, *entry, node);
         }
         entries
     }
 
-    pub(super) fn finish_line_sums(&mut self, constants: &mut Constants) -> (Vec<Table>, Vec<LineSum<usize>>) {
+    pub(super) fn finish_window_sums(&mut self, constants: &mut Constants) -> (Vec<Table>, Vec<WindowSum<usize>>) {
         let from = &self.analysis.graph;
         let mut formulas = Graph::new();
         let mut tables = Vec::new();
         let mut known: HashMap<NodeId, usize> = HashMap::new();
-        let mut table_of = |line: usize, entry: NodeId| {
+        let mut table_of = |window: Window, entry: NodeId| {
             let root = copy(from, entry, &mut formulas, &mut |id, to| match from.node(id) {
-                Node::Cell(cell) => Some(to.cell(if line < 4 { cell % 4 } else { cell / 4 })),
+                Node::Cell(cell) => Some(to.cell(window.place_of(cell))),
                 _ => constants.stand_in(from, id, to),
             });
             *known.entry(root).or_insert_with(|| {
                 let formula = Arc::new(Formulas::new(&formulas, vec![root]));
                 let is_shared = !formulas.facts(root).uses_parameters;
                 tables.push(if is_shared {
-                    Table::Shared(LineTable::new(formula))
+                    Table::Shared(WindowTable::new(formula, &[]))
                 } else {
                     Table::OfCandidate(formula)
                 });
@@ -135,8 +135,8 @@ impl Planner {
 
         let words = self.tables.words.iter().map(|word| (&word.entries, Output::Fields(word.fields.clone())));
         let reals = self.tables.reals.iter().map(|(entries, register)| (entries, Output::Whole(*register)));
-        let sums = words.chain(reals).map(|(entries, output)| LineSum {
-            lines: entries.iter().map(|(&line, &entry)| (line, table_of(line, entry))).collect(),
+        let sums = words.chain(reals).map(|(entries, output)| WindowSum {
+            windows: entries.iter().map(|(&window, &entry)| (window, table_of(window, entry))).collect(),
             output,
         });
         let sums = sums.collect();

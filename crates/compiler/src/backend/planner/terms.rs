@@ -1,13 +1,13 @@
 //! Writes a sum as terms, with the parameters drawn out of them where that can be done.
 
 use super::Planner;
-use crate::graph::{Binary, Node, NodeId, Unary};
+use crate::graph::{Binary, Graph, Node, NodeId, Unary};
 
 const ZERO: NodeId = NodeId::ZERO;
 const ONE: NodeId = NodeId::ONE;
 
-/// A function of one line that would fall into more terms stays in one piece.
-const MOST_TERMS_OF_A_LINE: usize = 12;
+/// A function of one window that would fall into more terms stays in one piece.
+const MOST_TERMS_OF_A_WINDOW: usize = 12;
 
 /// The product of its three fields.
 #[derive(Clone, Copy)]
@@ -25,8 +25,14 @@ impl Term {
 }
 
 impl Planner {
-    /// Whether a node is a sum, or a constant multiple of another.
+    /// Whether a node is a sum, or a constant multiple of another, and may be rearranged.
     pub(super) fn is_linear(&mut self, id: NodeId) -> bool {
+        let info = self.info(id);
+        // A function of a tile can be whole by luck, as `log(tile) / log(2)` is, though its pieces are not.
+        let is_of_tile = info.key.is_some_and(|key| self.info(key).largest_of.is_some());
+        if info.is_strict && (!info.is_exact() || is_of_tile) {
+            return false;
+        }
         let node = self.analysis.graph.node(id);
         matches!(node, Node::Binary(Binary::Add | Binary::Sub, ..)) || self.as_multiple(Term::of(id)).is_some()
     }
@@ -36,13 +42,14 @@ impl Planner {
         let mut terms = Vec::new();
         let mut pending = self.opened(Term::of(id));
         while let Some(term) = pending.pop() {
-            if !self.info(term.feature).is_wide() {
+            let info = self.info(term.feature);
+            if self.should_open(term) {
+                pending.extend(self.opened(term));
+            } else if info.is_constant() || info.window().is_some() {
                 for inner in self.separate(term.feature) {
                     let factor = self.analysis.graph.binary(Binary::Mul, term.factor, inner.factor);
                     terms.push(Term { number: term.number, factor, feature: inner.feature });
                 }
-            } else if self.should_open(term) {
-                pending.extend(self.opened(term));
             } else {
                 terms.push(term);
             }
@@ -52,7 +59,7 @@ impl Planner {
 
     fn should_open(&mut self, term: Term) -> bool {
         let info = self.info(term.feature);
-        if info.users > 1 || !self.is_linear(term.feature) {
+        if info.is_constant() || info.users > 1 || !self.is_linear(term.feature) {
             return false;
         }
         // `1e15 * (largest - corner)` is often exactly 0. Multiplied out, it would swallow the small terms beside it.
@@ -89,7 +96,7 @@ impl Planner {
         op.apply(1.0, number).is_finite().then(|| Term { number: op.apply(term.number, number), feature, ..term })
     }
 
-    /// A node that needs at most one line, as terms whose number is 1 and whose factors differ.
+    /// A node that needs at most one window, as terms whose number is 1 and whose factors differ.
     fn separate(&mut self, id: NodeId) -> Vec<Term> {
         let info = self.info(id);
         if !info.facts.uses_parameters {
@@ -108,7 +115,7 @@ impl Planner {
                 None => terms.push(term),
             }
         }
-        if terms.len() > MOST_TERMS_OF_A_LINE {
+        if terms.len() > MOST_TERMS_OF_A_WINDOW {
             terms = vec![Term::of(id)];
         }
         self.separated.insert(id, terms.clone());
@@ -131,7 +138,7 @@ impl Planner {
         }
     }
 
-    fn separate_with(&mut self, id: NodeId, change: impl Fn(&mut crate::graph::Graph, NodeId) -> NodeId) -> Vec<Term> {
+    fn separate_with(&mut self, id: NodeId, change: impl Fn(&mut Graph, NodeId) -> NodeId) -> Vec<Term> {
         let terms = self.separate(id).into_iter();
         terms.map(|term| Term { feature: change(&mut self.analysis.graph, term.feature), ..term }).collect()
     }

@@ -49,7 +49,7 @@ def play(weights: Weights, games: int, seeds: random.Random, depth: int = 2) -> 
         "sides": [{"built_in": player}],
         "games": [{"side": 0, "seed": seeds.getrandbits(53)} for _ in range(games)],
     }
-    return list(json.loads(_native.play(json.dumps(batch))))
+    return list(json.loads(_native.play(json.dumps(batch), lambda: False)))
 
 
 def mean_score(weights: Weights, games: int, seeds: random.Random) -> float:

@@ -16,7 +16,7 @@ from tune2048 import Player, compare, evaluate, tune
 
 EMPTY = 40.0
 CORNER = 0.5
-MATRIX = np.arange(16.0).reshape(4, 4)
+MATRIX = np.arange(16, dtype=np.int32).reshape(4, 4)
 BOARDS = (1 << np.random.default_rng(1).integers(0, 12, (20, 4, 4))) & ~1
 
 
@@ -88,6 +88,11 @@ def test_a_closures_number_is_tuned_in_the_range_that_a_dict_gives():
     assert set(weights) == {"heuristic.weight", "merges"} and 1 <= weights["heuristic.weight"] <= 4
 
 
+def test_two_closures_with_one_value_are_two_parameters():
+    run = tune(total(scaled(empties, 1.0), scaled(corner, 1.0)), generations=1, player="greedy")
+    assert set(run["weights"]) == {"heuristic.weight", "heuristic.weight_2"}
+
+
 def test_functions_are_compared_by_name():
     result = compare(lambda grid: -empties(grid), mine, games=40, kind="greedy")
     assert (result["a"], result["b"], result["verdict"]) == ("<lambda>", "mine", "stronger")
@@ -99,6 +104,8 @@ def test_the_users_own_module_is_gathered_unless_it_has_been_edited(monkeypatch,
     own = importlib.import_module("own_terms")
     player = Player(lambda grid: own.top(grid) + own.K)
     assert list(player.evaluate_boards(BOARDS)) == list(3 * BOARDS[:, 0, 0] + 4)
+    with pytest.raises(ValueError, match="`K` names both"):
+        Player(lambda grid, K=2: K * own.K)
     Path("own_terms.py").write_text("K = 3\ndef top(grid):\n    return K * grid[0][0] + 100\n")
     with pytest.raises(ValueError, match="has been edited"):
         Player(own.top)

@@ -42,10 +42,10 @@ def _make_task() -> Callable[[list[str], str], Message]:
         outcomes = _native.play(batch, lambda: task.state == "cancelled")
         return {"outcomes": json.loads(outcomes), "seconds": time.perf_counter() - began}
 
-    def play_or_explain(engine: str, batch: str) -> Message:
+    def play_or_explain(needs: list[str], batch: str) -> Message:
         """Dask waits for ever on a task whose traceback it cannot carry, so the error travels as text."""
         try:
-            return play(engine, batch)
+            return play(needs, batch)
         except Exception as error:
             return {"failed": repr(error)}
 

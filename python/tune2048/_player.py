@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-# The stable ABI of Python 3.10 has no buffers, so boards cross as bytes. This many stay in the CPU's cache.
-_BOARDS_A_CALL = 2048
+# The stable ABI of Python 3.10 has no buffers, so boards cross as bytes. This many make 64 kB, which
+# the allocator reuses. With larger parts it maps fresh pages for each, and that takes longer than evaluating them.
+_BOARDS_A_CALL = 512
 
 
 def _tiles(board: Iterable[Any]) -> list[float]:
@@ -78,10 +79,11 @@ class Player:
         if tiles.dtype.kind not in "iuf":
             raise ValueError(f"the dtype is {tiles.dtype} (use tile values of an integer or a float dtype)")
         values = np.empty(len(tiles))
+        floats = np.empty((_BOARDS_A_CALL, *tiles.shape[1:]))
         for first in range(0, len(tiles), _BOARDS_A_CALL):
-            part = slice(first, first + _BOARDS_A_CALL)
-            cells = np.ascontiguousarray(tiles[part], np.float64).tobytes()
-            values[part] = np.frombuffer(self._engine.evaluate_boards(cells, first))
+            count = min(_BOARDS_A_CALL, len(tiles) - first)
+            floats[:count] = tiles[first : first + count]
+            values[first : first + count] = np.frombuffer(self._engine.evaluate_boards(floats[:count].tobytes(), first))
         return values
 
     @property

@@ -12,7 +12,7 @@ import sysconfig
 from types import FunctionType, ModuleType
 from typing import Any
 
-from ._syntax import CannotGather, definition, outside_names
+from ._syntax import CannotGather, Variable, definition, outside_names
 
 _MOST_NUMBERS = 100_000
 _ENTRY = "evaluate"
@@ -78,29 +78,29 @@ class _Gatherer:
         # Functions, and values that hold functions. Each comes after what it needs.
         self._definitions: list[str] = []
         self._bound: dict[str, Any] = {}
+        self._names: dict[object, str] = {}
         self._numbers = 0
 
     def source(self, function: FunctionType) -> str:
-        self.bind(_ENTRY, function)
+        self.bind(Variable(_ENTRY, function, None))
         parts = ["\n".join(self._imports), "\n".join(self._constants), *self._definitions]
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def bind(self, wanted: str, value: Any) -> str:
-        """Puts the value at the top level, and gives its name there: `wanted`, unless something else has that."""
-        value = _unwrapped(value)
-        if isinstance(value, FunctionType | ModuleType):
-            known = next((name for name, other in self._bound.items() if other is value), None)
-            if known:
-                return known
-        name = wanted
-        number = 1
-        while self._bound.get(name, value) is not value or getattr(builtins, name, value) is not value:
-            number += 1
-            name = f"{wanted}_{number}"
-        if name not in self._bound:
+    def bind(self, variable: Variable) -> str:
+        """Puts the variable at the top level, and gives its name there: its own, unless something else has that."""
+        value = _unwrapped(variable.value)
+        is_code = callable(value) or isinstance(value, ModuleType)
+        identity = id(value) if is_code else (id(variable.home), variable.name)
+        if identity not in self._names:
+            name = variable.name
+            number = 1
+            while name in self._bound or getattr(builtins, name, value) is not value:
+                number += 1
+                name = f"{variable.name}_{number}"
+            self._names[identity] = name
             self._bound[name] = value
             self._define(name, value)
-        return name
+        return self._names[identity]
 
     def _define(self, name: str, value: Any) -> None:
         if isinstance(value, ModuleType) and not _is_installed(value):
@@ -121,25 +121,27 @@ class _Gatherer:
         positional = arguments.posonlyargs + arguments.args
         values = function.__defaults__ or ()
         defaults = zip(positional[len(positional) - len(values) :], arguments.defaults, values, strict=False)
-        new_defaults = [self._default(argument, written, value) for argument, written, value in defaults]
+        new_defaults = [self._default(function, argument, written, value) for argument, written, value in defaults]
         keyword_values = function.__kwdefaults__ or {}
         new_keyword_defaults = [
-            written and self._default(argument, written, keyword_values[argument.arg])
+            written and self._default(function, argument, written, keyword_values[argument.arg])
             for argument, written in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
         ]
         arguments.defaults = []
         arguments.kw_defaults = [None] * len(arguments.kwonlyargs)
-        _Renamer(self, outside_names(function)).visit(tree)
+        _Renamer(self, function, tree).visit(tree)
         arguments.defaults = new_defaults
         arguments.kw_defaults = new_keyword_defaults
         tree.name = name
         return ast.unparse(ast.fix_missing_locations(tree))
 
-    def _default(self, argument: ast.arg, written: ast.expr, value: Any) -> ast.expr:
+    def _default(self, function: FunctionType, argument: ast.arg, written: ast.expr, value: Any) -> ast.expr:
         """A default was worked out when the function was made, so its value counts and not its text."""
         if isinstance(written, ast.Constant):
             return written
-        return ast.Name(self.bind(written.id if isinstance(written, ast.Name) else argument.arg, value), ast.Load())
+        if isinstance(written, ast.Name) and function.__globals__.get(written.id, written) is value:
+            return ast.Name(self.bind(Variable(written.id, value, function.__globals__)), ast.Load())
+        return ast.Name(self.bind(Variable(argument.arg, value, function)), ast.Load())
 
     def _literal(self, name: str, value: Any) -> str:
         self._numbers += 1
@@ -149,8 +151,8 @@ class _Gatherer:
             items = self._literal(name, value.tolist())
             if value.ndim == 0:
                 return items
-            dtype = "" if value.dtype.name in ("int64", "float64", "bool") else f", dtype={value.dtype.name!r}"
-            return f"{self.bind('np', sys.modules['numpy'])}.array({items}{dtype})"
+            # With no dtype it holds 64-bit numbers, which are the ones that compile.
+            return f"{self.bind(Variable('np', sys.modules['numpy'], None))}.array({items})"
         if type(value) is float and not math.isfinite(value):
             return f"float('{value}')"
         if value is None or type(value) in (bool, int, float, str, range):
@@ -165,7 +167,7 @@ class _Gatherer:
             listed = ", ".join(texts)
             return f"[{listed}]" if isinstance(value, list) else f"({listed}{',' * (len(texts) == 1)})"
         if isinstance(_unwrapped(value), FunctionType) or _import_of(value, name):
-            return self.bind(value.__name__ if value.__name__.isidentifier() else "term", value)
+            return self.bind(Variable(value.__name__ if value.__name__.isidentifier() else "term", value, None))
         what = "is a class" if isinstance(value, type) else f"holds a {type(value).__name__}"
         raise CannotGather(f"`{name}` {what}", "use numbers, lists, dicts, numpy arrays and plain functions")
 
@@ -173,12 +175,21 @@ class _Gatherer:
 class _Renamer(ast.NodeTransformer):
     """Binds each name that a function takes from outside, and makes the function use the name that it got."""
 
-    def __init__(self, gatherer: _Gatherer, outside: dict[str, Any]) -> None:
+    def __init__(self, gatherer: _Gatherer, function: FunctionType, tree: ast.FunctionDef) -> None:
         self._gatherer = gatherer
-        self._outside = outside
+        self._outside = outside_names(function)
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        arguments = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+        self._locals = (names | arguments) - set(self._outside)
+
+    def _bind(self, variable: Variable) -> str:
+        name = self._gatherer.bind(variable)
+        if name in self._locals:
+            raise CannotGather(f"`{name}` names both a local variable and something outside", "rename one of the two")
+        return name
 
     def _renamed(self, name: str) -> str:
-        return self._gatherer.bind(name, self._outside[name]) if name in self._outside else name
+        return self._bind(self._outside[name]) if name in self._outside else name
 
     def visit_Name(self, node: ast.Name) -> ast.Name:
         return ast.Name(self._renamed(node.id), node.ctx)
@@ -191,7 +202,8 @@ class _Renamer(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         """What comes from the user's own modules is gathered too."""
-        module = self._outside.get(node.value.id) if isinstance(node.value, ast.Name) else None
+        owner = self._outside.get(node.value.id) if isinstance(node.value, ast.Name) else None
+        module = owner and owner.value
         if isinstance(module, ModuleType) and not _is_installed(module) and hasattr(module, node.attr):
-            return ast.Name(self._gatherer.bind(node.attr, getattr(module, node.attr)), node.ctx)
+            return ast.Name(self._bind(Variable(node.attr, getattr(module, node.attr), vars(module))), node.ctx)
         return self.generic_visit(node)

@@ -6,11 +6,20 @@ import dis
 import linecache
 from collections.abc import Iterator
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class CannotGather(Exception):
     """What is in the way, and how to fix it."""
+
+
+class Variable(NamedTuple):
+    """Two variables with one value are still two parameters, so each is known by where it lives."""
+
+    name: str
+    value: Any
+    # A module's globals, a closure's cell, or the function whose default this is.
+    home: object
 
 
 def definition(function: FunctionType) -> ast.FunctionDef:
@@ -39,13 +48,13 @@ def definition(function: FunctionType) -> ast.FunctionDef:
     return found
 
 
-def outside_names(function: FunctionType) -> dict[str, Any]:
+def outside_names(function: FunctionType) -> dict[str, Variable]:
     """The globals and the enclosing functions' variables that it uses, with their values now."""
     code = function.__code__
     names = {}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         try:
-            names[name] = cell.cell_contents
+            names[name] = Variable(name, cell.cell_contents, cell)
         except ValueError:
             raise CannotGather(f"`{name}` has no value yet", "set it first") from None
     for instruction in (each for part in _with_inner(code) for each in dis.get_instructions(part)):
@@ -55,7 +64,7 @@ def outside_names(function: FunctionType) -> dict[str, Any]:
         if instruction.opname != "LOAD_GLOBAL":
             continue
         if name in function.__globals__:
-            names[name] = function.__globals__[name]
+            names[name] = Variable(name, function.__globals__[name], function.__globals__)
         elif not hasattr(builtins, name):
             raise CannotGather(f"`{code.co_name}` uses `{name}`, which is not defined", "define or import it first")
     return names

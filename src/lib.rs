@@ -33,6 +33,7 @@ mod report;
 mod run;
 mod shell;
 mod sleep;
+mod sweep;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

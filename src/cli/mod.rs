@@ -20,6 +20,7 @@ mod output;
 mod play;
 mod report;
 mod signals;
+mod sweep;
 mod tune;
 
 use std::ffi::OsString;
@@ -51,6 +52,7 @@ enum Command {
     Eval(eval::Args),
     Compare(compare::Args),
     Ablate(ablate::Args),
+    Sweep(sweep::Args),
     Hint(hint::Args),
     Log(log::Args),
     Report(report::Args),
@@ -74,6 +76,7 @@ impl Command {
             Self::Eval(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Ablate(args) => args.run(),
+            Self::Sweep(args) => args.run(),
             Self::Hint(args) => args.run(),
             Self::Log(args) => args.run(),
             Self::Report(args) => args.run(),

@@ -28,6 +28,17 @@ pub fn colour(index: usize) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+/// From pale at 0 to deep blue at 1.
+pub fn heat(share: f64) -> RGBColor {
+    let between = |pale: u8, deep: u8| (f64::from(pale) + share * (f64::from(deep) - f64::from(pale))).round() as u8;
+    RGBColor(between(0xEE, 0x0B), between(0xF5, 0x45), between(0xFC, 0x8F))
+}
+
+/// Text on this colour. The style sheet swaps neither of the two.
+fn ink_on(RGBColor(_, green, _): RGBColor) -> RGBColor {
+    if green > 0x8C { RGBColor(0x11, 0x11, 0x11) } else { RGBColor(0xFE, 0xFE, 0xFE) }
+}
+
 pub const LARGE: (u32, u32) = (480, 330);
 pub const SMALL: (u32, u32) = (330, 200);
 
@@ -39,6 +50,8 @@ pub struct Axis {
     log: bool,
     /// Whether the ticks are the tiles.
     doubling: bool,
+    /// If there are any, they are what the ticks at 0, 1, 2, … stand for.
+    listed: Vec<f64>,
 }
 
 impl Axis {
@@ -48,7 +61,27 @@ impl Axis {
         let (min, max) = finite.fold((f64::MAX, f64::MIN), |(min, max), value| (min.min(value), max.max(value)));
         let (min, max) = if min > max { (0.0, 1.0) } else { (min, max) };
         let pad = if max - min > 1e-9 * max.abs().max(1e-100) { 0.0 } else { (0.1 * max.abs()).max(1e-9) };
-        Self { label: label.into(), min: min - pad, max: max + pad, log: log && min - pad > 0.0, doubling: false }
+        Self {
+            label: label.into(),
+            min: min - pad,
+            max: max + pad,
+            log: log && min - pad > 0.0,
+            doubling: false,
+            listed: Vec::new(),
+        }
+    }
+
+    /// An axis with a place of width 1 for each value, whatever their distances.
+    pub fn listing(label: impl Into<String>, values: &[f64]) -> Self {
+        Self { listed: values.to_vec(), ..Self::over(label, [-0.5, values.len() as f64 - 0.5], false) }
+    }
+
+    fn tick_text(&self, place: &f64) -> String {
+        match self.listed.get(*place as usize) {
+            Some(value) => tick(&significant(*value, 4)),
+            None if self.doubling => place.to_string(),
+            None => tick(place),
+        }
     }
 
     pub fn doubling(self) -> Self {
@@ -79,6 +112,10 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if !self.listed.is_empty() {
+            let stride = self.listed.len().div_ceil(hint.max_num_points().max(1));
+            return (0..self.listed.len()).step_by(stride).map(|place| place as f64).collect();
+        }
         if self.doubling {
             return (1..18).map(|rank| f64::from(1 << rank)).filter(|tile| self.range().contains(tile)).collect();
         }
@@ -102,7 +139,7 @@ impl Ranged for Axis {
     }
 }
 
-fn tick(value: &f64) -> String {
+pub fn tick(value: &f64) -> String {
     match value.abs() {
         1e12.. => format!("{value:.1e}"),
         1e6.. => format!("{}M", significant(value / 1e6, 5)),
@@ -122,6 +159,10 @@ pub enum Mark {
     /// x, low, high.
     Band(Vec<(f64, f64, f64)>),
     Whiskers(Vec<(f64, f64, f64)>),
+    /// A square of side 1 around a point, with its text.
+    Cell((f64, f64), String),
+    /// A line just inside such a square.
+    Frame((f64, f64)),
 }
 
 pub struct Chart {
@@ -193,8 +234,8 @@ impl Chart {
             .y_desc(&self.y.label)
             .x_labels(labels)
             .y_labels(labels)
-            .x_label_formatter(if self.x.doubling { &f64::to_string } else { &tick })
-            .y_label_formatter(&tick)
+            .x_label_formatter(&|place| self.x.tick_text(place))
+            .y_label_formatter(&|place| self.y.tick_text(place))
             .max_light_lines(0)
             .bold_line_style(RULE)
             .axis_style(INK)
@@ -215,6 +256,17 @@ impl Chart {
                     let font = ("sans-serif", 13, FontStyle::Bold).into_font().color(&WHITE).pos(centred);
                     let dot = Circle::new((0, 0), 8, colour.filled());
                     chart.draw_series([EmptyElement::at(*point) + dot + Text::new(number.to_string(), (0, 0), font)])
+                }
+                &Mark::Cell((x, y), ref text) => {
+                    let centred = Pos::new(HPos::Center, VPos::Center);
+                    let font = ("sans-serif", 15).into_font().color(&ink_on(*colour)).pos(centred);
+                    chart.draw_series([Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour.filled())])?;
+                    chart.draw_series([Text::new(text.clone(), (x, y), font)])
+                }
+                &Mark::Frame((x, y)) => {
+                    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+                    let outline = corners.map(|(right, up)| (x + 0.46 * right, y + 0.46 * up));
+                    chart.draw_series([PathElement::new(outline, colour.stroke_width(3))])
                 }
                 Mark::Band(spans) => {
                     let outline = spans

@@ -15,12 +15,16 @@ mod replay_page;
 mod run_json;
 mod run_page;
 pub mod run_table;
+pub mod sweep_data;
+mod sweep_page;
+pub mod sweep_table;
 mod table;
 mod view;
 
 pub use league_page::league_page;
 pub use quotable::Quotable;
 pub use replay_page::replay_page;
+pub use sweep_page::sweep_page;
 pub use table::{Table, csv_text};
 pub use view::RunView;
 

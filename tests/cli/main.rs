@@ -12,5 +12,6 @@ mod reading;
 mod released;
 mod resuming;
 mod sandbox;
+mod sweeping;
 mod tuning;
 mod typed_files;

@@ -16,6 +16,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod agent;
 mod arena;
 #[cfg(feature = "browser")]
 mod browser;

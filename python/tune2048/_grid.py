@@ -19,13 +19,13 @@ def _is_inside(position: Position) -> bool:
     return 0 <= position[0] < 4 and 0 <= position[1] < 4
 
 
-def _slid(line: list[int]) -> list[int]:
+def slid(line: list[int]) -> list[int]:
     waiting = [tile for tile in line if tile]
-    slid = []
+    tiles = []
     while waiting:
         tile = waiting.pop(0)
-        slid.append(tile + waiting.pop(0) if waiting and waiting[0] == tile else tile)
-    return slid + [0] * (4 - len(slid))
+        tiles.append(tile + waiting.pop(0) if waiting and waiting[0] == tile else tile)
+    return tiles + [0] * (len(line) - len(tiles))
 
 
 class Grid:
@@ -68,12 +68,22 @@ class Grid:
         moved = False
         for line in _LINES[int(direction)]:
             tiles = [self.map[r][c] for r, c in line]
-            slid = _slid(tiles)
-            if slid != tiles:
+            after = slid(tiles)
+            if after != tiles:
                 moved = True
-                for (r, c), tile in zip(line, slid, strict=True):
+                for (r, c), tile in zip(line, after, strict=True):
                     self.map[r][c] = tile
         return moved
+
+    def moveUD(self, down: bool = False) -> bool:
+        return self.move(1 if down else 0)
+
+    def moveLR(self, right: bool = False) -> bool:
+        return self.move(3 if right else 2)
+
+    def merge(self, cells: list[int]) -> None:
+        """Joins equal neighbours in a list of tiles, in place."""
+        cells[:] = [tile for tile in slid(cells) if tile]
 
     def getAvailableMoves(self, dirs: Iterable[int] = MOVES) -> list[Any]:
         """Pairs of a move and the grid after it."""

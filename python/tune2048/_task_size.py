@@ -16,7 +16,7 @@ _SCHEDULER_SECONDS = 0.0012
 
 def _workload(batch: Message) -> object:
     """All that sets the time of a batch's games, but for the weights, which move it little between generations."""
-    players = {json.dumps(side["built_in"] | {"weights": None}) for side in batch["sides"]}
+    players = {json.dumps(player | {"weights": None}) for side in batch["sides"] for player in side.values()}
     drills = {game["drill"] is not None for game in batch["games"]}
     return players, drills, batch["stop_at"]
 

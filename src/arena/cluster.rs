@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, Batch, Update, bench};
+use super::{Arena, Batch, Contestant, Update, bench};
 use crate::process::capture::Capture;
 use crate::process::child::Supervised;
 
@@ -74,6 +74,9 @@ impl<L: Link> Cluster<L> {
 
 impl<L: Link> Arena for Cluster<L> {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
+        if batch.sides.iter().any(|side| matches!(side, Contestant::Outside(..))) {
+            return Err(Error::input("a cluster plays no outside program").help("leave out --cluster"));
+        }
         self.batches += 1;
         self.send(&Request::Play {
             batch: self.batches,

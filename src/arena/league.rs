@@ -1,8 +1,9 @@
 //! Compares players, playing until each pair is decided or the cap is reached.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
-use base::error::Result;
+use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 use base::units::counted;
@@ -10,14 +11,16 @@ use engine::player::PlayerSpec;
 use tuner::stats::{Gain, Looks, MIN_GAMES, Verdict};
 use tuner::{Fixture, Objective, Outcome, Tally};
 
-use super::in_order::play_in_order;
+use super::forfeits::Forfeits;
+use super::in_order::{Played, play_in_order};
 use super::measure::Cost;
-use super::{Arena, Batch, Contestant, Watcher};
+use super::{Arena, Batch, Watcher};
 use crate::heuristic::Term;
 use crate::player::Chosen;
+use crate::player::roster::LeftOut;
 
-/// Games a side in one batch.
-const BATCH: u64 = 1 << 14;
+/// The most games in one batch.
+const BATCH: u64 = 1 << 15;
 
 pub struct Side {
     /// As the user wrote it.
@@ -25,6 +28,7 @@ pub struct Side {
     pub player: Chosen,
     pub tally: Tally,
     pub cost: Cost,
+    pub forfeits: Forfeits,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +55,11 @@ pub struct League {
     pub sides: Vec<Side>,
     pub pairs: Vec<Pair>,
     pub objective: Objective,
+    /// Play for this long, and look once.
+    pub time: Option<Duration>,
+    /// Whether a side that fails is left out, while two others remain.
+    pub is_forgiving: bool,
+    pub left_out: Vec<LeftOut>,
 }
 
 pub struct Rules {
@@ -85,7 +94,10 @@ fn essentials(spec: &PlayerSpec) -> PlayerSpec {
     bare.weights = Values::default();
     bare.settings = Values::default();
     for heuristic in bare.heuristic.iter_mut() {
-        heuristic.file.clear();
+        // An agent's folder is a part of it.
+        if !heuristic.is_agent() {
+            heuristic.file.clear();
+        }
         heuristic.may_run = false;
     }
     bare.with(&values.iter().filter(matters).collect())
@@ -97,15 +109,22 @@ impl League {
         pairs: impl IntoIterator<Item = (usize, usize)>,
         objective: Objective,
     ) -> Self {
-        let side = |(name, player)| Side { name, player, tally: Tally::default(), cost: Cost::default() };
+        let side = |(name, player)| Side {
+            name,
+            player,
+            tally: Tally::default(),
+            cost: Cost::default(),
+            forfeits: Forfeits::default(),
+        };
         let sides: Vec<Side> = players.into_iter().map(side).collect();
+        let bare: Vec<_> = sides.iter().map(|side| (essentials(&side.player.spec), &side.player.program)).collect();
         let pair = |(a, b): (usize, usize)| {
-            let is_same = essentials(&sides[a].player.spec) == essentials(&sides[b].player.spec);
+            let is_same = bare[a] == bare[b];
             let likeness = if is_same { Likeness::SamePlayer } else { Likeness::Different };
             Pair { a, b, likeness, gain: Gain::default(), games: 0 }
         };
         let pairs = pairs.into_iter().map(pair).collect();
-        Self { sides, pairs, objective }
+        Self { sides, pairs, objective, time: None, is_forgiving: false, left_out: Vec::new() }
     }
 
     /// The whole player, and then one without each term. A pair's gain is what its term is worth.
@@ -127,36 +146,87 @@ impl League {
         watcher: &mut dyn Watcher,
         each: &mut dyn FnMut(&Side, Seed, &Outcome) -> Result<()>,
     ) -> Result<()> {
-        let looks = if rules.full { Looks::once } else { Looks::doubling }(rules.cap, self.pairs.len());
+        let end = self.time.map(|time| Instant::now() + time);
+        let is_full = rules.full || end.is_some();
+        let looks = if is_full { Looks::once } else { Looks::doubling }(rules.cap, self.pairs.len());
+        let is_over = |watcher: &mut dyn Watcher| watcher.interrupted() || end.is_some_and(|end| Instant::now() >= end);
         let mut begun = 0;
         for (look, &games) in looks.at.iter().enumerate() {
             let all_play = look == 0 && rules.play_identical;
-            let playing: Vec<usize> =
-                (0..self.sides.len()).filter(|&side| all_play || self.needs_games(side)).collect();
-            while begun < games && !playing.is_empty() && !watcher.interrupted() {
-                let end = games.min(begun + BATCH);
-                let batch = self.batch(&playing, rules.seed, begun..end);
-                let played = play_in_order(arena, &batch, watcher, |watcher, played| {
-                    let games = begun + played.finished / playing.len() as u64;
-                    watcher.progress(games as f64 / rules.cap as f64, &|| format!("{} a side", counted(games, "game")));
-                    true
-                })?;
-                for (outcome, game) in played.counted().zip(&batch.games) {
-                    let side = &mut self.sides[playing[game.side]];
-                    side.tally.add(outcome, self.objective);
-                    side.cost.add(outcome);
-                    each(side, game.seed, outcome)?;
+            while begun < games && !is_over(watcher) {
+                let playing: Vec<usize> =
+                    (0..self.sides.len()).filter(|&side| all_play || self.needs_games(side)).collect();
+                if playing.is_empty() {
+                    break;
                 }
-                begun = end;
+                let rounds = begun..games.min(begun + (BATCH / playing.len() as u64).max(1));
+                let batch = self.batch(&playing, rules.seed, rounds.clone());
+                let played = play_in_order(arena, &batch, watcher, |watcher, played| {
+                    let games = begun as f64 + played.finished as f64 / playing.len() as f64;
+                    let done = (games / rules.cap as f64).max(self.share_of_time(end));
+                    watcher.progress(done, &|| status(games, played));
+                    !is_over(watcher)
+                })?;
+                // The others then play these rounds again.
+                if let Some((side, error)) = played.fault {
+                    self.leave_out(playing[side], error, watcher)?;
+                    continue;
+                }
+                self.count(&playing, &batch, &played, each)?;
+                begun = rounds.end;
             }
             self.judge_open_pairs(looks.alpha(look));
-            if watcher.interrupted() {
+            if is_over(watcher) {
                 break;
             }
         }
         // A side plays on after a pair of its is decided, and every gain must be the difference of the final means.
         for pair in self.pairs.iter_mut().filter(|pair| pair.likeness != Likeness::SamePlayer) {
             pair.gain = pair.gain.restated(self.sides[pair.b].mean(), self.sides[pair.a].mean());
+        }
+        Ok(())
+    }
+
+    fn share_of_time(&self, end: Option<Instant>) -> f64 {
+        let share = |(end, time): (Instant, Duration)| 1.0 - (end - Instant::now().min(end)).div_duration_f64(time);
+        end.zip(self.time).map_or(0.0, share)
+    }
+
+    /// Of a batch that was cut short only whole rounds count, so that all have equally many games. A side that has
+    /// finished none is not waited for.
+    fn count(
+        &mut self,
+        playing: &[usize],
+        batch: &Batch,
+        played: &Played,
+        each: &mut dyn FnMut(&Side, Seed, &Outcome) -> Result<()>,
+    ) -> Result<()> {
+        let finished: Vec<usize> = (0..playing.len()).map(|side| played.rounds_of(side, playing.len())).collect();
+        let has_games = |&side: &usize| finished[side] > 0 || self.sides[playing[side]].tally.games() > 0;
+        let rounds = (0..playing.len()).filter(has_games).map(|side| finished[side]).min().unwrap_or(0);
+        for (index, game) in batch.games.iter().enumerate().take(rounds * playing.len()) {
+            let Some(outcome) = played.outcome(index).filter(|_| finished[game.side] > 0) else { continue };
+            let side = &mut self.sides[playing[game.side]];
+            side.tally.add(outcome, self.objective);
+            side.cost.add(outcome);
+            side.forfeits.add(game.seed, outcome);
+            each(side, game.seed, outcome)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the reason back as an error if the league cannot do without the side.
+    pub fn leave_out(&mut self, number: usize, reason: Error, watcher: &mut dyn Watcher) -> Result<()> {
+        if !self.is_forgiving || self.sides.len() <= 2 {
+            return Err(reason);
+        }
+        let side = self.sides.remove(number);
+        watcher.warn(&format!("{} is left out: {}", side.name, reason.headline()));
+        self.left_out.push(LeftOut { name: side.name, source: side.player.source, reason });
+        self.pairs.retain(|pair| pair.a != number && pair.b != number);
+        for pair in &mut self.pairs {
+            pair.a -= usize::from(pair.a > number);
+            pair.b -= usize::from(pair.b > number);
         }
         Ok(())
     }
@@ -170,7 +240,7 @@ impl League {
         let seeds = seed.for_purpose(Purpose::Compare);
         let round = |number| (0..playing.len()).map(move |side| Fixture::whole(side, seeds.child(number)));
         Batch {
-            sides: playing.iter().map(|&side| Contestant::BuiltIn(self.sides[side].player.spec.clone())).collect(),
+            sides: playing.iter().map(|&side| self.sides[side].player.contestant()).collect(),
             games: numbers.flat_map(round).collect(),
             ..Batch::default()
         }
@@ -205,12 +275,22 @@ impl League {
         order
     }
 
-    /// Whether `winner` was shown to be stronger than `loser`.
-    pub fn beats(&self, winner: usize, loser: usize) -> bool {
-        self.pairs.iter().any(|pair| match pair.gain.verdict() {
-            Verdict::Stronger => (pair.b, pair.a) == (winner, loser),
-            Verdict::Weaker => (pair.a, pair.b) == (winner, loser),
-            Verdict::Undecided => false,
-        })
+    /// The sides that `winner` was shown to be stronger than.
+    pub fn beaten_by(&self, winner: usize) -> Vec<usize> {
+        let loser = |pair: &Pair| match pair.gain.verdict() {
+            Verdict::Stronger if pair.b == winner => Some(pair.a),
+            Verdict::Weaker if pair.a == winner => Some(pair.b),
+            _ => None,
+        };
+        self.pairs.iter().filter_map(loser).collect()
     }
+}
+
+fn status(games: f64, played: &Played) -> String {
+    let games = counted(games as u64, "game");
+    let furthest = played.under_way.values().map(|game| game.moves).max();
+    format!(
+        "{games} a side{}",
+        furthest.map(|moves| format!("; furthest unfinished: move {moves}")).unwrap_or_default()
+    )
 }

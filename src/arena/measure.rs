@@ -11,12 +11,16 @@ use serde::Serialize;
 use tuner::stats::{Estimate, MIN_GAMES, Summary};
 use tuner::{Fixture, Objective, Outcome, Tally};
 
+use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
-use super::{Arena, Batch, Contestant, Progress, Watcher};
+use super::{Arena, Batch, Progress, Watcher};
 use crate::player::Chosen;
 
 /// Games are handed to the arena in batches of this size, so that memory stays flat.
 const BATCH: u64 = 1 << 16;
+
+/// An outside program's scores may be fractions. For the median they are rounded to this many steps a point.
+const SCORE_STEPS: f64 = 1e6;
 
 #[derive(Clone, Copy)]
 pub enum Amount {
@@ -35,6 +39,7 @@ pub struct Assessment {
 pub struct Measurement {
     pub tally: Tally,
     pub cost: Cost,
+    pub forfeits: Forfeits,
     /// The moves of the games that reached `stop_at`.
     moves_to_goal: Summary,
     pub seconds: f64,
@@ -42,7 +47,7 @@ pub struct Measurement {
     pub unfinished: Vec<UncountedGame>,
     /// Likewise, the games that ended but come after an unfinished one.
     pub ended_later: Vec<UncountedGame>,
-    scores: BTreeMap<u64, u64>,
+    scores: BTreeMap<i64, u64>,
 }
 
 /// A game that is part of no mean.
@@ -102,7 +107,11 @@ impl Assessment {
                 watcher.progress(done(finished), &|| status(finished, played));
                 done(finished) < 1.0
             })?;
+            if let Some((_, error)) = played.fault {
+                return Err(error);
+            }
             for (outcome, game) in played.counted().zip(&batch.games) {
+                measured.forfeits.add(game.seed, outcome);
                 measured.add(outcome, self.stop_at);
                 each(game.seed, outcome)?;
             }
@@ -121,7 +130,7 @@ impl Assessment {
         };
         let seeds = self.seed.for_purpose(Purpose::Eval);
         Batch {
-            sides: vec![Contestant::BuiltIn(self.player.spec.clone())],
+            sides: vec![self.player.contestant()],
             games: (first..end).map(|index| Fixture::whole(0, seeds.child(index))).collect(),
             stop_at: self.stop_at,
             ..Batch::default()
@@ -141,7 +150,7 @@ impl Measurement {
     fn add(&mut self, outcome: &Outcome, stop_at: Option<Rank>) {
         self.tally.add(outcome, Objective::MeanScore);
         self.cost.add(outcome);
-        *self.scores.entry(outcome.score as u64).or_default() += 1;
+        *self.scores.entry((outcome.score * SCORE_STEPS).round() as i64).or_default() += 1;
         if stop_at.is_some_and(|rank| outcome.top >= rank) {
             self.moves_to_goal.add(outcome.moves.into());
         }
@@ -168,8 +177,11 @@ impl Measurement {
     }
 
     pub fn median(&self) -> f64 {
-        let sorted =
-            || self.scores.iter().flat_map(|(&score, &games)| std::iter::repeat_n(score as f64, games as usize));
+        let sorted = || {
+            self.scores
+                .iter()
+                .flat_map(|(&score, &games)| std::iter::repeat_n(score as f64 / SCORE_STEPS, games as usize))
+        };
         let games = self.tally.games() as usize;
         [games.saturating_sub(1) / 2, games / 2].into_iter().filter_map(|index| sorted().nth(index)).sum::<f64>() / 2.0
     }

@@ -3,9 +3,13 @@
 pub mod bench;
 pub mod cluster;
 pub mod fingerprint;
+pub mod forfeits;
+mod guests;
 mod in_order;
+pub mod keeping;
 pub mod league;
 pub mod measure;
+pub mod outlook;
 pub mod program;
 mod referee;
 mod threads;
@@ -19,22 +23,35 @@ use serde::{Deserialize, Serialize};
 pub use threads::Threads;
 use tuner::{Fixture, Outcome};
 
-use crate::experiment::{Rung, Subject};
+use crate::agent::Agent;
+use crate::experiment::{Program, Rung, Subject};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Contestant {
     BuiltIn(PlayerSpec),
-    /// The parameters of an outside program.
+    Agent(Agent),
+    /// The parameters of the outside program that the arena has.
     Program(Values),
+    /// An outside program among other players, with its parameters.
+    Outside(Program, Values),
 }
 
 impl Contestant {
+    pub fn of_spec(spec: PlayerSpec) -> Self {
+        Agent::of(&spec).map_or(Self::BuiltIn(spec), Self::Agent)
+    }
+
+    /// Whether it plays in a process of its own, beside the built-in players.
+    fn is_guest(&self) -> bool {
+        matches!(self, Self::Agent(_) | Self::Outside(..))
+    }
+
     /// Says why this side's evaluation has failed on a position.
     pub fn fault(&self, position: tuner::Position) -> base::error::Error {
         match self {
             Self::BuiltIn(spec) => crate::heuristic::fault(spec, engine::game::Board::from_ranks(position.0)),
-            Self::Program(_) => base::error::Error::failure("the program's evaluation failed"),
+            _ => base::error::Error::failure("the program's evaluation failed"),
         }
     }
 
@@ -42,7 +59,7 @@ impl Contestant {
     pub fn of(subject: &Subject, values: &Values, rung: Option<Rung>) -> Self {
         match subject {
             Subject::BuiltIn(spec) => {
-                Self::BuiltIn(PlayerSpec { budget: rung.map(|rung| rung.budget).or(spec.budget), ..spec.with(values) })
+                Self::of_spec(PlayerSpec { budget: rung.map(|rung| rung.budget).or(spec.budget), ..spec.with(values) })
             }
             Subject::Program(_) => Self::Program(values.clone()),
         }
@@ -83,6 +100,8 @@ pub struct Update {
     pub under_way: Vec<(usize, Progress)>,
     /// Trouble that the arena is getting over by itself.
     pub notices: Vec<String>,
+    /// News that is no trouble.
+    pub notes: Vec<String>,
 }
 
 pub trait Arena {

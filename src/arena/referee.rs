@@ -134,6 +134,7 @@ fn outcome(played: &Playthrough, account: &Account) -> Outcome {
         slowest_move_seconds: account.slowest.as_secs_f64(),
         rewound: played.rewound().filter(|_| played.ending() == Some(Ending::Died)).map(position),
         fault: if let Some(Ending::Fault(board)) = played.ending() { Some(position(board)) } else { None },
+        forfeit: None,
     }
 }
 

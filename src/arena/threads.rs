@@ -6,7 +6,7 @@ use tuner::Outcome;
 
 use super::referee::Referee;
 use super::workers::Workers;
-use super::{Arena, Batch, Contestant, Progress, Update};
+use super::{Arena, Batch, Contestant, Progress, Update, guests};
 
 /// With up to this many sides their games may alternate, and a thread keeps all of their players.
 const KEPT_PLAYERS: usize = 12;
@@ -72,7 +72,12 @@ impl<'a> Seat<'a> {
     fn play(mut self, games: impl Iterator<Item = usize>) -> Result<()> {
         for game in games {
             let batch = self.batch;
-            self.referee_for(batch.games[game].side)?.begin(batch, game);
+            let side = batch.games[game].side;
+            if batch.sides.get(side).is_some_and(Contestant::is_guest) {
+                self.play_guest(game)?;
+            } else {
+                self.referee_for(side)?.begin(batch, game);
+            }
             while self.is_full() && self.play_oldest() {}
             if self.cancel.requested() {
                 break;
@@ -81,6 +86,14 @@ impl<'a> Seat<'a> {
         while self.play_oldest() {}
         // Any game that is still under way was cancelled.
         self.referees.iter().for_each(|(_, referee)| referee.tell_progress(self.tell));
+        Ok(())
+    }
+
+    /// Such a game may take minutes, so those under way end first.
+    fn play_guest(&mut self, game: usize) -> Result<()> {
+        while self.play_oldest() {}
+        let outcome = guests::play_game(self.batch, game, self.cancel, &|progress| (self.tell)(game, progress))?;
+        outcome.into_iter().for_each(|outcome| (self.finish)(game, outcome));
         Ok(())
     }
 

@@ -1,25 +1,36 @@
 //! `tune2048 compare`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use base::error::Result;
+use base::units;
 
+use super::console::{self, Console};
 use super::contest::ContestFlags;
-use super::{console, output, signals};
+use super::{output, signals};
+use crate::arena::keeping::Keeping;
 use crate::arena::league::League;
+use crate::arena::outlook::outlook;
 use crate::player::{Choice, Chosen, lineup};
 use crate::report::{self, json, league_table};
 
-/// Says which of some weights or players is stronger, by how much, and how sure that is
+/// Says which of some weights, players or agents is stronger, by how much, and how sure that is
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Two or more. Each is weights (a file, a Python file, a run's folder, a shipped name) or a player with its own settings
+    /// Two or more. Each is weights (a file, a Python file, a run's folder, a shipped name), a player with its own settings, or agent:FILE. A pattern in quotes stands for its files
     #[arg(required = true, value_name = "SIDE")]
     sides: Vec<String>,
+    /// Play for this long, such as 8h, and give all sides equally many games
+    #[arg(long = "for", value_name = "TIME", value_parser = units::duration)]
+    duration: Option<Duration>,
     /// Write a page with the table, the score distributions, and strength against time
     #[arg(long, value_name = "PAGE")]
     out: Option<PathBuf>,
+    /// Write CSV for a grade book: one row a side
+    #[arg(long, value_name = "FILE")]
+    grades: Option<PathBuf>,
     #[command(flatten)]
     contest: ContestFlags,
 }
@@ -28,29 +39,34 @@ const EXAMPLES: &str = "\
 Examples:
   tune2048 compare untuned runs/quick
   tune2048 compare alphabeta:depth=3 expectimax:depth=3,weights=runs/mine greedy
-  tune2048 compare alphabeta:depth=1..4 expectimax:depth=1..3 --games 200 --full --out lecture.html";
+  tune2048 compare alphabeta:depth=1..4 expectimax:depth=1..3 --games 200 --full --out lecture.html
+  tune2048 compare \"agent:submissions/*.py\" --time 200ms --for 8h --grades grades.csv
+
+Agents are programs, and run with all your rights: this is no sandbox.";
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let players = self.players()?;
-        self.out.as_deref().map(output::check).transpose()?;
-        let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-        let league = self.contest.play(League::new(players, pairs, self.contest.objective))?;
+        let league = self.league()?;
+        self.out.iter().chain(&self.grades).try_for_each(|path| output::check(path))?;
+        let is_long = self.duration.is_some() || league.sides.iter().any(|side| side.player.is_agent());
+        let mut arena = Keeping::new(self.contest.arena.arena()?, is_long);
+        let league = self.contest.play_in(league, &mut arena, self.grades.is_some() || self.duration.is_some())?;
         self.out.iter().try_for_each(|path| output::write(path, report::league_page(&league)))?;
-        if self.contest.arena.run.json {
-            console::print(json::compare(&league))?;
-        } else if league.games() == 0 {
-            console::print(league_table::verdict(&league))?;
-        } else {
-            console::print(format_args!("{}\n\n{}", league_table::table(&league), league_table::verdict(&league)))?;
-        }
+        self.grades.iter().try_for_each(|path| output::write(path, report::grades(&league)))?;
+        let text = if self.contest.arena.run.json { json::compare(&league) } else { console::inert(summary(&league)) };
+        console::print(text)?;
         signals::ending()
     }
 
-    fn players(&self) -> Result<Vec<(String, Chosen)>> {
+    fn league(&self) -> Result<League> {
         let names = self.sides.iter().flat_map(|side| sweep(side));
         let sides = names.map(|name| Choice::contender(&name).map(|choice| (name, choice))).collect::<Result<_>>()?;
-        lineup(sides, &self.contest.player.choice()?, &mut console::Console::new())
+        let shared = self.contest.player.choice()?;
+        let cap = self.contest.cap(self.duration.is_some());
+        let threads = self.contest.arena.local_threads();
+        let outlook = |players: &[&Chosen]| outlook(players, self.duration, cap, threads);
+        let league = lineup(sides, &shared, self.contest.objective, &mut Console::new(), &outlook)?;
+        Ok(League { time: self.duration, ..league })
     }
 }
 
@@ -65,4 +81,17 @@ fn sweep(side: &str) -> Vec<String> {
         Some((first.min(last)..=first.max(last)).map(|depth| format!("{before}depth={depth}{after}")).collect())
     };
     expand().unwrap_or_else(|| vec![side.to_owned()])
+}
+
+fn summary(league: &League) -> String {
+    let mut parts = Vec::new();
+    parts.extend((league.games() > 0).then(|| league_table::table(league).to_string()));
+    let lists =
+        [(league_table::FORFEITS, league_table::forfeits(league)), ("Left out", league_table::left_out(league))];
+    for (title, rows) in lists.iter().filter(|(_, rows)| !rows.is_empty()) {
+        let lines: String = rows.iter().map(|(name, text)| format!("\n  {name}: {text}")).collect();
+        parts.push(format!("{title}:{lines}"));
+    }
+    parts.push(league_table::verdict(league));
+    parts.join("\n\n")
 }

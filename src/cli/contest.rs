@@ -10,13 +10,17 @@ use tuner::Objective;
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
+use super::signals;
+use crate::arena::Arena;
 use crate::arena::league::{League, Rules};
+
+const DEFAULT_GAMES: u64 = 2000;
 
 #[derive(clap::Args)]
 pub struct ContestFlags {
-    /// The most games a side: play stops sooner once the result is clear
-    #[arg(long, value_name = "N", default_value = "2000", value_parser = flags::count("games", 2..=units::MAX_GAMES))]
-    games: u64,
+    /// The most games a side: play stops sooner once the result is clear [default: 2000]
+    #[arg(long, value_name = "N", value_parser = flags::count("games", 2..=units::MAX_GAMES))]
+    games: Option<u64>,
     /// Play all of --games even then, for narrower intervals
     #[arg(long)]
     full: bool,
@@ -36,25 +40,40 @@ pub struct ContestFlags {
 }
 
 impl ContestFlags {
-    pub fn play(&self, mut league: League) -> Result<League> {
+    /// The most games a side. A league that plays by time has no limit of its own.
+    pub fn cap(&self, is_timed: bool) -> u64 {
+        self.games.unwrap_or(if is_timed { units::MAX_GAMES } else { DEFAULT_GAMES })
+    }
+
+    pub fn play(&self, league: League) -> Result<League> {
+        self.play_in(league, self.arena.arena()?.as_mut(), false)
+    }
+
+    /// With `all_play`, identical sides play too.
+    pub fn play_in(&self, mut league: League, arena: &mut dyn Arena, all_play: bool) -> Result<League> {
+        let cap = self.cap(league.time.is_some());
         let mut csv = GamesCsv::create(self.csv.as_deref())?;
-        let play_identical = self.full || self.csv.is_some();
-        let rules = Rules { cap: self.games, full: self.full, play_identical, seed: self.seed };
-        league.play(&rules, self.arena.arena()?.as_mut(), &mut Console::new(), &mut |side, seed, outcome| {
-            csv.game(&side.name, seed, outcome)
-        })?;
+        let play_identical = all_play || self.full || self.csv.is_some();
+        let rules = Rules { cap, full: self.full, play_identical, seed: self.seed };
+        league
+            .play(&rules, arena, &mut Console::new(), &mut |side, seed, outcome| csv.game(&side.name, seed, outcome))?;
         csv.finish()?;
         if league.is_one_player() {
             return Ok(league);
         }
-        if let Some(side) = league.sides.iter().find(|side| side.tally.games() == 0) {
-            console::say(format_args!("Interrupted before {} had finished a game.", side.name));
-            return Err(Error::interrupted());
+        while let Some(side) = league.sides.iter().position(|side| side.tally.games() == 0) {
+            let name = &league.sides[side].name;
+            if signals::interrupt().requested() && (!league.is_forgiving || league.sides.len() <= 2) {
+                console::say(format_args!("Interrupted before {name} had finished a game."));
+                return Err(Error::interrupted());
+            }
+            let reason = Error::failure(format!("{name} had finished no game when play stopped"));
+            league.leave_out(side, reason.help("allow more time: finished games are kept"), &mut Console::new())?;
         }
         if let Some(open) = league.pairs.iter().find(|pair| pair.is_open()) {
             let games = counted(open.games, "game");
-            let more = format!("; to tell smaller gains, try --games {}", 10 * self.games);
-            let advice = if open.games == self.games { &more } else { "" };
+            let more = format!("; to tell smaller gains, try --games {}", 10 * cap);
+            let advice = if open.games == cap { &more } else { "" };
             console::say(format_args!("Not everything is decided after {games} a side{advice}."));
         }
         Ok(league)

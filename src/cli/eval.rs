@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use base::error::Result;
+use base::error::{Error, Result};
 use base::seed::Seed;
 use base::units::{self, readable, rough_duration};
 use engine::game::{Rank, parse_tile, tile_value};
@@ -43,7 +43,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
-        let assessment = Assessment { player: self.player.resolve()?, amount, seed: self.seed, stop_at: self.stop_at };
+        let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
+        if player.program.is_some() && self.stop_at.is_some() {
+            return Err(Error::input("an outside program gives only a score").help("leave out --stop-at"));
+        }
+        let assessment = Assessment { player, amount, seed: self.seed, stop_at: self.stop_at };
         let name = assessment.player.to_string();
         let mut csv = GamesCsv::create(self.csv.as_deref())?;
         let measured = assessment.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
@@ -76,8 +80,12 @@ fn summary(assessment: &Assessment, measured: &Measurement) -> String {
     let mut lines = vec![
         format!("Mean score     {}", figures::mean(tally.mean_score())),
         format!("Median score   {}", readable(measured.median())),
-        format!("Mean moves     {}", readable(tally.moves.mean)),
     ];
+    lines.extend(measured.forfeits.by_cause().map(|forfeited| format!("Forfeits       {forfeited}")));
+    if assessment.player.program.is_some() {
+        return lines.join("\n");
+    }
+    lines.push(format!("Mean moves     {}", readable(tally.moves.mean)));
     for rank in Tally::telling_ranks([tally], 5) {
         lines.push(format!("Reached {:<6} {}", tile_value(rank), rate(rank)));
     }

@@ -20,7 +20,7 @@ fn budget(key: &'static str) -> impl Fn(&str) -> Result<Budget> + Clone {
 
 fn player_help() -> String {
     format!(
-        "One of {}. Settings follow a colon, as in expectimax:cutoff=0.001 [default: what the weights or the experiment name, else alphabeta]",
+        "One of {}, or agent:FILE for a course file. Settings follow a colon, as in expectimax:cutoff=0.001 [default: what the weights or the experiment name, else alphabeta]",
         Kind::ALL.map(Kind::name).join(", ")
     )
 }
@@ -31,7 +31,7 @@ pub struct PlayerFlags {
     /// A weights file, a Python file, a run's folder or a shipped name [default: the shipped weights that fit the player]
     #[arg(long, value_name = "W")]
     weights: Option<String>,
-    /// Let Python run a heuristic inside a weights file, if it does not compile. Only for files that you trust
+    /// Run the code inside weights: an agent, a heuristic that does not compile, or the program of another's run. Only for files that you trust
     #[arg(long)]
     run_python: bool,
     #[command(flatten)]
@@ -52,7 +52,7 @@ pub struct SearchFlags {
     /// Random playouts a move, all directions together (montecarlo and uct)
     #[arg(long, value_name = "N", group = "budget", value_parser = budget("playouts"))]
     playouts: Option<Budget>,
-    /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly
+    /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly. An agent forfeits if it takes more CPU time
     #[arg(long, value_name = "TIME", group = "budget", value_parser = budget("time"))]
     time: Option<Budget>,
 }
@@ -112,6 +112,11 @@ impl ArenaFlags {
             Ok(Box::new(Cluster::new(Bridge::start(address, self.run.threads())?)) as Box<dyn Arena>)
         };
         self.cluster.as_ref().map(connect).transpose()
+    }
+
+    /// `None` on a cluster.
+    pub fn local_threads(&self) -> Option<usize> {
+        self.cluster.as_deref().is_none_or(|address| address == "local").then(|| self.run.threads())
     }
 
     pub fn arena(&self) -> Result<Box<dyn Arena>> {

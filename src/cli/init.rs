@@ -21,10 +21,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let path = Path::new(&self.name);
+        let path = crate::agent::path_in(&self.name).unwrap_or(Path::new(&self.name));
         let (file, text) = if heuristic_table::is_python(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            (path.with_extension("toml").display().to_string(), shipped_experiments::text_for_python(path, &name)?)
+            (
+                path.with_extension("toml").display().to_string(),
+                shipped_experiments::text_for_python(&self.name, &name)?,
+            )
         } else {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
             (format!("{name}.toml"), shipped_text(name))

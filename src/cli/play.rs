@@ -12,9 +12,11 @@ use base::units::{self, counted, readable};
 use engine::game::{Board, Direction, Game, draw, tile_value};
 use engine::player::{PlayerSpec, Strategy};
 use serde::Serialize;
+use tuner::Forfeit;
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::{console, signals};
+use crate::agent::{Agent, AgentPlayer, Stop};
 use crate::files::recording::Recorder;
 use crate::report::json;
 
@@ -51,11 +53,16 @@ struct Played {
     board: [[u32; 4]; 4],
     /// Whether moves were still open.
     stopped: bool,
+    forfeit: Option<Forfeit>,
 }
 
 impl Played {
     fn line(&self) -> String {
-        let ending = if self.stopped { "Stopped" } else { "Game over" };
+        let ending = match self.forfeit {
+            Some(forfeit) => &format!("Forfeit by {} ({forfeit})", forfeit.cause.name()),
+            None if self.stopped => "Stopped",
+            None => "Game over",
+        };
         let score = readable(self.score.into());
         let moves = counted(self.moves.into(), "move");
         format!("{ending}: score {score}, {moves}, top tile {} (seed {})", self.top_tile, self.seed.0)
@@ -79,6 +86,9 @@ impl Args {
         let mut player = crate::player::build(&chosen.spec, self.run.threads());
         let mut game = Game::new(seed.0);
         player.begin_game(seed);
+        let mut agent = Agent::of(&chosen.spec).map(AgentPlayer::new);
+        agent.iter_mut().for_each(|agent| agent.begin_game(seed));
+        let mut forfeit = None;
         // On a terminal each board is drawn over the one before.
         let in_place =
             std::io::stdout().is_terminal() && anstream::stdout().current_choice() != anstream::ColorChoice::Never;
@@ -90,11 +100,11 @@ impl Args {
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
                 self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
             }
-            let Some(direction) =
-                next_move(player.as_mut(), &chosen.spec, game.board(), game.score(), recorder.as_mut())?
-            else {
-                break;
+            let direction = match &mut agent {
+                Some(agent) => agents_move(agent, &game, recorder.as_mut(), &mut forfeit)?,
+                None => next_move(player.as_mut(), &chosen.spec, game.board(), game.score(), recorder.as_mut())?,
             };
+            let Some(direction) = direction else { break };
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
@@ -107,10 +117,33 @@ impl Args {
             top_tile: tile_value(game.board().top_rank()),
             board: game.board().tiles(),
             stopped: game.board().moves().next().is_some(),
+            forfeit,
         };
         console::print(if self.run.json { json::text(&played) } else { played.line() })?;
         signals::ending()
     }
+}
+
+/// As [`next_move`], and `None` too when it fills in `forfeit`.
+fn agents_move(
+    agent: &mut AgentPlayer,
+    game: &Game,
+    recorder: Option<&mut Recorder>,
+    forfeit: &mut Option<Forfeit>,
+) -> Result<Option<Direction>> {
+    let direction = match agent.ask(game.board(), signals::interrupt()) {
+        Ok(direction) => direction,
+        Err(Stop::Cancelled) => None,
+        Err(Stop::Failed(error)) => return Err(error),
+        Err(Stop::Forfeit(reason)) => {
+            *forfeit = Some(reason);
+            None
+        }
+    };
+    if let Some(recorder) = recorder {
+        recorder.step(game.board(), game.score(), &AgentPlayer::explanation(game.board(), direction))?;
+    }
+    Ok(direction)
 }
 
 /// `None` when the game is over, or after a Ctrl-C.

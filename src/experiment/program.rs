@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use fnv::FnvHasher;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Program {
     /// The program and its arguments; never empty.
     pub command: Vec<String>,

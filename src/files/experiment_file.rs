@@ -174,13 +174,16 @@ impl Experiment {
     /// An experiment can run any program, so Python may run its heuristic.
     fn read_heuristic(&mut self, table: Entry, directory: &Path) -> Result<()> {
         let spec = match &mut self.subject {
-            Subject::BuiltIn(spec) if spec.kind.uses_weights() => spec,
+            Subject::BuiltIn(spec) if spec.kind.uses_weights() || spec.kind == Kind::Agent => spec,
             subject => {
                 let error = Error::input(format!("{subject} evaluates no boards, so it cannot use a heuristic"));
                 return Err(table.blame_key(error.help("choose a player such as alphabeta or expectimax")));
             }
         };
-        let table = heuristic_table::read(table, &["parameters", "weights"], directory)?;
+        let mut table = heuristic_table::read(table, &["parameters", "weights"], directory)?;
+        if spec.kind == Kind::Agent {
+            table.heuristic.functions.clear();
+        }
         let loaded = Loaded::as_written(&table.heuristic)?;
         spec.heuristic = Some(Heuristic { may_run: true, ..table.heuristic });
         for (name, entry) in table.entries {

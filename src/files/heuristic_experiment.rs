@@ -20,6 +20,20 @@ depth = 2                 # the player's own moves: slide, spawn, slide
 after = "90s"             # or generations = 200
 "#;
 
+const AGENT: &str = r#"[player]
+kind = "agent"            # the file chooses its own moves
+# time = "200ms"          # of CPU a move; a candidate that takes longer forfeits its game
+
+[stop]
+after = "10m"             # or generations = 200
+"#;
+
+const TERMS: &str = r#"
+# Built-in terms can be added to the function's value:
+# [parameters]
+# monotonicity = { start = 10, min = 0.1, max = 1000, scale = "log" }
+"#;
+
 /// The ranges of all the constants that can be tuned.
 pub fn ranges(heuristic: &Heuristic) -> Result<Vec<(String, Dimension)>> {
     let loaded = Loaded::as_written(heuristic)?;
@@ -92,11 +106,9 @@ pub fn text(heuristic: &Heuristic, file: &str) -> Result<String> {
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
     document["heuristic"] = Item::Table(table);
+    let (player, terms) = if heuristic.is_agent() { (AGENT, "") } else { (SEARCH, TERMS) };
     Ok(format!(
         "# Tunes the top-level numbers of a Python file. A plain number in place of a range holds one fixed.\n\n\
-         {SEARCH}\n{document}\n\
-         # Built-in terms can be added to the function's value:\n\
-         # [parameters]\n\
-         # monotonicity = {{ start = 10, min = 0.1, max = 1000, scale = \"log\" }}\n"
+         {player}\n{document}{terms}"
     ))
 }

@@ -54,7 +54,7 @@ pub fn source(weights: &Values, heuristic: Option<&Heuristic>) -> Result<String>
     let loaded = Loaded::as_written(heuristic)?;
     let mut text = loaded.source_with(heuristic)?;
     let has_terms = formula::terms_in(weights).next().is_some();
-    if heuristic.functions == [EVALUATE] && heuristic.weight(EVALUATE) == 1.0 && !has_terms {
+    if heuristic.is_agent() || heuristic.functions == [EVALUATE] && heuristic.weight(EVALUATE) == 1.0 && !has_terms {
         return Ok(text);
     }
 

@@ -6,6 +6,7 @@ use base::error::{Cause, Error, Result};
 use base::seed::mix;
 
 use super::{heuristic_experiment, heuristic_table};
+use crate::agent;
 use crate::experiment::{Experiment, Origin};
 use crate::files::document::Document;
 
@@ -46,13 +47,13 @@ pub fn text(name: &str) -> Option<&'static str> {
 
 /// For a new run: a file, or else a shipped name.
 pub fn open(source: &str) -> Result<Experiment> {
-    let path = Path::new(source);
+    let path = agent::path_in(source).unwrap_or(Path::new(source));
     let with_ending = format!("{source}.toml");
     let own_file = |path: &Path| {
         let document = match heuristic_table::is_python(path) {
             true => Document::parse(
                 source,
-                &text_for_python(path, &path.file_name().unwrap_or_default().to_string_lossy())?,
+                &text_for_python(source, &path.file_name().unwrap_or_default().to_string_lossy())?,
             )?,
             false => Document::read(path)?,
         };
@@ -82,9 +83,10 @@ pub fn from_document(document: &Document) -> Result<Experiment> {
     Ok(Experiment { origin: Some(Origin::File), ..experiment })
 }
 
-/// The experiment that tunes a Python file, which it is to call `name`.
-pub fn text_for_python(path: &Path, name: &str) -> Result<String> {
-    heuristic_experiment::text(&heuristic_table::read_file(path)?, name)
+/// The experiment that tunes a Python file, or `agent:FILE`, which it is to call `name`.
+pub fn text_for_python(source: &str, name: &str) -> Result<String> {
+    let file = agent::path_in(source).map_or_else(|| heuristic_table::read_file(Path::new(source)), agent::read_file);
+    heuristic_experiment::text(&file?, name)
 }
 
 pub(super) fn read(path: &Path) -> Result<Experiment> {

@@ -53,7 +53,7 @@ pub fn not_found(name: &str) -> Error {
 /// The weights that were tuned nearest to this player and budget.
 pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
     match (kind, budget) {
-        (Kind::Montecarlo | Kind::Uct | Kind::Random, _) => None,
+        (Kind::Montecarlo | Kind::Uct | Kind::Random | Kind::Agent, _) => None,
         (Kind::Greedy, _) | (_, Some(Budget::Depth(1))) => Some("greedy"),
         // Minimax makes the very moves of alpha-beta, and up to depth 3 expectiminimax searches the tree of expectimax.
         (Kind::Alphabeta | Kind::Minimax | Kind::WorstTile, Some(Budget::Depth(2))) => Some("alphabeta-2"),

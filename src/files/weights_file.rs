@@ -10,6 +10,7 @@ use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
 use toml_edit::{DocumentMut, value};
 
 use super::{heuristic_table, shipped_weights, tables};
+use crate::agent;
 use crate::files::document::{Document, Entry};
 use crate::files::text_file::read_text;
 use crate::heuristic::Loaded;
@@ -35,6 +36,11 @@ pub struct WeightsFile {
 impl WeightsFile {
     /// Opens a file, a run folder or a shipped name, in that order. Gives its text too, as TOML.
     pub fn open(source: &str) -> Result<(Self, String)> {
+        if let Some(path) = agent::path_in(source) {
+            let file = Self::of_agent(path)?;
+            let toml = file.to_document().to_string();
+            return Ok((file, toml));
+        }
         let path = Path::new(source);
         if heuristic_table::is_python(path) && !path.is_dir() {
             let file = Self { heuristic: Some(heuristic_table::read_file(path)?), ..Self::default() };
@@ -65,6 +71,11 @@ impl WeightsFile {
         Ok((file, toml))
     }
 
+    pub fn of_agent(path: &Path) -> Result<Self> {
+        let heuristic = Some(agent::read_file(path)?);
+        Self { heuristic, player: Some(PlayerSpec::new(Kind::Agent)), ..Self::default() }.checked()
+    }
+
     /// All of a file but its evidence.
     pub fn to_document(&self) -> DocumentMut {
         let mut document = DocumentMut::new();
@@ -74,7 +85,9 @@ impl WeightsFile {
         }
         if let Some(heuristic) = &self.heuristic {
             let weights = tables::numbers(&heuristic.weights);
-            document["heuristic"] = heuristic_table::write(heuristic, heuristic.name(), "weights", weights).into();
+            // An agent imports the files beside it.
+            let file = if heuristic.is_agent() { &heuristic.file } else { heuristic.name() };
+            document["heuristic"] = heuristic_table::write(heuristic, file, "weights", weights).into();
         }
         if let Some(player) = &self.player {
             document["player"] = tables::built_in_player(player).into();
@@ -122,9 +135,13 @@ impl WeightsFile {
             }
             file.weights.set(name, value);
         }
+        let is_agent = file.player.as_ref().is_some_and(|player| player.kind == Kind::Agent);
         if !file.has_an_evaluation() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
             let error = Error::input("this file holds no weights");
             return Err(document.blame(error.help("write lines such as `monotonicity = 10` under [weights]")));
+        }
+        if let Some(agent) = file.heuristic.as_mut().filter(|_| is_agent) {
+            agent.functions.clear();
         }
         file.checked()
     }

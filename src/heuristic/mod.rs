@@ -7,9 +7,11 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use engine::game::{Board, tile_value};
 use engine::heuristic::{Evaluation, Function, formula};
-use engine::player::{HEURISTIC_PREFIX, Heuristic, PlayerSpec};
+use engine::player::{HEURISTIC_PREFIX, Heuristic, Kind, PlayerSpec};
 use in_python::InPython;
 pub use script::{Loaded, Route};
+
+use crate::agent::Agent;
 
 /// The function that is the whole evaluation if no weight names any.
 pub const EVALUATE: &str = "evaluate";
@@ -59,6 +61,9 @@ fn part_key(function: &compiler::Function, part: &compiler::Part) -> String {
 
 /// Refuses a heuristic that cannot be played. Gives a warning if it will be slow.
 pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
+    if spec.kind == Kind::Agent {
+        return crate::agent::check(spec).map(Some);
+    }
     let Some(heuristic) = switched_on(spec) else { return Ok(None) };
     let loaded = Loaded::of(heuristic)?;
     let Route::Python(refusal) = &loaded.route else { return Ok(None) };
@@ -147,6 +152,9 @@ impl Shares {
 
 /// Says why the player's evaluation has failed on this board.
 pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
+    if let Some(agent) = Agent::of(spec) {
+        return agent.fault(board);
+    }
     let Some(heuristic) = &spec.heuristic else { return Error::failure("the evaluation failed") };
     let (line, message) = match find_fault(heuristic, board) {
         Ok(Some(fault)) => fault,

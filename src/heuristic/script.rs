@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base::error::{Error, Place, Result};
-use compiler::{Backend, Diagnostic, Guess, Program, Script};
+use compiler::{Backend, Diagnostic, DiagnosticKind, Guess, Program, Script};
 use engine::player::Heuristic;
 
 use super::in_python::Pool;
@@ -67,6 +67,18 @@ impl Loaded {
     fn compile(heuristic: &Heuristic) -> Result<Self, Diagnostic> {
         let script = Script::parse(&heuristic.source)?;
         let functions: Vec<&str> = heuristic.functions.iter().map(String::as_str).collect();
+        if heuristic.is_agent() {
+            let message = "an agent is never compiled".to_owned();
+            let reason = Diagnostic { kind: DiagnosticKind::Unsupported, line: 1, column: 1, message, help: None };
+            let constants = crate::agent::constants(&script);
+            return Ok(Self {
+                script,
+                functions: Vec::new(),
+                route: Route::Python(reason),
+                constants,
+                pool: Pool::default(),
+            });
+        }
         let (constants, route) = match script.compile(&functions, &[]) {
             Ok(program) => {
                 let Program { parameters, held, unused, .. } = program.clone();

@@ -8,11 +8,15 @@ use base::parameter::Values;
 use base::units;
 use base::units::plain_key;
 use engine::heuristic::parameters;
-use engine::player::{Budget, Kind, PlayerSpec, settings};
+use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
 
+use super::program_run;
+use crate::agent;
+use crate::arena::Contestant;
+use crate::experiment::Program;
 use crate::files::document::Document;
-use crate::files::shipped_weights;
 use crate::files::weights_file::WeightsFile;
+use crate::files::{heuristic_table, shipped_weights};
 
 #[derive(Debug, Clone, Default)]
 pub struct Choice {
@@ -23,7 +27,7 @@ pub struct Choice {
     pub weights: Option<String>,
     /// Weights that are in no file. `weights` then only says what they are called.
     pub given: Option<WeightsFile>,
-    /// Whether Python may run a heuristic in a weights file, if that does not compile.
+    /// Whether the code in a weights file may run: an agent, a heuristic that does not compile, or another's program.
     pub run_python: bool,
 }
 
@@ -35,9 +39,13 @@ pub struct Chosen {
     /// Whether the user or the weights file named the kind of player.
     pub is_specified: bool,
     pub warnings: Vec<String>,
+    /// An outside program that plays whole games by itself. Of `spec` it has only the weights.
+    #[serde(default)]
+    pub program: Option<Program>,
 }
 
 /// `expectimax`, or `expectimax:depth=3,cutoff=0.001,weights=runs/mine`. The weights come last: the rest is their path.
+/// `agent:FILE` is short for `agent:weights=FILE`.
 impl FromStr for Choice {
     type Err = Error;
 
@@ -45,6 +53,10 @@ impl FromStr for Choice {
         let (kind, mut rest) = text.split_once(':').unwrap_or((text, ""));
         let kind = shipped_weights::parse_kind(kind)?;
         let mut choice = Self { kind: Some(kind), ..Self::default() };
+        let is_key = |(key, _): (&str, &str)| key == "weights" || Budget::KEYS.contains(&key);
+        if kind == Kind::Agent && !rest.is_empty() && !rest.split_once('=').is_some_and(is_key) {
+            return Ok(Self { weights: Some(rest.to_owned()), ..choice });
+        }
         while !rest.is_empty() {
             let Some((key, tail)) = rest.split_once('=') else {
                 let error = Error::input(format!("`{rest}` in `{text}` has no value"));
@@ -118,12 +130,24 @@ impl Choice {
         Ok(chosen)
     }
 
+    /// For whole games, which the run of an outside program can play too.
+    pub fn resolve_side(&self) -> Result<Chosen> {
+        program_run::open(self)?.map_or_else(|| self.resolve(), Ok)
+    }
+
+    fn open_weights(&self) -> Result<Option<WeightsFile>> {
+        let Some(source) = self.weights.as_ref().filter(|_| self.given.is_none()) else {
+            return Ok(self.given.clone());
+        };
+        if self.kind == Some(Kind::Agent) && heuristic_table::is_python(source) {
+            return WeightsFile::of_agent(Path::new(source)).map(Some);
+        }
+        WeightsFile::open(source).map(|(file, _)| Some(file))
+    }
+
     /// Runs no Python, and so leaves open whether a heuristic can be played.
     pub fn resolve_unchecked(&self) -> Result<Chosen> {
-        let file = match &self.given {
-            Some(given) => Some(given.clone()),
-            None => self.weights.as_deref().map(WeightsFile::open).transpose()?.map(|(file, _)| file),
-        };
+        let file = self.open_weights()?;
         let tuned_for = file.as_ref().and_then(|file| file.player.as_ref());
         let kind = self.kind.or(tuned_for.map(|player| player.kind)).unwrap_or(Kind::Alphabeta);
 
@@ -144,11 +168,20 @@ impl Choice {
         let name = source.as_deref().unwrap_or_default();
         if file.for_program {
             let error = Error::input(format!("{name} holds the parameters of an outside program"));
-            return Err(
-                error.help("that program can read them from the file; built-in players need weights of their own")
-            );
+            return Err(error
+                .help("`eval` and `compare` take the folder of its run; built-in players need weights of their own"));
         }
-        if kind.uses_weights() != file.has_an_evaluation() {
+        match (kind == Kind::Agent, file.heuristic.as_ref().is_some_and(Heuristic::is_agent)) {
+            (true, false) if name.is_empty() => return Err(Error::input("an agent needs its file").help(agent::NAMING)),
+            (true, false) => return Err(Error::input(format!("{name} is no agent")).help(agent::NAMING)),
+            (false, true) => {
+                return Err(
+                    Error::input(format!("{name} is an agent, and has its own search")).help("leave out --player")
+                );
+            }
+            _ => {}
+        }
+        if kind != Kind::Agent && kind.uses_weights() != file.has_an_evaluation() {
             let (takes, help) = match kind.uses_weights() {
                 true => ("needs weights, and there are none in", "name other weights, or none for the shipped ones"),
                 false => {
@@ -166,7 +199,7 @@ impl Choice {
 
         let has_only_terms = kind.uses_weights() && spec.heuristic.is_none();
         let warnings = if has_only_terms { likely_slips(name, &spec.weights) } else { Vec::new() };
-        Ok(Chosen { spec, source, is_specified, warnings })
+        Ok(Chosen { spec, source, is_specified, warnings, program: None })
     }
 }
 
@@ -190,9 +223,28 @@ fn likely_slips(source: &str, weights: &Values) -> Vec<String> {
     warnings
 }
 
+impl Chosen {
+    pub fn contestant(&self) -> Contestant {
+        match &self.program {
+            Some(program) => Contestant::Outside(program.clone(), self.spec.weights.clone()),
+            None => Contestant::of_spec(self.spec.clone()),
+        }
+    }
+
+    pub fn is_agent(&self) -> bool {
+        self.spec.heuristic.as_ref().is_some_and(Heuristic::is_agent)
+    }
+
+    /// Without the weights.
+    pub fn description(&self) -> String {
+        self.program.as_ref().map_or_else(|| self.spec.to_string(), Program::to_string)
+    }
+}
+
 impl std::fmt::Display for Chosen {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", self.spec)?;
-        self.source.as_ref().map_or(Ok(()), |source| write!(f, " with the weights {source}"))
+        let relation = if self.is_agent() { "from" } else { "with the weights" };
+        f.write_str(&self.description())?;
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))
     }
 }

@@ -2,59 +2,83 @@
 
 use base::error::{Error, Result};
 use engine::player::Budget;
-use engine::player::settings::AFTER_SPAWN;
+use tuner::Objective;
 
+use super::roster::{Entrant, LeftOut, Roster};
 use super::{Choice, Chosen};
+use crate::agent::NO_SANDBOX;
 use crate::arena::Watcher;
+use crate::arena::league::League;
+use crate::report::league_table::some_of;
 
-/// Each side by its name, with `shared` filling in what it leaves unsaid.
+/// A league of each side against each, with `shared` filling in what a side leaves unsaid.
+/// `outlook` is asked before any agent is loaded, which may take long.
 pub fn lineup(
     sides: Vec<(String, Choice)>,
     shared: &Choice,
+    objective: Objective,
     watcher: &mut dyn Watcher,
-) -> Result<Vec<(String, Chosen)>> {
-    if sides.len() < 2 {
-        return Err(
-            Error::input("there is only one side").help("name two or more, as in: tune2048 compare untuned runs/quick")
-        );
+    outlook: &dyn Fn(&[&Chosen]) -> Option<String>,
+) -> Result<League> {
+    let mut roster = Roster::read(sides, shared)?;
+    if !roster.skipped.is_empty() {
+        let names: Vec<&str> = roster.skipped.iter().map(|entry| &*entry.name).collect();
+        watcher.say(&format!("Skipping what is no agent: {}.", some_of(&names)));
     }
-    let (names, choices): (Vec<String>, Vec<Choice>) =
-        sides.into_iter().map(|(name, choice)| (name, choice.or(shared))).unzip();
-    let mut players: Vec<Chosen> = choices.iter().map(Choice::resolve).collect::<Result<_>>()?;
-    borrow_a_player(&mut players, &choices)?;
-    for (name, player) in names.iter().zip(&players) {
-        watcher.say(&format!("{name}: {player}"));
-        player.warnings.iter().for_each(|warning| watcher.warn(warning));
+    roster.lend_a_search()?.iter().for_each(|line| watcher.say(line));
+    if roster.entrants.len() >= 2 {
+        let players: Vec<&Chosen> = roster.entrants.iter().map(|entrant| &entrant.player).collect();
+        if players.iter().any(|player| player.is_agent()) {
+            watcher.warn(NO_SANDBOX);
+        }
+        outlook(&players).iter().for_each(|line| watcher.say(line));
+        roster.check(watcher)?;
     }
-    let are_weights = choices.iter().all(|choice| choice.kind == shared.kind && choice.budget == shared.budget);
-    let search = |player: &Chosen| (player.spec.kind, player.spec.budget);
-    if are_weights && players.iter().any(|player| search(player) != search(&players[0])) {
-        watcher.warn(
-                "each side plays with the player and budget that its weights name, and these differ; --player and a budget flag give all the same",
-            );
+    let refusal = (roster.entrants.len() < 2).then(|| too_few(&mut roster));
+    for LeftOut { name, reason, .. } in &roster.left_out {
+        watcher.warn(&format!("{name} is left out: {reason}"));
     }
-    if let Some(budget) =
-        shared.budget.filter(|&budget| players.iter().all(|player| player.spec.budget != Some(budget)))
-    {
-        return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).help("leave it out"));
-    }
-    Ok(names.into_iter().zip(players).collect())
+    refusal.map_or(Ok(()), Err)?;
+    introduce(&roster.entrants, shared, watcher);
+    refuse_unfit_flags(&roster.entrants, shared, objective)?;
+
+    let players: Vec<_> = roster.entrants.into_iter().map(|entrant| (entrant.name, entrant.player)).collect();
+    let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+    let left_out = [roster.left_out, roster.skipped].concat();
+    Ok(League { is_forgiving: true, left_out, ..League::new(players, pairs, objective) })
 }
 
-/// Weights that name no player would get the default budget. To be fair they borrow another side's player.
-fn borrow_a_player(players: &mut [Chosen], choices: &[Choice]) -> Result<()> {
-    let lender = players.iter().find(|player| player.is_specified && player.spec.kind.uses_weights());
-    let Some(model) = lender.map(|player| player.spec.clone()) else { return Ok(()) };
-    for (player, choice) in players.iter_mut().zip(choices) {
-        let budget_fits = choice.budget.is_none_or(|budget| model.kind.check(budget).is_ok());
-        if !player.is_specified && budget_fits {
-            let budget = choice.budget.or(model.budget);
-            // A heuristic is written for boards before the new tile or after it, whatever its numbers are.
-            let after_spawn =
-                model.settings.iter().filter(|(name, _)| *name == AFTER_SPAWN.name && player.spec.heuristic.is_some());
-            let settings = after_spawn.chain(choice.settings.iter()).collect();
-            *player = Choice { kind: Some(model.kind), budget, settings, ..choice.clone() }.resolve()?;
-        }
+/// The reason of an entry that was left out becomes the error.
+fn too_few(roster: &mut Roster) -> Error {
+    let count = if roster.entrants.is_empty() { "no" } else { "only one" };
+    let error = Error::input(format!("there is {count} side"));
+    let error = error.help("name two or more, as in: tune2048 compare untuned runs/quick");
+    roster.left_out.pop().map_or(error, |entry| entry.reason)
+}
+
+fn introduce(entrants: &[Entrant], shared: &Choice, watcher: &mut dyn Watcher) {
+    for Entrant { name, player, .. } in entrants {
+        watcher.say(&format!("{name}: {player}"));
+        player.warnings.iter().filter(|warning| *warning != NO_SANDBOX).for_each(|warning| watcher.warn(warning));
+    }
+    let is_weights = |Entrant { choice, player, .. }: &Entrant| {
+        choice.kind == shared.kind && choice.budget == shared.budget && player.program.is_none()
+    };
+    let search = |entrant: &Entrant| (entrant.player.spec.kind, entrant.player.spec.budget);
+    if entrants.iter().all(is_weights) && entrants.iter().any(|entrant| search(entrant) != search(&entrants[0])) {
+        watcher.warn(
+            "each side plays with the player and budget that its weights name, and these differ; --player and a budget flag give all the same",
+        );
+    }
+}
+
+fn refuse_unfit_flags(entrants: &[Entrant], shared: &Choice, objective: Objective) -> Result<()> {
+    let players = || entrants.iter().map(|entrant| &entrant.player);
+    if let Some(budget) = shared.budget.filter(|&budget| players().all(|player| player.spec.budget != Some(budget))) {
+        return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).help("leave it out"));
+    }
+    if objective != Objective::MeanScore && players().any(|player| player.program.is_some()) {
+        return Err(Error::input("an outside program gives only a score").help("leave out --objective"));
     }
     Ok(())
 }

@@ -3,6 +3,8 @@
 mod choice;
 mod lineup;
 mod machine;
+mod program_run;
+pub mod roster;
 
 use std::sync::Arc;
 
@@ -10,8 +12,13 @@ pub use choice::{Choice, Chosen};
 use engine::player::{Decision, PlayerSpec, Strategy};
 pub use lineup::lineup;
 
+use crate::agent::{Agent, AgentPlayer};
+
 /// `threads` share each move under a time budget.
 pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {
+    if let Some(agent) = Agent::of(spec) {
+        return Box::new(AgentPlayer::new(agent));
+    }
     spec.build(&crate::heuristic::evaluation(spec), Arc::new(machine::Machine::new(threads)))
 }
 

@@ -15,7 +15,7 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: &[(&str, &str)] = modules!["_grid", "_evaluator"];
+const MODULES: &[(&str, &str)] = modules!["_grid", "_evaluator", "_skeleton", "_agent"];
 
 /// Reads a line of modules, makes a package of them, and calls `main` of the last.
 /// It reads unbuffered, so that what follows the line is left for that module.
@@ -60,6 +60,8 @@ pub fn start_module(name: &str) -> io::Result<Python> {
         let (stderr, its_stderr) = Capture::start(KEPT_STDERR_BYTES)?;
         let mut command = Command::new(interpreter);
         command.args(["-B", "-c", LOADER]).stdin(its_input).stdout(its_output).stderr(its_stderr);
+        // Sets are then ordered alike in every game, and no idle threads of numpy's count as CPU time.
+        command.env("PYTHONHASHSEED", "0").env("OPENBLAS_NUM_THREADS", "1");
         let process = Supervised::start(command)?;
         writeln!(input, "{}", serde_json::to_string(&MODULES[..=last])?)?;
         Ok(Python { input, output: BufReader::new(output), stderr, _process: process })

@@ -11,7 +11,7 @@ use super::errors::Raised;
 use super::listener::watched;
 use super::side::Side;
 use crate::arena::Watcher;
-use crate::arena::league::{League, Rules};
+use crate::arena::league::Rules;
 use crate::arena::measure::{Amount, Assessment};
 use crate::player::{Choice, lineup};
 use crate::report::json;
@@ -93,9 +93,8 @@ pub fn compare(
             }
         }
         let named = |side: &Side| Ok((side.label.clone(), side.as_contender(shared.kind)?));
-        let players = lineup(sides.iter().map(named).collect::<Result<_>>()?, &shared, &mut listener)?;
-        let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-        let mut league = League::new(players, pairs, options.objective.parse()?);
+        let sides = sides.iter().map(named).collect::<Result<_>>()?;
+        let mut league = lineup(sides, &shared, options.objective.parse()?, &mut listener, &|_| None)?;
         let mut arena = arena(link, options.threads.as_deref(), &listener)?;
         league.play(&rules, arena.as_mut(), &mut listener, &mut |_, _, _| Ok(()))?;
         Ok(json::compare(&league))

@@ -35,6 +35,7 @@ pub fn resolve(
             kind: search.kind.or(weights.kind),
             budget: search.budget,
             settings: weights.settings.iter().chain(search.settings.iter()).collect(),
+            weights: weights.weights.or(search.weights),
             ..weights
         };
         let mut choice = Choice { kind: Some(named.resolve_unchecked()?.spec.kind), ..named };

@@ -8,6 +8,8 @@ use serde::Serialize;
 use tuner::Tally;
 use tuner::stats::Verdict;
 
+use super::league_table;
+use crate::arena::forfeits::{Forfeited, Forfeits};
 use crate::arena::league::{League, Likeness, Pair, Side};
 use crate::arena::measure::{Assessment, Cost, Measurement, UncountedGame};
 use crate::player::Chosen;
@@ -24,7 +26,7 @@ pub fn text(value: &impl Serialize) -> String {
 }
 
 #[derive(Serialize)]
-struct Player {
+struct Player<'a> {
     player: String,
     weights: Option<String>,
     games: u64,
@@ -36,36 +38,41 @@ struct Player {
     nodes_per_move: Option<f64>,
     mean_move_ms: Option<f64>,
     slowest_move_ms: Option<f64>,
+    forfeits: Vec<&'a Forfeited>,
 }
 
-impl Player {
-    fn new(player: &Chosen, tally: &Tally, cost: &Cost) -> Self {
-        let known = |figure: f64| (tally.games() > 0).then_some(figure);
+impl<'a> Player<'a> {
+    fn new(player: &Chosen, tally: &Tally, cost: &Cost, forfeits: &'a Forfeits) -> Self {
+        // An outside program tells only its score.
+        let known = |figure: f64| (tally.games() > 0 && player.program.is_none()).then_some(figure);
         let rates = || (1..=MAX_RANK).map(|rank| tally.rate(rank));
         Self {
-            player: player.spec.to_string(),
+            player: player.description(),
             weights: player.source.clone(),
             games: tally.games(),
-            mean_score: known(tally.score.mean),
+            mean_score: (tally.games() > 0).then_some(tally.score.mean),
             score_ci95: ends(tally.mean_score().ci95),
             mean_moves: known(tally.moves.mean),
             tile_rates: rates().map(|rate| (rate.tile, known(rate.rate))).collect(),
-            tile_rates_ci95: rates().map(|rate| (rate.tile, ends(rate.ci95))).collect(),
+            tile_rates_ci95: rates()
+                .map(|rate| (rate.tile, ends(rate.ci95.filter(|_| player.program.is_none()))))
+                .collect(),
             nodes_per_move: known(cost.nodes_a_move()),
             mean_move_ms: known(1e3 * cost.seconds_a_move()),
             slowest_move_ms: known(1e3 * cost.slowest_move_seconds),
+            forfeits: forfeits.by_cause().collect(),
         }
     }
 
-    fn of(side: &Side) -> Self {
-        Self::new(&side.player, &side.tally, &side.cost)
+    fn of(side: &'a Side) -> Self {
+        Self::new(&side.player, &side.tally, &side.cost, &side.forfeits)
     }
 }
 
 #[derive(Serialize)]
 struct Eval<'a> {
     #[serde(flatten)]
-    player: Player,
+    player: Player<'a>,
     seed: Seed,
     median_score: Option<f64>,
     seconds: f64,
@@ -99,7 +106,7 @@ pub fn eval(assessment: &Assessment, measured: &Measurement) -> String {
         }
     });
     text(&Eval {
-        player: Player::new(&assessment.player, &measured.tally, &measured.cost),
+        player: Player::new(&assessment.player, &measured.tally, &measured.cost, &measured.forfeits),
         seed: assessment.seed,
         median_score: known(measured.median()),
         seconds: measured.seconds,
@@ -148,8 +155,22 @@ struct Compare<'a> {
     #[serde(flatten)]
     first_pair: NamedPair<'a>,
     objective: String,
-    players: Vec<Player>,
+    players: Vec<NamedPlayer<'a>>,
     pairs: Vec<NamedPair<'a>>,
+    left_out: Vec<Absent<'a>>,
+}
+
+#[derive(Serialize)]
+struct NamedPlayer<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    player: Player<'a>,
+}
+
+#[derive(Serialize)]
+struct Absent<'a> {
+    name: &'a str,
+    reason: String,
 }
 
 pub fn compare(league: &League) -> String {
@@ -161,7 +182,8 @@ pub fn compare(league: &League) -> String {
     text(&Compare {
         first_pair: named(&league.pairs[0]),
         objective: league.objective.to_string(),
-        players: league.sides.iter().map(Player::of).collect(),
+        players: league.sides.iter().map(|side| NamedPlayer { name: &side.name, player: Player::of(side) }).collect(),
+        left_out: league_table::left_out(league).into_iter().map(|(name, reason)| Absent { name, reason }).collect(),
         pairs: league.pairs.iter().map(named).collect(),
     })
 }
@@ -169,7 +191,7 @@ pub fn compare(league: &League) -> String {
 #[derive(Serialize)]
 struct Ablate<'a> {
     #[serde(flatten)]
-    whole: Player,
+    whole: Player<'a>,
     objective: String,
     /// The whole player's, in the objective's units.
     mean: f64,

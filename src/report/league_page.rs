@@ -13,7 +13,11 @@ use crate::arena::league::{League, Side};
 /// More curves than this in one plot cannot be told apart.
 const MAX_CURVES: usize = 9;
 
+/// With more sides than this, a legend would be longer than its plot.
+const MAX_NAMED: usize = 20;
+
 /// A side as every plot of the page shows it.
+#[derive(Clone)]
 struct Entry<'a> {
     side: &'a Side,
     /// In the table, from 1.
@@ -33,19 +37,53 @@ impl Entry<'_> {
 }
 
 pub fn league_page(league: &League) -> String {
+    const MAX_SENTENCES: usize = 4;
+    let is_large = league.sides.len() > MAX_NAMED;
+    let verdicts = league_table::verdict(league);
+    let more_verdicts = verdicts.lines().skip(MAX_SENTENCES);
     let body = html! {
         p.soft { "A comparison by " (league.objective.label()) }
         h1 { (league.sides.len()) " players compared" }
-        @for line in league_table::verdict(league).lines() { p { (line) } }
+        @for line in verdicts.lines().take(MAX_SENTENCES) { p { (line) } }
+        @if more_verdicts.clone().next().is_some() {
+            details { summary { "More identical players" } @for line in more_verdicts { p { (line) } } }
+        }
         @if league.games() > 0 {
+            @if is_large { (by_place(league)) }
             (league_table::table(league).html())
             p.soft { "The last column lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
         }
+        (listing(league_table::FORFEITS, &league_table::forfeits(league)))
+        (listing("Left out", &league_table::left_out(league)))
         @if league.games() >= MIN_GAMES { (plots(league)) }
         h2 { "The players" }
-        dl { @for side in &league.sides { dt { (side.name) } dd { (side.player) } } }
+        details open[!is_large] {
+            summary.soft { "Who they are" }
+            dl { @for side in &league.sides { dt { (side.name) } dd { (side.player) } } }
+        }
     };
     page("Comparison", false, body)
+}
+
+fn listing(title: &str, rows: &[(&str, String)]) -> Markup {
+    html! { @if !rows.is_empty() { h2 { (title) } dl { @for (name, text) in rows { dt { (name) } dd { (text) } } } } }
+}
+
+/// The whole field at a glance.
+fn by_place(league: &League) -> Markup {
+    let places = (1..).map(f64::from).zip(league.ranking());
+    let estimates: Vec<_> =
+        places.map(|(place, side)| (place, league.sides[side].tally.estimate(league.objective))).collect();
+    let dots: Vec<_> = estimates.iter().map(|(place, estimate)| (*place, estimate.mean)).collect();
+    let whiskers: Vec<_> =
+        estimates.iter().filter_map(|(place, estimate)| estimate.ci95.map(|[low, high]| (*place, low, high))).collect();
+    let heights = dots.iter().map(|dot| dot.1).chain(whiskers.iter().map(|whisker| whisker.2));
+    let x = Axis::over("place in the table", [0.0, dots.len() as f64 + 1.0], false);
+    let y = Axis::over(league.objective.label(), heights.map(|height| 1.05 * height).chain([0.0]), false);
+    let mut chart = Chart::new("All players, with their 95% intervals", LARGE, x, y);
+    chart.add(Mark::Whiskers(whiskers), GREY);
+    chart.add(Mark::Dots(dots, 2), colour(0));
+    chart.figure("")
 }
 
 fn plots(league: &League) -> Markup {
@@ -55,20 +93,26 @@ fn plots(league: &League) -> Markup {
         Entry { side, place, label: format!("{place}. {}", side.name), colour: colour(index) }
     };
     let entries: Vec<Entry> = league.ranking().into_iter().enumerate().map(entry).collect();
+    let is_one_kind = entries.iter().all(|entry| entry.kind() == entries[0].kind());
+    let timed: Vec<Entry> = entries.iter().filter(|entry| entry.side.cost.moves > 0).take(MAX_NAMED).cloned().collect();
     let is_crowded = entries.len() > MAX_CURVES;
     let leads_its_kind = |entry: &Entry| entries[..entry.place - 1].iter().all(|above| above.kind() != entry.kind());
-    let shown = entries.iter().filter(|entry| !is_crowded || leads_its_kind(entry));
+    let shown = entries.iter().filter(|entry| !is_crowded || is_one_kind || leads_its_kind(entry)).take(MAX_CURVES);
     let players: Vec<_> = shown.map(|entry| (entry.label.as_str(), &entry.side.tally, entry.colour)).collect();
     let tiles = outcome_charts::tiles(&players);
     html! {
-        h2 { "Strength against time" }
-        p {
-            "Each dot is a player, with its place in the table and its 95% interval. Up and to the left is better. "
-            "A grey line joins the budgets of one kind of player."
+        @if !timed.is_empty() {
+            h2 { "Strength against time" }
+            p {
+                "Each dot is a player, with its place in the table and its 95% interval. Up and to the left is better. "
+                "A grey line joins the budgets of one kind of player."
+                @if entries.len() > MAX_NAMED { " Only the first " (MAX_NAMED) " are shown." }
+            }
+            (against_time(league, &timed))
         }
-        (against_time(league, &entries))
         h2 { "Scores and tiles" }
-        @if is_crowded { p { "Of each kind of player, these show the one with the highest mean." } }
+        @if is_crowded && is_one_kind { p { "These show the first " (MAX_CURVES) " players." } }
+        @else if is_crowded { p { "Of each kind of player, these show the one with the highest mean." } }
         div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
         @if let Some((_, table)) = tiles { (table.html()) }
     }

@@ -1,5 +1,7 @@
 //! A comparison in words and as a table.
 
+use std::collections::HashSet;
+
 use base::units::{counted, readable, rough_duration};
 use engine::game::tile_value;
 use tuner::Tally;
@@ -13,16 +15,15 @@ pub fn table(league: &League) -> Table {
     let ranks = Tally::telling_ranks(league.sides.iter().map(|side| &side.tally), 4);
     let head = ["", "player", "games", &league.objective.label(), "95% interval"].map(str::to_owned).into_iter();
     let head = head.chain(ranks.clone().map(|rank| tile_value(rank).to_string()));
-    let mut table = Table { names: 2, ..Table::new(head.chain(["moves", "time a move", "beats"].map(str::to_owned))) };
+    let has_forfeits = league.sides.iter().any(|side| side.forfeits.games() > 0);
+    let last_titles = ["moves", "time a move"].into_iter().chain(has_forfeits.then_some("forfeits")).chain(["beats"]);
+    let mut table = Table { names: 2, ..Table::new(head.chain(last_titles.map(str::to_owned))) };
     let ranking = league.ranking();
     for (place, &index) in ranking.iter().enumerate() {
         let side = &league.sides[index];
         let estimate = side.tally.estimate(league.objective);
-        let beaten: Vec<usize> = (1..=ranking.len()).filter(|&other| league.beats(index, ranking[other - 1])).collect();
-        let beats = match beaten[..] {
-            [first, _, .., last] if last - first + 1 == beaten.len() => format!("{first}-{last}"),
-            _ => beaten.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
-        };
+        let losers = league.beaten_by(index);
+        let beaten: Vec<usize> = (1..=ranking.len()).filter(|other| losers.contains(&ranking[other - 1])).collect();
         let first = [
             (place + 1).to_string(),
             side.name.clone(),
@@ -31,10 +32,47 @@ pub fn table(league: &League) -> Table {
             estimate.range(),
         ];
         let rates = ranks.clone().map(|rank| figures::rate(&side.tally, rank));
-        let last = [readable(side.tally.moves.mean), rough_duration(side.cost.seconds_a_move()), beats];
-        table.row(first.into_iter().chain(rates).chain(last));
+        let moves = [readable(side.tally.moves.mean), rough_duration(side.cost.seconds_a_move())];
+        // An outside program tells only its score.
+        let known = |figure| if side.player.program.is_some() { "-".to_owned() } else { figure };
+        let forfeits = has_forfeits.then(|| readable(side.forfeits.games() as f64));
+        table.row(first.into_iter().chain(rates.chain(moves).map(known)).chain(forfeits).chain([places(&beaten)]));
     }
     table
+}
+
+/// `2,5-9`. A long list keeps its last ranges, and says how many places it leaves out.
+fn places(places: &[usize]) -> String {
+    const MOST_RANGES: usize = 4;
+    let ranges: Vec<&[usize]> = places.chunk_by(|a, b| a + 1 == *b).collect();
+    let (hidden, shown) = ranges.split_at(ranges.len().saturating_sub(MOST_RANGES));
+    let text = |range: &&[usize]| match range {
+        [first, _, .., last] => format!("{first}-{last}"),
+        _ => range.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+    };
+    let shown = shown.iter().map(text).collect::<Vec<_>>().join(",");
+    if hidden.is_empty() { shown } else { format!("{shown} and {} more", hidden.concat().len()) }
+}
+
+pub const FORFEITS: &str = "Forfeits, which count with their score so far";
+
+/// A name and a sentence for each player and cause, in the table's order.
+pub fn forfeits(league: &League) -> Vec<(&str, String)> {
+    let sides = league.ranking().into_iter().map(|index| &league.sides[index]);
+    sides.flat_map(|side| side.forfeits.by_cause().map(|forfeited| (&*side.name, forfeited.to_string()))).collect()
+}
+
+pub fn left_out(league: &League) -> Vec<(&str, String)> {
+    league.left_out.iter().map(|entry| (&*entry.name, entry.reason.headline())).collect()
+}
+
+/// The first few of many names.
+pub fn some_of(names: &[&str]) -> String {
+    const MOST: usize = 8;
+    match names.split_at_checked(MOST) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }
 
 fn sentence(league: &League, pair: &Pair) -> String {
@@ -69,8 +107,9 @@ pub fn verdict(league: &League) -> String {
         return sentence(league, pair);
     }
     let identical = || league.pairs.iter().filter(|pair| pair.likeness != Likeness::Different);
+    let copies: HashSet<usize> = identical().map(|pair| pair.b).collect();
     // Of several identical sides, each is set beside the first only.
-    let with_the_first = identical().filter(|pair| identical().all(|earlier| earlier.b != pair.a));
+    let with_the_first = identical().filter(|pair| !copies.contains(&pair.a));
     let mut sentences: Vec<String> = with_the_first.map(|pair| sentence(league, pair)).collect();
     if !league.is_one_player() {
         sentences.insert(0, leader(league));
@@ -84,12 +123,13 @@ fn leader(league: &League) -> String {
         return too_few(league.games());
     }
     let ranking = league.ranking();
-    let unbeaten = ranking[1..].iter().filter(|&&other| !league.beats(ranking[0], other));
+    let beaten = league.beaten_by(ranking[0]);
+    let unbeaten = ranking[1..].iter().filter(|other| !beaten.contains(other));
     let rivals: Vec<&str> = unbeaten.map(|&other| &*league.sides[other].name).collect();
     let claim = if rivals.is_empty() {
         "is stronger than all the others".to_owned()
     } else {
-        format!("has the highest mean, but was not shown to beat {}", rivals.join(", "))
+        format!("has the highest mean, but was not shown to beat {}", some_of(&rivals))
     };
     let name = &league.sides[ranking[0]].name;
     let pairs = league.pairs.len();

@@ -3,6 +3,7 @@
 mod chart;
 pub mod figures;
 pub mod json;
+mod league_grades;
 mod league_page;
 pub mod league_table;
 mod outcome_charts;
@@ -21,6 +22,7 @@ pub mod sweep_table;
 mod table;
 mod view;
 
+pub use league_grades::grades;
 pub use league_page::league_page;
 pub use quotable::Quotable;
 pub use replay_page::replay_page;

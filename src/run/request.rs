@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
-use engine::player::{HEURISTIC_PREFIX, PlayerSpec};
+use engine::player::{HEURISTIC_PREFIX, Kind, PlayerSpec};
 
 use super::{Limit, Plan};
 use crate::experiment::{Experiment, Method, Origin, Stop, Subject};
@@ -152,13 +152,16 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
         return Err(Error::input("the player of a run takes no weights").help("to start at some, give them to --from"));
     }
     if let Some(kind) = wanted.kind.filter(|&kind| kind != spec.kind) {
+        if [kind, spec.kind].contains(&Kind::Agent) {
+            return Err(Error::input("an agent has its own search").help("leave out --player: tune agent:FILE"));
+        }
         let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
         *spec = PlayerSpec { budget, heuristic: spec.heuristic.take(), ..PlayerSpec::new(kind) };
     }
     spec.budget = wanted.budget.map(|budget| spec.kind.check(budget)).transpose()?.or(spec.budget);
     wanted.settings.iter().for_each(|(name, value)| spec.settings.set(name, value));
 
-    if spec.heuristic.is_some() && !spec.kind.uses_weights() {
+    if spec.heuristic.is_some() && !spec.kind.uses_weights() && spec.kind != Kind::Agent {
         let error = Error::input(format!("the {} player evaluates no boards", spec.kind));
         return Err(error.help("choose a player such as alphabeta or expectimax"));
     }
@@ -193,7 +196,7 @@ fn heuristic_notes(experiment: &Experiment, is_new: bool) -> Result<Vec<String>>
 }
 
 fn run_name(source: &str) -> &std::ffi::OsStr {
-    let path = Path::new(source);
+    let path = crate::agent::path_in(source).unwrap_or(Path::new(source));
     let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     if is_toml || heuristic_table::is_python(path) { path.file_stem() } else { path.file_name() }
         .unwrap_or(path.as_os_str())

@@ -116,6 +116,7 @@ impl Monitor {
                 update.finished.into_iter().map(|(game, outcome)| (missing[game], outcome)).collect();
             for &(game, outcome) in &finished {
                 outcomes[game] = Some(outcome);
+                outcome.forfeit.into_iter().for_each(|forfeit| self.note_forfeit(forfeit));
                 whole_games += worth_at_the_top(schedule.stage, &outcome);
                 self.store.checkpoint.counters.cpu_seconds += outcome.cpu_seconds;
             }
@@ -226,6 +227,14 @@ impl Monitor {
                 self.note_fault(&format!("{} failed, and ranked last", counted(*count as u64, "candidate")), fault);
             }
             Step::Disqualified(fault) => self.note_fault("tuned weights failed, and cannot be champion", fault),
+        }
+    }
+
+    /// Only the first is told.
+    fn note_forfeit(&mut self, forfeit: tuner::Forfeit) {
+        if !std::mem::replace(&mut self.has_told_a_fault, true) {
+            let cause = forfeit.cause.name();
+            self.note(format!("a game was forfeited by {cause} ({forfeit}); such games count with their score so far"));
         }
     }
 

@@ -4,7 +4,7 @@ use base::seed::Seed;
 use base::tile::Rank;
 use serde::{Deserialize, Serialize};
 
-use crate::{Drill, Position};
+use crate::{Drill, Forfeit, Position};
 
 /// One game to be played.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -36,4 +36,6 @@ pub struct Outcome {
     /// The position on which the player's evaluation failed. The game was given up there, and has no result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Position>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Forfeit>,
 }

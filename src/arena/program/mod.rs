@@ -8,9 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use base::error::{Error, Result};
+use base::parameter::Values;
 use base::seed::Seed;
 use base::units::{exact_duration, rough_duration};
-use tuner::Outcome;
+use engine::cancel::Cancel;
+use tuner::{Forfeit, Foul, Outcome};
 
 use self::call::Ending;
 use self::protocol::Answer;
@@ -63,6 +65,25 @@ impl Arena for Programs {
 
     fn ignores_seeds(&self) -> bool {
         self.seen().seeds.are_ignored()
+    }
+}
+
+/// One game in one call, for a program among other players. A failure forfeits it, with no score.
+pub(super) fn play_game(program: &Program, weights: &Values, seed: Seed, cancel: &Cancel) -> Option<Outcome> {
+    let forfeit = |message| Some(Outcome { forfeit: Some(Forfeit::new(Foul::Crash, message)), ..Outcome::default() });
+    let call = match call::call(program, &protocol::request(weights, &[seed]), 1, cancel) {
+        Ok(call) => call,
+        Err(error) => return forfeit(error.headline()),
+    };
+    match call.ending {
+        Ending::Answered(answer) => {
+            Some(Outcome { score: answer.scores[0], cpu_seconds: call.time.as_secs_f64(), ..Outcome::default() })
+        }
+        Ending::Failed(fault) => {
+            let last_words = call.stderr.text().lines().last().map(|line| format!(": {line:.200}"));
+            forfeit(format!("{program} {fault}{}", last_words.unwrap_or_default()))
+        }
+        Ending::Cancelled => None,
     }
 }
 

@@ -107,6 +107,7 @@ impl PlayerSpec {
             Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
             Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
             Kind::Random => return Box::new(RandomPlayer::new()),
+            Kind::Agent => panic!("an agent needs a process, which the engine cannot start"),
         };
         match self.at_the_leaves(evaluation) {
             Evaluation::Terms(terms) => {

@@ -11,7 +11,7 @@ pub struct Heuristic {
     pub source: String,
     /// Where the source came from, for messages and for its imports. The file need not exist.
     pub file: String,
-    /// The functions that are terms of the evaluation.
+    /// The functions that are terms of the evaluation. An agent has none.
     pub functions: Vec<String>,
     /// The functions' weights and the constants' values, by the user's names.
     pub weights: Values,
@@ -20,6 +20,11 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
+    /// Whether the file chooses moves, and is no evaluation.
+    pub fn is_agent(&self) -> bool {
+        self.functions.is_empty()
+    }
+
     /// Of a function, or of a part of one.
     pub fn weight(&self, name: &str) -> f64 {
         self.weights.get(name).unwrap_or(1.0)

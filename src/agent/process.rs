@@ -1,0 +1,151 @@
+//! The Python process of one game. The protocol is described in `_agent.py`.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use base::error::Error;
+use base::seed::Seed;
+use base::units::rough_duration;
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use tuner::{Forfeit, Foul, Incident};
+
+use super::{Agent, Stop};
+use crate::heuristic::Loaded;
+use crate::process::capture::plain;
+use crate::process::python::{self, Python};
+
+/// What the Columbia course adds to its limit.
+const ALLOWANCE: Duration = Duration::from_millis(50);
+const TIME_TO_LOAD: Duration = Duration::from_secs(20);
+/// How much longer than its CPU time an agent may sleep or wait.
+const TIME_TO_WAIT: Duration = Duration::from_secs(3);
+
+/// The process stops itself, unless it is stuck inside one C call. Then it has this long, and ten times its CPU time.
+const LAST_RESORT: Duration = Duration::from_secs(20);
+/// That time is counted in ticks, so that a suspend adds only one.
+const TICK: Duration = Duration::from_millis(50);
+
+#[derive(Serialize)]
+struct Job {
+    source: String,
+    file: PathBuf,
+    /// For the agent's own random numbers.
+    seed: u32,
+    seconds_a_move: f64,
+    seconds_to_load: f64,
+    seconds_to_wait: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Forfeit { forfeit: Incident },
+    Done(Turn),
+}
+
+#[derive(Deserialize)]
+struct Turn {
+    #[serde(rename = "move")]
+    number: Option<usize>,
+    seconds: f64,
+}
+
+pub(super) struct Process {
+    python: Python,
+    answers: Receiver<String>,
+    /// With the allowance.
+    time: Duration,
+    /// Stands in for the agent's folder on a machine that lacks it.
+    folder: Option<TempDir>,
+}
+
+impl Process {
+    /// Returns once the agent is loaded.
+    pub fn start(agent: &Agent, seed: Seed, cancel: &Cancel) -> Result<Self, Stop> {
+        if !agent.file.may_run {
+            let error = Error::input(format!("these weights hold the agent {}, which is a program", agent.file.name()));
+            return Err(error.help("if you trust them, --run-python runs it").into());
+        }
+        let source = Loaded::as_written(&agent.file)?.source_with(&agent.file)?;
+        let mut process = Self::spawn(agent).map_err(|error| {
+            Error::failure(format!("an agent needs Python, which did not start: {error}"))
+                .help("install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)")
+        })?;
+        let file = process.folder.as_ref().map(|folder| folder.path().join(agent.file.name()));
+        let job = Job {
+            source,
+            file: file.unwrap_or(agent.file.file.clone().into()),
+            seed: seed.child(0).0 as u32,
+            seconds_a_move: process.time.as_secs_f64(),
+            seconds_to_load: TIME_TO_LOAD.as_secs_f64(),
+            seconds_to_wait: TIME_TO_WAIT.as_secs_f64(),
+        };
+        process.exchange(&job, TIME_TO_LOAD, cancel)?;
+        Ok(process)
+    }
+
+    fn spawn(agent: &Agent) -> io::Result<Self> {
+        let file = Path::new(&agent.file.file);
+        let is_here = file.is_absolute() && file.parent().is_some_and(Path::is_dir);
+        let folder = (!is_here).then(tempfile::tempdir).transpose()?;
+        if let Some(folder) = &folder {
+            agent.helpers.iter().try_for_each(|(name, source)| std::fs::write(folder.path().join(name), source))?;
+        }
+        let python = python::start_module("_agent")?;
+        let output = BufReader::new(python.output.get_ref().try_clone()?);
+        let (answered, answers) = mpsc::sync_channel(1);
+        let pass_on = move || output.lines().map_while(Result::ok).try_for_each(|line| answered.send(line));
+        std::thread::Builder::new().spawn(pass_on)?;
+        Ok(Self { python, answers, time: agent.time + ALLOWANCE, folder })
+    }
+
+    /// The move, which may be illegal, and the CPU seconds that it took.
+    pub fn ask(&mut self, board: Board, cancel: &Cancel) -> Result<(Direction, f64), Stop> {
+        let turn = self.exchange(&board.tiles(), self.time, cancel)?;
+        if turn.seconds > self.time.as_secs_f64() {
+            let taken = rough_duration(turn.seconds);
+            let allowed = rough_duration(self.time.as_secs_f64());
+            return Err(Stop::by(Foul::Overrun, format!("a move took {taken} of CPU time, and may take {allowed}")));
+        }
+        let direction = turn.number.and_then(|number| Direction::ALL.get(number)).ok_or_else(garbled)?;
+        Ok((*direction, turn.seconds))
+    }
+
+    fn exchange(&mut self, request: &impl Serialize, time: Duration, cancel: &Cancel) -> Result<Turn, Stop> {
+        let line = serde_json::to_string(request).map_err(|error| Error::failure(error.to_string()))? + "\n";
+        // If Python is gone, the end of its answers says so.
+        let _ = self.python.input.write_all(line.as_bytes());
+        let patience = LAST_RESORT + 10 * time;
+        for _ in 0..patience.div_duration_f64(TICK) as u64 {
+            match self.answers.recv_timeout(TICK) {
+                Ok(line) => return read_answer(&line),
+                Err(RecvTimeoutError::Timeout) if cancel.requested() => return Err(Stop::Cancelled),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let words: String = self.python.last_words().chars().take(200).collect();
+                    return Err(Stop::by(Foul::Crash, format!("Python ended: {words}")));
+                }
+            }
+        }
+        Err(Stop::by(Foul::NoAnswer, format!("stuck for {}", rough_duration(patience.as_secs_f64()))))
+    }
+}
+
+fn read_answer(line: &str) -> Result<Turn, Stop> {
+    match serde_json::from_str(line).map_err(|_| garbled())? {
+        Answer::Done(turn) => Ok(turn),
+        Answer::Forfeit { forfeit } => {
+            let message = plain(&forfeit.message).replace('\n', " ");
+            Err(Stop::Forfeit(Forfeit::from(Incident { message, ..forfeit })))
+        }
+    }
+}
+
+fn garbled() -> Stop {
+    Stop::by(Foul::Crash, "it wrote into the referee's pipe".to_owned())
+}

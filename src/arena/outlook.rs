@@ -1,0 +1,72 @@
+//! What a league's time buys, reckoned before its first game.
+
+use std::time::{Duration, Instant};
+
+use base::seed::Seed;
+use base::units::{counted, rough_duration};
+use engine::cancel::Cancel;
+use engine::game::Game;
+use engine::player::{Budget, Kind, PlayerSpec};
+use tuner::stats::MIN_GAMES;
+
+use crate::player::Chosen;
+
+/// A game that ends near the 2048 tile.
+const MOVES: f64 = 1000.0;
+/// Taken for an agent that was given no time.
+const COURSE_TIME: Duration = Duration::from_millis(200);
+
+/// `threads` is `None` on a cluster. Says nothing of a league that has no agent and no `time`.
+pub fn outlook(players: &[&Chosen], time: Option<Duration>, cap: u64, threads: Option<usize>) -> Option<String> {
+    if time.is_none() && !players.iter().any(|player| player.is_agent()) {
+        return None;
+    }
+    let seconds_a_round = MOVES * players.iter().map(|player| seconds_a_move(player)).sum::<f64>();
+    let seconds = seconds_a_round / threads.unwrap_or(1) as f64;
+    let machine = threads.map_or("one thread of the cluster".to_owned(), |threads| counted(threads as u64, "thread"));
+    let basis = format!("At {MOVES} moves a game on {machine}, a game for each of the {} sides takes", players.len());
+    let round = rough_duration(seconds);
+    let Some(time) = time.map(|time| time.as_secs_f64()) else {
+        let all = rough_duration(seconds * cap as f64);
+        let games = counted(cap, "game");
+        return Some(format!("{basis} {round} if agents use their time, and {games} {all}. --for TIME plans by time."));
+    };
+    let games = ((time / seconds) as u64).min(cap);
+    let advice = format!(" An interval takes {MIN_GAMES}, or about {}.", rough_duration(seconds * MIN_GAMES as f64));
+    let advice = if games < MIN_GAMES { &advice } else { "" };
+    let time = rough_duration(time);
+    Some(format!(
+        "{basis} about {round}. So {time} buys about {} each, and quicker moves more.{advice}",
+        counted(games, "game")
+    ))
+}
+
+/// A player under a time budget is taken to use it. Any other is timed on a few moves.
+fn seconds_a_move(player: &Chosen) -> f64 {
+    match player.spec.budget {
+        budget if player.spec.kind == Kind::Agent && (budget.is_none() || budget == Kind::Agent.default_budget()) => {
+            COURSE_TIME.as_secs_f64()
+        }
+        Some(Budget::Time(time)) => time.as_secs_f64(),
+        _ => sample(&player.spec),
+    }
+}
+
+fn sample(spec: &PlayerSpec) -> f64 {
+    const SAMPLE_TIME: Duration = Duration::from_millis(30);
+    let mut player = crate::player::build(spec, 1);
+    let mut game = Game::new(1);
+    player.begin_game(Seed(1));
+    let cancel = Cancel::default();
+    let began = Instant::now();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(SAMPLE_TIME);
+            cancel.request();
+        });
+        while let Some(direction) = player.choose(game.board(), &cancel).direction.filter(|_| !cancel.requested()) {
+            game.play(direction);
+        }
+        began.elapsed().as_secs_f64() / f64::from(game.moves().max(1))
+    })
+}

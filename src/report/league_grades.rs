@@ -1,0 +1,54 @@
+//! A league as CSV for a grade book: one row an entrant.
+
+use std::ops::RangeInclusive;
+
+use base::units::significant;
+use engine::game::{MAX_RANK, Rank, tile_value};
+use tuner::Foul;
+
+use super::csv_text;
+use crate::arena::league::{League, Side};
+use crate::player::roster::LeftOut;
+
+/// From 256 to 16384, whoever plays, so that a spreadsheet's formulas keep their columns.
+const RANKS: RangeInclusive<Rank> = 8..=14;
+
+pub fn grades(league: &League) -> Vec<u8> {
+    let first = ["name", "file", "place", "games", "mean", "ci95_low", "ci95_high", "top_tile"].map(str::to_owned);
+    let tiles = RANKS.map(|rank| format!("reached_{}", tile_value(rank)));
+    let causes = Foul::ALL.map(|cause| format!("forfeits_{}", cause.name().replace(' ', "_")));
+    let last = ["forfeit_details", "left_out"].map(str::to_owned);
+    let head: Vec<String> = first.into_iter().chain(tiles).chain(causes).chain(last).collect();
+
+    let ranked = (1..).zip(league.ranking()).map(|(place, side)| ranked_row(league, &league.sides[side], place));
+    let left_out = league.left_out.iter().map(|entry| left_out_row(entry, head.len()));
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [head.clone()].into_iter().chain(ranked).chain(left_out) {
+        writer.write_record(row).expect("the rows are equally long");
+    }
+    writer.into_inner().expect("memory can be written")
+}
+
+fn ranked_row(league: &League, side: &Side, place: usize) -> Vec<String> {
+    let estimate = side.tally.estimate(league.objective);
+    let figure = |number: f64| significant(number, 7).to_string();
+    let top = (1..=MAX_RANK).rev().find(|&rank| side.tally.rate(rank).rate > 0.0);
+    let details: Vec<String> = side.forfeits.by_cause().map(ToString::to_string).collect();
+
+    let mut row = vec![csv_text(&side.name), csv_text(side.player.source.as_deref().unwrap_or_default())];
+    row.extend([place.to_string(), estimate.games.to_string(), figure(estimate.mean)]);
+    row.extend(estimate.ci95.map(|ends| ends.map(figure)).unwrap_or_default());
+    row.push(top.map(|rank| tile_value(rank).to_string()).unwrap_or_default());
+    row.extend(RANKS.map(|rank| top.map(|_| figure(side.tally.rate(rank).rate)).unwrap_or_default()));
+    row.extend(Foul::ALL.map(|cause| side.forfeits.games_by(cause).to_string()));
+    row.extend([details.join("; "), String::new()]);
+    row
+}
+
+fn left_out_row(entry: &LeftOut, columns: usize) -> Vec<String> {
+    let file = csv_text(entry.source.as_deref().unwrap_or_default());
+    let mut row = vec![csv_text(&entry.name), file, String::new(), "0".to_owned()];
+    row.resize(columns - 1, String::new());
+    row.push(csv_text(&entry.reason.headline()));
+    row
+}

@@ -21,7 +21,7 @@ fn player<K: Kernel>(
     let mut best = K::Value::ILLEGAL;
     for slide in search.moves(board).best_first() {
         // This board's share is added to whatever is found below it, so the window below shifts by as much.
-        let path = search.on_path(slide, left - 1);
+        let path = search.descend(slide, left - 1);
         let alpha_below = alpha.max(best).minus_rounded_down(path);
         let beta_below = beta.minus_rounded_up(path);
         best = best.max(path + adversary(search, slide.after, left - 1, alpha_below, beta_below));
@@ -73,7 +73,8 @@ fn worst_spawn<K: Kernel>(
     beta: K::Value,
 ) -> K::Value {
     // The table may settle the matter. If not, it knows which spawn hurt here before, or the killer which hurt nearby.
-    let mut killer = search.killers[usize::from(left) % 64];
+    let place = search.killer_place(left);
+    let mut killer = search.killers[place];
     if let Some(known) = search.recall(after) {
         if known.left == left && (known.low >= beta || known.low == known.high) {
             return known.low;
@@ -92,7 +93,7 @@ fn worst_spawn<K: Kernel>(
     };
 
     if !search.meter.stopped {
-        search.killers[usize::from(left) % 64] = worst.spawn;
+        search.killers[place] = worst.spawn;
     }
     let low = if worst.value <= alpha { -K::Value::INFINITE } else { worst.value };
     let high = if worst.value >= beta { K::Value::INFINITE } else { worst.value };
@@ -134,7 +135,8 @@ fn worst_last_spawn<K: Kernel>(
     beta: K::Value,
 ) -> K::Value {
     let spawns = after.spawns();
-    let killer = spawns.nearest(search.killers[1]);
+    let place = search.killer_place(1);
+    let killer = spawns.nearest(search.killers[place]);
     let (value, answer) = search.last_move(after.with(killer));
     if value <= alpha {
         return value;
@@ -167,6 +169,6 @@ fn worst_last_spawn<K: Kernel>(
         #[inline(always)]
         |two, values| worst.lower(two, search.or_dead_after(after, two, better_of(first_axis[two.cell()], values))),
     );
-    search.killers[1] = worst.spawn;
+    search.killers[place] = worst.spawn;
     worst.value.min(beta)
 }

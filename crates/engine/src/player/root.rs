@@ -97,7 +97,7 @@ impl<K: Kernel> Root<'_, K> {
         for slide in self.moves.best_first() {
             // A tie goes to the first direction, in whatever order they are searched.
             let to_beat = best.just_below_if(Some(slide.direction) < result.direction);
-            let mut value = search.on_path(slide, left);
+            let mut value = search.descend(slide, left);
             if needs_search {
                 let floor = match wanted {
                     Wanted::BestMove => to_beat.minus_rounded_down(value),
@@ -124,8 +124,9 @@ impl<K: Kernel> Root<'_, K> {
         search.stamp = self.stamps + SHARED_VALUES;
         let mut bounds = [K::Value::ILLEGAL; 4];
         for slide in self.moves.legal() {
+            let path = search.descend(slide, left);
             let first_line = alphabeta::adversary_outlined(search, slide.after, left, Value::INFINITE, Value::INFINITE);
-            bounds[slide.direction as usize] = search.on_path(slide, left) + first_line;
+            bounds[slide.direction as usize] = path + first_line;
         }
         let believable = search.scoring.believable(self.moves.best_evaluation(), left).unwrap_or(Value::ILLEGAL);
         let winner = loop {
@@ -136,7 +137,7 @@ impl<K: Kernel> Root<'_, K> {
             // A tie goes to the first direction.
             let to_beat = bounds[runner_up].just_below_if(leader < runner_up).max(believable.just_below_if(true));
             let slide = self.moves.get(leader);
-            let path = search.on_path(slide, left);
+            let path = search.descend(slide, left);
             let alpha = to_beat.minus_rounded_down(path);
             let beta = (-(-to_beat).just_below_if(true)).minus_rounded_up(path);
             bounds[leader] = path + alphabeta::adversary_outlined(search, slide.after, left, alpha, beta);

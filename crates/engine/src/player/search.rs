@@ -9,8 +9,12 @@ use super::transpositions::{Entry, Stamp, Transpositions};
 use crate::game::{Direction, Spawn};
 use crate::heuristic::{Kernel, Position, Value};
 
-/// By `left`, the spawn that was last found worst.
-pub type Killers = [Spawn; 64];
+/// The spawns that were last found worst, each in the place that [`Search::killer_place`] gives.
+pub type Killers = [Spawn; 4 * 64];
+
+pub fn no_killers() -> Killers {
+    [Spawn::default(); 4 * 64]
+}
 
 pub struct Search<'a, K: Kernel> {
     pub kernel: K,
@@ -20,6 +24,8 @@ pub struct Search<'a, K: Kernel> {
     pub table: &'a Transpositions,
     pub stamp: Stamp,
     pub killers: &'a mut Killers,
+    /// The slide that led to the board that is searched next.
+    pub last_slide: Direction,
     /// Where this thread begins among spawns, so that threads work on different parts of the tree.
     pub first_spawn: Spawn,
     pub meter: Meter<'a>,
@@ -48,6 +54,13 @@ impl<K: Kernel> Search<'_, K> {
     pub fn on_path(&self, slide: Move<K>, left: u8) -> K::Value {
         let share = self.scoring.on_path(slide.evaluation, left);
         if left == 0 { share } else { share + self.kernel.points(slide.before, slide.direction) }
+    }
+
+    /// [`Search::on_path`] for a move that is searched next.
+    #[inline(always)]
+    pub fn descend(&mut self, slide: Move<K>, left: u8) -> K::Value {
+        self.last_slide = slide.direction;
+        self.on_path(slide, left)
     }
 
     /// The value of a board with one move left, and that move.
@@ -93,7 +106,7 @@ impl<K: Kernel> Search<'_, K> {
         }
         let mut best = K::Value::ILLEGAL;
         for slide in self.moves(position).best_first() {
-            let path = self.on_path(slide, left - 1);
+            let path = self.descend(slide, left - 1);
             best = best.max(path + below(self, slide.after, floor.max(best).minus_rounded_down(path)));
         }
         self.or_dead(best, position, left)
@@ -109,6 +122,12 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub fn or_dead_after(&self, after: K::Position, two: Spawn, best: [K::Value; 2]) -> [K::Value; 2] {
         [self.or_dead(best[0], after.with(two), 1), self.or_dead(best[1], after.with(two.as_four()), 1)]
+    }
+
+    /// The worst spawn depends much on the slide before it, so each has its own killers, unless the budget is nodes.
+    #[inline(always)]
+    pub fn killer_place(&self, left: u8) -> usize {
+        4 * (usize::from(left) % 64) + if self.has_node_budget { 0 } else { self.last_slide as usize }
     }
 
     /// What the table knows of a board after a slide.

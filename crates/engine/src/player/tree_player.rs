@@ -10,11 +10,11 @@ use super::deepening::{Deepening, Limit};
 use super::meter::Meter;
 use super::root::{Root, RootResult, STAMPS_A_MOVE, Wanted};
 use super::scoring::Scoring;
-use super::search::{Killers, Search};
+use super::search::{Killers, Search, no_killers};
 use super::transpositions::{Stamp, Transpositions};
 use super::{Budget, Decision, Explanation, Strategy, survival};
 use crate::cancel::Cancel;
-use crate::game::{Board, Spawn};
+use crate::game::{Board, Direction, Spawn};
 use crate::heuristic::{Evaluator, Kernel, KernelTask, Position, Value};
 use crate::host::{Host, Timer, share_move};
 
@@ -50,7 +50,7 @@ impl<E: Evaluator + ?Sized> TreePlayer<E> {
         let scoring = Scoring::new(weights, evaluator.units());
         let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
         let shared = Shared { algorithm, budget, scoring, table, stamps: 0 };
-        Self { evaluator, shared, killers: [Spawn::default(); 64], host }
+        Self { evaluator, shared, killers: no_killers(), host }
     }
 
     fn think(&mut self, board: Board, wanted: Wanted, cancel: &Cancel) -> Explanation {
@@ -92,7 +92,7 @@ fn table_bits(budget: Budget, is_narrow: bool) -> u32 {
 
 impl<E: Evaluator + ?Sized> Strategy for TreePlayer<E> {
     fn begin_game(&mut self, _: Seed) {
-        self.killers = [Spawn::default(); 64];
+        self.killers = no_killers();
     }
 
     fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
@@ -128,6 +128,7 @@ impl<V: Value> Turn<'_, V> {
             table,
             stamp: *stamps,
             killers: self.killers,
+            last_slide: Direction::Up,
             first_spawn: self.first_spawn,
             meter: Meter::new(node_limit, self.timer, self.cancel),
             has_node_budget: matches!(budget, Budget::Nodes(_)),

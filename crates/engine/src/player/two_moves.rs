@@ -10,9 +10,6 @@ use super::transpositions::Entry;
 use crate::game::Spawn;
 use crate::heuristic::{BySuccessor, Kernel, Position, SuccessorSet, Successors, Value};
 
-/// Where [`Search::killers`] keeps those of the last spawn, one for each direction of the slide before it.
-const BY_DIRECTION: usize = 60;
-
 /// The adversary's turn. `first` is the spawn that is most likely to be the worst.
 #[inline(always)]
 pub fn worst_spawn<K: Kernel>(
@@ -82,9 +79,9 @@ fn player<K: Kernel>(search: &mut Search<K>, moves: &Moves<K>, alpha: K::Value, 
         || {
             let mut best = K::Value::ILLEGAL;
             for slide in moves.best_first() {
-                let path = search.on_path(slide, 1);
+                let path = search.descend(slide, 1);
                 let floor = alpha.max(best).minus_rounded_down(path);
-                best = best.max(path + last_spawn(search, slide.after, BY_DIRECTION + slide.direction as usize, floor));
+                best = best.max(path + last_spawn(search, slide.after, floor));
                 if best >= beta {
                     break;
                 }
@@ -96,14 +93,14 @@ fn player<K: Kernel>(search: &mut Search<K>, moves: &Moves<K>, alpha: K::Value, 
 
 /// Exact, unless the killer shows at once that it is at most `floor`.
 #[inline(always)]
-fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, killer: usize, floor: K::Value) -> K::Value {
+fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, floor: K::Value) -> K::Value {
     if let Some(known) = search.recall(after)
         && known.left == 1
-        && (known.low == known.high || known.high <= floor)
     {
         return known.high;
     }
-    let spawn = after.spawns().nearest(search.killers[killer]);
+    let place = search.killer_place(1);
+    let spawn = after.spawns().nearest(search.killers[place]);
     let mut worst = Worst { spawn, value: search.last_move(after.with(spawn)).0 };
     if worst.value <= floor {
         return worst.value;
@@ -113,7 +110,7 @@ fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, killer: usi
         #[inline(always)]
         |two, values| worst.lower(two, values),
     );
-    search.killers[killer] = worst.spawn;
+    search.killers[place] = worst.spawn;
     search.remember(after, Entry::exact(1, worst.value));
     worst.value
 }

@@ -1,30 +1,22 @@
-//! Alpha-beta at depth 2 with the built-in terms, where most tuning happens, for several games at once.
-//!
-//! One move is a few short steps that wait for each other. So each step is taken for all games before the next:
-//!
-//! 1. Slide. A move's value is then its share of the path, plus the best reply to the worst spawn.
-//! 2. Try one spawn after each move, the killer. That gives a value that the move cannot exceed.
-//! 3. Try all spawns after the move whose bound is highest, which makes the bound exact. Repeat until the highest is.
+//! Alpha-beta at depth 2 with the built-in terms, where most tuning happens. It plays several games at once.
 
 use std::sync::Arc;
 
 use base::parameter::Values;
 use base::seed::Seed;
 
+use super::lanes::{GAMES, Lanes};
 use super::scoring::Scoring;
-use super::search::Worst;
 use super::tree_player::TreePlayer;
-use super::{Decision, Explanation, Playthrough, Strategy, survival};
+use super::{Decision, Explanation, Playthrough, Strategy};
 use crate::cancel::Cancel;
-use crate::game::{Board, Direction, Spawn, Spawns};
-use crate::heuristic::{Evaluator, Kernel, MAX_DEPTH, Packed, Portable, Terms, Value};
-
-const GAMES: usize = 16;
+use crate::game::{Board, Direction, Spawn};
+use crate::heuristic::{Evaluator, MAX_DEPTH, Packed, Portable, Terms};
 
 pub struct DepthTwo {
     terms: Arc<Terms>,
     scoring: Scoring<i64>,
-    /// The same player. It takes the rare boards that need more than the three steps, and explains.
+    /// The same player. It takes the rare boards that need more than the lanes can do, and explains.
     general: TreePlayer<Terms>,
     /// A move at this depth is too short to be cut off.
     never: Cancel,
@@ -33,182 +25,9 @@ pub struct DepthTwo {
     killers: [Spawn; 4],
 }
 
-/// One game's move. All arrays are by direction.
-#[derive(Clone, Copy, Default)]
-struct Lane {
-    after: [u64; 4],
-    evaluations: [i64; 4],
-    paths: [i64; 4],
-    /// What each move is worth at most.
-    bounds: [i64; 4],
-    is_exact: [bool; 4],
-    killers: [Spawn; 4],
-    /// The direction with the highest bound.
-    leader: usize,
-    nodes: u64,
-}
-
-/// Boards that wait for the kernel, each with its lane and direction.
-struct Queue {
-    boards: [u64; 4 * GAMES],
-    owners: [u8; 4 * GAMES],
-}
-
-struct Lanes {
-    boards: [u64; GAMES],
-    lanes: [Lane; GAMES],
-    queue: Queue,
-}
-
-impl Queue {
-    #[inline(always)]
-    fn set(&mut self, place: usize, board: u64, lane: usize, direction: usize) {
-        self.boards[place % (4 * GAMES)] = board;
-        self.owners[place % (4 * GAMES)] = (4 * lane + direction) as u8;
-    }
-
-    #[inline(always)]
-    fn owner(&self, place: usize) -> (usize, usize) {
-        let owner = usize::from(self.owners[place % (4 * GAMES)]);
-        (owner / 4 % GAMES, owner % 4)
-    }
-}
-
-impl Lanes {
-    /// Finds the leader of the first `count` lanes, whose boards and killers are set.
-    #[inline(always)]
-    fn search<K: Kernel<Position = u64, Value = i64>>(&mut self, kernel: K, scoring: &Scoring<i64>, count: usize) {
-        kernel.enter(
-            #[inline(always)]
-            || {
-                let queued = self.slide(kernel, scoring, count);
-                self.try_killers(kernel, scoring, queued);
-                let mut queued = 0;
-                for lane in 0..count {
-                    queued += self.queue_leader(lane, queued);
-                }
-                while queued > 0 {
-                    queued = self.try_all_spawns(kernel, scoring, queued);
-                }
-            },
-        );
-    }
-
-    /// Queues the board after each legal move and its killer, and gives their number.
-    #[inline(always)]
-    fn slide(
-        &mut self,
-        kernel: impl Kernel<Position = u64, Value = i64>,
-        scoring: &Scoring<i64>,
-        count: usize,
-    ) -> usize {
-        let mut queued = 0;
-        kernel.slides_of_all(
-            &self.boards[..count],
-            #[inline(always)]
-            |index, after, evaluations| {
-                let lane = &mut self.lanes[index % GAMES];
-                *lane = Lane { after, evaluations, bounds: [i64::ILLEGAL; 4], is_exact: [true; 4], nodes: 4, ..*lane };
-                for direction in 0..4 {
-                    lane.paths[direction] = scoring.on_path(evaluations[direction], 1);
-                    let killer = Spawns::on_empty(after[direction]).nearest(lane.killers[direction]);
-                    self.queue.set(queued, after[direction] | killer.bit(), index, direction);
-                    queued += usize::from(evaluations[direction] != i64::ILLEGAL);
-                }
-            },
-        );
-        queued
-    }
-
-    #[inline(always)]
-    fn try_killers(&mut self, kernel: impl Kernel<Position = u64, Value = i64>, scoring: &Scoring<i64>, queued: usize) {
-        kernel.slides_of_all(
-            &self.queue.boards[..queued],
-            #[inline(always)]
-            |place, _, [up, down, left, right]| {
-                let (lane, direction) = self.queue.owner(place);
-                let lane = &mut self.lanes[lane];
-                let reply = or_dead(kernel, scoring, up.max(down).max(left.max(right)), || self.queue.boards[place]);
-                lane.bounds[direction] = lane.paths[direction] + reply;
-                lane.is_exact[direction] = false;
-                lane.nodes += 4;
-            },
-        );
-    }
-
-    /// Puts a lane's leader at `place` in the queue, and says how many that adds: none if its bound is exact.
-    #[inline(always)]
-    fn queue_leader(&mut self, index: usize, place: usize) -> usize {
-        let lane = &mut self.lanes[index];
-        lane.leader = Value::best(lane.bounds).1;
-        self.queue.set(place, lane.after[lane.leader], index, lane.leader);
-        usize::from(!lane.is_exact[lane.leader])
-    }
-
-    /// Makes the bounds of the queued moves exact, and queues those that have overtaken them.
-    #[inline(always)]
-    fn try_all_spawns(
-        &mut self,
-        kernel: impl Kernel<Position = u64, Value = i64>,
-        scoring: &Scoring<i64>,
-        queued: usize,
-    ) -> usize {
-        let mut worst = [Worst { spawn: Spawn::default(), value: i64::INFINITE }; GAMES];
-        kernel.fold_best_replies(
-            &self.queue.boards[..queued],
-            &mut worst,
-            |board| or_dead(kernel, scoring, i64::ILLEGAL, || board),
-            #[inline(always)]
-            |mut worst, two, replies| {
-                worst.lower(two, replies);
-                worst
-            },
-        );
-        let mut queued_again = 0;
-        for (place, worst) in worst[..queued].iter().enumerate() {
-            let (index, direction) = self.queue.owner(place);
-            let lane = &mut self.lanes[index];
-            lane.bounds[direction] = lane.paths[direction] + worst.value;
-            lane.is_exact[direction] = true;
-            lane.killers[direction] = worst.spawn;
-            lane.nodes += 8 * u64::from(Spawns::on_empty(lane.after[direction]).cells());
-            queued_again += self.queue_leader(index, queued_again);
-        }
-        queued_again
-    }
-}
-
-#[inline(always)]
-fn or_dead<K: Kernel<Value = i64>>(
-    kernel: K,
-    scoring: &Scoring<i64>,
-    best: i64,
-    board: impl Fn() -> K::Position,
-) -> i64 {
-    if best == i64::ILLEGAL {
-        super::search::dead(kernel, scoring, board(), 1, scoring.death([].into_iter()))
-    } else {
-        best
-    }
-}
-
-impl Lane {
-    /// Whether the leader is the move. If not, the game is over, the adversary may force death, or is not believed.
-    #[inline(always)]
-    fn is_decided(&self, scoring: &Scoring<i64>) -> bool {
-        let has_room = |direction: usize| {
-            self.evaluations[direction] != i64::ILLEGAL && survival::has_room(self.after[direction], 1)
-        };
-        let is_believed = |least| self.bounds[self.leader % 4] >= least;
-        (has_room(self.leader % 4) || (0..4).any(has_room))
-            && scoring.believable(Value::best(self.evaluations).0, 1).is_none_or(is_believed)
-    }
-}
-
 impl DepthTwo {
     pub fn new(terms: Arc<Terms>, weights: &Values, general: TreePlayer<Terms>) -> Self {
-        let queue = Queue { boards: [0; 4 * GAMES], owners: [0; 4 * GAMES] };
-        let lanes = Box::new(Lanes { boards: [0; GAMES], lanes: Default::default(), queue });
+        let lanes = Box::new(Lanes::new());
         Self {
             scoring: Scoring::new(weights, terms.units()),
             terms,

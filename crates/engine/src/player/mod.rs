@@ -8,6 +8,7 @@ mod depth_two;
 mod expectimax;
 mod expectiminimax;
 mod kind;
+mod lanes;
 mod last_layer;
 mod meter;
 mod minimax;

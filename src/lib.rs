@@ -23,6 +23,7 @@ mod browser;
 mod cli;
 mod experiment;
 mod files;
+mod hand_in;
 mod heuristic;
 mod inspection;
 mod library;

@@ -3,14 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use engine::player::Heuristic;
+use engine::heuristic::formula;
+use engine::player::{Budget, Heuristic};
 
+use super::flags::SearchFlags;
 use super::{console, output};
 use crate::files::python_export;
 use crate::files::weights_file::{BEST, WeightsFile};
+use crate::hand_in::{self, Course, HandIn};
 use crate::heuristic::Loaded;
+use crate::player::Choice;
 
-/// Keeps a run's champion as a weights file of its own, or as plain Python
+/// Keeps a run's champion as a weights file of its own, as plain Python, or as a whole agent for a course
 #[derive(clap::Args)]
 pub struct Args {
     /// A run's folder, a weights file or a shipped name
@@ -18,43 +22,107 @@ pub struct Args {
     /// Write `evaluate(board)` for your own search: your own file with the tuned numbers, or the built-in terms
     #[arg(long)]
     python: bool,
+    /// Write the evaluation and the search as one Python file for this course's skeleton
+    #[arg(long, value_name = "COURSE", conflicts_with = "python", ignore_case = true)]
+    agent: Option<Course>,
     /// The file to write [default: print it]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let choice = self.search.choice()?;
+        if let Some(course) = self.agent {
+            return self.write_agent(course, choice);
+        }
+        if choice.kind.is_some() || choice.budget.is_some() {
+            let error = Error::input("only an agent has a player and a budget to choose");
+            return Err(error.help("add --agent columbia or --agent zhaw, or leave those flags out"));
+        }
         let (file, toml) = WeightsFile::open(&self.weights)?;
-        if self.python && (file.for_program || !file.has_an_evaluation()) {
+        if self.python { self.write_evaluation(&file) } else { self.write_toml(&toml) }
+    }
+
+    fn write_agent(&self, course: Course, choice: Choice) -> Result<()> {
+        // A time in a weights file is the engine's, and says nothing of what the course allows.
+        let time = if let Some(Budget::Time(time)) = choice.budget { Some(time) } else { None };
+        let chosen = Choice { weights: Some(self.weights.clone()), ..choice }.resolve_unchecked()?;
+        let hand_in = HandIn::new(&chosen.spec, &self.weights, course, time)?;
+        console::introduce(&chosen);
+        if let Some(out) = &self.out
+            && holds_something_else(out, hand_in::is_untouched)
+        {
+            return Err(output::refusal(out).help("it was left as it is: move it away first, or choose another name"));
+        }
+        self.write(&hand_in.text, hand_in::is_untouched)?;
+        hand_in.notes.iter().for_each(console::say);
+        Ok(())
+    }
+
+    fn write_evaluation(&self, file: &WeightsFile) -> Result<()> {
+        if file.for_program || !file.has_an_evaluation() {
             let error = Error::input(format!("{} holds no evaluation of boards", self.weights));
             return Err(error.help("leave out --python to keep it as TOML"));
         }
-        let text = if self.python { python_export::source(&file.weights, file.heuristic.as_ref())? } else { toml };
-        let Some(out) = self.out else { return console::print_exactly(&text) };
-        if out.extension().is_some_and(|ending| ending == if self.python { "toml" } else { "py" }) {
+        let text = python_export::source(&file.weights, file.heuristic.as_ref())?;
+        self.write(&text, |old| match (&file.heuristic, &self.out) {
+            (Some(heuristic), Some(out)) => old == text || is_tuned_copy(old, out, heuristic),
+            _ => old.lines().next() == text.lines().next(),
+        })?;
+        console::say(left_out_of_evaluation(file));
+        Ok(())
+    }
+
+    fn write_toml(&self, toml: &str) -> Result<()> {
+        let was_rewritten = !self.weights.ends_with(".py")
+            && Path::new(&self.weights).is_file()
+            && std::fs::read_to_string(&self.weights).is_ok_and(|original| !original.ends_with(toml));
+        self.write(toml, |old| {
+            let out = self.out.as_ref().filter(|out| !out.ends_with(BEST));
+            out.is_some_and(|out| WeightsFile::open(&out.to_string_lossy()).is_ok_and(|(_, it)| old.ends_with(&it)))
+        })?;
+        if was_rewritten {
+            console::say("Left out: all but the evaluation and the player, such as comments and evidence.");
+        }
+        Ok(())
+    }
+
+    /// Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
+    fn write(&self, text: &str, is_earlier: impl Fn(&str) -> bool) -> Result<()> {
+        let Some(out) = &self.out else { return console::print_exactly(text) };
+        let is_python = self.python || self.agent.is_some();
+        if out.extension().is_some_and(|ending| ending == if is_python { "toml" } else { "py" }) {
             let error = Error::input(format!("{} is no name for this export", out.display()));
-            return Err(error.help("with --python end it in .py, and without, in .toml"));
+            return Err(error.help("with --python or --agent end it in .py, and without, in .toml"));
         }
-        // Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
-        let is_earlier = |old: String| match self.python {
-            true => match &file.heuristic {
-                Some(heuristic) => old.is_empty() || old == text || is_tuned_copy(&old, &out, heuristic),
-                None => old.is_empty() || old.lines().next() == text.lines().next(),
-            },
-            false => {
-                old.is_empty()
-                    || (!out.ends_with(BEST)
-                        && WeightsFile::open(&out.to_string_lossy()).is_ok_and(|(_, toml)| old.ends_with(&toml)))
-            }
-        };
-        if out.is_file() && !std::fs::read_to_string(&out).is_ok_and(is_earlier) {
-            return Err(output::refusal(&out));
+        if holds_something_else(out, is_earlier) {
+            return Err(output::refusal(out));
         }
-        output::write(&out, text)?;
+        output::write(out, text)?;
         console::say(format_args!("Wrote {}", out.display()));
         Ok(())
     }
+}
+
+fn holds_something_else(out: &Path, is_earlier: impl Fn(&str) -> bool) -> bool {
+    out.is_file() && !std::fs::read_to_string(out).is_ok_and(|old| old.is_empty() || is_earlier(&old))
+}
+
+fn left_out_of_evaluation(file: &WeightsFile) -> String {
+    let player = file.player.as_ref().map(|player| format!(" ({player})")).unwrap_or_default();
+    let names: Vec<_> =
+        file.weights.iter().map(|(name, _)| name).filter(|name| !formula::is_part_of_a_term(name)).collect();
+    let parameters = match names.is_empty() {
+        true => String::new(),
+        false => format!(" and its parameters {}, without which these weights may play much worse", names.join(", ")),
+    };
+    format!(
+        "This is only evaluate(). Left out: the search{player}{parameters}.\n\
+         For a whole player, use --agent columbia or --agent zhaw in place of --python."
+    )
 }
 
 /// Whether a file differs from the heuristic's source only in its numbers, and is not the user's original.

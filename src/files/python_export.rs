@@ -4,6 +4,7 @@ use base::error::Result;
 use base::parameter::Values;
 use compiler::GridForm;
 use engine::heuristic::formula::{self, Term};
+use engine::heuristic::parameters::MAX_IN_CORNER;
 use engine::player::Heuristic;
 
 use crate::heuristic::{EVALUATE, Loaded};
@@ -40,12 +41,18 @@ def evaluate(board):
 "#;
 
 /// A number with no digit lost.
-fn literal(number: f64) -> String {
+pub fn literal(number: f64) -> String {
     if number == 0.0 || (1e-6..1e15).contains(&number.abs()) {
         (number + 0.0).to_string()
     } else {
         format!("{number:e}")
     }
+}
+
+/// A module's code as the body of a function.
+pub fn indented(code: &str) -> String {
+    let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") };
+    code.replace("\n\n\n", "\n\n").lines().map(indented).collect()
 }
 
 /// Defines `evaluate`. For a heuristic that is the user's own file, with its numbers in place.
@@ -71,8 +78,7 @@ pub fn source(weights: &Values, heuristic: Option<&Heuristic>) -> Result<String>
     }
     if has_terms {
         // Inside a function, its names cannot clash with the user's.
-        let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") };
-        let body: String = built_in(weights).replace("\n\n\n", "\n\n").lines().map(indented).collect();
+        let body = indented(&built_in(weights));
         text += &format!(
             "\n\ndef make_built_in_terms():\n{body}\n    return evaluate\n\n\nbuilt_in_terms = make_built_in_terms()\n"
         );
@@ -89,20 +95,54 @@ fn built_in(weights: &Values) -> String {
         let remark = if formula::is_part_of_a_term(name) { "" } else { "  # for the search, not for evaluate()" };
         text += &format!("{} = {}{remark}\n", name.to_uppercase(), literal(value));
     }
-    text += BASICS;
-    let constant = |parameter: Option<&base::parameter::Parameter>| {
-        parameter.map(|known| weights.get(known.name).map_or(literal(known.neutral), |_| known.name.to_uppercase()))
-    };
-    let subject = |term: &Term| if term.is_by_line() { "line" } else { "rows" };
-    for term in formula::terms_in(weights) {
-        let (name, power) = (term.weight.name, if term.power.is_some() { ", power" } else { "" });
+    text += &measures(weights, |_| true);
+    text += "\n\n@lru_cache(maxsize=None)\ndef line_value(line, inner):\n    value = 0.0\n";
+    text += &summands(weights, Term::is_by_line);
+    text += &format!("    return value\n{WHOLE_BOARD}");
+    text += &summands(weights, |term| !term.is_by_line());
+    text + "    return value\n"
+}
+
+/// The terms' constants and functions, summed by `line_value(line, inner)`. The caller adds `MAX_IN_CORNER`.
+pub fn terms(weights: &Values) -> String {
+    let mut text = "from math import log2\n".to_owned();
+    for (name, value) in weights.iter().filter(|(name, _)| formula::is_part_of_a_term(name)) {
+        text += &format!("{} = {}\n", name.to_uppercase(), literal(value));
+    }
+    if weights.get(MAX_IN_CORNER.name).is_none() {
+        text += "MAX_IN_CORNER = 0\n";
+    }
+    text += &measures(weights, Term::is_by_line);
+    text += "\n\ndef line_value(line, inner):\n    value = 0.0\n";
+    text += &summands(weights, Term::is_by_line);
+    text + "    return value\n"
+}
+
+fn subject(term: &Term) -> &'static str {
+    if term.is_by_line() { "line" } else { "rows" }
+}
+
+/// A function for each wanted term that is switched on.
+fn measures(weights: &Values, is_wanted: fn(&Term) -> bool) -> String {
+    let mut text = BASICS.to_owned();
+    for term in formula::terms_in(weights).filter(|term| is_wanted(term)) {
+        let power = if term.power.is_some() { ", power" } else { "" };
         text += &format!(
-            "\n\ndef {name}({}{power}):\n    \"\"\"Counts {}.\"\"\"\n{}\n",
+            "\n\ndef {}({}{power}):\n    \"\"\"Counts {}.\"\"\"\n{}\n",
+            term.weight.name,
             subject(term),
             term.weight.meaning,
             term.python
         );
     }
+    text
+}
+
+/// A line that adds to `value`, for each wanted term that is switched on.
+fn summands(weights: &Values, is_wanted: fn(&Term) -> bool) -> String {
+    let constant = |parameter: Option<&base::parameter::Parameter>| {
+        parameter.map(|known| weights.get(known.name).map_or(literal(known.neutral), |_| known.name.to_uppercase()))
+    };
     let summand = |term: &Term| {
         let power = constant(term.power).map(|power| format!(", {power}")).unwrap_or_default();
         let inner =
@@ -115,9 +155,5 @@ fn built_in(weights: &Values) -> String {
             inner.unwrap_or_default()
         )
     };
-    text += "\n\n@lru_cache(maxsize=None)\ndef line_value(line, inner):\n    value = 0.0\n";
-    text.extend(formula::terms_in(weights).filter(|term| term.is_by_line()).map(summand));
-    text += &format!("    return value\n{WHOLE_BOARD}");
-    text.extend(formula::terms_in(weights).filter(|term| !term.is_by_line()).map(summand));
-    text + "    return value\n"
+    formula::terms_in(weights).filter(|term| is_wanted(term)).map(summand).collect()
 }

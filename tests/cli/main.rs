@@ -3,6 +3,7 @@
 mod advice;
 mod drilling;
 mod formats;
+mod hand_in;
 mod heuristics;
 mod losing_nothing;
 mod measuring;

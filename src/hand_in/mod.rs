@@ -1,0 +1,169 @@
+//! A whole agent for a course, as one file of plain Python. Its search is in `template/`, and follows the engine's.
+
+mod limits;
+mod own_code;
+mod section;
+
+use std::time::Duration;
+
+use base::error::{Error, Result};
+use base::seed::mix;
+use base::units;
+use engine::heuristic::formula;
+use engine::player::settings::{AFTER_SPAWN, ORDERING};
+use engine::player::{Budget, Kind, PlayerSpec};
+use limits::COURSE_TIME;
+use own_code::OwnCode;
+use section::Section;
+
+use crate::files::python_export;
+
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("template/", $name, ".py"))
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Course {
+    /// `getMove(grid)` on `PlayerAI` and on `IntelligentAgent`
+    Columbia,
+    /// `find_best_move(board)`
+    Zhaw,
+}
+
+impl Course {
+    /// The names that its skeletons import.
+    fn entry_points(self) -> &'static [&'static str] {
+        match self {
+            Self::Columbia => &["PlayerAI", "IntelligentAgent"],
+            Self::Zhaw => &["find_best_move"],
+        }
+    }
+
+    fn template(self) -> &'static str {
+        match self {
+            Self::Columbia => template!("columbia"),
+            Self::Zhaw => template!("zhaw"),
+        }
+    }
+}
+
+pub struct HandIn {
+    pub text: String,
+    /// What it leaves out, or does otherwise than the engine.
+    pub notes: Vec<String>,
+}
+
+impl HandIn {
+    /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
+    pub fn new(spec: &PlayerSpec, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
+        if !matches!(spec.kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy) {
+            let error = Error::input(format!("the {} player cannot be written as an agent", spec.kind));
+            return Err(error.help("add --player alphabeta or --player expectimax"));
+        }
+        let time = time.unwrap_or(COURSE_TIME);
+        let own = spec.heuristic.as_ref().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
+        let search = section::join(&sections(spec, own.as_ref(), time));
+        let entry = section::join(&[Section::of_file(course.template())]);
+        let code = match &own {
+            None => search + &entry,
+            Some(own) => {
+                let (code, choose_move) = own.around(&search);
+                code + &entry.replace("choose_move", &choose_move)
+            }
+        };
+        let body = format!("{}\n{code}", header(spec, source));
+        let mut notes = notes(spec, course, time);
+        notes.extend(own.into_iter().flat_map(|own| own.notes));
+        Ok(Self { text: format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body)), notes })
+    }
+}
+
+const FIRST_WORDS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";
+
+/// Whether this is a hand-in in which nobody has changed anything.
+pub fn is_untouched(text: &str) -> bool {
+    let parts = text.strip_prefix(FIRST_WORDS).and_then(|rest| rest.split_once('\n'));
+    parts.is_some_and(|(stated, body)| stated == fingerprint(body))
+}
+
+fn fingerprint(body: &str) -> String {
+    format!("{:08x}", body.bytes().map(u64::from).fold(0, mix) as u32)
+}
+
+fn header(spec: &PlayerSpec, source: &str) -> String {
+    let in_comment = |name: &str| name.replace(char::is_control, " ");
+    let authors = match &spec.heuristic {
+        Some(heuristic) => {
+            format!("The first part is {}, with those weights. The rest is", in_comment(heuristic.name()))
+        }
+        None => "The evaluation and the search are".to_owned(),
+    };
+    format!(
+        "#\n# The player is {spec}, with the weights {}.\n# {authors} the code of tune2048 {}.\n\
+         # If your course asks which tools you used, or what is your own work, tell it so.\n",
+        in_comment(source),
+        env!("CARGO_PKG_VERSION"),
+    )
+}
+
+fn has_adversary(kind: Kind) -> bool {
+    matches!(kind, Kind::Alphabeta | Kind::Minimax)
+}
+
+/// All but the course's entry point. The last defines `choose_move`.
+fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Vec<Section> {
+    let has_terms = own.is_none() || formula::terms_in(&spec.weights).next().is_some();
+    let after_spawn = spec.settings.of(&AFTER_SPAWN) != 0.0;
+
+    let mut sections = vec![
+        Section::new("The numbers of the search", limits::constants(spec, time)),
+        Section::of_file(template!("rules")),
+    ];
+    if has_terms {
+        sections.push(Section::new("The terms of the evaluation", python_export::terms(&spec.weights)));
+        sections.push(Section::of_file(template!("terms")));
+    }
+    sections.extend(own.and_then(OwnCode::grid_section));
+
+    sections.push(Section::of_file(template!("budget")));
+    if own.is_none() && !after_spawn {
+        sections.push(Section::of_file(template!("quick_judge")));
+    } else {
+        let evaluate = own.map_or("evaluate = terms\n".to_owned(), |own| own.evaluate(has_terms) + "\n\n");
+        let when = match after_spawn {
+            true if has_adversary(spec.kind) => "WORST_NEW_TILE = True",
+            true => "WORST_NEW_TILE = False",
+            false => "value_after_slide = evaluate  # A board is judged before the new tile is on it.",
+        };
+        sections.push(Section::new("What a board is worth: higher is better", evaluate + when));
+        sections.extend(after_spawn.then(|| Section::of_file(template!("after_spawn"))));
+        sections.push(Section::of_file(template!("slow_judge")));
+    }
+
+    sections.push(Section::of_file(template!("search")));
+    sections.extend(has_adversary(spec.kind).then(|| Section::of_file(template!("alphabeta"))));
+    let class = if has_adversary(spec.kind) { "AlphaBeta" } else { "Expectimax" };
+    let choose_move =
+        format!("def choose_move(rows):\n    return {class}(tuple(tuple(map(int, row)) for row in rows)).best_move()");
+    sections.push(Section::new("One move", choose_move));
+    sections
+}
+
+fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
+    let limit = units::exact_duration(time);
+    let mut notes = vec![match spec.budget {
+        Some(Budget::Time(_)) => format!(
+            "It searches for up to {limit} a move. Python is far slower than the engine, and gets less deep in that time."
+        ),
+        _ => format!("Left out: the engine's speed. Where this search would pass {limit} a move, it looks less deep."),
+    }];
+    if course == Course::Columbia && time > COURSE_TIME {
+        notes.push("The Columbia skeletons allow only 200ms, and one overrun ends the game.".to_owned());
+    }
+    if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
+        notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
+    }
+    notes
+}

@@ -1,0 +1,23 @@
+# What src/hand_in/ writes between the sections.
+
+from typing import Any
+
+from .rules import Board
+
+SECONDS: float
+DEPTH: int
+DEPTH_OFFSET: float
+NODES: float
+CUTOFF: float
+DEATH: float
+PATH_WEIGHT: float
+PATH_FADE: float
+TRUST: float
+MARGIN: float
+MAX_IN_CORNER: float
+WORST_NEW_TILE: bool
+
+def line_value(line: tuple[int, ...], inner: bool) -> float: ...
+def evaluate(board: Board) -> float: ...
+def value_after_slide(board: Board) -> float: ...
+def choose_move(rows: Any) -> int: ...

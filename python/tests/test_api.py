@@ -5,6 +5,7 @@ import json
 import logging
 import pickle
 import signal
+import sys
 import warnings
 from pathlib import Path
 
@@ -168,6 +169,26 @@ def test_compare_agrees_with_the_command_line(command):
     result = compare(WEIGHTS, {"merges": 1}, games=20, depth=1, full=True)
     assert (result["a"], result["b"]) == ("dict #1", "dict #2")
     assert [(side["player"], side["games"]) for side in result["players"]] == [("alphabeta:depth=1", 20)] * 2
+
+
+def test_an_agent_is_evaluated_and_swept(command):
+    Path("agent.py").write_text(
+        "LIMIT = 5.5\n"
+        "def find_best_move(board):\n"
+        "    return 9 if max(map(max, board)) > LIMIT else int(sum(map(sum, board))) // 2 % 4\n"
+    )
+    assert scores("agent:agent.py") == scores(Player("agent:agent.py"))
+    line = ["sweep", "LIMIT=0,3", "--player", "agent:agent.py", "--games", "2"]
+    assert "Forfeited at LIMIT = 0: " in command(*line).stdout
+
+
+def test_the_run_of_an_outside_program_is_evaluated_and_swept(command):
+    program = "import json, sys\njob = json.load(sys.stdin)\nfor _ in job['seeds']: print(job['weights']['x'])"
+    player = {"kind": "command", "command": [sys.executable, "-S", "-c", program]}
+    run = tune({"player": player, "search": SEARCH, "parameters": {"x": {**RANGE, "start": 1.5}}}, generations=1)
+    assert scores(run) == [run["weights"]["x"]] * 4
+    swept = json.loads(command("sweep", "x=2,7", "--weights", run["run"], "--games", "2", "--json").stdout)
+    assert [point["mean"] for point in swept["points"]] == [2, 7]
 
 
 def test_the_candidates_rows_add_up_to_their_generations():

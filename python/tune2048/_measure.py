@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-def _side(player: Player | AnyWeights) -> Side:
+def _side(player: Player | AnyWeights, run_python: bool) -> Side:
     if isinstance(player, Player):
         return Side(player._engine.describe(), resolved=player._state[0])
-    return side_of(player)
+    side = side_of(player)
+    side.run_python |= bool(run_python)
+    return side
 
 
 def evaluate(
@@ -28,16 +30,19 @@ def evaluate(
     stop_at: int | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
+    run_python: bool = False,
 ) -> dict[str, Any]:
     """Plays whole games on all cores, or on a Dask cluster.
 
     `player` is a `Player`, any weights that one takes, or text such as "expectimax:depth=2". Gives what
     `tune2048 eval --json` prints, and each game in `scores` and `seeds`.
     """
-    side = _side(player)
+    side = _side(player, run_python)
     options = {"games": games, "seed": seed, "stop_at": stop_at, "threads": threads}
     with as_link(cluster, threads) as link:
         summary, scores, seeds = _native.evaluate(side, {key: as_text(value) for key, value in options.items()}, link)
+    # Only an outside program's scores may have a fraction.
+    scores = [int(score) if score.is_integer() else score for score in scores]
     return {**json.loads(summary), "scores": scores, "seeds": seeds}
 
 
@@ -54,13 +59,14 @@ def compare(
     time: float | str | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
+    run_python: bool = False,
 ) -> dict[str, Any]:
     """Says which of two or more players is stronger. Gives what `tune2048 compare --json` prints.
 
     Each is what `evaluate` takes. Play stops once the result is clear, unless `full` asks for all `games`. `kind` and
     the budget hold for each side that names none of its own; a `Player` stays as it is.
     """
-    sides = [_side(player) for player in players]
+    sides = [_side(player, run_python) for player in players]
     labels = [side.label for side in sides]
     for place, side in enumerate(sides, start=1):
         if side.name is None and labels.count(side.label) > 1:

@@ -67,7 +67,7 @@ def side_of(weights: AnyWeights | None, heuristic: Heuristic | Path | None = Non
     tuned = weights["weights"]
     tuned = tuned if isinstance(tuned, TunedWeights) else TunedWeights.of(weights, run_python=False)
     if tuned.tables.get("player", {}).get("kind") == "command":
-        return side_of(weights["run"])
+        return Side(weights["run"], name=weights["run"], run_python=tuned.run_python)
     side = _side_of_dict(tuned, heuristic, has_budget)
     side.label = weights["run"]
     return side

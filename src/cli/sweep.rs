@@ -58,7 +58,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let steps = self.steps.unwrap_or(if self.parameters.len() == 1 { 9 } else { 7 });
         let spacing = Spacing { steps, is_log: self.log };
-        let mut sweep = Sweep::new(self.player.resolve()?, &self.parameters, spacing, self.objective)?;
+        let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
+        let mut sweep = Sweep::new(player, &self.parameters, spacing, self.objective)?;
         self.out.iter().chain(&self.csv).try_for_each(|path| output::check(path))?;
 
         let mut arena = self.arena.arena()?;
@@ -81,7 +82,11 @@ impl Args {
         if self.arena.run.json {
             console::print(sweep_data::json(&sweep, self.seed))?;
         } else {
-            console::print(format_args!("{}\n\n{}", sweep_table::summary(&sweep), sweep_table::verdict(&sweep)))?;
+            console::print(format_args!(
+                "{}\n\n{}",
+                sweep_table::summary(&sweep),
+                console::inert(sweep_table::verdict(&sweep))
+            ))?;
         }
         signals::ending()
     }

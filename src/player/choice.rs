@@ -139,7 +139,7 @@ impl Choice {
         let Some(source) = self.weights.as_ref().filter(|_| self.given.is_none()) else {
             return Ok(self.given.clone());
         };
-        if self.kind == Some(Kind::Agent) && heuristic_table::is_python(source) {
+        if self.kind == Some(Kind::Agent) && heuristic_table::is_python(source) && agent::path_in(source).is_none() {
             return WeightsFile::of_agent(Path::new(source)).map(Some);
         }
         WeightsFile::open(source).map(|(file, _)| Some(file))

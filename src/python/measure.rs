@@ -32,12 +32,12 @@ pub fn evaluate(
     side: Side,
     options: EvaluateOptions,
     link: Option<Py<PyAny>>,
-) -> Result<(String, Vec<i64>, Vec<u64>), Raised> {
+) -> Result<(String, Vec<f64>, Vec<u64>), Raised> {
     watched(py, |mut listener| {
         let player = match side.resolved()? {
             Some(player) => player,
             None => {
-                let player = side.as_contender(None)?.resolve()?;
+                let player = side.as_contender(None)?.resolve_side()?;
                 player.warnings.iter().for_each(|warning| listener.warn(warning));
                 player
             }
@@ -52,7 +52,7 @@ pub fn evaluate(
         let mut scores = Vec::new();
         let mut seeds = Vec::new();
         let measured = assessment.run(arena.as_mut(), &mut listener, &mut |seed, outcome| {
-            scores.push(outcome.score as i64);
+            scores.push(outcome.score);
             seeds.push(seed.0);
             Ok(())
         })?;

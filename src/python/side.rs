@@ -50,7 +50,7 @@ impl Side {
     /// As `compare` reads a name.
     pub fn as_contender(&self, kind: Option<Kind>) -> Result<Choice> {
         match (&self.name, self.resolved()?) {
-            (Some(name), _) => Choice::contender(name),
+            (Some(name), _) => Ok(Choice { run_python: self.run_python, ..Choice::contender(name)? }),
             (None, Some(chosen)) => Ok(choice_of(chosen)),
             (None, None) => self.as_weights(kind),
         }

@@ -27,6 +27,8 @@ struct Point {
     mean: f64,
     ci95: [Option<f64>; 2],
     beaten: bool,
+    /// Games that an agent ended by a fault of its own. They count, with their scores so far.
+    forfeits: u64,
 }
 
 fn points(sweep: &Sweep) -> Vec<Point> {
@@ -39,6 +41,7 @@ fn points(sweep: &Sweep) -> Vec<Point> {
             mean: estimate.mean,
             ci95: estimate.ci95.map_or([None; 2], |ends| ends.map(Some)),
             beaten: finding.is_beaten(point),
+            forfeits: sweep.league.sides[point].forfeits.games(),
         }
     };
     (0..sweep.points.len()).map(point).collect()

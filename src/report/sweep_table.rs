@@ -83,6 +83,9 @@ pub fn verdict(sweep: &Sweep) -> String {
             ),
         },
     }];
+    for side in &sweep.league.sides {
+        lines.extend(side.forfeits.by_cause().map(|games| format!("Forfeited at {}: {games}", side.name)));
+    }
     let present = |swept: &Swept| format!("{} = {}", swept.name, swept.present);
     lines.push(format!("The player has {} now.", sweep.parameters.iter().map(present).collect::<Vec<_>>().join(", ")));
     lines.join("\n")

@@ -1,12 +1,13 @@
 //! A number of a player that can be swept, found by its name.
 
 use base::error::{Error, Result};
-use base::parameter::Parameter;
+use base::parameter::{Parameter, Values};
 use base::units::plain_key;
 use engine::heuristic::{formula, parameters};
 use engine::player::{Budget, HEURISTIC_PREFIX, Heuristic, PlayerSpec, settings};
 
 use crate::heuristic::Loaded;
+use crate::player::Chosen;
 
 pub struct Knob {
     pub name: String,
@@ -49,7 +50,11 @@ impl Span {
 
 impl Knob {
     /// The user's own names come first. `weights.`, `player.` or `heuristic.` before a name says which is meant.
-    pub fn find(spec: &PlayerSpec, name: &str) -> Result<Self> {
+    pub fn find(player: &Chosen, name: &str) -> Result<Self> {
+        let spec = &player.spec;
+        if player.program.is_some() {
+            return Self::of_a_program(&spec.weights, name);
+        }
         let own_name = name.strip_prefix(HEURISTIC_PREFIX).unwrap_or(name);
         let mut known: Vec<String> = Vec::new();
         if let Some(heuristic) = &spec.heuristic {
@@ -58,7 +63,7 @@ impl Knob {
                 return Ok(knob);
             }
             known.extend(loaded.script.constants().iter().map(|constant| constant.name.clone()));
-            known.extend(loaded.script.functions().into_iter().map(str::to_owned));
+            known.extend(loaded.script.functions().into_iter().filter(|_| !heuristic.is_agent()).map(str::to_owned));
         }
         if let Some(setting) = name.strip_prefix("player.") {
             return Self::setting(spec, &plain_key(setting));
@@ -77,6 +82,20 @@ impl Knob {
             return Err(Error::input(format!("the {} player has no parameters", spec.kind)).help("choose another"));
         }
         Err(Error::unknown("parameter", own_name, known.iter().map(String::as_str)))
+    }
+
+    /// Only the program knows which values it can take, so there is no usual range.
+    fn of_a_program(values: &Values, name: &str) -> Result<Self> {
+        let unknown = || Error::unknown("parameter", name, values.iter().map(|(known, _)| known));
+        let present = values.get(name).ok_or_else(unknown)?;
+        Ok(Self {
+            name: name.to_owned(),
+            key: name.to_owned(),
+            present,
+            is_whole: false,
+            usual: None,
+            kind: Kind::Constant,
+        })
     }
 
     fn setting(spec: &PlayerSpec, name: &str) -> Result<Self> {
@@ -109,7 +128,7 @@ impl Knob {
 
     fn own(heuristic: &Heuristic, loaded: &Loaded, name: &str) -> Option<Self> {
         let key = format!("{HEURISTIC_PREFIX}{name}");
-        if loaded.script.functions().contains(&name) {
+        if !heuristic.is_agent() && loaded.script.functions().contains(&name) {
             let is_a_term = heuristic.functions.iter().any(|function| function == name);
             let present = if is_a_term { heuristic.weight(name) } else { 0.0 };
             let usual = Some(Span::of_weight(present, 10.0));

@@ -52,7 +52,7 @@ impl Sweep {
         let mut parameters = Vec::new();
         for request in requests {
             let (name, range) = request.split_once('=').map_or((&**request, None), |(name, range)| (name, Some(range)));
-            let knob = Knob::find(&player.spec, name.trim())?;
+            let knob = Knob::find(&player, name.trim())?;
             if knobs.iter().any(|other| other.key == knob.key) {
                 return Err(Error::input(format!("`{name}` is given twice")).help("name two different parameters"));
             }
@@ -71,7 +71,9 @@ impl Sweep {
                 spec = knob.set(&spec, value);
             }
             let name = label(&parameters, point);
-            crate::heuristic::check(&spec).map_err(|error| error.about(format!("at {name}")))?;
+            if player.program.is_none() {
+                crate::heuristic::check(&spec).map_err(|error| error.about(format!("at {name}")))?;
+            }
             Ok((name, Chosen { spec, ..player.clone() }))
         };
         let sides = points.iter().map(side).collect::<Result<_>>()?;

@@ -174,3 +174,9 @@ def test_the_search_ends_once_the_clock_says_so(command, monkeypatch, boards, we
         move = choose(board)
         assert next(readings) - before <= 0.15 / tick + 4
         assert json.loads(command("hint", str(board), "--depth", "1", "--json").stdout)["moves"][MOVES[move]]
+
+
+def test_a_heuristic_that_gives_up_still_gets_a_legal_move(command):
+    Path("mine.py").write_text("def evaluate(grid):\n    return 1 if grid[0][0] == 64 else float('-inf')")
+    choose = untimed(command("export", "mine.py", "--agent", "zhaw").stdout)["find_best_move"]
+    assert choose([[2, 0, 0, 0], [0] * 4, [0] * 4, [0] * 4]) in (1, 3)

@@ -34,7 +34,7 @@ class AlphaBeta(Expectimax):
         self.chances: dict[tuple[Board, int], int] = {}
 
     def choose(self, left: int) -> int:
-        best_move, best = -1, -inf
+        best_move, best = self.first_moves[0][1], -inf
         for value, move, after in self.first_moves:
             path = SHARE[left] * value
             below = self.adversary(after, left, best - path, inf)

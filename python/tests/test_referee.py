@@ -152,9 +152,10 @@ def test_time_is_planned_and_shared_evenly(command):
 
 def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
     write("mine.py", TUNABLE)
+    assert "agent:mine.py" in command("tune", "mine.py", status=2).stderr
     command("init", "agent:mine.py")
     write("mine.toml", Path("mine.toml").read_text() + "[search]\npopulation = 4\ngames = 2\n")
-    tuned = result("tune mine.toml --for 4s")["weights"]
+    tuned = result("tune mine.toml --for 1s")["weights"]
     assert list(tuned) == ["heuristic.EMPTY"]
     assert "--run-python" in command("eval", "--weights", "runs/mine", status=2).stderr
 
@@ -183,7 +184,7 @@ def test_the_run_of_an_outside_program_is_a_side_if_it_is_ones_own(command, resu
     write("bot/bot.py", "import json\nfor seed in json.loads(input())['seeds']: print(5000.5 + seed % 2)")
     player = f"[player]\nkind = 'command'\ncommand = ['{sys.executable}', '-S', 'bot.py']\n"
     write("bot/bot.toml", player + "[parameters]\nx = { start = 1, min = 0, max = 2 }")
-    command("tune", "bot/bot.toml", "--generations", "1", "--out", "ours")
+    command("tune", "bot/bot.toml", "--for", "2s", "--out", "ours")
     measured = result("eval --weights ours --games 3")
     assert measured["median_score"] in (5000.5, 5001.5) and measured["mean_moves"] is None
     assert result("compare random ours --games 16")["verdict"] == "stronger"

@@ -13,7 +13,6 @@ import threading
 import traceback
 import types
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from time import process_time, sleep, thread_time
 from typing import Any, TextIO
@@ -35,11 +34,11 @@ _PAIRS = re.compile(
 )
 
 
-@dataclass
 class _Turn:
-    began: float
-    allowed: float
-    idle_ticks: int = 0
+    def __init__(self, allowed: float) -> None:
+        self.began = process_time()
+        self.allowed = allowed
+        self.idle_ticks = 0
 
 
 class _Referee:
@@ -95,7 +94,7 @@ class _Referee:
         return again if "forfeit" not in again or answer["forfeit"]["message"].startswith("TypeError") else answer
 
     def _timed(self, work: Callable[[], int | None], allowed: float) -> Answer:
-        turn = self._turn = _Turn(process_time(), allowed)
+        turn = self._turn = _Turn(allowed)
         try:
             return {"move": work(), "seconds": process_time() - turn.began}
         except _NoMove as error:
@@ -142,7 +141,7 @@ class _NoMove(Exception):
 
 
 def _as_move(value: Any) -> int:
-    if not hasattr(value, "__float__") or getattr(value, "ndim", 0) or value not in (0, 1, 2, 3):
+    if not hasattr(value, "__float__") or getattr(value, "shape", ()) != () or value not in (0, 1, 2, 3):
         raise _NoMove(f"returned {value!r:.60}, and a move is 0, 1, 2 or 3")
     return int(value)
 

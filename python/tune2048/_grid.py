@@ -10,7 +10,10 @@ MOVES = (0, 1, 2, 3)
 
 # By move: the positions of each line, from the wall that the move pushes towards.
 _LINES = [
-    [[(step, line) if move < 2 else (line, step) for step in (range(3, -1, -1) if move % 2 else range(4))] for line in range(4)]
+    [
+        [(step, line) if move < 2 else (line, step) for step in (range(3, -1, -1) if move % 2 else range(4))]
+        for line in range(4)
+    ]
     for move in MOVES
 ]
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use base::seed::Seed;
-use base::units::{counted, rough_duration};
+use base::units::{counted, readable, rough_duration};
 use engine::cancel::Cancel;
 use engine::game::Game;
 use engine::player::{Budget, Kind, PlayerSpec};
@@ -15,16 +15,23 @@ use crate::player::Chosen;
 const MOVES: f64 = 1000.0;
 /// Taken for an agent that was given no time.
 const COURSE_TIME: Duration = Duration::from_millis(200);
+/// For all players together.
+const TIME_FOR_SAMPLES: Duration = Duration::from_millis(300);
 
 /// `threads` is `None` on a cluster. Says nothing of a league that has no agent and no `time`.
 pub fn outlook(players: &[&Chosen], time: Option<Duration>, cap: u64, threads: Option<usize>) -> Option<String> {
     if time.is_none() && !players.iter().any(|player| player.is_agent()) {
         return None;
     }
-    let seconds_a_round = MOVES * players.iter().map(|player| seconds_a_move(player)).sum::<f64>();
+    let sample_time = TIME_FOR_SAMPLES / players.len().max(10) as u32;
+    let seconds_a_round = MOVES * players.iter().map(|player| seconds_a_move(player, sample_time)).sum::<f64>();
     let seconds = seconds_a_round / threads.unwrap_or(1) as f64;
     let machine = threads.map_or("one thread of the cluster".to_owned(), |threads| counted(threads as u64, "thread"));
-    let basis = format!("At {MOVES} moves a game on {machine}, a game for each of the {} sides takes", players.len());
+    let basis = format!(
+        "At {} moves a game on {machine}, a game for each of the {} sides takes",
+        readable(MOVES),
+        players.len()
+    );
     let round = rough_duration(seconds);
     let Some(time) = time.map(|time| time.as_secs_f64()) else {
         let all = rough_duration(seconds * cap as f64);
@@ -42,18 +49,17 @@ pub fn outlook(players: &[&Chosen], time: Option<Duration>, cap: u64, threads: O
 }
 
 /// A player under a time budget is taken to use it. Any other is timed on a few moves.
-fn seconds_a_move(player: &Chosen) -> f64 {
+fn seconds_a_move(player: &Chosen, sample_time: Duration) -> f64 {
     match player.spec.budget {
         budget if player.spec.kind == Kind::Agent && (budget.is_none() || budget == Kind::Agent.default_budget()) => {
             COURSE_TIME.as_secs_f64()
         }
         Some(Budget::Time(time)) => time.as_secs_f64(),
-        _ => sample(&player.spec),
+        _ => sample(&player.spec, sample_time),
     }
 }
 
-fn sample(spec: &PlayerSpec) -> f64 {
-    const SAMPLE_TIME: Duration = Duration::from_millis(30);
+fn sample(spec: &PlayerSpec, time: Duration) -> f64 {
     let mut player = crate::player::build(spec, 1);
     let mut game = Game::new(1);
     player.begin_game(Seed(1));
@@ -61,7 +67,7 @@ fn sample(spec: &PlayerSpec) -> f64 {
     let began = Instant::now();
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            std::thread::sleep(SAMPLE_TIME);
+            std::thread::sleep(time);
             cancel.request();
         });
         while let Some(direction) = player.choose(game.board(), &cancel).direction.filter(|_| !cancel.requested()) {

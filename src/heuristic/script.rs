@@ -87,6 +87,10 @@ impl Loaded {
             Err(refusal) if refusal.python_may_run_it() => {
                 (script.guess_parameters(&functions), Route::Python(refusal))
             }
+            Err(error) if crate::agent::is_agent(script.source()) && !script.functions().contains(&functions[0]) => {
+                let help = format!("this file chooses moves: name it as agent:{}", heuristic.name());
+                return Err(Diagnostic { help: Some(help), ..error });
+            }
             Err(error) => return Err(error),
         };
         Ok(Self { script, functions: heuristic.functions.clone(), route, constants, pool: Pool::default() })

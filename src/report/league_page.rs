@@ -50,7 +50,7 @@ pub fn league_page(league: &League) -> String {
         }
         @if league.games() > 0 {
             @if is_large { (by_place(league)) }
-            (league_table::table(league).html())
+            div.long[is_large] { (league_table::table(league).html()) }
             p.soft { "The last column lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
         }
         (listing(league_table::FORFEITS, &league_table::forfeits(league)))
@@ -93,11 +93,11 @@ fn plots(league: &League) -> Markup {
         Entry { side, place, label: format!("{place}. {}", side.name), colour: colour(index) }
     };
     let entries: Vec<Entry> = league.ranking().into_iter().enumerate().map(entry).collect();
-    let is_one_kind = entries.iter().all(|entry| entry.kind() == entries[0].kind());
+    let shows_the_first = entries.len() > MAX_NAMED || entries.iter().all(|entry| entry.kind() == entries[0].kind());
     let timed: Vec<Entry> = entries.iter().filter(|entry| entry.side.cost.moves > 0).take(MAX_NAMED).cloned().collect();
     let is_crowded = entries.len() > MAX_CURVES;
     let leads_its_kind = |entry: &Entry| entries[..entry.place - 1].iter().all(|above| above.kind() != entry.kind());
-    let shown = entries.iter().filter(|entry| !is_crowded || is_one_kind || leads_its_kind(entry)).take(MAX_CURVES);
+    let shown = entries.iter().filter(|entry| !is_crowded || shows_the_first || leads_its_kind(entry)).take(MAX_CURVES);
     let players: Vec<_> = shown.map(|entry| (entry.label.as_str(), &entry.side.tally, entry.colour)).collect();
     let tiles = outcome_charts::tiles(&players);
     html! {
@@ -111,7 +111,7 @@ fn plots(league: &League) -> Markup {
             (against_time(league, &timed))
         }
         h2 { "Scores and tiles" }
-        @if is_crowded && is_one_kind { p { "These show the first " (MAX_CURVES) " players." } }
+        @if is_crowded && shows_the_first { p { "These show the first " (MAX_CURVES) " players." } }
         @else if is_crowded { p { "Of each kind of player, these show the one with the highest mean." } }
         div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
         @if let Some((_, table)) = tiles { (table.html()) }

@@ -215,18 +215,25 @@ unsafe impl Quad for Words {
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        Self::by_lane(|lane| self.0[lane].max(other.0[lane]))
+        Self::by_lane(|lane| larger(self.0[lane], other.0[lane]))
     }
 
     #[inline(always)]
     fn max_of_pairs(self) -> [u64; 2] {
-        [self.0[0].max(self.0[1]), self.0[2].max(self.0[3])]
+        [larger(self.0[0], self.0[1]), larger(self.0[2], self.0[3])]
     }
 
     #[inline(always)]
     fn slots(self) -> Self {
         Self::by_lane(|lane| slots(self.0[lane]))
     }
+}
+
+/// Such words are in the same order as floats, whose maximum every vector unit has.
+#[inline(always)]
+fn larger(one: u64, other: u64) -> u64 {
+    let (one, other) = (f64::from_bits(one), f64::from_bits(other));
+    if one > other { one } else { other }.to_bits()
 }
 
 /// Whether no tile of a board of nibbles is larger than the largest in a corner.

@@ -63,6 +63,7 @@ impl Rung {
 
 /// Who plays the games.
 #[derive(Debug, Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub enum Subject {
     BuiltIn(PlayerSpec),
     Program(Program),

@@ -7,6 +7,7 @@
 
 mod analysis;
 mod candidate;
+mod cell_sums;
 mod formula;
 mod interpreter;
 mod mixture;

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use base::parameter::Values;
-use engine::game::{Board, tile_value};
+use engine::game::Board;
 use engine::heuristic::{Function, Terms};
 
-use super::analysis::{KEYS, RANKS};
+use super::analysis::KEYS;
+use super::cell_sums::CellSums;
 use super::interpreter::{self, MOST_QUADS};
 use super::mixture::are_in_range;
-use super::plan::{Lookup, Plan, Register, Table, WindowSum};
-use super::quad::{Four, Instructions, Portable};
+use super::plan::{Lookup, Plan, Table, WindowSum};
+use super::quad::{Instructions, Portable};
 use super::window::WindowTable;
 
 /// Beyond this size, the order of a sum or product may decide whether it overflows.
@@ -35,15 +36,6 @@ pub struct Tables {
     /// By the key's last eight bits.
     pub lookups: Vec<[f64; KEYS]>,
 }
-
-/// Sums over the cells, with a table for each byte of the board, which is two cells.
-pub enum CellSums {
-    One(Box<ByByte<f64>>, Register),
-    /// Up to four at the price of one.
-    Four(Box<ByByte<Four>>, Vec<Register>),
-}
-
-pub type ByByte<T> = [[T; 256]; 8];
 
 impl Candidate {
     /// `None` if a fault can happen that the plan has ruled out.
@@ -87,6 +79,10 @@ impl Candidate {
             return values.iter_mut().zip(boards).for_each(|(value, &board)| *value = self.plain(board));
         }
         for (boards, values) in boards.chunks(MOST).zip(values.chunks_mut(MOST)) {
+            if boards.len().is_multiple_of(4) {
+                self.own_values_with(cpu, boards, values);
+                continue;
+            }
             let mut padded = [boards[0]; MOST];
             let mut answers = [0.0; MOST];
             let length = boards.len().next_multiple_of(4);
@@ -145,7 +141,7 @@ impl Tables {
             serial_number: MADE.fetch_add(1, Ordering::Relaxed),
             fixed_values: plan.fixed_values.evaluate(&[0; 16], &constants).collect(),
             window_sums: window_sums(plan, &constants),
-            cell_sums: cell_sums(plan, &constants),
+            cell_sums: CellSums::of(plan, &constants),
             lookups: plan.lookups.iter().map(|lookup| tabulate(lookup, &mut constants)).collect(),
         }
     }
@@ -162,31 +158,6 @@ fn window_sums(plan: &Plan, constants: &[f64]) -> Vec<WindowSum<WindowTable>> {
         output: sum.output.clone(),
     };
     plan.window_sums.iter().map(with_tables).collect()
-}
-
-fn cell_sums(plan: &Plan, constants: &[f64]) -> Vec<CellSums> {
-    let by_rank: [Vec<f64>; RANKS] =
-        std::array::from_fn(|rank| plan.cell_formulas.evaluate(&[tile_value(rank as u8); 16], constants).collect());
-    let entry = |sum: usize, cell: usize, rank: usize| by_rank[rank].get(16 * sum + cell).copied().unwrap_or(0.0);
-    let four = |(group, registers): (usize, &[Register])| match *registers {
-        [register] => CellSums::One(by_byte(|cell, rank| entry(4 * group, cell, rank), |a, b| a + b), register),
-        _ => {
-            let entries = |cell, rank| Four(std::array::from_fn(|sum| entry(4 * group + sum, cell, rank)));
-            let add = |a: Four, b: Four| Four(std::array::from_fn(|sum| a.0[sum] + b.0[sum]));
-            CellSums::Four(by_byte(entries, add), registers.to_vec())
-        }
-    };
-    plan.cell_sums.chunks(4).enumerate().map(four).collect()
-}
-
-/// `entry` is given a cell and its rank.
-fn by_byte<T: Copy + std::fmt::Debug>(entry: impl Fn(usize, usize) -> T, add: impl Fn(T, T) -> T) -> Box<ByByte<T>> {
-    let table = |byte: usize| {
-        let [first, second]: [[T; RANKS]; 2] =
-            [2 * byte, 2 * byte + 1].map(|cell| std::array::from_fn(|rank| entry(cell, rank)));
-        std::array::from_fn(|ranks| add(first[ranks % RANKS], second[ranks / RANKS]))
-    };
-    (0..8).map(table).collect::<Box<[[T; 256]]>>().try_into().expect("a board has eight bytes")
 }
 
 fn tabulate(lookup: &Lookup, constants: &mut [f64]) -> [f64; KEYS] {

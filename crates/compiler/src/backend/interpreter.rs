@@ -4,7 +4,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::candidate::{ByByte, CellSums, Tables};
+use super::candidate::Tables;
+use super::cell_sums::{self, ByteTables, Bytes, CellSums};
 use super::plan::{Field, Operation, Output, Plan, Register, Step, WindowSum};
 use super::quad::{Four, Instructions, Quad, by_lane};
 use super::window::{Slots, WindowTable};
@@ -24,6 +25,7 @@ struct Scratch {
     serial_number: u64,
     registers: Vec<Lanes>,
     slots: [Slots; MOST_QUADS],
+    bytes: [Bytes; MOST_QUADS],
 }
 
 thread_local! {
@@ -63,7 +65,7 @@ pub fn run<I: Instructions>(
                         scratch.load(plan, tables);
                     }
                     let run = Run { cpu, plan, tables, registers: &scratch.registers, boards };
-                    run.cell_sums();
+                    run.cell_sums(&mut scratch.bytes);
                     run.window_sums(&mut scratch.slots);
                     for step in &plan.steps {
                         run.step(step);
@@ -118,44 +120,34 @@ impl<I: Instructions> Run<'_, I> {
     }
 
     #[inline(always)]
-    fn cell_sums(&self) {
-        for sums in &self.tables.cell_sums {
-            for (quad, boards) in self.boards.iter().enumerate() {
-                match sums {
-                    CellSums::One(table, register) => self.write(*register, quad, self.one_sum(table, boards)),
-                    CellSums::Four(table, registers) => {
-                        let [a, b, c, d] = *boards;
-                        let by_board =
-                            [self.four(table, a), self.four(table, b), self.four(table, c), self.four(table, d)];
-                        for (&register, sum) in registers.iter().zip(Quad::transposed(by_board)) {
-                            self.write(register, quad, sum);
-                        }
+    fn cell_sums(&self, bytes: &mut [Bytes; MOST_QUADS]) {
+        if self.tables.cell_sums.is_empty() {
+            return;
+        }
+        let bytes = &mut bytes[..self.boards.len()];
+        for (bytes, boards) in bytes.iter_mut().zip(self.boards) {
+            *bytes = by_lane(|lane| boards[lane].to_le_bytes());
+        }
+        for CellSums { tables, registers } in &self.tables.cell_sums {
+            for (quad, bytes) in bytes.iter().enumerate() {
+                match tables {
+                    ByteTables::One(tables) => self.write(registers[0], quad, cell_sums::one(self.cpu, tables, bytes)),
+                    ByteTables::Four(tables) => {
+                        self.write_all(registers, quad, &cell_sums::four(self.cpu, tables, bytes))
+                    }
+                    ByteTables::Eight(tables) => {
+                        self.write_all(registers, quad, cell_sums::eight(self.cpu, tables, bytes).as_flattened())
                     }
                 }
             }
         }
     }
 
-    /// One sum for each of four boards.
     #[inline(always)]
-    fn one_sum(&self, table: &ByByte<f64>, boards: &[u64; 4]) -> I::Quad {
-        let entries = |byte: usize| by_lane(|lane| table[byte][usize::from(boards[lane].to_le_bytes()[byte])]);
-        self.sum_of_eight(entries)
-    }
-
-    /// Four sums for one board.
-    #[inline(always)]
-    fn four(&self, table: &ByByte<Four>, board: u64) -> I::Quad {
-        self.sum_of_eight(|byte| table[byte][usize::from(board.to_le_bytes()[byte])].0)
-    }
-
-    #[inline(always)]
-    fn sum_of_eight(&self, entries: impl Fn(usize) -> [f64; 4]) -> I::Quad {
-        let mut pairs = [self.cpu.splat(0.0); 4];
-        for (pair, sum) in pairs.iter_mut().enumerate() {
-            *sum = self.cpu.quad(entries(2 * pair)).add(self.cpu.quad(entries(2 * pair + 1)));
+    fn write_all(&self, registers: &[Register], quad: usize, values: &[I::Quad]) {
+        for (&value, &register) in values.iter().zip(registers) {
+            self.write(register, quad, value);
         }
-        pairs[0].add(pairs[1]).add(pairs[2].add(pairs[3]))
     }
 
     #[inline(always)]

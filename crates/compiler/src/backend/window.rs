@@ -9,7 +9,7 @@ use engine::game::tile_value;
 
 use super::analysis::RANKS;
 use super::formula::Formulas;
-use super::quad::{Instructions, Quad};
+use super::quad::{Instructions, Quad, by_lane};
 
 /// The board is rearranged in six ways, each of which has up to four windows side by side. The first are the rows,
 /// then come the columns, and then the squares that begin in an even or odd row and column.
@@ -23,7 +23,7 @@ const CELLS: [u16; 24] = [
     0x0660,      0,      0,      0,
 ];
 
-/// A place in [`CELLS`].
+/// Its place among the [`Slots`] of the first board: 16 times its arrangement, plus its place in that.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Window(u8);
 
@@ -32,16 +32,17 @@ impl Window {
 
     /// The first that holds these cells, of which there is at least one.
     pub fn around(cells: u16) -> Option<Self> {
-        CELLS.iter().position(|window| cells & !window == 0 && cells != 0).map(|place| Self(place as u8))
+        let number = CELLS.iter().position(|window| cells & !window == 0 && cells != 0)? as u8;
+        Some(Self(16 * (number / 4) + number % 4))
     }
 
     pub fn is_line(self) -> bool {
-        self.0 < 8
+        self.0 / 16 < 2
     }
 
     /// Where one of its cells is among the four.
     pub fn place_of(self, cell: u8) -> u8 {
-        (CELLS[usize::from(self.0)] & ((1 << cell) - 1)).count_ones() as u8
+        (CELLS[usize::from(self.0 / 16 * 4 + self.0 % 16)] & ((1 << cell) - 1)).count_ones() as u8
     }
 }
 
@@ -65,9 +66,9 @@ impl Slots {
 
     #[inline(always)]
     pub fn of(&self, Window(window): Window) -> [u16; 4] {
-        let arrangement = &self.0[usize::from(window / 4 % 8)];
-        let place = usize::from(window % 4);
-        [arrangement[place], arrangement[place + 4], arrangement[place + 8], arrangement[place + 12]]
+        // The mask spares a check of the bounds.
+        let first = usize::from(window & 0x73);
+        by_lane(|board| self.0.as_flattened()[first + 4 * board])
     }
 }
 

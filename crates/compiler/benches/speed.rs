@@ -5,6 +5,7 @@
 use std::error::Error;
 use std::hint::black_box;
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,18 +16,20 @@ use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::Evaluation;
 use engine::host::FakeHost;
-use engine::player::{Budget, Kind, PlayerSpec};
+use engine::player::{Budget, Ending, Kind, Limits, PlayerSpec, Playthrough};
 use serde::{Deserialize, Serialize};
 use tune2048_compiler::{Backend, GridForm, Script};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const TURNS: u64 = 9;
-const MOVES_A_TURN: u32 = 100_000;
-/// About what one candidate of a run plays.
-const MOVES_A_CANDIDATE: u32 = 5_000;
-/// Evaluations are timed on the boards of this many moves.
-const BOARDS: u32 = 2_000;
+const GAMES_A_TURN: u64 = 128;
+const CANDIDATES_A_TURN: u64 = 20;
+/// A candidate of a run plays about so many games, of at most so many moves.
+const GAMES_A_CANDIDATE: u64 = 8;
+const MOVES_A_GAME: u32 = 700;
+/// Evaluations are timed on this many.
+const BOARDS: usize = 2_000;
 
 #[derive(Deserialize)]
 struct WeightsFile {
@@ -51,27 +54,49 @@ impl Side {
         Self::new(Values::default(), backend.evaluation(&program.start(), &weights, None))
     }
 
-    /// Plays one game after another until it has made this many moves. `seen` gets each board after a slide.
-    fn play(&self, seed: u64, moves: u32, mut seen: impl FnMut(&dyn Fn() -> Board)) {
+    /// Plays as a run does: as many games at once as the player takes, each to its end or its limit. Gives the moves.
+    fn play(&self, mut seeds: Range<u64>, limits: Limits) -> u32 {
         let cancel = Cancel::default();
         let mut player = self.spec.build(&self.evaluation, FakeHost::shared());
-        let mut left = moves;
-        for seed in seed << 32.. {
-            let mut game = Game::new(seed);
-            player.begin_game(Seed(seed));
-            while let Some(direction) = player.choose(game.board(), &cancel).direction {
-                seen(&|| game.board().slide(direction).expect("the move is legal").0);
-                game.play(direction);
-                left -= 1;
-                if left == 0 {
-                    return;
-                }
+        let mut games = Vec::new();
+        let mut moves = 0;
+        loop {
+            let room = player.games_at_once() - games.len();
+            games.extend(seeds.by_ref().take(room).map(|seed| Playthrough::new(Seed(seed), None, limits, 0)));
+            if games.is_empty() {
+                return moves;
+            }
+            while !Playthrough::any_has_ended(&games) {
+                player.advance(&mut games, 8, &cancel);
+            }
+            for game in games.extract_if(.., |game| game.ending().is_some()) {
+                assert!(!matches!(game.ending(), Some(Ending::Fault(_))), "the heuristic fails on a board");
+                moves += game.game().moves();
             }
         }
     }
 
-    fn moves_a_second(&self, seed: u64) -> f64 {
-        f64::from(MOVES_A_TURN) / seconds(|| self.play(seed, MOVES_A_TURN, |_| {}))
+    fn moves_a_second(&self, turn: u64) -> f64 {
+        let mut moves = 0;
+        let taken = seconds(|| moves = self.play(GAMES_A_TURN * turn..GAMES_A_TURN * (turn + 1), Limits::default()));
+        f64::from(moves) / taken
+    }
+
+    /// The boards after the slides of its own games.
+    fn boards(&self) -> Vec<Board> {
+        let mut player = self.spec.build(&self.evaluation, FakeHost::shared());
+        let mut game = Game::new(0);
+        let mut boards = Vec::new();
+        while boards.len() < BOARDS {
+            match player.choose(game.board(), &Cancel::default()).direction {
+                Some(direction) => {
+                    boards.extend(game.board().slide(direction).map(|(after, _)| after));
+                    game.play(direction);
+                }
+                None => game = Game::new(boards.len() as u64),
+            }
+        }
+        boards
     }
 }
 
@@ -123,15 +148,26 @@ fn cpython_evaluations_a_second(source: &str, form: GridForm, boards: &[Board]) 
     Ok(Some(String::from_utf8(python.wait_with_output()?.stdout)?.trim().parse()?))
 }
 
-/// What new candidates take longer than one old one for the same games. That counts tables that fill during play too.
+/// What new candidates take longer than one old one for the same games. The old one has played them before, so
+/// that tables which fill during play count too.
 fn share_preparing(backend: &Backend, old: &Side, turn: u64) -> f64 {
+    let games = GAMES_A_CANDIDATE * CANDIDATES_A_TURN;
+    old.play(games * turn..games * (turn + 1), Limits { moves: Some(MOVES_A_GAME), tile: None });
     let mut with_new = 0.0;
     let mut with_old = 0.0;
-    for seed in 100 * turn..100 * turn + u64::from(MOVES_A_TURN / MOVES_A_CANDIDATE) {
-        with_new += seconds(|| Side::compiled(backend).play(2 * seed, MOVES_A_CANDIDATE, |_| {}));
-        with_old += seconds(|| old.play(2 * seed + 1, MOVES_A_CANDIDATE, |_| {}));
-        with_new += seconds(|| Side::compiled(backend).play(2 * seed + 1, MOVES_A_CANDIDATE, |_| {}));
-        with_old += seconds(|| old.play(2 * seed, MOVES_A_CANDIDATE, |_| {}));
+    for candidate in CANDIDATES_A_TURN * turn..CANDIDATES_A_TURN * (turn + 1) {
+        let play = |side: &Side| {
+            let seeds = GAMES_A_CANDIDATE * candidate..GAMES_A_CANDIDATE * (candidate + 1);
+            side.play(seeds, Limits { moves: Some(MOVES_A_GAME), tile: None });
+        };
+        // The second to play these games finds the shared tables in the cache, so the two take turns at that.
+        for is_new in [candidate % 2 == 0, candidate % 2 == 1] {
+            if is_new {
+                with_new += seconds(|| play(&Side::compiled(backend)));
+            } else {
+                with_old += seconds(|| play(old));
+            }
+        }
     }
     1.0 - with_old / with_new
 }
@@ -148,8 +184,7 @@ fn measure(file: &Path, built_in: &Side) -> Outcome<()> {
     let source = std::fs::read_to_string(file)?;
     let backend = Backend::new(Script::parse(&source)?.compile(&["evaluate"], &[])?);
     let side = Side::compiled(&backend);
-    let mut boards = Vec::new();
-    side.play(0, BOARDS, |board| boards.push(board()));
+    let boards = side.boards();
 
     let turn = |turn: u64| -> Outcome<Turn> {
         Ok(Turn {

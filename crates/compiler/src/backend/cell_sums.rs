@@ -67,8 +67,8 @@ fn by_byte<const N: usize, T: std::fmt::Debug>(
 
 /// The sum of four boards.
 #[inline(always)]
-pub fn one<I: Instructions>(cpu: I, tables: &ByByte<f64>, boards: &Bytes) -> I::Quad {
-    sum_of_eight(cpu, |byte| by_lane(|board| tables[byte][usize::from(boards[board][byte])]))
+pub fn one<I: Instructions>(cpu: I, tables: &ByByte<f64>, boards: &[u64; 4]) -> I::Quad {
+    sum_of_eight(cpu, |byte| by_lane(|board| tables[byte][usize::from(boards[board].to_le_bytes()[byte])]))
 }
 
 /// Each of four sums of four boards.

@@ -131,7 +131,9 @@ impl<I: Instructions> Run<'_, I> {
         for CellSums { tables, registers } in &self.tables.cell_sums {
             for (quad, bytes) in bytes.iter().enumerate() {
                 match tables {
-                    ByteTables::One(tables) => self.write(registers[0], quad, cell_sums::one(self.cpu, tables, bytes)),
+                    ByteTables::One(tables) => {
+                        self.write(registers[0], quad, cell_sums::one(self.cpu, tables, &self.boards[quad]))
+                    }
                     ByteTables::Four(tables) => {
                         self.write_all(registers, quad, &cell_sums::four(self.cpu, tables, bytes))
                     }

@@ -47,8 +47,9 @@ class _Evaluator:
             except (Exception, SystemExit) as error:
                 stack = traceback.extract_tb(error.__traceback__)
                 message = f"{type(error).__name__}: {error}"
-                failure = failure or {"line": self._line(stack), "message": message, "lasting": self._module is None}
+                failure = failure or {"line": self._line(stack), "message": message}
                 if self._module is None:
+                    failure |= {"lasting": True, "loaded_by": sys.executable}
                     break
         self._ticks_left = math.inf
         self._send(values, failure)

@@ -13,6 +13,7 @@ use engine::player::{Budget, Kind, PlayerSpec};
 use super::Contestant;
 use super::bench::{self, Work};
 use crate::experiment::{Experiment, Subject};
+use crate::heuristic;
 
 /// The first release had one hash for everything. It stands for any set of probes that still play as they did then.
 const FIRST_RELEASE: &str = "1511cdab";
@@ -108,20 +109,28 @@ fn combined(hashes: Vec<(u32, Option<u32>)>) -> String {
     format!("{:08x}", hashes.into_iter().fold(0, |hash, (now, _)| mix(hash, now.into())) >> 32)
 }
 
-/// That of an outside program is made of its files.
+/// That of an outside program is made of its files. A heuristic that Python runs adds a hash of some of its values.
 pub fn of_run(experiment: &Experiment) -> String {
-    if let Subject::Program(program) = &experiment.subject {
-        return format!("{:08x}", mix(program.fingerprint(), 0) >> 32);
-    }
+    let spec = match &experiment.subject {
+        Subject::Program(program) => return format!("{:08x}", mix(program.fingerprint(), 0) >> 32),
+        Subject::BuiltIn(spec) => spec,
+    };
     let start = experiment.start_values();
     let rungs = experiment.rungs().iter().copied().map(Some).chain([None]);
-    of(&rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect::<Vec<_>>())
+    let engine = of(&rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect::<Vec<_>>());
+    match heuristic::hash_of_values_in_python(&spec.with(&start)) {
+        Some(hash) => format!("{engine}+{:08x}", hash >> 32),
+        None => engine,
+    }
 }
 
 /// Says why the games that a run has played no longer count, if so.
 pub fn change(experiment: &Experiment, old: &str, new: &str) -> Option<String> {
     match &experiment.subject {
         _ if old == new => None,
+        Subject::BuiltIn(_) if old.split('+').next() == new.split('+').next() => Some(
+            "the heuristic gives other values than it did (a file that it imports may have been edited)".to_owned(),
+        ),
         Subject::BuiltIn(_) => Some(format!("the engine has changed from {old} to {new}")),
         // That release kept no trace of a program's files.
         Subject::Program(_) if old == FIRST_RELEASE => None,

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use base::error::{Cause, Error, Result};
 use base::units::{counted, readable, significant};
-use engine::player::Budget;
 use serde::Serialize;
 
 use super::console::{self, Console};
@@ -84,7 +83,8 @@ impl Args {
         }
         let heuristic = heuristic_table::read_file(&self.file)?;
         let loaded = Loaded::as_written(&heuristic)?;
-        let chosen = self.choice()?.resolve_unchecked()?;
+        let chosen = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? }
+            .resolve_unchecked()?;
         let findings = match heuristic::check(&chosen.spec) {
             Ok(_) => {
                 inspection::inspect(&chosen, &loaded, &mut Threads::new(self.run.threads())?, &mut Console::new())?
@@ -105,14 +105,6 @@ impl Args {
             console::print(text(&report, &notes[usize::from(!names.is_empty())..]))?;
         }
         signals::ending()
-    }
-
-    /// The player that `tune` would use.
-    fn choice(&self) -> Result<Choice> {
-        let mut choice = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? };
-        let takes_depth = choice.kind.is_none_or(|kind| kind.check(Budget::Depth(2)).is_ok());
-        choice.budget = choice.budget.or(takes_depth.then_some(Budget::Depth(2)));
-        Ok(choice)
     }
 
     fn report<'a>(&self, chosen: &Chosen, loaded: &'a Loaded, findings: Findings) -> Report<'a> {

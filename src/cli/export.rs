@@ -8,11 +8,12 @@ use engine::player::{Budget, Heuristic};
 
 use super::flags::SearchFlags;
 use super::{console, output};
-use crate::files::python_export;
 use crate::files::weights_file::{BEST, WeightsFile};
+use crate::files::{Folder, python_export};
 use crate::hand_in::{self, Course, HandIn};
 use crate::heuristic::Loaded;
 use crate::player::Choice;
+use crate::report::RunView;
 
 /// Keeps a run's champion as a weights file of its own, as plain Python, or as a whole agent for a course
 #[derive(clap::Args)]
@@ -35,6 +36,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let choice = self.search.choice()?;
+        let run = Folder::open(Path::new(&self.weights)).and_then(|folder| RunView::read(&folder));
+        run.ok().and_then(|(view, _)| view.edit_of_best()).into_iter().for_each(console::warn);
         if let Some(course) = self.agent {
             return self.write_agent(course, choice);
         }

@@ -37,8 +37,8 @@ impl Args {
         if self.csv {
             return csv(&folder);
         }
-        let (view, warning) = RunView::read(&folder)?;
-        warning.into_iter().for_each(console::warn);
+        let (view, warnings) = RunView::read(&folder)?;
+        warnings.into_iter().for_each(console::warn);
         if self.json {
             return console::print(view.json());
         }
@@ -63,7 +63,7 @@ impl Args {
             console::print(format_args!("The latest {NOTES} notes; the report has more:"))?;
         }
         for note in view.history.notes.iter().rev().take(NOTES).rev() {
-            console::print(format_args!("Generation {}: {}", note.generation, note.message))?;
+            console::print(format_args!("Generation {}: {}", note.generation, console::inert(&note.message)))?;
         }
         console::print(format_args!("{}{}", if view.history.notes.is_empty() { "" } else { "\n" }, view.verdict()))
     }
@@ -94,7 +94,7 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
                     console::print(live_row(run_table::cells(&generation, generation.candidates.len())))?;
                 }
                 Event::Champion(check) => console::print(format_args!("Champion: {}", Quotable::of(&check).champion))?,
-                Event::Note(note) => console::print(format_args!("Note: {}", note.message))?,
+                Event::Note(note) => console::print(format_args!("Note: {}", console::inert(&note.message)))?,
                 _ => {}
             }
         }

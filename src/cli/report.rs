@@ -32,8 +32,8 @@ impl Args {
             }
             runs => {
                 let read = |path: &PathBuf| {
-                    let (view, warning) = RunView::read(&Folder::open(path)?)?;
-                    warning.into_iter().for_each(console::warn);
+                    let (view, warnings) = RunView::read(&Folder::open(path)?)?;
+                    warnings.into_iter().for_each(console::warn);
                     Ok(view)
                 };
                 let views: Vec<RunView> = runs.iter().map(read).collect::<Result<_>>()?;

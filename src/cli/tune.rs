@@ -138,6 +138,9 @@ fn forecast_text(plan: &Plan, forecast: &Forecast) -> String {
             ),
         ]
     };
+    if forecast.games < forecast.evidence_games {
+        lines[2] = format!("That is too short for a final measurement, which takes {evidence} of the champion alone.");
+    }
     if plan.experiment.stop.generations.is_some() && plan.deadline.is_none() {
         lines.push("Generations grow as progress slows. This counts them at their largest.".to_owned());
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
 
-use super::{Checkpoint, atomic, best, lock, shipped_experiments};
+use super::event::Reason;
+use super::{Checkpoint, History, atomic, best, lock, shipped_experiments};
 use crate::experiment::Experiment;
 use crate::files::weights_file::BEST;
 use crate::shell::shell_word;
@@ -29,7 +30,10 @@ impl Folder {
         if !folder.experiment_path().is_file() {
             let error =
                 Error::new(Cause::Unreadable, format!("{} is not a run: it has no experiment.toml", path.display()));
-            return Err(error.help("name a folder that `tune2048 tune` has written, such as runs/quick"));
+            return Err(error.help(match folder.best().is_file() {
+                true => "put that file back; its best.toml can still be played, exported or given to --from",
+                false => "name a folder that `tune2048 tune` has written, such as runs/quick",
+            }));
         }
         Ok(folder)
     }
@@ -104,6 +108,26 @@ impl Folder {
         atomic::replace(&self.experiment_path(), &format!("{MARK}{}", experiment.to_toml()))
     }
 
+    /// Whether the run's own starting numbers failed, so that it holds nothing to keep.
+    pub fn failed_at_once(&self, experiment: &Experiment) -> bool {
+        let failed = |history: &History| history.ending == Some(Reason::Failed) && history.generation == 0;
+        experiment.heuristic().is_some()
+            && History::read(self).is_ok_and(|(history, _)| failed(&history))
+            && best::is_accounted_for(&self.best(), experiment, [&experiment.start_values()].into_iter())
+    }
+
+    /// Makes room for a new run, if the one that is here [failed at once](Self::failed_at_once).
+    pub fn clear_failed_run(&self) -> Result<()> {
+        if !self.saved_experiment()?.is_some_and(|saved| self.failed_at_once(&saved)) {
+            return Ok(());
+        }
+        // The log goes last, as it is what tells of the failure.
+        let files = self.checkpoints().into_iter().chain([self.journal(), self.best(), self.log()]);
+        files
+            .filter(|file| file.exists())
+            .try_for_each(|file| fs::remove_file(&file).map_err(|error| Error::writing(&file, &error)))
+    }
+
     pub fn is_running(&self) -> bool {
         lock::is_held(&self.0)
     }
@@ -120,7 +144,7 @@ impl Folder {
         }
         let start = experiment.start_values();
         let holds_the_start = best::is_accounted_for(&self.best(), experiment, [&start].into_iter());
-        if holds_the_start && super::History::read(self)?.0.champions.is_empty() {
+        if holds_the_start && History::read(self)?.0.champions.is_empty() {
             return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
         }
         let message = format!("{} is damaged or missing, and so is the one before it", current.display());

@@ -91,6 +91,14 @@ fn flatten<'a>(name: &str, entry: Entry<'a>, entries: &mut Vec<(String, Entry<'a
     items.try_for_each(|(index, item)| flatten(&format!("{name}[{index}]"), item, entries))
 }
 
+pub fn has_source(table: Entry) -> bool {
+    table.table().is_ok_and(|entries| entries.iter().any(|entry| entry.key() == "source"))
+}
+
+pub fn defines(heuristic: &Heuristic, name: &str) -> bool {
+    Loaded::parse(heuristic).is_ok_and(|script| check_name(name, &script).is_ok())
+}
+
 fn check_name(name: &str, script: &Script) -> Result<()> {
     let constants = script.constants().iter().map(|constant| constant.name.as_str());
     let known: Vec<&str> = script.functions().into_iter().chain(constants).collect();

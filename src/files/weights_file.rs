@@ -63,7 +63,8 @@ impl WeightsFile {
         let document = Document::parse(&name, &text)?;
         let file = Self::parse(&document)?;
         // A heuristic that is only named would be left behind by a copy of the text.
-        let names_a_file = file.heuristic.as_ref().is_some_and(|heuristic| Path::new(&heuristic.file).is_absolute());
+        let names_a_file =
+            document.entries().any(|entry| entry.key() == "heuristic" && !heuristic_table::has_source(entry));
         let toml = match document.is_json() || names_a_file {
             true => file.to_document().to_string(),
             false => text,
@@ -85,8 +86,9 @@ impl WeightsFile {
         }
         if let Some(heuristic) = &self.heuristic {
             let weights = tables::numbers(&heuristic.weights);
-            // An agent imports the files beside it.
-            let file = if heuristic.is_agent() { &heuristic.file } else { heuristic.name() };
+            // What Python runs may import the files beside it.
+            let is_compiled = Loaded::as_written(heuristic).is_ok_and(|loaded| loaded.program().is_some());
+            let file = if is_compiled { heuristic.name() } else { &heuristic.file };
             document["heuristic"] = heuristic_table::write(heuristic, file, "weights", weights).into();
         }
         if let Some(player) = &self.player {
@@ -128,6 +130,12 @@ impl WeightsFile {
             }
         }
         for entry in weights {
+            if file.heuristic.as_ref().is_some_and(|own| heuristic_table::defines(own, entry.typed_key())) {
+                let error =
+                    Error::input(format!("`{}` is a name of your own, and no built-in weight", entry.typed_key()));
+                parameters::find(entry.key())
+                    .map_err(|_| entry.blame_key(error.help("move it under [heuristic.weights]")))?;
+            }
             let (name, value) =
                 if file.for_program { (entry.typed_key(), entry.number()?) } else { read_weight(entry)? };
             if file.weights.get(name).is_some() {

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::seed::mix;
 use compiler::GridForm;
 use engine::game::{Board, Direction, Game};
 use engine::heuristic::{Function, Terms};
@@ -19,6 +20,7 @@ pub(super) struct InPython {
     loaded: Arc<Loaded>,
     /// A [`Job`] as JSON.
     job: Arc<str>,
+    file: String,
     terms: Option<Terms>,
     /// A failure that every further board would meet too, or that takes seconds to show.
     lasting_failure: OnceLock<Failure>,
@@ -33,11 +35,15 @@ struct Job<'a> {
     form: &'static str,
 }
 
-#[derive(Clone, Deserialize)]
-struct Failure {
-    line: Option<u32>,
-    message: String,
-    lasting: bool,
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Failure {
+    pub line: Option<u32>,
+    /// Python's words.
+    pub message: String,
+    /// Set if the file could not be loaded, so that no board is to blame: the interpreter that tried.
+    pub loaded_by: Option<String>,
+    pub lasting: bool,
 }
 
 /// The processes that no thread is using just now.
@@ -48,6 +54,8 @@ struct Process {
     python: Python,
     /// The job that it has loaded.
     job: Arc<str>,
+    /// It remembers what that file has imported, so it is of no use to a copy in another folder.
+    file: String,
 }
 
 impl InPython {
@@ -73,23 +81,20 @@ impl InPython {
         Ok(Self {
             loaded: Arc::clone(loaded),
             job: serde_json::to_string(&job).expect("a job has only string keys").into(),
+            file: heuristic.file.clone(),
             terms: terms.map(Terms::new),
             lasting_failure: OnceLock::new(),
         })
     }
 
-    /// The line, if it is known, and Python's words. An error means that Python itself failed.
-    pub fn fault(&self, board: Board) -> Result<Option<(Option<u32>, String)>> {
-        Ok(self.ask(&[board], &mut [0.0])?.map(|failure| (failure.line, failure.message)))
+    /// An error means that Python itself failed.
+    pub fn fault(&self, board: Board) -> Result<Option<Failure>> {
+        self.ask(&[board], &mut [0.0])
     }
 
     /// The time of this over that of the built-in terms, on the boards of a short game; or a board where this fails.
     pub fn slowdown(&self) -> Result<f64, Board> {
-        let mut game = Game::new(1);
-        let mut boards = Vec::new();
-        while boards.len() < 64 && Direction::ALL.into_iter().any(|direction| game.play(direction)) {
-            boards.extend(game.board().as_nibbles(0));
-        }
+        let boards = boards_of_a_short_game();
         let mut values = vec![0.0; boards.len()];
         let mut quickest = |function: &dyn Function| {
             let mut seconds = f64::INFINITY;
@@ -107,16 +112,23 @@ impl InPython {
         Ok(quickest(self)? / quickest(&terms)?.max(1e-8))
     }
 
+    pub fn hash_of_values(&self) -> u64 {
+        let boards = boards_of_a_short_game();
+        let mut values = vec![0.0; boards.len()];
+        self.values(&boards, &mut values);
+        values.iter().fold(0, |hash, value| mix(hash, value.to_bits()))
+    }
+
     /// Fills in `values`, with NaN where the function fails, and gives the first such failure.
     fn ask(&self, boards: &[Board], values: &mut [f64]) -> Result<Option<Failure>> {
         values.fill(f64::NAN);
         if let Some(failure) = self.lasting_failure.get() {
             return Ok(Some(failure.clone()));
         }
-        let mut process = self.loaded.pool.take(&self.job)?;
+        let mut process = self.loaded.pool.take(&self.job, &self.file)?;
         let failure = process.exchange(&self.job, boards, values).unwrap_or_else(|_| {
             let message = format!("Python ended: {}", process.python.last_words());
-            Some(Failure { line: None, message, lasting: true })
+            Some(Failure { message, lasting: true, ..Failure::default() })
         });
         match failure.as_ref().filter(|failure| failure.lasting) {
             Some(failure) => drop(self.lasting_failure.set(failure.clone())),
@@ -132,6 +144,15 @@ impl InPython {
             values.iter_mut().zip(boards).for_each(|(value, &board)| *value += terms.value(board));
         }
     }
+}
+
+fn boards_of_a_short_game() -> Vec<u64> {
+    let mut game = Game::new(1);
+    let mut boards = Vec::new();
+    while boards.len() < 64 && Direction::ALL.into_iter().any(|direction| game.play(direction)) {
+        boards.extend(game.board().as_nibbles(0));
+    }
+    boards
 }
 
 impl Function for InPython {
@@ -152,18 +173,18 @@ impl Pool {
     }
 
     /// One that has this job loaded, if there is one.
-    fn take(&self, job: &Arc<str>) -> Result<Process> {
+    fn take(&self, job: &Arc<str>, file: &str) -> Result<Process> {
         let mut idle = self.idle();
-        if !idle.is_empty() {
-            let fitting = idle.iter().rposition(|process| process.job == *job);
-            return Ok(idle.swap_remove(fitting.unwrap_or(0)));
+        let fitting = idle.iter().rposition(|process| process.job == *job);
+        if let Some(index) = fitting.or_else(|| idle.iter().position(|process| process.file == file)) {
+            return Ok(idle.swap_remove(index));
         }
         drop(idle);
         let python = python::start_module("_evaluator").map_err(|error| {
             Error::failure(format!("this heuristic does not compile, and Python did not start: {error}"))
                 .help("install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)")
         })?;
-        Ok(Process { python, job: "".into() })
+        Ok(Process { python, job: "".into(), file: file.to_owned() })
     }
 }
 

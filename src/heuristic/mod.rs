@@ -8,7 +8,7 @@ use base::parameter::Values;
 use engine::game::{Board, tile_value};
 use engine::heuristic::{Evaluation, Function, formula};
 use engine::player::{HEURISTIC_PREFIX, Heuristic, Kind, PlayerSpec};
-use in_python::InPython;
+use in_python::{Failure, InPython};
 pub use script::{Loaded, Route};
 
 use crate::agent::Agent;
@@ -77,6 +77,13 @@ pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
         refusal.message,
         base::units::readable(base::units::significant(slowdown, 2)),
     )))
+}
+
+/// `None` for a heuristic that compiles. Any other may import files, of which a run keeps no copy.
+pub fn hash_of_values_in_python(spec: &PlayerSpec) -> Option<u64> {
+    let heuristic = switched_on(spec)?;
+    let loaded = Loaded::of(heuristic).ok().filter(|loaded| loaded.program().is_none())?;
+    Some(InPython::new(heuristic, &loaded, None).ok()?.hash_of_values())
 }
 
 /// A summand of an evaluation.
@@ -156,20 +163,30 @@ pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
         return agent.fault(board);
     }
     let Some(heuristic) = &spec.heuristic else { return Error::failure("the evaluation failed") };
-    let (line, message) = match find_fault(heuristic, board) {
-        Ok(Some(fault)) => fault,
-        Ok(None) => (None, "the evaluation gave no finite number".to_owned()),
+    let Failure { line, message, loaded_by, .. } = match find_fault(heuristic, board) {
+        Ok(Some(failure)) => failure,
+        Ok(None) => Failure { message: "the evaluation gave no finite number".to_owned(), ..Failure::default() },
         Err(error) => return error,
+    };
+    if let Some(python) = loaded_by {
+        let help = format!(
+            "{python} could not load the file. What it imports must be installed there, or stand beside {}; \
+             TUNE2048_PYTHON names another Python",
+            heuristic.file
+        );
+        return script::blame(heuristic, line, Error::input(message).help(help));
+    }
+    let help = if message.contains("inf, which is not a finite number") {
+        "return a large number in its place, such as -1e9 for a lost board: an average with infinity in it compares nothing"
+    } else {
+        "make the function give a number on every board; an empty cell holds 0, and a board may be full"
     };
     let row = |row: [u32; 4]| row.map(|tile| if tile == 0 { ".".to_owned() } else { tile.to_string() }).join(" ");
     let error = Error::input(format!("{message}, on the board {}", board.tiles().map(row).join(" / ")));
-    let error =
-        error.help("make the function give a number on every board; an empty cell holds 0, and a board may be full");
-    script::blame(heuristic, line, error)
+    script::blame(heuristic, line, error.help(help))
 }
 
-/// The line, if it is known, and Python's words.
-fn find_fault(heuristic: &Heuristic, board: Board) -> Result<Option<(Option<u32>, String)>> {
+fn find_fault(heuristic: &Heuristic, board: Board) -> Result<Option<Failure>> {
     let loaded = Loaded::of(heuristic)?;
     let Some(program) = loaded.program() else { return InPython::new(heuristic, &loaded, None)?.fault(board) };
     let tiles = board.ranks().map(tile_value);
@@ -177,5 +194,5 @@ fn find_fault(heuristic: &Heuristic, board: Board) -> Result<Option<(Option<u32>
     let is_on = |&index: &usize| heuristic.weight(&heuristic.functions[index]) != 0.0;
     let fault =
         (0..program.functions.len()).filter(is_on).find_map(|index| program.evaluate(index, &tiles, &parameters).err());
-    Ok(fault.map(|fault| (Some(fault.line), fault.message)))
+    Ok(fault.map(|fault| Failure { line: Some(fault.line), message: fault.message, ..Failure::default() }))
 }

@@ -18,6 +18,9 @@ use crate::files::document::Document;
 use crate::files::weights_file::WeightsFile;
 use crate::files::{heuristic_table, shipped_weights};
 
+/// A heuristic that names no player is played as `tune` would tune it.
+const HEURISTIC_BUDGET: Budget = Budget::Depth(2);
+
 #[derive(Debug, Clone, Default)]
 pub struct Choice {
     pub kind: Option<Kind>,
@@ -154,7 +157,9 @@ impl Choice {
         let is_specified = self.kind.is_some() || tuned_for.is_some();
 
         let mut spec = PlayerSpec::new(kind);
-        let files_budget = tuned_for.and_then(|player| player.budget).filter(|&budget| kind.check(budget).is_ok());
+        let has_heuristic = file.as_ref().is_some_and(|file| file.heuristic.is_some());
+        let files_budget = tuned_for.and_then(|player| player.budget).or(has_heuristic.then_some(HEURISTIC_BUDGET));
+        let files_budget = files_budget.filter(|&budget| kind.check(budget).is_ok());
         spec.budget = self.budget.map(|budget| kind.check(budget)).transpose()?.or(files_budget).or(spec.budget);
 
         let (file, source) = match (file, shipped_weights::best_for(kind, spec.budget)) {

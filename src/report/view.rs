@@ -10,7 +10,7 @@ use super::run_json::RunJson;
 use super::{Quotable, json};
 use crate::experiment::{Experiment, Subject};
 use crate::files::event::{Champion, Reason};
-use crate::files::{Folder, History};
+use crate::files::{Folder, History, best};
 
 pub struct RunView {
     pub folder: Folder,
@@ -42,12 +42,28 @@ impl fmt::Display for State {
 }
 
 impl RunView {
-    /// Also gives a warning if lines of the log were damaged.
-    pub fn read(folder: &Folder) -> Result<(Self, Option<String>)> {
+    /// With warnings, as of damaged lines in the log.
+    pub fn read(folder: &Folder) -> Result<(Self, Vec<String>)> {
         let running = folder.is_running();
         let (history, warning) = History::read(folder)?;
         let best = crate::files::text_file::read_text(&folder.best()).unwrap_or_default();
-        Ok((Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running }, warning))
+        let view = Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running };
+        let warnings = warning.into_iter().chain(view.edit_of_best()).collect();
+        Ok((view, warnings))
+    }
+
+    /// A warning, if `best.toml` holds other weights than the run gave it.
+    pub fn edit_of_best(&self) -> Option<String> {
+        let start = self.experiment.start_values();
+        let logged = self.history.champions.iter().map(|champion| &champion.weights);
+        let path = self.folder.best();
+        let is_edited = !self.running && !best::is_accounted_for(&path, &self.experiment, logged.chain([&start]));
+        is_edited.then(|| {
+            format!(
+                "{} has been edited: the run's evidence is not about its weights, which `eval` can measure",
+                path.display()
+            )
+        })
     }
 
     pub fn champion(&self) -> Option<&Champion> {

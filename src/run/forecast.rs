@@ -6,7 +6,7 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Purpose;
 use serde::Serialize;
-use tuner::stats::Summary;
+use tuner::stats::{MIN_GAMES, Summary};
 use tuner::{Fixture, Setup, State};
 
 use super::Plan;
@@ -57,7 +57,7 @@ impl Plan {
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
         self.check_heuristic(watcher)?;
-        let is_begun = self.folder.saved_experiment()?.is_some();
+        let is_begun = self.folder.saved_experiment()?.is_some_and(|saved| !self.folder.failed_at_once(&saved));
         let checkpoint = if is_begun { self.folder.checkpoint(experiment)?.0 } else { None };
         let worked = checkpoint.as_ref().map_or(0.0, |saved| saved.counters.seconds);
         let setup = experiment.setup(self.shipped_weights().map(|(_, weights)| weights));
@@ -87,8 +87,12 @@ impl Plan {
         }
         if stop.generations.is_some() {
             let top = if state.rung(&setup).is_some() { &State::new(&setup) } else { &state };
-            let work = most_work(&setup, top, last.saturating_sub(generation), slowest.moves.mean);
-            seconds = seconds.min(seconds_on_rungs + work / TUNING_SHARE / rate);
+            let generations = last.saturating_sub(generation);
+            // The start's games may be too short for drills, which the stronger player's would allow.
+            let work = [&start, slowest].map(|sample| most_work(&setup, top, generations, sample.moves.mean));
+            let work = work[0].max(work[1]);
+            let least_final = tuner::final_games(MIN_GAMES, false) as f64;
+            seconds = seconds.min(seconds_on_rungs + (work / TUNING_SHARE).max(work + least_final) / rate);
         }
         let games = (seconds - seconds_on_rungs).max(0.0) * rate;
         let evidence_games = tuner::final_size(state.work_at_the_top(&setup) + (games * TUNING_SHARE) as u64);

@@ -33,7 +33,8 @@ impl Request {
     pub fn plan(&self) -> Result<Plan> {
         let source = self.experiment.as_deref().unwrap_or(shipped_experiments::DEFAULT);
         let folder = Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(run_name(source))));
-        let saved = folder.saved_experiment()?;
+        let is_named = self.experiment.is_some();
+        let saved = folder.saved_experiment()?.filter(|saved| !(is_named && folder.failed_at_once(saved)));
         let (mut experiment, source) = match &saved {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
                 (saved.clone(), shell_word(folder.experiment_path()))
@@ -97,7 +98,9 @@ impl Request {
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
-                notes = experiment.start_from(from, &starting_values(&file)?);
+                let mut values = starting_values(&file)?;
+                notes = keep_edited_numbers(&mut values, &file, &experiment)?;
+                notes.extend(experiment.start_from(from, &values));
             }
             (None, _) => {}
         }
@@ -179,6 +182,31 @@ fn starting_values(file: &WeightsFile) -> Result<Values> {
         }
     }
     Ok(values)
+}
+
+/// A constant that the user has changed in the file since the earlier run is meant to start at its new value.
+fn keep_edited_numbers(values: &mut Values, earlier: &WeightsFile, experiment: &Experiment) -> Result<Vec<String>> {
+    let tuned_before = earlier.heuristic.as_ref().filter(|heuristic| !heuristic.weights.is_empty());
+    let Some((old, new)) = tuned_before.zip(experiment.heuristic()).filter(|(old, new)| old.name() == new.name())
+    else {
+        return Ok(Vec::new());
+    };
+    let old_script = Loaded::parse(old)?;
+    let mut notes = Vec::new();
+    for constant in Loaded::parse(new)?.constants() {
+        let key = format!("{HEURISTIC_PREFIX}{}", constant.name);
+        let was = old_script.constants().iter().find(|old| old.name == constant.name).map(|old| old.value);
+        let is_edited = was.is_some_and(|was| was != constant.value);
+        if let Some(tuned) = values.get(&key).filter(|&tuned| is_edited && tuned != constant.value) {
+            values.set(&key, constant.value);
+            notes.push(format!(
+                "{key} has been edited in {}: it starts at {}, not at {tuned}",
+                new.name(),
+                constant.value
+            ));
+        }
+    }
+    Ok(notes)
 }
 
 /// What a new run found in the user's file; or, for an old one, whether that file has changed.

@@ -36,6 +36,7 @@ impl Plan {
     ) -> Result<Conclusion> {
         self.check_heuristic(watcher.as_mut())?;
         let lock = Lock::take(self.folder.path())?;
+        self.folder.clear_failed_run()?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;
         let fingerprint = fingerprint::of_run(&self.experiment);
         if let Some(checkpoint) = found.clone().filter(|found| self.is_finished(found, &fingerprint)) {
@@ -131,11 +132,11 @@ fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
 fn note_unfinished_generation(monitor: &mut Monitor) {
     let generation = monitor.store.checkpoint.generation();
     if generation == monitor.generations.start {
-        let games = counted(monitor.games_ahead, "game");
-        monitor.note(format!(
-            "there was no time to finish generation {}: more time goes on from its {games}",
-            generation + 1
-        ));
+        let advice = match monitor.games_ahead {
+            0 => "none of its games ended, so give the run much longer".to_owned(),
+            games => format!("more time goes on from its {}", counted(games, "game")),
+        };
+        monitor.note(format!("there was no time to finish generation {}: {advice}", generation + 1));
     }
 }
 

@@ -99,6 +99,39 @@ fn an_edit_of_the_file_is_noticed_on_resume() {
 }
 
 #[test]
+fn a_number_that_the_user_has_edited_wins_over_the_earlier_runs() {
+    let sandbox = with_mine();
+    sandbox.ok("tune mine.py --player greedy --generations 1");
+    sandbox.write("mine.py", MINE.replace("40.0", "77.0"));
+    let notes = sandbox.expect(0, "tune mine.py --player greedy --generations 1 --from runs/mine --out next").1;
+    assert_has(&notes, &["EMPTY_WEIGHT has been edited in mine.py: it starts at 77"]);
+    assert_has(&sandbox.read("next/experiment.toml"), &["start = 77"]);
+}
+
+#[test]
+fn a_run_that_failed_at_once_gives_way_to_the_mended_file() {
+    let sandbox = Sandbox::new();
+    let lost = "    if not empties(grid) > 3:\n        return float('-inf')\n    corner =";
+    sandbox.write("mine.py", MINE.replace("    corner =", lost));
+    assert_has(&sandbox.refused("tune mine.py --player greedy --generations 1"), &["-inf", "such as -1e9"]);
+    sandbox.write("mine.py", MINE);
+    assert_has(&sandbox.expect(0, "tune mine.py --player greedy --generations 1").1, &["Tuning 2 parameters"]);
+    assert!(!sandbox.read("runs/mine/log.jsonl").contains("-inf"));
+}
+
+#[test]
+fn the_log_warns_of_a_champion_that_was_edited_by_hand() {
+    let sandbox = with_mine();
+    sandbox.ok("tune mine.py --player greedy --generations 1");
+    assert_eq!(sandbox.expect(0, "log runs/mine").1, "");
+    let best = sandbox.read("runs/mine/best.toml");
+    sandbox.write("runs/mine/best.toml", best.replace("\nEMPTY_WEIGHT = ", "\nEMPTY_WEIGHT = 1"));
+    for line in ["log runs/mine", "export runs/mine"] {
+        assert_has(&sandbox.expect(0, line).1, &["best.toml has been edited"]);
+    }
+}
+
+#[test]
 fn tune_takes_the_users_own_search() {
     let sandbox = with_mine();
     sandbox.ok("tune mine.py --player expectimax:after_spawn=true --depth 1 --generations 1");
@@ -136,9 +169,13 @@ fn bad_heuristics_are_refused_with_the_place_and_the_fix() {
     sandbox.write("inline.py", "def evaluate(grid):\n    return 2.7 * grid[0][0] + 0.35 * grid[0][1]\n");
     sandbox.write("typo.toml", "[heuristic]\nfile = 'mine.py'\n[heuristic.weights]\nempty_weight = 5");
     sandbox.write("held.toml", "[heuristic]\nfile = 'mine.py'\n[heuristic.parameters]\nSIZE = { min = 1, max = 4 }");
+    sandbox.write("pasted.py", MINE.replace("    return CORNER", "    return\u{a0}CORNER"));
+    sandbox.write("misplaced.toml", "[heuristic]\nfile = 'mine.py'\n[weights]\nEMPTY_WEIGHT = 5");
     sandbox.write("lost.toml", "[heuristic]\nfile = 'nowhere.py'");
     for (line, parts) in [
         ("eval --weights syntax.py", ["syntax.py:6:", "syntax error"]),
+        ("eval --weights pasted.py", ["pasted.py:11:11", "non-breaking space"]),
+        ("eval --weights misplaced.toml", ["misplaced.toml:4:1", "[heuristic.weights]"]),
         ("check other.py", ["no top-level function `evaluate`", "empties, score"]),
         ("tune inline.py", ["2.7 on line 2", "name it at the top"]),
         ("eval --weights typo.toml", ["typo.toml:4:1", "EMPTY_WEIGHT"]),

@@ -50,6 +50,10 @@ impl Script {
         let too_deep = |at| self.diagnostic(DiagnosticKind::TooLarge, at, "this is nested too deeply".to_owned());
         let parsed = ruff_python_parser::parse_module(&self.source).map_err(|error| match error.error {
             ParseErrorType::RecursionLimitExceeded => too_deep(error.location.start()),
+            _ if self.source[error.location.start().to_usize()..].starts_with('\u{a0}') => {
+                let message = "syntax error: this is a non-breaking space, as web pages have; type a plain one";
+                self.diagnostic(DiagnosticKind::Broken, error.location.start(), message.to_owned())
+            }
             problem => {
                 self.diagnostic(DiagnosticKind::Broken, error.location.start(), format!("syntax error: {problem}"))
             }

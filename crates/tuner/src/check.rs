@@ -29,7 +29,7 @@ pub fn final_size(work: u64) -> u64 {
 }
 
 /// The most games that a final measurement of this size plays, with the shipped weights' n/2.
-pub(crate) fn final_games(size: u64, has_winner: bool) -> u64 {
+pub fn final_games(size: u64, has_winner: bool) -> u64 {
     if has_winner { size * 7 / 2 } else { 2 * final_trial_size(size) + 2 * size }
 }
 

@@ -24,7 +24,7 @@ mod tally;
 mod trial;
 
 pub use champion::{Champions, Record};
-pub use check::final_size;
+pub use check::{final_games, final_size};
 pub use drill::{Drill, Position};
 pub use event::{Drills, Event, GenerationSummary};
 pub use forfeit::{Forfeit, Foul, Incident};

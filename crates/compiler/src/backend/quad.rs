@@ -3,7 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use engine::game::nibbles::LINES;
 

@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use engine::game::nibbles::{LINES, SLOT_MASK, SLOT_SHIFT, slots};
 use engine::game::tile_value;

@@ -171,6 +171,9 @@ impl<'a> Machine<'a> {
     /// The real library takes arguments that ours does not, so only a call of the user's own is known to raise.
     fn bad_call(&mut self, closure: &Closure<'a>, problem: &str) -> Step<()> {
         match closure.scope.library {
+            Some(module) if matches!(closure.code, Code::Lambda(_)) => {
+                self.refuse(&format!("this function of `{}` with these arguments", module.name()))
+            }
             Some(module) => self.refuse(&format!("`{}` with these arguments", module.public_name(closure.name()))),
             None => self.raise(&format!("TypeError: {}() {problem}", closure.name())),
         }

@@ -13,6 +13,13 @@ pub trait Evaluator: Send + Sync {
 
     /// Runs `task` with the fastest kernel that can search from `board`. Also gives a board on which it failed.
     fn with_kernel<T: KernelTask<Self::Value>>(&self, board: Board, task: T) -> (T::Output, Option<Board>);
+
+    /// The same for work on boards of nibbles alone.
+    fn with_nibble_kernel(&self, task: impl NibbleTask<Self::Value>) -> Option<Board>;
+}
+
+pub trait NibbleTask<V> {
+    fn run(self, kernel: impl Kernel<Position = u64, Value = V>);
 }
 
 /// Work that can be done with any kernel. It is compiled once for each.

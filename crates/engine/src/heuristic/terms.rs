@@ -4,7 +4,7 @@ use base::parameter::Values;
 
 use super::line::LineTerms;
 use super::parameters::MAX_IN_CORNER;
-use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, Packed, Plain, Portable, Units};
+use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, NibbleTask, Packed, Plain, Portable, Units};
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
 
@@ -82,6 +82,17 @@ impl Evaluator for Terms {
             largest_gap: 4.0 * BOARD_LIMIT,
             largest_death: Some(DEATH_LIMIT),
         }
+    }
+
+    #[inline(always)]
+    fn with_nibble_kernel(&self, task: impl NibbleTask<i64>) -> Option<Board> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            task.run(Packed::new(self, proof));
+            return None;
+        }
+        task.run(Packed::new(self, Portable));
+        None
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Alpha-beta at depth 2 with the built-in terms, where most tuning happens. It plays several games at once.
+//! Alpha-beta at depth 2, where most tuning happens. It plays several games at once.
 
 use std::sync::Arc;
 
@@ -11,26 +11,40 @@ use super::tree_player::TreePlayer;
 use super::{Decision, Explanation, Playthrough, Strategy};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Spawn};
-use crate::heuristic::{Evaluator, MAX_DEPTH, Packed, Portable, Terms};
+use crate::heuristic::{Evaluator, Kernel, MAX_DEPTH, NibbleTask, Value};
 
-pub struct DepthTwo {
-    terms: Arc<Terms>,
-    scoring: Scoring<i64>,
+pub struct DepthTwo<E: Evaluator + ?Sized> {
+    evaluator: Arc<E>,
+    scoring: Scoring<E::Value>,
     /// The same player. It takes the rare boards that need more than the lanes can do, and explains.
-    general: TreePlayer<Terms>,
+    general: TreePlayer<E>,
     /// A move at this depth is too short to be cut off.
     never: Cancel,
-    lanes: Box<Lanes>,
+    lanes: Box<Lanes<E::Value>>,
     /// For games that are played move by move.
     killers: [Spawn; 4],
 }
 
-impl DepthTwo {
-    pub fn new(terms: Arc<Terms>, weights: &Values, general: TreePlayer<Terms>) -> Self {
+/// One move in each of the first `count` lanes.
+struct Round<'a, V> {
+    lanes: &'a mut Lanes<V>,
+    scoring: &'a Scoring<V>,
+    count: usize,
+}
+
+impl<V: Value> NibbleTask<V> for Round<'_, V> {
+    #[inline(always)]
+    fn run(self, kernel: impl Kernel<Position = u64, Value = V>) {
+        self.lanes.search(kernel, self.scoring, self.count);
+    }
+}
+
+impl<E: Evaluator + ?Sized> DepthTwo<E> {
+    pub fn new(evaluator: Arc<E>, weights: &Values, general: TreePlayer<E>) -> Self {
         let lanes = Box::new(Lanes::new());
         Self {
-            scoring: Scoring::new(weights, terms.units()),
-            terms,
+            scoring: Scoring::new(weights, evaluator.units()),
+            evaluator,
             general,
             never: Cancel::default(),
             lanes,
@@ -47,12 +61,18 @@ impl DepthTwo {
         nibbles.is_some()
     }
 
-    fn search(&mut self, count: usize) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            return self.lanes.search(Packed::new(&self.terms, proof), &self.scoring, count);
-        }
-        self.lanes.search(Packed::new(&self.terms, Portable), &self.scoring, count);
+    /// Gives a board on which the evaluation has failed.
+    fn search(&mut self, count: usize) -> Option<Board> {
+        self.evaluator.with_nibble_kernel(Round { lanes: &mut self.lanes, scoring: &self.scoring, count })
+    }
+
+    /// A fault must end only the game that has met it.
+    #[cold]
+    fn move_alone(&mut self, game: &mut Playthrough) {
+        self.killers = game.killers;
+        let decision = self.choose(game.game().board(), &Cancel::default());
+        game.killers = self.killers;
+        game.follow(decision);
     }
 
     /// It begins afresh, so that the count of nodes does not depend on the other games.
@@ -75,7 +95,9 @@ impl DepthTwo {
                 game.follow(self.choose_in_general(game.game().board()));
             }
         }
-        self.search(count);
+        if self.search(count).is_some() {
+            return game_of_lane[..count].iter().for_each(|&game| self.move_alone(&mut games[usize::from(game)]));
+        }
         for (index, &game) in game_of_lane[..count].iter().enumerate() {
             let game = &mut games[usize::from(game)];
             let lane = &self.lanes.lanes[index];
@@ -91,7 +113,7 @@ impl DepthTwo {
     }
 }
 
-impl Strategy for DepthTwo {
+impl<E: Evaluator + ?Sized> Strategy for DepthTwo<E> {
     fn begin_game(&mut self, _: Seed) {
         self.killers = Default::default();
     }
@@ -100,7 +122,9 @@ impl Strategy for DepthTwo {
         if !self.set_lane(0, board, self.killers) {
             return self.choose_in_general(board);
         }
-        self.search(1);
+        if let Some(failed) = self.search(1) {
+            return Decision { fault: Some(failed), ..self.choose_in_general(board) };
+        }
         let lane = &self.lanes.lanes[0];
         let nodes = lane.nodes;
         self.killers = lane.killers;

@@ -16,12 +16,12 @@ pub const GAMES: usize = 16;
 
 /// One game's move. All arrays are by direction.
 #[derive(Clone, Copy, Default)]
-pub struct Lane {
+pub struct Lane<V> {
     pub after: [u64; 4],
-    evaluations: [i64; 4],
-    paths: [i64; 4],
+    evaluations: [V; 4],
+    paths: [V; 4],
     /// What each move is worth at most.
-    bounds: [i64; 4],
+    bounds: [V; 4],
     is_exact: [bool; 4],
     pub killers: [Spawn; 4],
     /// The direction with the highest bound.
@@ -35,9 +35,9 @@ struct Queue {
     owners: [u8; 4 * GAMES],
 }
 
-pub struct Lanes {
+pub struct Lanes<V> {
     pub boards: [u64; GAMES],
-    pub lanes: [Lane; GAMES],
+    pub lanes: [Lane<V>; GAMES],
     queue: Queue,
 }
 
@@ -55,7 +55,7 @@ impl Queue {
     }
 }
 
-impl Lanes {
+impl<V: Value> Lanes<V> {
     pub fn new() -> Self {
         let queue = Queue { boards: [0; 4 * GAMES], owners: [0; 4 * GAMES] };
         Self { boards: [0; GAMES], lanes: Default::default(), queue }
@@ -63,7 +63,7 @@ impl Lanes {
 
     /// Finds the leader of the first `count` lanes, whose boards and killers are set.
     #[inline(always)]
-    pub fn search<K: Kernel<Position = u64, Value = i64>>(&mut self, kernel: K, scoring: &Scoring<i64>, count: usize) {
+    pub fn search<K: Kernel<Position = u64, Value = V>>(&mut self, kernel: K, scoring: &Scoring<V>, count: usize) {
         kernel.enter(
             #[inline(always)]
             || {
@@ -82,24 +82,19 @@ impl Lanes {
 
     /// Queues the board after each legal move and its killer, and gives their number.
     #[inline(always)]
-    fn slide(
-        &mut self,
-        kernel: impl Kernel<Position = u64, Value = i64>,
-        scoring: &Scoring<i64>,
-        count: usize,
-    ) -> usize {
+    fn slide(&mut self, kernel: impl Kernel<Position = u64, Value = V>, scoring: &Scoring<V>, count: usize) -> usize {
         let mut queued = 0;
         kernel.slides_of_all(
             &self.boards[..count],
             #[inline(always)]
             |index, after, evaluations| {
                 let lane = &mut self.lanes[index % GAMES];
-                *lane = Lane { after, evaluations, bounds: [i64::ILLEGAL; 4], is_exact: [true; 4], nodes: 4, ..*lane };
+                *lane = Lane { after, evaluations, bounds: [V::ILLEGAL; 4], is_exact: [true; 4], nodes: 4, ..*lane };
                 for direction in 0..4 {
                     lane.paths[direction] = scoring.on_path(evaluations[direction], 1);
                     let killer = Spawns::on_empty(after[direction]).nearest(lane.killers[direction]);
                     self.queue.set(queued, after[direction] | killer.bit(), index, direction);
-                    queued += usize::from(evaluations[direction] != i64::ILLEGAL);
+                    queued += usize::from(evaluations[direction] != V::ILLEGAL);
                 }
             },
         );
@@ -107,14 +102,15 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn try_killers(&mut self, kernel: impl Kernel<Position = u64, Value = i64>, scoring: &Scoring<i64>, queued: usize) {
+    fn try_killers(&mut self, kernel: impl Kernel<Position = u64, Value = V>, scoring: &Scoring<V>, queued: usize) {
         kernel.slides_of_all(
             &self.queue.boards[..queued],
             #[inline(always)]
             |place, _, [up, down, left, right]| {
                 let (lane, direction) = self.queue.owner(place);
                 let lane = &mut self.lanes[lane];
-                let reply = or_dead(kernel, scoring, up.max(down).max(left.max(right)), || self.queue.boards[place]);
+                let reply =
+                    lane.or_dead(kernel, scoring, up.max(down).max(left.max(right)), || self.queue.boards[place]);
                 lane.bounds[direction] = lane.paths[direction] + reply;
                 lane.is_exact[direction] = false;
                 lane.nodes += 4;
@@ -135,15 +131,15 @@ impl Lanes {
     #[inline(always)]
     fn try_all_spawns(
         &mut self,
-        kernel: impl Kernel<Position = u64, Value = i64>,
-        scoring: &Scoring<i64>,
+        kernel: impl Kernel<Position = u64, Value = V>,
+        scoring: &Scoring<V>,
         queued: usize,
     ) -> usize {
-        let mut worst = [Worst { spawn: Spawn::default(), value: i64::INFINITE }; GAMES];
+        let mut worst = [Worst { spawn: Spawn::default(), value: V::INFINITE }; GAMES];
         kernel.fold_best_replies(
             &self.queue.boards[..queued],
             &mut worst,
-            |board| or_dead(kernel, scoring, i64::ILLEGAL, || board),
+            |board| scoring.fixed_death().map_or(V::ILLEGAL, |death| dead(kernel, scoring, board, 1, death)),
             #[inline(always)]
             |mut worst, two, replies| {
                 worst.lower(two, replies);
@@ -151,9 +147,10 @@ impl Lanes {
             },
         );
         let mut queued_again = 0;
-        for (place, worst) in worst[..queued].iter().enumerate() {
+        for (place, &worst) in worst[..queued].iter().enumerate() {
             let (index, direction) = self.queue.owner(place);
             let lane = &mut self.lanes[index];
+            let worst = if worst.value == V::ILLEGAL { lane.worst_death(kernel, scoring, direction) } else { worst };
             lane.bounds[direction] = lane.paths[direction] + worst.value;
             lane.is_exact[direction] = true;
             lane.killers[direction] = worst.spawn;
@@ -164,22 +161,44 @@ impl Lanes {
     }
 }
 
-#[inline(always)]
-fn or_dead<K: Kernel<Value = i64>>(
-    kernel: K,
-    scoring: &Scoring<i64>,
-    best: i64,
-    board: impl Fn() -> K::Position,
-) -> i64 {
-    if best == i64::ILLEGAL { dead(kernel, scoring, board(), 1, scoring.death(std::iter::empty())) } else { best }
-}
+impl<V: Value> Lane<V> {
+    #[inline(always)]
+    fn or_dead(
+        &self,
+        kernel: impl Kernel<Position = u64, Value = V>,
+        scoring: &Scoring<V>,
+        best: V,
+        board: impl Fn() -> u64,
+    ) -> V {
+        if best != V::ILLEGAL {
+            return best;
+        }
+        let at_root = self.evaluations.into_iter().filter(|&evaluation| evaluation != V::ILLEGAL);
+        dead(kernel, scoring, board(), 1, scoring.death(at_root))
+    }
 
-impl Lane {
+    /// The worst spawn after a move that can end the game, where the cost of that depends on the lane.
+    #[cold]
+    fn worst_death(
+        &self,
+        kernel: impl Kernel<Position = u64, Value = V>,
+        scoring: &Scoring<V>,
+        direction: usize,
+    ) -> Worst<V> {
+        let mut worst = Worst { spawn: Spawn::default(), value: V::INFINITE };
+        for spawn in Spawns::on_empty(self.after[direction]) {
+            let board = self.after[direction] | spawn.bit();
+            let best = V::best(kernel.slides(board).1).0;
+            worst.take_if_lower(spawn, self.or_dead(kernel, scoring, best, || board));
+        }
+        worst
+    }
+
     /// Whether the leader is the move. If not, the game is over, the adversary may force death, or is not believed.
     #[inline(always)]
-    pub fn is_decided(&self, scoring: &Scoring<i64>) -> bool {
+    pub fn is_decided(&self, scoring: &Scoring<V>) -> bool {
         let has_room = |direction: usize| {
-            self.evaluations[direction] != i64::ILLEGAL && survival::has_room(self.after[direction], 1)
+            self.evaluations[direction] != V::ILLEGAL && survival::has_room(self.after[direction], 1)
         };
         let is_believed = |least| self.bounds[self.leader % 4] >= least;
         (has_room(self.leader % 4) || (0..4).any(has_room))

@@ -50,6 +50,12 @@ impl<V: Value> Scoring<V> {
         }
     }
 
+    /// The cost of dying, if it is the same in every search.
+    #[inline(always)]
+    pub fn fixed_death(&self) -> Option<V> {
+        self.death
+    }
+
     /// The cost of dying for each move left, in a search whose first moves have these evaluations.
     #[inline(always)]
     pub fn death(&self, at_root: impl Iterator<Item = V>) -> V {

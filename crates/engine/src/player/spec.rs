@@ -118,7 +118,13 @@ impl PlayerSpec {
                 }
             }
             Evaluation::Function(function) => {
-                Box::new(TreePlayer::new(algorithm, budget, function, &self.weights, host))
+                let player = TreePlayer::new(algorithm, budget, function.clone(), &self.weights, host);
+                match (algorithm, budget) {
+                    (Algorithm::AlphaBeta, Budget::Depth(2)) if function.is_quick() && !function.adds_points() => {
+                        Box::new(DepthTwo::new(function, &self.weights, player))
+                    }
+                    _ => Box::new(player),
+                }
             }
         }
     }

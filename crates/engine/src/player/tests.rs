@@ -253,6 +253,38 @@ fn games_at_once_are_those_of_minimax_one_by_one() {
 }
 
 #[test]
+fn games_at_once_take_a_quick_function_whose_fault_ends_only_its_own_game() {
+    struct FailsSometimes;
+    impl crate::heuristic::Function for FailsSometimes {
+        fn value(&self, board: Board) -> f64 {
+            let ranks = board.ranks();
+            let gradient: f64 = (0..16).map(|cell| 0.1 * cell as f64 * f64::from(ranks[cell]).powi(2)).sum();
+            if ranks[0] == 4 && ranks[1] == 4 { f64::NAN } else { gradient + 9.0 * f64::from(board.spawns().cells()) }
+        }
+
+        fn is_quick(&self) -> bool {
+            true
+        }
+    }
+    let build = |text, evaluation| {
+        let weights = [("path_weight", 0.37)].into_iter().collect();
+        PlayerSpec { weights, ..spec(text) }.build(evaluation, crate::host::FakeHost::shared())
+    };
+    let sound = crate::heuristic::Evaluation::function(crate::heuristic::function::tests::RandomLines);
+    let together = played(&mut *build("alphabeta:depth=2", &sound), 16);
+    for (together, alone) in together.into_iter().zip(played(&mut *build("minimax:depth=2", &sound), 1)) {
+        assert_eq!((together.0, together.1, together.3), (alone.0, alone.1, alone.3));
+    }
+
+    let failing = crate::heuristic::Evaluation::function(FailsSometimes);
+    let mut player = build("alphabeta:depth=2", &failing);
+    let together = played(&mut *player, 16);
+    assert_eq!(together, played(&mut *player, 1));
+    let faults = together.iter().filter(|game| game.3.contains("Fault")).count();
+    assert!((1..16).contains(&faults), "{faults}");
+}
+
+#[test]
 fn a_doomed_player_takes_the_move_most_likely_to_survive() {
     let (weights, mut doomed) = (spec("alphabeta").weights, 0);
     for board in (0..120).flat_map(|seed| boards_of("random", seed).into_iter().rev().take(8)) {

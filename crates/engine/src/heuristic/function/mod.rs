@@ -7,7 +7,7 @@ mod quick;
 use std::cell::Cell;
 
 use self::batched::Batched;
-use super::{Evaluator, KernelTask, MAX_DEPTH, Plain, Real, Units};
+use super::{Evaluator, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Units};
 use crate::game::Board;
 
 /// What a board is worth; higher is better. NaN says that the function fails on that board.
@@ -66,6 +66,18 @@ impl Evaluator for dyn Function {
 
     fn units(&self) -> Units {
         Units { scale: 1.0, range: None, largest_gap: Real::LIMIT, largest_death: None }
+    }
+
+    fn with_nibble_kernel(&self, task: impl NibbleTask<Real>) -> Option<Board> {
+        let fault = &Fault::default();
+        let failed = || fault.0.get().map(|board| self.failing_board(board));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = quick::Quick::new(self, fault) {
+            task.run(kernel);
+            return failed();
+        }
+        task.run(Batched::new(self, fault));
+        failed()
     }
 
     fn with_kernel<T: KernelTask<Real>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {

@@ -60,7 +60,7 @@ impl Choices {
                 player.begin_game(seed);
                 while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
                     // Crowded boards are rare, and it is on them that a game is decided.
-                    if game.moves() % every == 0 || game.board().spawns().is_empty() {
+                    if game.moves().is_multiple_of(every) || game.board().spawns().is_empty() {
                         choices.push(game.board().moves().map(|(_, after)| after).collect());
                     }
                     game.play(direction);

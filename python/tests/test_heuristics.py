@@ -110,13 +110,15 @@ def test_python_gets_the_grid_in_the_form_that_the_file_expects(command, corner)
 def test_an_edit_of_an_imported_file_is_noticed_and_a_run_finds_its_imports_from_anywhere(command):
     Path("folder").mkdir()
     Path("folder/beside.py").write_text("def corner(grid):\n    return grid[0][0]\n")
-    Path("folder/mine.py").write_text("import beside\nW = 1.5\ndef evaluate(grid):\n    return W * beside.corner(grid)\n")
+    Path("folder/mine.py").write_text(
+        "import beside\nW = 1.5\ndef evaluate(grid):\n    return W * beside.corner(grid)\n"
+    )
     tune = ("tune", "folder/mine.py", "--player", "greedy", "--generations", "1")
     command(*tune)
     assert "already finished" in command(*tune).stdout
     command("hint", BOARDS[0], "--weights", "runs/mine", "--run-python")
     Path("folder/beside.py").write_text("def corner(grid):\n    return grid[3][3] + grid[3][2]\n")
-    assert "gives other values than it did" in command(*tune).stderr
+    assert "no longer plays as it did" in command(*tune).stderr
 
 
 def test_a_player_raises_where_its_heuristic_does():

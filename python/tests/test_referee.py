@@ -168,6 +168,16 @@ def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
     assert inside == exported != original
 
 
+def test_an_edit_of_an_agents_import_is_noticed_on_resume(command):
+    write("beside.py", "")
+    write("mine.py", "import beside\n" + TUNABLE)
+    tune = ("tune", "agent:mine.py", "--for", "1s")
+    command(*tune)
+    assert "no longer plays" not in command(*tune).stderr
+    write("beside.py", "EDITED = True")
+    assert "no longer plays" in command(*tune).stderr
+
+
 def test_one_entry_neither_ends_a_league_nor_changes_anothers_player(result):
     write("in/plain.toml", "monotonicity = 10")
     write("in/named.toml", "[weights]\nmerges = 1\n[player]\nkind = 'expectimax'\ndepth = 1")

@@ -49,6 +49,11 @@ impl Agent {
         Some(Self { helpers: file::helpers(&file), file, time })
     }
 
+    /// A run keeps the agent's own source, but not those of its helpers.
+    pub fn hash_of_helpers(&self) -> u64 {
+        self.helpers.values().flat_map(|source| source.bytes()).map(u64::from).fold(0, base::seed::mix)
+    }
+
     /// Asks again, to say why there was no move on this board.
     pub fn fault(self, board: Board) -> Error {
         let name = self.file.name().to_owned();

@@ -12,6 +12,7 @@ use engine::player::{Budget, Kind, PlayerSpec};
 
 use super::Contestant;
 use super::bench::{self, Work};
+use crate::agent::Agent;
 use crate::experiment::{Experiment, Subject};
 use crate::heuristic;
 
@@ -109,7 +110,7 @@ fn combined(hashes: Vec<(u32, Option<u32>)>) -> String {
     format!("{:08x}", hashes.into_iter().fold(0, |hash, (now, _)| mix(hash, now.into())) >> 32)
 }
 
-/// That of an outside program is made of its files. A heuristic that Python runs adds a hash of some of its values.
+/// That of an outside program is made of its files. What Python runs adds a hash that follows its imports.
 pub fn of_run(experiment: &Experiment) -> String {
     let spec = match &experiment.subject {
         Subject::Program(program) => return format!("{:08x}", mix(program.fingerprint(), 0) >> 32),
@@ -118,7 +119,8 @@ pub fn of_run(experiment: &Experiment) -> String {
     let start = experiment.start_values();
     let rungs = experiment.rungs().iter().copied().map(Some).chain([None]);
     let engine = of(&rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect::<Vec<_>>());
-    match heuristic::hash_of_values_in_python(&spec.with(&start)) {
+    let of_agent = Agent::of(spec).map(|agent| agent.hash_of_helpers());
+    match of_agent.or_else(|| heuristic::hash_of_values_in_python(&spec.with(&start))) {
         Some(hash) => format!("{engine}+{:08x}", hash >> 32),
         None => engine,
     }
@@ -128,9 +130,9 @@ pub fn of_run(experiment: &Experiment) -> String {
 pub fn change(experiment: &Experiment, old: &str, new: &str) -> Option<String> {
     match &experiment.subject {
         _ if old == new => None,
-        Subject::BuiltIn(_) if old.split('+').next() == new.split('+').next() => Some(
-            "the heuristic gives other values than it did (a file that it imports may have been edited)".to_owned(),
-        ),
+        Subject::BuiltIn(_) if old.split('+').next() == new.split('+').next() => {
+            Some("the Python file no longer plays as it did (a file that it imports may have been edited)".to_owned())
+        }
         Subject::BuiltIn(_) => Some(format!("the engine has changed from {old} to {new}")),
         // That release kept no trace of a program's files.
         Subject::Program(_) if old == FIRST_RELEASE => None,

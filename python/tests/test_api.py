@@ -87,6 +87,7 @@ def test_an_experiment_as_a_dict_is_the_same_run_as_its_file():
         (r"list is no weights", lambda: evaluate([1, 2])),
         (r'experiment\["search"\]\["method"\]', lambda: tune({"search": {"games": 2, "method": "luck"}})),
         (r'\["parameters"\]\["merges"\]\["max"\]', lambda: tune({"parameters": {"merges": {**RANGE, "max": "x"}}})),
+        (r"start_from=result", lambda: tune({"run": "runs/quick"})),
         (r"only one side", lambda: compare("greedy")),
         (r"one budget", lambda: compare("untuned", "fast", depth=1, nodes=5)),
         (r"4 is no move", lambda: Game(1).play(4)),

@@ -118,6 +118,15 @@ def test_each_foul_is_listed_and_spoils_nobody_else(command, result):
     assert "syntax.py:7" in command("compare", "agent:in/syntax.py", "greedy", status=2).stderr
 
 
+def test_equal_agents_share_a_place_and_a_misspelt_method_is_named(command):
+    for name, source in {"ann": NEW, "bob": NEW, "cy": "class PlayerAI:\n    def getmove(self, grid): pass"}.items():
+        write(f"in/{name}.py", source)
+    command("compare", "agent:in/*.py", "--games", "2", "--grades", "grades.csv")
+    rows = list(csv.DictReader(Path("grades.csv").read_text().splitlines()))
+    assert [row["place"] for row in rows] == ["1", "1", ""]
+    assert "no class with `getMove(grid)`" in rows[2]["left_out"]
+
+
 def test_a_nap_is_free_and_endless_sleep_is_not(result):
     write("nap.py", failing("self.moves == 21 and time.sleep(0.3)"))
     write("sleep.py", failing("time.sleep(1000)"))

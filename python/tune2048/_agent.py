@@ -72,6 +72,8 @@ class _Referee:
         exec(compile(self._job["source"], self._file, "exec"), vars(module))
         if agent := _agent_class(module):
             choose = agent().getMove
+        elif not hasattr(module, "find_best_move"):
+            raise AttributeError("it has no class with `getMove(grid)`, and no `find_best_move(board)`")
         else:
             choose = module.find_best_move
             form = "numpy"

@@ -41,6 +41,8 @@ def tune(
         "start_from": None if start_from is None else _folder(start_from),
         "player": as_text(player),
     }
+    if isinstance(experiment, TunedWeights) or (isinstance(experiment, Mapping) and "run" in experiment):
+        raise ValueError('this is a result, not an experiment: go on with out=result["run"], or give start_from=result')
     document = None
     if callable(experiment) or isinstance(experiment, Mapping):
         tables = _tables(experiment)

@@ -133,8 +133,9 @@ impl WeightsFile {
             if file.heuristic.as_ref().is_some_and(|own| heuristic_table::defines(own, entry.typed_key())) {
                 let error =
                     Error::input(format!("`{}` is a name of your own, and no built-in weight", entry.typed_key()));
-                parameters::find(entry.key())
-                    .map_err(|_| entry.blame_key(error.help("move it under [heuristic.weights]")))?;
+                let help =
+                    format!("move it under [heuristic.weights]; in Python, call it heuristic.{}", entry.typed_key());
+                parameters::find(entry.key()).map_err(|_| entry.blame_key(error.help(help)))?;
             }
             let (name, value) =
                 if file.for_program { (entry.typed_key(), entry.number()?) } else { read_weight(entry)? };

@@ -44,7 +44,10 @@ impl OwnCode {
         }
         if form == GridForm::Numpy || mentions(&own.source, "import") {
             let numpy = if form == GridForm::Numpy { ", and it takes a numpy array" } else { "" };
-            own.notes.push(format!("Left out: what {} imports{numpy}. The grader must have that.", heuristic.name()));
+            own.notes.push(format!(
+                "Left out: what {} imports{numpy}. The grader must have any of that which is not in Python itself.",
+                heuristic.name()
+            ));
         }
         Ok(own)
     }

@@ -20,7 +20,7 @@ pub fn grades(league: &League) -> Vec<u8> {
     let last = ["forfeit_details", "left_out"].map(str::to_owned);
     let head: Vec<String> = first.into_iter().chain(tiles).chain(causes).chain(last).collect();
 
-    let ranked = (1..).zip(league.ranking()).map(|(place, side)| ranked_row(league, &league.sides[side], place));
+    let ranked = league.ranking().into_iter().map(|side| ranked_row(league, &league.sides[side]));
     let left_out = league.left_out.iter().map(|entry| left_out_row(entry, head.len()));
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in [head.clone()].into_iter().chain(ranked).chain(left_out) {
@@ -29,7 +29,9 @@ pub fn grades(league: &League) -> Vec<u8> {
     writer.into_inner().expect("memory can be written")
 }
 
-fn ranked_row(league: &League, side: &Side, place: usize) -> Vec<String> {
+fn ranked_row(league: &League, side: &Side) -> Vec<String> {
+    // Equal means share a place, so that no grade hangs on the order of names.
+    let place = 1 + league.sides.iter().filter(|other| other.mean() > side.mean()).count();
     let estimate = side.tally.estimate(league.objective);
     let figure = |number: f64| significant(number, 7).to_string();
     let top = (1..=MAX_RANK).rev().find(|&rank| side.tally.rate(rank).rate > 0.0);

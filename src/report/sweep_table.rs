@@ -88,5 +88,8 @@ pub fn verdict(sweep: &Sweep) -> String {
     }
     let present = |swept: &Swept| format!("{} = {}", swept.name, swept.present);
     lines.push(format!("The player has {} now.", sweep.parameters.iter().map(present).collect::<Vec<_>>().join(", ")));
+    for Swept { name, .. } in sweep.parameters.iter().filter(|swept| swept.is_an_added_term) {
+        lines.push(format!("Here `{name}` is added to the evaluation, as one more term. If that calls it already, 0 does not switch it off."));
+    }
     lines.join("\n")
 }

@@ -81,7 +81,16 @@ impl Knob {
         if known.is_empty() {
             return Err(Error::input(format!("the {} player has no parameters", spec.kind)).help("choose another"));
         }
-        Err(Error::unknown("parameter", own_name, known.iter().map(String::as_str)))
+        let error = Error::unknown("parameter", own_name, known.iter().map(String::as_str));
+        Err(match known.iter().find(|other| other.eq_ignore_ascii_case(own_name)) {
+            Some(other) => error.help(format!("Python tells capitals apart: write `{other}`")),
+            None => error,
+        })
+    }
+
+    /// Whether sweeping this adds a function beside the evaluation, which may call that function already.
+    pub fn is_an_added_term(&self) -> bool {
+        matches!(self.kind, Kind::Function) && self.present == 0.0
     }
 
     /// Only the program knows which values it can take, so there is no usual range.

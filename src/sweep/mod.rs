@@ -24,6 +24,7 @@ pub struct Swept {
     /// The value that the player has now. It may be infinite.
     pub present: f64,
     pub is_log: bool,
+    pub is_an_added_term: bool,
 }
 
 pub struct Sweep {

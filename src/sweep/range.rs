@@ -19,6 +19,12 @@ pub struct Spacing {
 pub fn values(knob: &Knob, text: Option<&str>, spacing: Spacing) -> Result<Swept> {
     let name = &knob.name;
     let number = |text: &str| knob.check(units::number_or_switch(name, text.trim())?);
+    if let Some(text) = text.filter(|text| text.contains("...") || text.matches("..").count() > 1) {
+        let error = Error::input(format!("`{text}` is no range"));
+        return Err(
+            error.help(format!("write two ends with two dots, as in {name}=0.5..50; --steps sets how many values"))
+        );
+    }
     let mut is_log = spacing.is_log;
     let mut values = match text.map(|text| (text, text.split_once(".."))) {
         Some((_, Some((first, last)))) => {
@@ -42,7 +48,7 @@ pub fn values(knob: &Knob, text: Option<&str>, spacing: Spacing) -> Result<Swept
         let error = Error::input(format!("`{name}` has only one value"));
         return Err(error.help(format!("give a range or a list, as in {name}=0..50 or {name}=1,2,5")));
     }
-    Ok(Swept { name: name.clone(), values, present: knob.present, is_log })
+    Ok(Swept { name: name.clone(), values, present: knob.present, is_log, is_an_added_term: knob.is_an_added_term() })
 }
 
 /// Both ends exactly, and short numbers between them.

@@ -80,6 +80,8 @@ fn a_heuristics_constants_and_functions_go_by_their_own_names() {
     let means = column(&sandbox.json(&format!("sweep ROWS=1,4 --weights mine.py {flags}")), "/mean");
     assert_ne!(means[0], means[1]);
     assert_has(&sandbox.refused("sweep EMTPY --weights mine.py"), &["did you mean `EMPTY`"]);
+    assert_has(&sandbox.refused("sweep rows --weights mine.py"), &["write `ROWS`"]);
+    assert_has(&sandbox.ok(&format!("sweep corner=0,1 --weights mine.py {flags}")), &["`corner` is added"]);
 }
 
 #[test]
@@ -89,6 +91,8 @@ fn a_bad_request_is_refused_with_its_fix() {
         ("merjes", "did you mean `merges`"),
         ("merges merges=1,2", "given twice"),
         ("merges=3", "only one value"),
+        ("merges=1...5", "two dots"),
+        ("merges=0..50..10", "--steps"),
         ("merges=a..b", "`merges`"),
         ("merges=0..9 --log", "above 0"),
         ("merges_power=0..99", "from 0 to 8"),

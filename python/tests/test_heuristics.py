@@ -68,8 +68,10 @@ def test_a_file_that_does_not_compile_plays_the_same_games_after_a_warning(comma
 
 def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command):
     Path("beside.py").write_text(BESIDE)
-    Path("slow.py").write_text(NEEDS_PYTHON)
-    Path("fast.py").write_text(COMPILES)
+    for file, source in [("slow.py", NEEDS_PYTHON), ("fast.py", COMPILES)]:
+        # Sums of whole numbers are exact in any order, so both break a tie alike.
+        whole = source.replace("CORNER_WEIGHT *", "round(9 * CORNER_WEIGHT) *")
+        Path(file).write_text(whole.replace("EMPTY_WEIGHT *", "round(EMPTY_WEIGHT) *"))
     assert json.loads(command("check", "slow.py", "--depth", "1", "--json").stdout)["compiled"] is False
     said = command("tune", "slow.py", "--player", "greedy", "--generations", "2").stdout
     tune2048.tune("fast.py", generations=2, player="greedy")

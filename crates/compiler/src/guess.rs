@@ -61,7 +61,6 @@ impl Script {
                 Some(_) if are_positions(table) => held("seems to be a position on the board"),
                 Some(Place::Structure) if constant.is_int => held("seems to steer a loop or an index"),
                 Some(Place::Equality) => held("is only tested for equality"),
-                Some(Place::Exponent) if ranges::is_table_of_ints(table) => held("is in a table of exponents"),
                 Some(Place::Exponent) => Usage::Exponent { whole: false },
                 Some(Place::Base) => Usage::Base { degree: LIKELY_DEGREE },
                 Some(Place::Order) => Usage::Threshold,

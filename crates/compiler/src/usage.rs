@@ -46,12 +46,10 @@ pub(crate) fn in_graph(graph: &Graph, values: &[NodeId], constants: &[Constant])
     for table in ranges::tables(constants) {
         let mut together = NOWHERE;
         nodes[table.clone()].iter().flatten().for_each(|id| together.add(reach[id.index()]));
-        let of_ints = ranges::is_table_of_ints(&constants[table.clone()]);
         for constant in table.clone() {
             usages.push(match nodes[constant] {
                 None => Usage::Unused,
                 Some(_) if together == EQUALITY => Usage::Held("is only tested for equality".to_owned()),
-                Some(_) if together == EXPONENT && of_ints => Usage::Held("is in a table of exponents".to_owned()),
                 Some(id) if reach[id.index()].as_exponent => {
                     Usage::Exponent { whole: constants[constant].is_int && raises_a_negative(graph, &live, id) }
                 }
@@ -85,11 +83,12 @@ fn reach(graph: &Graph, live: &[NodeId], values: &[NodeId]) -> Vec<Reach> {
     reach
 }
 
-/// Whether the parameter is the exponent of something on the board that may be negative.
+/// Whether the parameter is the exponent of something that may be negative, other than a parameter.
 fn raises_a_negative(graph: &Graph, live: &[NodeId], parameter: NodeId) -> bool {
     live.iter().any(|&id| match graph.node(id) {
         Node::Binary(Binary::Pow, base, exponent) if exponent == parameter => {
-            graph.facts(base).low < 0.0 && graph.facts(base).cells != 0
+            let facts = graph.facts(base);
+            facts.low < 0.0 && (facts.cells != 0 || !facts.uses_parameters)
         }
         _ => false,
     })

@@ -202,7 +202,9 @@ fn every_kernel_gives_the_same_bits() {
 #[test]
 fn extreme_parameters_give_what_the_interpreter_gives() {
     let backend = Backend::new(compile(SAMPLES[0]));
-    for parameters in [[1e20, 1e-60, 1.0], [1e21, 1.0, 1.0], [3.0, 1e61, 1.0], [3.0, 1.0, f64::NAN], [0.0; 3]] {
+    let mut parameters: Vec<f64> = backend.program().parameters.iter().map(|parameter| parameter.start).collect();
+    for first in [[1e20, 1e-60, 1.0], [1e21, 1.0, 1.0], [3.0, 1e61, 1.0], [3.0, 1.0, f64::NAN], [0.0; 3]] {
+        parameters[..3].copy_from_slice(&first);
         let expected = backend.program().evaluate(0, &BOARD, &parameters).ok().map(|found| found.value);
         assert_agrees(whole(&backend, &parameters).value(board(BOARD)), expected, 0.0, || format!("{parameters:?}"));
     }

@@ -25,9 +25,9 @@ fn parts_are_named_after_the_source() {
 }
 
 #[test]
-fn parameters_are_found_and_the_table_of_exponents_is_held() {
+fn every_number_of_the_samples_is_a_parameter() {
     let counts = SAMPLES.map(compile).map(|program| (program.parameters.len(), program.held.len()));
-    assert_eq!(counts, [(3, 16), (4, 0), (18, 0), (4, 0)]);
+    assert_eq!(counts, [(19, 0), (4, 0), (18, 0), (4, 0)]);
 }
 
 /// Whether a node is a sum, maximum or the like of nodes that each see one row or one column.

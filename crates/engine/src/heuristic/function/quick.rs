@@ -10,6 +10,7 @@ use super::{Fault, Function};
 use crate::cpu::Avx2;
 use crate::game::nibbles::{self, SLOT_MASK, SLOT_SHIFT, Slides, facing, line, slots, transpose};
 use crate::game::{Board, Spawn, Spawns};
+use crate::heuristic::packed::avx2::transposed;
 use crate::heuristic::{Kernel, Position, Real, Value};
 
 #[derive(Clone, Copy)]
@@ -304,15 +305,4 @@ fn reals(register: __m256d) -> [Real; 4] {
 fn from_slots(lines: __m256i) -> __m256i {
     let mixed = _mm256_and_si256(_mm256_srli_epi16::<SLOT_SHIFT>(lines), _mm256_set1_epi16(SLOT_MASK as i16));
     _mm256_xor_si256(lines, mixed)
-}
-
-/// Four boards transposed: nibbles swap within 2×2 blocks, and then the blocks, which are whole bytes.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn transposed(boards: __m256i) -> __m256i {
-    let differ = _mm256_xor_si256(boards, _mm256_srli_epi64::<12>(boards));
-    let swap = _mm256_and_si256(differ, _mm256_set1_epi32(0xF0F0));
-    let boards = _mm256_xor_si256(_mm256_xor_si256(boards, swap), _mm256_slli_epi64::<12>(swap));
-    let order = _mm_setr_epi8(0, 4, 2, 6, 1, 5, 3, 7, 8, 12, 10, 14, 9, 13, 11, 15);
-    _mm256_shuffle_epi8(boards, _mm256_broadcastsi128_si256(order))
 }

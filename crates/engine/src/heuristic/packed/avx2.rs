@@ -169,7 +169,7 @@ unsafe impl Quad for Register {
 /// Four boards transposed: nibbles swap within 2×2 blocks, and then the blocks, which are whole bytes.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn transposed(boards: __m256i) -> __m256i {
+pub fn transposed(boards: __m256i) -> __m256i {
     let differ = _mm256_xor_si256(boards, _mm256_srli_epi64::<12>(boards));
     let swap = _mm256_and_si256(differ, _mm256_set1_epi32(0xF0F0));
     let boards = _mm256_xor_si256(_mm256_xor_si256(boards, swap), _mm256_slli_epi64::<12>(swap));

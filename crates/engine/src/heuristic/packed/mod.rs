@@ -4,7 +4,7 @@
 //! then the plain loads of the lines' values. No stage then waits for a load or a store of the stage before.
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(super) mod avx2;
 mod gaps;
 mod list;
 mod quad;

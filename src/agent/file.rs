@@ -71,7 +71,7 @@ fn imported_files(source: &str) -> Vec<String> {
 /// Which of the file's top-level numbers are worth tuning.
 pub fn constants(script: &Script) -> Guess {
     let mut guess = script.guess_parameters(&entries(script.source()));
-    for table in script.constants().chunk_by(|a, b| variable(a) == variable(b)) {
+    for table in script.constants().chunk_by(|a, b| a.variable() == b.variable()) {
         let Some(reason) = why_held(table) else { continue };
         for constant in table {
             let Some(at) = guess.parameters.iter().position(|parameter| parameter.name == constant.name) else {
@@ -85,13 +85,9 @@ pub fn constants(script: &Script) -> Guess {
     guess
 }
 
-fn variable(constant: &Constant) -> &str {
-    constant.name.split('[').next().unwrap_or_default()
-}
-
 /// An agent has numbers that no heuristic has.
 fn why_held(table: &[Constant]) -> Option<&'static str> {
-    let name = variable(&table[0]).to_lowercase();
+    let name = table[0].variable().to_lowercase();
     let has_all_moves = [0.0, 1.0, 2.0, 3.0].iter().all(|&number| table.iter().any(|cell| cell.value == number));
     if ["up", "down", "left", "right"].contains(&&*name) || table.len() == 4 && has_all_moves {
         return Some("seems to name a move");

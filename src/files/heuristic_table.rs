@@ -10,7 +10,7 @@ use toml_edit::{Table, value};
 
 use super::document::Entry;
 use super::text_file::read_text;
-use crate::heuristic::{EVALUATE, Loaded};
+use crate::heuristic::{EVALUATE, Loaded, unknown_name};
 
 /// What messages call a source that came with no `file`.
 const NO_FILE: &str = "heuristic.py";
@@ -102,12 +102,7 @@ pub fn defines(heuristic: &Heuristic, name: &str) -> bool {
 fn check_name(name: &str, script: &Script) -> Result<()> {
     let constants = script.constants().iter().map(|constant| constant.name.as_str());
     let known: Vec<&str> = script.functions().into_iter().chain(constants).collect();
-    let unknown = || Error::unknown("function or constant", name, known.iter().copied());
-    match known.iter().find(|other| other.eq_ignore_ascii_case(name)) {
-        _ if known.contains(&name) => Ok(()),
-        Some(other) => Err(unknown().help(format!("Python tells capitals apart: write `{other}`"))),
-        None => Err(unknown()),
-    }
+    if known.contains(&name) { Ok(()) } else { Err(unknown_name("function or constant", name, known.into_iter())) }
 }
 
 /// With the source, so that it is whole without the file. `names` go under `key`.

@@ -87,8 +87,7 @@ impl WeightsFile {
         if let Some(heuristic) = &self.heuristic {
             let weights = tables::numbers(&heuristic.weights);
             // What Python runs may import the files beside it.
-            let is_compiled = Loaded::as_written(heuristic).is_ok_and(|loaded| loaded.program().is_some());
-            let file = if is_compiled { heuristic.name() } else { &heuristic.file };
+            let file = if Loaded::needs_python(heuristic) { &heuristic.file } else { heuristic.name() };
             document["heuristic"] = heuristic_table::write(heuristic, file, "weights", weights).into();
         }
         if let Some(player) = &self.player {

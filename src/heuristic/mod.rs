@@ -86,6 +86,15 @@ pub fn hash_of_values_in_python(spec: &PlayerSpec) -> Option<u64> {
     Some(InPython::new(heuristic, &loaded, None).ok()?.hash_of_values())
 }
 
+/// Refuses a name that is not among the `known` ones, some of which are the user's Python.
+pub fn unknown_name<'a>(what: &str, name: &str, mut known: impl Iterator<Item = &'a str> + Clone) -> Error {
+    let error = Error::unknown(what, name, known.clone());
+    match known.find(|other| other.eq_ignore_ascii_case(name)) {
+        Some(other) => error.help(format!("Python tells capitals apart: write `{other}`")),
+        None => error,
+    }
+}
+
 /// A summand of an evaluation.
 pub struct Term {
     /// For people.

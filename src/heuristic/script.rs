@@ -103,6 +103,11 @@ impl Loaded {
         }
     }
 
+    /// Whether only Python can run the file.
+    pub fn needs_python(heuristic: &Heuristic) -> bool {
+        Self::as_written(heuristic).is_ok_and(|loaded| loaded.program().is_none())
+    }
+
     pub fn functions(&self) -> Vec<&str> {
         self.functions.iter().map(String::as_str).collect()
     }

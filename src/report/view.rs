@@ -11,6 +11,7 @@ use super::{Quotable, json};
 use crate::experiment::{Experiment, Subject};
 use crate::files::event::{Champion, Reason};
 use crate::files::{Folder, History, best};
+use crate::heuristic::Loaded;
 
 pub struct RunView {
     pub folder: Folder,
@@ -163,9 +164,7 @@ impl RunView {
 
     /// An outside program has no command of ours that plays it.
     pub fn play_command(&self) -> Option<String> {
-        let needs_python =
-            |own| crate::heuristic::Loaded::as_written(own).is_ok_and(|loaded| loaded.program().is_none());
-        let flag = if self.experiment.heuristic().is_some_and(needs_python) { " --run-python" } else { "" };
+        let flag = if self.experiment.heuristic().is_some_and(Loaded::needs_python) { " --run-python" } else { "" };
         self.is_built_in().then(|| format!("tune2048 play --weights {}{flag}", self.folder.word()))
     }
 

@@ -6,7 +6,7 @@ use base::units::plain_key;
 use engine::heuristic::{formula, parameters};
 use engine::player::{Budget, HEURISTIC_PREFIX, Heuristic, PlayerSpec, settings};
 
-use crate::heuristic::Loaded;
+use crate::heuristic::{Loaded, unknown_name};
 use crate::player::Chosen;
 
 pub struct Knob {
@@ -81,11 +81,7 @@ impl Knob {
         if known.is_empty() {
             return Err(Error::input(format!("the {} player has no parameters", spec.kind)).help("choose another"));
         }
-        let error = Error::unknown("parameter", own_name, known.iter().map(String::as_str));
-        Err(match known.iter().find(|other| other.eq_ignore_ascii_case(own_name)) {
-            Some(other) => error.help(format!("Python tells capitals apart: write `{other}`")),
-            None => error,
-        })
+        Err(unknown_name("parameter", own_name, known.iter().map(String::as_str)))
     }
 
     /// Whether sweeping this adds a function beside the evaluation, which may call that function already.

@@ -1,0 +1,168 @@
+//! Headless Chromium, driven as a reader would use it.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::wd::WebDriverCompatibleCommand;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+
+/// WebDriver's codes for keys that have no character.
+pub mod key {
+    pub const TAB: char = '\u{e004}';
+    pub const ENTER: char = '\u{e007}';
+    pub const ESCAPE: char = '\u{e00c}';
+    pub const END: char = '\u{e010}';
+    pub const HOME: char = '\u{e011}';
+    pub const LEFT: char = '\u{e012}';
+    pub const UP: char = '\u{e013}';
+    pub const RIGHT: char = '\u{e014}';
+    pub const DOWN: char = '\u{e015}';
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Screen {
+    Phone,
+    Desktop,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Scheme {
+    Light,
+    Dark,
+}
+
+pub struct Chromium {
+    driver: Child,
+    runtime: tokio::runtime::Runtime,
+    client: Client,
+}
+
+impl Chromium {
+    /// On a phone.
+    pub fn open(url: &str) -> Self {
+        Self::open_on(Screen::Phone, url)
+    }
+
+    pub fn open_on(screen: Screen, url: &str) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let driver = Command::new("chromedriver")
+            .arg(format!("--port={port}"))
+            .stdout(Stdio::null())
+            .spawn()
+            .expect("chromedriver is installed");
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let mut args =
+            vec!["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"];
+        #[cfg(unix)]
+        args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities([("goog:chromeOptions".to_owned(), json!({ "args": args }))].into_iter().collect());
+        let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap();
+        let chromium = Self { driver, runtime, client };
+        chromium.show_on(screen);
+        chromium.go_to(url);
+        chromium
+    }
+
+    pub fn go_to(&self, url: &str) {
+        self.runtime.block_on(self.client.goto(url)).unwrap();
+    }
+
+    pub fn show_on(&self, screen: Screen) {
+        let metrics = match screen {
+            Screen::Phone => json!({ "width": 380, "height": 800, "deviceScaleFactor": 1, "mobile": true }),
+            Screen::Desktop => json!({ "width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false }),
+        };
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    pub fn show_in(&self, scheme: Scheme) {
+        let name = format!("{scheme:?}").to_lowercase();
+        let features = json!([{ "name": "prefers-color-scheme", "value": name }]);
+        self.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
+    }
+
+    /// The value of a JavaScript expression. A promise is awaited.
+    #[track_caller]
+    pub fn value(&self, expression: &str) -> Value {
+        self.runtime.block_on(self.client.execute(&format!("return {expression}"), Vec::new())).unwrap()
+    }
+
+    /// Waits until a JavaScript expression is truthy.
+    #[track_caller]
+    pub fn wait_until(&self, expression: &str) {
+        let began = Instant::now();
+        while self.value(&format!("Boolean({expression})")) != true {
+            assert!(began.elapsed() < Duration::from_secs(120), "{expression} never held");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    pub fn text(&self, selector: &str) -> String {
+        self.value(&format!("document.querySelector('{selector}').textContent")).as_str().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.runtime.block_on(async { self.client.find(Locator::Css(selector)).await?.click().await }).unwrap();
+    }
+
+    /// Presses and releases each key in turn, wherever the focus is.
+    pub fn press(&self, keys: impl IntoIterator<Item = char>) {
+        let strokes = keys.into_iter().flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
+        let actions = strokes.fold(KeyActions::new("keyboard".to_owned()), InputSource::then);
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
+    }
+
+    /// Saves what the screen shows as `NAME.png`, if `TUNE2048_SCREENSHOTS` names a folder for it.
+    pub fn screenshot(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("TUNE2048_SCREENSHOTS") {
+            let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::write(Path::new(&folder).join(format!("{name}.png")), picture).unwrap();
+        }
+    }
+
+    /// The page fetched nothing, took no user's `<b>` for a tag, and needs no sideways scrolling.
+    #[track_caller]
+    pub fn assert_is_whole_and_fits_a_phone(&self) {
+        assert_eq!(self.value("performance.getEntriesByType('resource').length"), 0);
+        assert_eq!(self.value("document.querySelectorAll('b').length"), 0);
+        assert_eq!(self.value("document.documentElement.scrollWidth"), 380);
+    }
+
+    fn devtools(&self, command: &str, parameters: Value) {
+        let call = DevTools(json!({ "cmd": command, "params": parameters }));
+        self.runtime.block_on(self.client.issue_cmd(call)).unwrap();
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        let _ = self.runtime.block_on(self.client.clone().close());
+        let _ = self.driver.kill().and_then(|()| self.driver.wait());
+    }
+}
+
+/// A call in Chromium's own protocol, which chromedriver passes on.
+#[derive(Debug)]
+struct DevTools(Value);
+
+impl WebDriverCompatibleCommand for DevTools {
+    fn endpoint(&self, base: &url::Url, session: Option<&str>) -> Result<url::Url, url::ParseError> {
+        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap()))
+    }
+
+    fn method_and_body(&self, _: &url::Url) -> (http::Method, Option<String>) {
+        ("POST".parse().unwrap(), Some(self.0.to_string()))
+    }
+}

@@ -1,0 +1,12 @@
+//! The pages and the browser player, in headless Chromium. `.ci/run` installs what these need, and runs them.
+
+#[allow(dead_code)]
+mod chromium;
+mod original_game;
+mod replay;
+mod reports;
+#[allow(dead_code)]
+#[path = "../cli/sandbox.rs"]
+mod sandbox;
+mod site;
+mod webdriver;

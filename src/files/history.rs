@@ -14,11 +14,16 @@ const MAX_NOTES: usize = 100;
 /// Of each generation that is kept. The first ones are a fair sample: they were drawn before any was played.
 const MAX_CANDIDATES: usize = 16;
 
+/// For a logarithmic axis, 2 to this power generations are kept from each doubling of their number.
+const MILESTONE_BITS: u32 = 3;
+
 #[derive(Debug, Clone, Default)]
 pub struct History {
     /// Every 2^`halvings`-th generation, with its population.
     kept: Vec<(Generation, usize)>,
     halvings: u32,
+    /// Generations evenly spaced on a logarithmic axis, without their candidates.
+    milestones: Vec<Generation>,
     /// The last generation, if it is not among them.
     last: Option<(Generation, usize)>,
     pub champions: Vec<Champion>,
@@ -49,7 +54,7 @@ impl History {
         let mut passed = Vec::new();
         loop {
             let event = reader.next(|head, line| {
-                let wanted = head.event != "generation" || self.keeps(head.generation);
+                let wanted = head.event != "generation" || self.keeps(head.generation) || self.marks(head.generation);
                 if head.event == "generation" {
                     passed.clear();
                     passed.extend_from_slice(if wanted { &[] } else { line });
@@ -68,6 +73,12 @@ impl History {
 
     fn keeps(&self, generation: u64) -> bool {
         generation == 1 || generation.trailing_zeros() >= self.halvings
+    }
+
+    /// Whether it is the next milestone. A log whose numbers repeat adds none.
+    fn marks(&self, generation: u64) -> bool {
+        let is_round = generation > 0 && generation.ilog2() <= generation.trailing_zeros() + MILESTONE_BITS;
+        is_round && self.milestones.last().is_none_or(|last| last.generation < generation)
     }
 
     pub fn add(&mut self, event: Event) {
@@ -105,6 +116,9 @@ impl History {
         self.counters = generation.counters;
         self.generation = generation.generation;
         self.last = None;
+        if self.marks(generation.generation) {
+            self.milestones.push(Generation { candidates: Vec::new(), ..generation.clone() });
+        }
         if self.kept.len() >= MAX_GENERATIONS {
             self.halvings = (self.halvings + 1).min(64);
             self.kept =
@@ -120,5 +134,13 @@ impl History {
     /// The generations that were kept, each with its whole population's size. The last is always among them.
     pub fn generations(&self) -> impl DoubleEndedIterator<Item = (&Generation, usize)> + Clone {
         self.kept.iter().chain(&self.last).map(|(generation, population)| (generation, *population))
+    }
+
+    /// The same, but the milestones stand in for them where a logarithmic axis would spread them far apart.
+    pub fn generations_for_a_log_axis(&self) -> impl Iterator<Item = &Generation> {
+        let is_early =
+            |generation: &&Generation| generation.generation.checked_ilog2() < Some(self.halvings + MILESTONE_BITS);
+        let late = self.generations().map(|(generation, _)| generation).filter(move |generation| !is_early(generation));
+        self.milestones.iter().filter(is_early).chain(late)
     }
 }

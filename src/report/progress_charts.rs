@@ -55,7 +55,7 @@ impl Point {
 }
 
 fn generations(view: &RunView) -> impl Iterator<Item = &Generation> {
-    view.history.generations().map(|(generation, _)| generation)
+    view.history.generations_for_a_log_axis()
 }
 
 fn start(view: &RunView) -> Option<Point> {

@@ -20,6 +20,8 @@ pub struct RunView {
     /// The text of `best.toml`.
     pub best: String,
     pub running: bool,
+    /// The games that have ended since the last whole step. Only the run itself knows them.
+    pub games_ahead: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,8 @@ impl RunView {
         let running = folder.is_running();
         let (history, warning) = History::read(folder)?;
         let best = crate::files::text_file::read_text(&folder.best()).unwrap_or_default();
-        let view = Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running };
+        let view =
+            Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running, games_ahead: 0 };
         let warnings = warning.into_iter().chain(view.edit_of_best()).collect();
         Ok((view, warnings))
     }

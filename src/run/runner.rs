@@ -33,8 +33,6 @@ pub struct Monitor {
     pub final_games: u64,
     /// The working time at which the final measurement must end, once it has begun.
     pub end_of_final: f64,
-    /// The games finished since the last whole step.
-    pub games_ahead: u64,
     /// The user is told of the first failed candidate, and the log of all.
     pub has_told_a_fault: bool,
 }
@@ -49,7 +47,7 @@ impl GameSource for Runner {
         {
             outcomes[game] = Some(outcome);
         }
-        monitor.games_ahead += outcomes.iter().flatten().count() as u64;
+        monitor.store.games_ahead += outcomes.iter().flatten().count() as u64;
         monitor.play_missing(self.arena.as_mut(), schedule, key, &mut outcomes)?;
 
         // Games after the first unfinished one would be a sample of the quick, and so of the bad.
@@ -81,7 +79,7 @@ impl Monitor {
         self.store.checkpoint = Checkpoint::of(state.clone(), self.store.experiment(), fingerprint, counters);
         self.store.checkpoint.ignores_seeds = ignores_seeds;
         self.final_games = tuner.final_games();
-        self.games_ahead = 0;
+        self.store.games_ahead = 0;
         for step in steps {
             self.record(step, tuner);
         }
@@ -120,7 +118,7 @@ impl Monitor {
                 whole_games += worth_at_the_top(schedule.stage, &outcome);
                 self.store.checkpoint.counters.cpu_seconds += outcome.cpu_seconds;
             }
-            self.games_ahead += finished.len() as u64;
+            self.store.games_ahead += finished.len() as u64;
             self.store.journal.note(key, finished);
             if whole_games >= 8.0 && !self.time.knows_the_speed() {
                 self.note_speed(began, whole_games);
@@ -188,7 +186,7 @@ impl Monitor {
         let Range { start, end } = self.generations;
         let by_generations = (generation - start) as f64 / end.saturating_sub(start).max(1) as f64;
         self.watcher.progress(self.time.share_used().max(by_generations), &|| {
-            let games = counted(checkpoint.counters.games + self.games_ahead, "game");
+            let games = counted(checkpoint.counters.games + self.store.games_ahead, "game");
             let drills = if checkpoint.counters.drills > 0 { " and drills" } else { "" };
             let evidence = checkpoint.champion().evidence.estimate(self.store.experiment().objective);
             let champion = evidence.ci95.map(|_| format!(", champion {}", readable(evidence.mean)));

@@ -72,7 +72,6 @@ impl Plan {
             shipped_name: shipped_name.unwrap_or_default(),
             final_games: tuner.final_games(),
             end_of_final: 0.0,
-            games_ahead: 0,
             has_told_a_fault: false,
         };
         begin(&mut monitor, found.is_none(), self.notes)?;
@@ -132,7 +131,7 @@ fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
 fn note_unfinished_generation(monitor: &mut Monitor) {
     let generation = monitor.store.checkpoint.generation();
     if generation == monitor.generations.start {
-        let advice = match monitor.games_ahead {
+        let advice = match monitor.store.games_ahead {
             0 => "none of its games ended, so give the run much longer".to_owned(),
             games => format!("more time goes on from its {}", counted(games, "game")),
         };

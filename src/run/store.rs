@@ -14,7 +14,7 @@ use crate::files::{Checkpoint, Folder, History, Journal, Lock, atomic, log};
 use crate::report::{self, RunView};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
-const REPORT_EVERY: Duration = Duration::from_secs(20);
+const REPORT_EVERY: Duration = Duration::from_secs(3);
 
 /// A disk that refuses to write is tried again for this long: while the run goes on, and when it ends.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -30,6 +30,8 @@ pub struct Store {
     pub journal: Journal,
     /// The record of the last whole step, which may not be on the disk yet.
     pub checkpoint: Checkpoint,
+    /// The games finished since that step.
+    pub games_ahead: u64,
     /// False while the checkpoint on the disk may be damaged, and must not push out the one before it.
     keep_last: bool,
     last_save: Instant,
@@ -73,6 +75,7 @@ impl Store {
             history,
             best,
             checkpoint,
+            games_ahead: 0,
             last_save: Instant::now(),
             last_report: Instant::now(),
             failing_since: None,
@@ -174,7 +177,7 @@ impl Store {
     /// The page can be made again from the log, so no run ends for the want of it.
     pub fn write_report(&mut self, running: bool) -> Result<()> {
         self.last_report = Instant::now();
-        let page = report::run_page(&[self.view(running)]);
+        let page = self.page(running);
         self.lock.check()?;
         if let Err(error) = atomic::replace(&self.folder.report(), &page)
             && !std::mem::replace(&mut self.report_failed, true)
@@ -184,6 +187,19 @@ impl Store {
         Ok(())
     }
 
+    /// The history is lent, as a copy of it would cost as much as the page.
+    fn page(&mut self, running: bool) -> String {
+        let history = std::mem::take(&mut self.history);
+        let mut view = RunView { history, ..self.view(running) };
+        if running {
+            // Its clocks go on inside a generation, of which the log knows nothing yet.
+            view.history.counters = self.checkpoint.counters;
+        }
+        let page = report::run_page(std::slice::from_ref(&view));
+        self.history = view.history;
+        page
+    }
+
     pub fn view(&self, running: bool) -> RunView {
         RunView {
             folder: self.folder.clone(),
@@ -191,6 +207,7 @@ impl Store {
             history: self.history.clone(),
             best: self.best_text(),
             running,
+            games_ahead: self.games_ahead,
         }
     }
 }

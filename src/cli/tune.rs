@@ -97,7 +97,7 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
     if view.experiment.heuristic().is_some() {
         lines.push(format!("As Python:  tune2048 export {} --python", view.folder.word()));
     }
-    lines.push(format!("More time:  tune2048 tune --out {} --for 1h", view.folder.word()));
+    lines.push(format!("More time:  {}", view.more_time_command()));
     lines.join("\n")
 }
 

@@ -165,6 +165,16 @@ pub enum Mark {
     Frame((f64, f64)),
 }
 
+impl Mark {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Line(points) | Self::Dots(points, _) => points.is_empty(),
+            Self::Band(spans) | Self::Whiskers(spans) => spans.is_empty(),
+            Self::Badge(..) | Self::Cell(..) | Self::Frame(_) => false,
+        }
+    }
+}
+
 pub struct Chart {
     title: String,
     size: (u32, u32),
@@ -180,7 +190,12 @@ impl Chart {
     }
 
     pub fn add(&mut self, mark: Mark, colour: RGBColor) {
-        self.marks.push((mark, colour));
+        match mark {
+            // A line through one point could not be seen.
+            Mark::Line(points) if points.len() == 1 => self.marks.push((Mark::Dots(points, 3), colour)),
+            mark if mark.is_empty() => {}
+            mark => self.marks.push((mark, colour)),
+        }
     }
 
     pub fn name(&mut self, name: &str, colour: RGBColor) {
@@ -189,8 +204,11 @@ impl Chart {
         self.legend.push((short, colour));
     }
 
-    /// `remark` stands out beside the title.
+    /// `remark` stands out beside the title. A chart with nothing to show gives nothing.
     pub fn figure(&self, remark: &str) -> Markup {
+        if self.marks.is_empty() {
+            return html! {};
+        }
         let mut svg = String::new();
         // Drawing into a string has nothing that can fail.
         let _ = self.draw(&mut svg);

@@ -50,8 +50,8 @@ pub fn league_page(league: &League) -> String {
         }
         @if league.games() > 0 {
             @if is_large { (by_place(league)) }
-            div.long[is_large] { (league_table::table(league).html()) }
-            p.soft { "The last column lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
+            div.long[is_large] { (standings(league)) }
+            p.soft { "“Beats” lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
         }
         (listing(league_table::FORFEITS, &league_table::forfeits(league)))
         (listing("Left out", &league_table::left_out(league)))
@@ -63,6 +63,12 @@ pub fn league_page(league: &League) -> String {
         }
     };
     page("Comparison", false, body)
+}
+
+fn standings(league: &League) -> Markup {
+    let table = league_table::table(league);
+    let [place, player, mean, beats] = [0, 1, 3, table.head.len() - 1];
+    html! { div.placed { (table.folding_html(&[place, player, mean, beats])) } }
 }
 
 fn listing(title: &str, rows: &[(&str, String)]) -> Markup {

@@ -6,6 +6,7 @@ pub mod json;
 mod league_grades;
 mod league_page;
 pub mod league_table;
+mod next_commands;
 mod outcome_charts;
 mod overlay_page;
 mod page;
@@ -33,8 +34,9 @@ pub use view::RunView;
 /// The page about one run, or about several overlaid.
 pub fn run_page(views: &[RunView]) -> String {
     let live = views.iter().any(|view| view.state() == view::State::Running);
-    match views {
-        [view] => page::page(&view.folder.name(), live, run_page::body(view)),
-        _ => page::page("Runs compared", live, overlay_page::body(views)),
-    }
+    let (title, body) = match views {
+        [view] => (view.folder.name(), run_page::body(view)),
+        _ => ("Runs compared".to_owned(), overlay_page::body(views)),
+    };
+    page::page(&title, live, maud::html! { (body) (page::following()) })
 }

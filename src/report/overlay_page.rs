@@ -4,9 +4,14 @@ use base::units::{readable, rough_duration};
 use maud::{Markup, html};
 use tuner::Objective;
 
+use super::next_commands::next_commands;
+use super::page::{charts, section};
 use super::progress_charts::{champion_curves, step_sizes};
 use super::run_page::{champion_file, findings, objective_flag, subtitle};
 use super::{RunView, Table};
+
+const CURVES: &str = "Each run has one colour. Its curve begins at the left edge with its starting weights, and follows its \
+    champion. Bands and whiskers are 95% intervals.";
 
 pub fn body(views: &[RunView]) -> Markup {
     let mut objectives: Vec<Objective> = Vec::new();
@@ -15,6 +20,8 @@ pub fn body(views: &[RunView]) -> Markup {
             objectives.push(view.experiment.objective);
         }
     }
+    let curves = objectives.iter().map(|&objective| champion_curves(views, objective));
+    let plots = charts("pair", curves.chain([step_sizes(views)]));
     html! {
         p.soft { (views.len()) " runs" }
         @if objectives.len() == 1 {
@@ -22,19 +29,23 @@ pub fn body(views: &[RunView]) -> Markup {
         } @else {
             h1.wary { "These runs have different objectives, so their figures cannot be compared." }
         }
-        (table(views).html())
+        (table(views))
         @if objectives.len() == 1 && views.iter().all(RunView::is_built_in) {
             p.soft { "Where intervals overlap the order may be luck. To test the champions on new games:" }
             pre { "tune2048 compare" @for view in views { " " (view.folder.word()) } (objective_flag(&views[0])) }
         }
-        h2 { "Learning curves" }
-        p { "Each run has one colour. Its curve begins at its starting weights, and follows its champion. Bands and whiskers are 95% intervals." }
-        div.pair { @for &objective in &objectives { (champion_curves(views, objective)) } (step_sizes(views)) }
-        @for view in views {
-            h2 { (view.folder.path().display()) ": " (view.headline()) }
-            p.soft { (subtitle(view)) }
-            (findings(view))
-            details { summary { "The champion" } (champion_file(view)) }
+        (section("progress", "Learning curves", CURVES, plots))
+        @for (run, view) in views.iter().enumerate() {
+            section id={ "run-" (run) } {
+                h2 { (view.folder.path().display()) ": " (view.headline()) }
+                p.soft { (subtitle(view)) }
+                (findings(view))
+                (next_commands(view))
+                details id={ "champion-" (run) } {
+                    summary { "The champion" }
+                    (champion_file(view, &format!("experiment-{run}")))
+                }
+            }
         }
     }
 }
@@ -56,7 +67,7 @@ fn headline(views: &[RunView]) -> Markup {
     }
 }
 
-fn table(views: &[RunView]) -> Table {
+fn table(views: &[RunView]) -> Markup {
     let head = ["run", "method", "objective", "champion", "95% interval", "games", "CPU time"];
     let mut table = Table { names: 3, ..Table::new(head) };
     for view in views {
@@ -72,5 +83,6 @@ fn table(views: &[RunView]) -> Table {
             rough_duration(view.history.counters.cpu_seconds),
         ]);
     }
-    table
+    let [run, champion, interval] = [0, 3, 4];
+    table.folding_html(&[run, champion, interval])
 }

@@ -2,7 +2,26 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// `live` pages load themselves again every half minute, and notice when their run has stopped rewriting them.
+/// A part of a page that a reader's place is counted from. It is left out if it has nothing to show.
+pub fn section(id: &str, title: &str, introduction: &str, content: Markup) -> Markup {
+    html! { @if !content.0.is_empty() { section id=(id) { h2 { (title) } p { (introduction) } (content) } } }
+}
+
+/// Charts side by side, or nothing if all have left themselves out. `layout` is `pair`, or `grid` for small ones.
+pub fn charts(layout: &str, charts: impl IntoIterator<Item = Markup>) -> Markup {
+    let charts: Vec<Markup> = charts.into_iter().filter(|chart| !chart.0.is_empty()).collect();
+    html! { @if !charts.is_empty() { div class=(layout) { @for chart in charts { (chart) } } } }
+}
+
+/// The scripts of a page that a run may write again: the open page follows its file, and keeps the reader's place.
+pub fn following() -> Markup {
+    html! {
+        script { (PreEscaped(include_str!("assets/place.js"))) }
+        script { (PreEscaped(include_str!("assets/follow.js"))) }
+    }
+}
+
+/// A `live` page loads itself again even where scripts are off.
 pub fn page(title: &str, live: bool, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -10,7 +29,7 @@ pub fn page(title: &str, live: bool, body: Markup) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                @if live { meta http-equiv="refresh" content="30"; }
+                @if live { noscript { meta http-equiv="refresh" content="5"; } }
                 link rel="icon" href="data:,";
                 title { (title) " · tune2048" }
                 style { (PreEscaped(include_str!("assets/page.css"))) }
@@ -19,7 +38,6 @@ pub fn page(title: &str, live: bool, body: Markup) -> String {
                 main { (body) }
                 footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " time #written { (crate::files::event::now()) } "." }
                 script { (PreEscaped(include_str!("assets/save_svg.js"))) }
-                @if live { script { (PreEscaped(include_str!("assets/stale.js"))) } }
             }
         }
     };

@@ -1,7 +1,7 @@
 //! What a run found out about each parameter.
 
 use base::parameter::Scale;
-use maud::Markup;
+use maud::{Markup, html};
 use tuner::Dimension;
 use tuner::stats::Summary;
 
@@ -88,6 +88,9 @@ impl ParameterView<'_> {
     }
 
     pub fn path(&self) -> Markup {
+        if self.generations().next().is_none() {
+            return html! {};
+        }
         let x = Axis::over("generation", [0.0, self.view.history.generation.max(1) as f64], false);
         let mut chart = Chart::new(self.name, SMALL, x, self.axis("value"));
         let value = |place: f64| self.dimension.value(place.clamp(0.0, 1.0));

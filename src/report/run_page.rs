@@ -6,6 +6,8 @@ use tuner::Objective;
 use tuner::stats::{MIN_GAMES, Verdict};
 
 use super::chart::{GREY, colour};
+use super::next_commands::next_commands;
+use super::page::{charts, section};
 use super::parameter_charts::{ParameterView, Remark};
 use super::progress_charts::{drills, learning_curve, step_sizes};
 use super::view::State;
@@ -15,38 +17,58 @@ use crate::files::event::Champion;
 use crate::shell::shell_word;
 
 pub fn body(view: &RunView) -> Markup {
-    let parameters: Vec<_> =
-        view.experiment.tuned.iter().map(|(name, &dimension)| ParameterView { view, name, dimension }).collect();
     let worked = view.verdict_on_start() == Verdict::Stronger;
     html! {
         p.soft { (subtitle(view)) }
         h1.good[worked].wary[!worked] { (view.headline()) }
-        (findings(view))
-        p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
-        h2 { "Learning curve" }
-        p { "The champion is measured on fresh games from time to time. The tuning games are the candidates', which scatter around it and so average less; while candidates play drills, they are the latest whole games of the optimiser's estimate. They chose the weights, so they are no evidence and have no interval. Bands and whiskers are 95% intervals." }
-        div.pair {
-            (learning_curve(view))
-            (step_sizes(std::slice::from_ref(view)))
+        div #verdict { (findings(view)) (next_commands(view)) }
+        @if view.champion().is_some() {
+            p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
         }
+        (progress(view))
         (method(view))
-        h2 { "The parameters' paths" }
-        p { "Each plot spans the parameter's bounds. The line is the optimiser's estimate, and the band is how widely it was sampling. A parameter pinned at a bound may do better beyond it." }
-        (parameter_table(view, &parameters).html())
-        @if parameters.iter().any(|parameter| parameter.remark() == Some(Remark::NoEffectDetected)) { (undetected(view)) }
-        div.grid { @for parameter in &parameters { (parameter.path()) } }
-        h2 { "Results against each parameter" }
-        p { "A sample of the candidates: orange from the earlier ones, blue from the later. All parameters vary at once, and each dot is only a few games." }
-        div.grid { @for parameter in &parameters { (parameter.scatter()) } }
+        (parameters(view))
         @if let Some(champion) = view.champion() { (before_and_after(champion)) }
-        h2 { "The champion" }
-        (champion_file(view))
-        @if !view.history.notes.is_empty() {
-            details {
-                summary { "The run's latest notes" }
-                ul.soft { @for note in &view.history.notes { li { "Generation " (note.generation) ": " (note.message) } } }
+        section #champion {
+            h2 { "The champion" }
+            (champion_file(view, "experiment"))
+            @if !view.history.notes.is_empty() {
+                details #notes {
+                    summary { "The run's latest notes" }
+                    ul.soft { @for note in &view.history.notes { li { "Generation " (note.generation) ": " (note.message) } } }
+                }
             }
         }
+    }
+}
+
+fn progress(view: &RunView) -> Markup {
+    const INTRODUCTION: &str = "The champion is measured on fresh games from time to time. The tuning games are the \
+        candidates', which scatter around it and so average less; while candidates play drills, they are the latest \
+        whole games of the optimiser's estimate. They chose the weights, so they are no evidence and have no interval. \
+        Bands and whiskers are 95% intervals.";
+    let plots = charts("pair", [learning_curve(view), step_sizes(std::slice::from_ref(view))]);
+    section("progress", "Learning curve", INTRODUCTION, plots)
+}
+
+fn parameters(view: &RunView) -> Markup {
+    const PATHS: &str = "Each plot spans the parameter's bounds. The line is the optimiser's estimate, and the band is \
+        how widely it was sampling. A parameter pinned at a bound may do better beyond it.";
+    const RESULTS: &str = "A sample of the candidates: orange from the earlier ones, blue from the later. All \
+        parameters vary at once, and each dot is only a few games.";
+    let parameters: Vec<_> =
+        view.experiment.tuned.iter().map(|(name, &dimension)| ParameterView { view, name, dimension }).collect();
+    let paths = charts("grid", parameters.iter().map(ParameterView::path));
+    html! {
+        @if !parameters.is_empty() {
+            section #parameters {
+                h2 { "The parameters" }
+                (parameter_table(view, &parameters))
+                @if parameters.iter().any(|parameter| parameter.remark() == Some(Remark::NoEffectDetected)) { (undetected(view)) }
+            }
+        }
+        (section("paths", "The parameters' paths", PATHS, paths))
+        (section("results", "Results against each parameter", RESULTS, charts("grid", parameters.iter().map(ParameterView::scatter))))
     }
 }
 
@@ -55,8 +77,11 @@ fn method(view: &RunView) -> Markup {
     let rungs = view.experiment.rungs();
     let drills = drills(view);
     let last_drilled = view.history.generations().rev().find_map(|(last, _)| Some((last.generation, last.drilled?)));
-    html! {
-        @if !rungs.is_empty() || drills.is_some() { h2 { "How the time was saved" } }
+    if rungs.is_empty() && drills.is_none() {
+        return html! {};
+    }
+    html! { section #method {
+        h2 { "How the time was saved" }
         @if !rungs.is_empty() {
             p {
                 "This run's plan is a ladder: "
@@ -72,7 +97,7 @@ fn method(view: &RunView) -> Markup {
             }
             div.pair { (chart) }
         }
-    }
+    } }
 }
 
 fn undetected(view: &RunView) -> Markup {
@@ -113,17 +138,24 @@ pub fn findings(view: &RunView) -> Markup {
             dt { "Run" }
             dd {
                 @match view.state() {
-                    // `stale.js` rewrites this once the page is old.
+                    // `follow.js` rewrites this once the page is old.
                     State::Running => span.live { "running when this page was written" },
                     state => (state),
                 }
                 ": " (view.work())
             }
+            @if view.state() == State::Running && view.games_ahead > 0 {
+                dt { "Under way" }
+                dd #ahead {
+                    (counted(view.games_ahead, "game")) @if view.history.counters.drills > 0 { " and drills" }
+                    " of the next generation or check"
+                }
+            }
         }
     }
 }
 
-fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Table {
+fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Markup {
     let mut table = Table::new(["parameter", "min", "max", "start", "champion", ""]);
     for parameter in parameters {
         let dimension = parameter.dimension;
@@ -133,7 +165,8 @@ fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Table {
             [dimension.min, dimension.max, dimension.start, champion].map(|value| significant(value, 4).to_string());
         table.row([parameter.name.to_owned()].into_iter().chain(figures).chain([parameter.remark_text().to_owned()]));
     }
-    table
+    let [parameter, start, champion] = [0, 3, 4];
+    table.folding_html(&[parameter, start, champion])
 }
 
 fn before_and_after(champion: &Champion) -> Markup {
@@ -144,11 +177,11 @@ fn before_and_after(champion: &Champion) -> Markup {
         return html! {};
     }
     let tiles = outcome_charts::tiles(&players);
-    html! {
+    html! { section #outcomes {
         h2 { "Before and after" }
         div.pair { (outcome_charts::scores(&players)) @if let Some((figure, _)) = &tiles { (figure) } }
-        @if let Some((_, table)) = tiles { (table.html()) }
-    }
+        @if let Some((_, table)) = tiles { (table.folding_html(&[0, 1, 2])) }
+    } }
 }
 
 /// `best.toml` without its last table, the evidence, which the page gives only where it is sound.
@@ -156,15 +189,15 @@ fn weights_text(view: &RunView) -> &str {
     view.best.rsplit_once("\n[evidence]").map_or(&view.best, |(weights, _)| weights)
 }
 
-pub fn champion_file(view: &RunView) -> Markup {
+/// `id` is for the part that can be opened.
+pub fn champion_file(view: &RunView, id: &str) -> Markup {
     let folder = &view.folder;
     let generations = view.history.generation.max(1);
     let again = Folder::new(format!("{}-again", folder.path().components().as_path().display()));
     html! {
         pre { (weights_text(view)) }
-        @if let Some(command) = view.play_command() { p { "To watch it play:" } pre { (command) } }
         p { "To repeat this run, on engine " (view.history.engine) ":" }
         pre { "tune2048 tune " (shell_word(folder.experiment_path())) " --generations " (generations) " --out " (again.word()) }
-        details { summary { "The experiment" } pre { (view.experiment.to_toml()) } }
+        details id=(id) { summary { "The experiment" } pre { (view.experiment.to_toml()) } }
     }
 }

@@ -20,6 +20,22 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
+    /// On a phone, only the columns with these numbers stay side by side. A row's other cells go under them, each
+    /// with its title, so that nothing is off the screen.
+    pub fn folding_html(&self, main_columns: &[usize]) -> Markup {
+        let is_folded = |column: usize| !main_columns.contains(&column);
+        html! {
+            div.scroll { table.folding {
+                thead { tr { @for (column, title) in self.head.iter().enumerate() {
+                    th.name[column < self.names].folded[is_folded(column)] { (title) }
+                } } }
+                tbody { @for row in &self.rows { tr { @for (column, (title, cell)) in self.head.iter().zip(row).enumerate() {
+                    td.name[column < self.names].folded[is_folded(column)] data-title=[is_folded(column).then_some(title)] { (cell) }
+                } } } }
+            } }
+        }
+    }
+
     pub fn html(&self) -> Markup {
         html! {
             div.scroll { table {

@@ -171,6 +171,15 @@ impl RunView {
         self.is_built_in().then(|| format!("tune2048 play --weights {}{flag}", self.folder.word()))
     }
 
+    /// Goes on with the run, up to the stop that it was last given.
+    pub fn resume_command(&self) -> String {
+        format!("tune2048 tune --out {}", self.folder.word())
+    }
+
+    pub fn more_time_command(&self) -> String {
+        format!("{} --for 1h", self.resume_command())
+    }
+
     /// What `tune --json` and `log --json` print.
     pub fn json(&self) -> String {
         json::text(&RunJson::of(self))

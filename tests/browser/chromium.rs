@@ -1,7 +1,7 @@
 //! Headless Chromium, driven as a reader would use it.
 
 use std::net::{TcpListener, TcpStream};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -76,6 +76,10 @@ impl Chromium {
         self.runtime.block_on(self.client.goto(url)).unwrap();
     }
 
+    pub fn reload(&self) {
+        self.runtime.block_on(self.client.refresh()).unwrap();
+    }
+
     pub fn show_on(&self, screen: Screen) {
         let metrics = match screen {
             Screen::Phone => json!({ "width": 380, "height": 800, "deviceScaleFactor": 1, "mobile": true }),
@@ -125,10 +129,22 @@ impl Chromium {
 
     /// Saves what the screen shows as `NAME.png`, if `TUNE2048_SCREENSHOTS` names a folder for it.
     pub fn screenshot(&self, name: &str) {
-        if let Some(folder) = std::env::var_os("TUNE2048_SCREENSHOTS") {
+        if let Some(folder) = screenshot_folder() {
             let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
             std::fs::create_dir_all(&folder).unwrap();
-            std::fs::write(Path::new(&folder).join(format!("{name}.png")), picture).unwrap();
+            std::fs::write(folder.join(format!("{name}.png")), picture).unwrap();
+        }
+    }
+
+    /// Saves the page's top and its first table, on each screen and in each scheme, if pictures are wanted.
+    pub fn screenshots(&self, name: &str) {
+        for screen in [Screen::Desktop, Screen::Phone].into_iter().filter(|_| screenshot_folder().is_some()) {
+            self.show_on(screen);
+            for (scheme, part) in [(Scheme::Light, "body"), (Scheme::Dark, "table")] {
+                self.show_in(scheme);
+                self.value(&format!("document.querySelector('{part}')?.scrollIntoView()"));
+                self.screenshot(&format!("{name}-{screen:?}-{scheme:?}").to_lowercase());
+            }
         }
     }
 
@@ -144,6 +160,10 @@ impl Chromium {
         let call = DevTools(json!({ "cmd": command, "params": parameters }));
         self.runtime.block_on(self.client.issue_cmd(call)).unwrap();
     }
+}
+
+fn screenshot_folder() -> Option<PathBuf> {
+    std::env::var_os("TUNE2048_SCREENSHOTS").map(PathBuf::from)
 }
 
 impl Drop for Chromium {

@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod chromium;
+mod live_report;
 mod original_game;
 mod replay;
 mod reports;

@@ -1,6 +1,6 @@
 //! The pages of runs and leagues.
 
-use crate::chromium::Chromium;
+use crate::chromium::{Chromium, Screen};
 use crate::sandbox::{Sandbox, assert_has};
 use crate::site::serve;
 
@@ -44,5 +44,66 @@ fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
     for (clock, state) in [("", "running"), (later, "no news since")] {
         let chromium = Chromium::open(&format!("{}/runs/tiny/report.html", serve(sandbox.path(""), clock)));
         assert!(chromium.text(".live").starts_with(state));
+        let commands = chromium.value("document.querySelector('.next').innerText");
+        assert_eq!(commands.as_str().unwrap().contains("tune2048 tune --out runs/tiny"), state != "running");
+    }
+}
+
+/// Whether the cells under these titles are whole on the screen, in every row of the tables that have the first title.
+fn are_on_screen(chromium: &Chromium, titles: &[&str]) -> bool {
+    let script = format!(
+        "(() => {{
+            const column = (table, title) => [...table.rows[0].cells].findIndex((cell) => cell.textContent === title);
+            const titles = {titles:?};
+            const tables = [...document.querySelectorAll('table')].filter((table) => column(table, titles[0]) >= 0);
+            const cells = tables.flatMap((table) =>
+                [...table.rows].flatMap((row) => titles.map((title) => row.cells[column(table, title)])));
+            const fits = (box) => box.width > 20 && box.left >= 0 && box.right <= 380;
+            return cells.length > 0 && cells.every((cell) => fits(cell.getBoundingClientRect()) && cell.scrollWidth <= cell.clientWidth);
+        }})()"
+    );
+    chromium.value(&script) == true
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_phone_shows_the_champions_column_and_whom_a_player_beats() {
+    let sandbox = Sandbox::new();
+    let name = "a-run-with-a-long-name-as-students-give-them";
+    sandbox.ok(&format!("tune tiny.toml --generations 40 --out {name}"));
+    sandbox.ok("tune tiny.toml --generations 20");
+    sandbox.ok(&format!("report {name} --out run.html"));
+    sandbox.ok(&format!("report {name} runs/tiny --out runs.html"));
+    sandbox.ok(&format!("compare {name} runs/tiny random greedy --games 40 --out league.html"));
+    let chromium = Chromium::open("about:blank");
+    for (page, titles) in [("run", &["champion"][..]), ("runs", &["champion", "run"]), ("league", &["beats", "player"])]
+    {
+        chromium.show_on(Screen::Phone);
+        chromium.go_to(&sandbox.url(&format!("{page}.html")));
+        assert!(are_on_screen(&chromium, titles), "{page}");
+        chromium.screenshots(page);
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_learning_curve_gives_each_doubling_of_time_the_same_width_however_long_the_log() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 1");
+    let mut line = sandbox.events("runs/tiny", "generation").remove(0);
+    let numbered = |number: u32| {
+        line["generation"] = number.into();
+        line["cpu_seconds"] = number.into();
+        format!("{line}\n")
+    };
+    sandbox.write("runs/tiny/log.jsonl", (1..=4096).map(numbered).collect::<String>());
+    sandbox.ok("report runs/tiny");
+    let chromium = Chromium::open(&sandbox.url("runs/tiny/report.html"));
+    let curve = "document.querySelector('[aria-label=\"Learning curve\"] polyline[stroke=\"#E07B1A\"]')";
+    let places: Vec<f64> =
+        serde_json::from_value(chromium.value(&format!("[...{curve}.points].map(({{x}}) => x)"))).unwrap();
+    let doubling = (places[places.len() - 1] - places[0]) / 12.0;
+    for (generation, doublings) in [(2, 1.0), (4, 2.0), (8, 3.0), (16, 4.0)] {
+        assert!((places[generation - 1] - places[0] - doublings * doubling).abs() < 2.0, "{places:?}");
     }
 }

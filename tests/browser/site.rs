@@ -1,8 +1,17 @@
-//! A folder of pages on loopback.
+//! A folder of pages, on loopback or on the disk.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
+
+use crate::sandbox::Sandbox;
+
+impl Sandbox {
+    /// The address that a double click on this file opens.
+    pub fn url(&self, name: &str) -> String {
+        url::Url::from_file_path(self.path(name)).unwrap().into()
+    }
+}
 
 /// Serves a folder on loopback until the test ends. `extra` is put in each page, before its own scripts.
 pub fn serve(folder: PathBuf, extra: &'static str) -> String {

@@ -155,7 +155,7 @@ fn sweeps(entries: &[Entry]) -> Vec<Vec<(f64, f64)>> {
     }
     let is_sweep = |kind: &Vec<&Entry>| {
         let sharing = |budget| kind.iter().filter(|entry| entry.side.player.spec.budget == budget).count();
-        kind.iter().all(|entry| sharing(entry.side.player.spec.budget) == 1)
+        kind.len() > 1 && kind.iter().all(|entry| sharing(entry.side.player.spec.budget) == 1)
     };
     let dots = |kind: Vec<&Entry>| {
         let mut dots: Vec<_> = kind.into_iter().map(Entry::dot).collect();

@@ -34,9 +34,14 @@ pub use view::RunView;
 /// The page about one run, or about several overlaid.
 pub fn run_page(views: &[RunView]) -> String {
     let live = views.iter().any(|view| view.state() == view::State::Running);
-    let (title, body) = match views {
-        [view] => (view.folder.name(), run_page::body(view)),
-        _ => ("Runs compared".to_owned(), overlay_page::body(views)),
-    };
-    page::page(&title, live, maud::html! { (body) (page::following()) })
+    let title = if let [view] = views { view.folder.name() } else { "Runs compared".to_owned() };
+    page::page(&title, live, maud::html! { (run_body(views)) (page::following()) })
+}
+
+/// That page without its frame and scripts.
+pub fn run_body(views: &[RunView]) -> maud::Markup {
+    match views {
+        [view] => run_page::body(view),
+        _ => overlay_page::body(views),
+    }
 }

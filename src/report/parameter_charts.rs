@@ -7,7 +7,7 @@ use tuner::stats::Summary;
 
 use super::RunView;
 use super::chart::{Axis, Chart, Mark, SMALL, colour};
-use crate::files::event::Generation;
+use crate::files::event::{Candidate, Generation};
 
 /// Dots over all the scatter plots of a page, which keeps it small however many parameters there are.
 const DOTS: usize = 6000;
@@ -24,12 +24,22 @@ pub enum Remark {
 }
 
 pub struct ParameterView<'a> {
-    pub view: &'a RunView,
+    view: &'a RunView,
     pub name: &'a str,
     pub dimension: Dimension,
+    pub remark: Option<Remark>,
 }
 
-impl ParameterView<'_> {
+impl<'a> ParameterView<'a> {
+    /// One for each tuned parameter.
+    pub fn all(view: &'a RunView) -> Vec<Self> {
+        let of = |(name, &dimension): (&'a String, _)| {
+            let parameter = Self { view, name, dimension, remark: None };
+            Self { remark: parameter.find_remark(), ..parameter }
+        };
+        view.experiment.tuned.iter().map(of).collect()
+    }
+
     fn generations(&self) -> impl DoubleEndedIterator<Item = &Generation> + Clone {
         self.view.history.generations().map(|(generation, _)| generation)
     }
@@ -43,7 +53,7 @@ impl ParameterView<'_> {
         Axis::over(label, [self.dimension.min, self.dimension.max], self.dimension.scale == Scale::Log)
     }
 
-    pub fn remark(&self) -> Option<Remark> {
+    fn find_remark(&self) -> Option<Remark> {
         let late = self.generations().filter(|generation| 4 * generation.generation > 3 * self.view.history.generation);
         let late: Vec<(f64, f64)> = late.filter_map(|generation| self.place(generation)).collect();
         let place = late.iter().map(|late| late.0).collect::<Summary>().mean;
@@ -58,7 +68,7 @@ impl ParameterView<'_> {
     }
 
     pub fn remark_text(&self) -> &'static str {
-        match self.remark() {
+        match self.remark {
             Some(Remark::NoEffectDetected) => "no effect detected",
             Some(Remark::PinnedLow) => "pinned at its lower bound",
             Some(Remark::PinnedHigh) => "pinned at its upper bound",
@@ -72,12 +82,13 @@ impl ParameterView<'_> {
         let mut slope = Summary::default();
         let mut curve = Summary::default();
         for generation in self.generations() {
-            let places = generation.candidates.iter().filter_map(|candidate| {
+            let place_and_result = |candidate: &Candidate| {
                 Some((self.dimension.coordinate(candidate.weights.get(self.name)?), candidate.result))
-            });
-            let around: Summary = places.clone().map(|(place, _)| place).collect();
-            let results: Summary = places.clone().map(|(_, result)| result).collect();
-            for (place, result) in places.filter(|_| around.variance() > 0.0 && results.variance() > 0.0) {
+            };
+            let places: Vec<(f64, f64)> = generation.candidates.iter().filter_map(place_and_result).collect();
+            let around: Summary = places.iter().map(|&(place, _)| place).collect();
+            let results: Summary = places.iter().map(|&(_, result)| result).collect();
+            for (place, result) in places.into_iter().filter(|_| around.variance() > 0.0 && results.variance() > 0.0) {
                 let offset = (place - around.mean) / around.variance().sqrt();
                 let lead = (result - results.mean) / results.variance().sqrt();
                 slope.add(offset * lead);
@@ -122,13 +133,12 @@ impl ParameterView<'_> {
         let candidates = self.generations().filter(|generation| sort(generation) == shown).flat_map(|generation| {
             generation.candidates.iter().map(move |candidate| (generation.generation, candidate))
         });
-        let all: Vec<_> = candidates
-            .filter_map(|(generation, candidate)| {
-                Some((generation, (candidate.weights.get(self.name)?, candidate.result)))
-            })
-            .collect();
+        let all: Vec<_> = candidates.collect();
         let wanted = (DOTS / self.view.experiment.tuned.len()).clamp(20, 500);
-        let sample = || all.iter().step_by(all.len().div_ceil(wanted).max(1));
+        let dot = |&(generation, candidate): &(u64, &Candidate)| {
+            Some((generation, (candidate.weights.get(self.name)?, candidate.result)))
+        };
+        let sample = || all.iter().step_by(all.len().div_ceil(wanted).max(1)).filter_map(dot);
         let middle = all.get(all.len() / 2).map_or(0, |(generation, _)| *generation);
         let label =
             if shown.0 { "share of drills survived".to_owned() } else { self.view.experiment.objective.label() };
@@ -136,7 +146,7 @@ impl ParameterView<'_> {
         let mut chart = Chart::new(format!("Result against {}", self.name), SMALL, self.axis(self.name), y);
         for (is_late, colour) in [(false, colour(1)), (true, colour(0))] {
             let half = sample().filter(|(generation, _)| (*generation >= middle) == is_late);
-            chart.add(Mark::Dots(half.map(|(_, point)| *point).collect(), 2), colour);
+            chart.add(Mark::Dots(half.map(|(_, point)| point).collect(), 2), colour);
         }
         chart.figure("")
     }

@@ -56,15 +56,14 @@ fn parameters(view: &RunView) -> Markup {
         how widely it was sampling. A parameter pinned at a bound may do better beyond it.";
     const RESULTS: &str = "A sample of the candidates: orange from the earlier ones, blue from the later. All \
         parameters vary at once, and each dot is only a few games.";
-    let parameters: Vec<_> =
-        view.experiment.tuned.iter().map(|(name, &dimension)| ParameterView { view, name, dimension }).collect();
+    let parameters = ParameterView::all(view);
     let paths = charts("grid", parameters.iter().map(ParameterView::path));
     html! {
         @if !parameters.is_empty() {
             section #parameters {
                 h2 { "The parameters" }
                 (parameter_table(view, &parameters))
-                @if parameters.iter().any(|parameter| parameter.remark() == Some(Remark::NoEffectDetected)) { (undetected(view)) }
+                @if parameters.iter().any(|parameter| parameter.remark == Some(Remark::NoEffectDetected)) { (undetected(view)) }
             }
         }
         (section("paths", "The parameters' paths", PATHS, paths))

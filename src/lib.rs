@@ -32,6 +32,7 @@ mod process;
 #[cfg(feature = "python")]
 mod python;
 mod report;
+mod review;
 mod run;
 mod shell;
 mod sleep;

@@ -9,6 +9,7 @@ use engine::game::{Board, Game};
 use engine::player::Strategy;
 use tuner::{Fixture, Outcome, Position};
 
+use super::stages::second_rank;
 use super::{Batch, Contestant, Progress, program};
 use crate::agent::{Agent, AgentPlayer, Stop};
 
@@ -70,6 +71,7 @@ fn agents_game(
         score: game.score().into(),
         moves: game.moves(),
         top: game.board().top_rank(),
+        second: Some(second_rank(game.board())),
         cpu_seconds: player.cpu_seconds,
         slowest_move_seconds: player.slowest_move_seconds,
         ..outcome

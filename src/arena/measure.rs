@@ -13,6 +13,7 @@ use tuner::{Fixture, Objective, Outcome, Tally};
 
 use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
+use super::stages::Stages;
 use super::{Arena, Batch, Progress, Watcher};
 use crate::player::Chosen;
 
@@ -40,6 +41,7 @@ pub struct Measurement {
     pub tally: Tally,
     pub cost: Cost,
     pub forfeits: Forfeits,
+    pub stages: Stages,
     /// The moves of the games that reached `stop_at`.
     moves_to_goal: Summary,
     pub seconds: f64,
@@ -150,6 +152,7 @@ impl Measurement {
     fn add(&mut self, outcome: &Outcome, stop_at: Option<Rank>) {
         self.tally.add(outcome, Objective::MeanScore);
         self.cost.add(outcome);
+        self.stages.add(outcome, stop_at);
         *self.scores.entry((outcome.score * SCORE_STEPS).round() as i64).or_default() += 1;
         if stop_at.is_some_and(|rank| outcome.top >= rank) {
             self.moves_to_goal.add(outcome.moves.into());

@@ -12,6 +12,7 @@ pub mod measure;
 pub mod outlook;
 pub mod program;
 mod referee;
+pub mod stages;
 mod threads;
 mod workers;
 
@@ -19,6 +20,7 @@ use base::error::Result;
 use base::parameter::Values;
 use engine::game::{Game, Rank};
 use engine::player::PlayerSpec;
+pub use in_order::play_in_order;
 use serde::{Deserialize, Serialize};
 pub use threads::Threads;
 use tuner::{Fixture, Outcome};

@@ -8,6 +8,7 @@ use engine::game::Board;
 use engine::player::{Ending, Limits, Playthrough, Strategy};
 use tuner::{Fixture, Outcome, Position};
 
+use super::stages::second_rank;
 use super::{Batch, Progress};
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
@@ -129,6 +130,7 @@ fn outcome(played: &Playthrough, account: &Account) -> Outcome {
         score: game.score().into(),
         moves: game.moves(),
         top: game.board().top_rank(),
+        second: Some(second_rank(game.board())),
         nodes: played.nodes(),
         cpu_seconds: account.cpu_seconds,
         slowest_move_seconds: account.slowest.as_secs_f64(),

@@ -8,6 +8,7 @@ use base::seed::Seed;
 use base::units::{self, readable, rough_duration};
 use engine::game::{Rank, parse_tile, tile_value};
 use tuner::Tally;
+use tuner::stats::range_text;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
@@ -58,7 +59,7 @@ impl Args {
             console::print(json::eval(&assessment, &measured))?;
         } else {
             console::print(summary(&assessment, &measured))?;
-            uncounted(&measured).into_iter().try_for_each(console::print)?;
+            deaths(&measured).into_iter().chain(uncounted(&measured)).try_for_each(console::print)?;
         }
         if measured.tally.games() == 0 {
             console::say("For a mean, use --games, allow more time, or give the player a smaller budget.");
@@ -102,6 +103,25 @@ fn summary(assessment: &Assessment, measured: &Measurement) -> String {
         rough_duration(cost.slowest_move_seconds)
     ));
     lines.join("\n")
+}
+
+/// At which stages the games died. `None` if none did.
+fn deaths(measured: &Measurement) -> Option<String> {
+    let stages = measured.stages.deaths();
+    let all: u64 = stages.iter().map(|at| at.deaths).sum();
+    // A long tail of rare early deaths would bury the rest.
+    let first_shown = stages.iter().position(|at| 100 * at.deaths >= all)?;
+    let mut table = Table::new(["two largest tiles", "games died", "of those that came so far", "95%"]);
+    if first_shown > 0 {
+        let earlier: u64 = stages[..first_shown].iter().map(|at| at.deaths).sum();
+        table.row(["earlier".to_owned(), readable(earlier as f64)]);
+    }
+    for at in &stages[first_shown..] {
+        let range = |ends: [f64; 2]| range_text(ends.map(|end| 100.0 * end), |end| format!("{end:.1}"), "%");
+        let rate = at.ci95().map_or(format!("{} of {}", at.deaths, at.reached), |_| figures::percent(at.rate()));
+        table.row([at.stage.to_string(), readable(at.deaths as f64), rate, at.ci95().map(range).unwrap_or_default()]);
+    }
+    Some(format!("\nWhere it dies:\n{table}"))
 }
 
 /// How far the games have come that are part of no mean. `None` if there are none.

@@ -19,6 +19,7 @@ mod log;
 mod output;
 mod play;
 mod report;
+mod review;
 mod signals;
 mod sweep;
 mod tune;
@@ -49,6 +50,7 @@ enum Command {
     Init(init::Args),
     Check(check::Args),
     Play(play::Args),
+    Review(review::Args),
     Eval(eval::Args),
     Compare(compare::Args),
     Ablate(ablate::Args),
@@ -73,6 +75,7 @@ impl Command {
             Self::Init(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Play(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Eval(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Ablate(args) => args.run(),

@@ -26,7 +26,7 @@ pub struct Args {
     /// The same seed gives the same game [default: a new one each time]
     #[arg(long, value_name = "N", value_parser = units::seed)]
     seed: Option<Seed>,
-    /// Record the game; `tune2048 report FILE` makes a replay of it
+    /// Record the game; `tune2048 review FILE` finds its blunders, and `report FILE` makes a plain replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Show only the result

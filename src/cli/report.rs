@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use base::error::{Error, Result};
+use base::error::Result;
 
 use super::{console, output};
 use crate::files::Folder;
@@ -26,9 +26,8 @@ impl Args {
             [game] if game.is_file() && Folder::open(game).is_err() => {
                 let (recording, warning) = Recording::read(game)?;
                 warning.into_iter().for_each(console::warn);
-                let is_page = game.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
                 let name = game.file_name().unwrap_or_default().to_string_lossy();
-                (replay_page(&name, &recording), game.with_extension(if is_page { "replay.html" } else { "html" }))
+                (replay_page(&name, &recording, None), output::replay_of(game))
             }
             runs => {
                 let read = |path: &PathBuf| {
@@ -41,15 +40,7 @@ impl Args {
             }
         };
         let out = self.out.unwrap_or(default);
-        if self
-            .sources
-            .iter()
-            .any(|source| source.canonicalize().is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source)))
-        {
-            return Err(Error::input(format!("{} is what the report is made from", out.display()))
-                .help("give --out the name of a new .html file"));
-        }
-        output::check(&out)?;
+        output::check_page(&out, &self.sources)?;
         output::write(&out, page)?;
         console::print(format_args!("Wrote {}", out.display()))
     }

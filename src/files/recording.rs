@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::parameter::Values;
-use base::units::significant;
-use engine::game::{Board, Direction, MAX_RANK, Rank};
-use engine::player::{Explanation, PlayerSpec};
+use base::units::{counted, significant};
+use engine::game::{Board, Direction};
+use engine::player::{Explanation, Kind, PlayerSpec};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files::document::newer_format;
 use crate::heuristic::Shares;
 
 const FORMAT: u64 = 1;
+
+/// The board is full of the largest tiles before this many moves.
+const MAX_MOVES: usize = 1 << 17;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -23,25 +27,62 @@ pub struct Header {
     pub weights: Option<String>,
     /// A game in a browser has none.
     pub seed: Option<u64>,
+    #[serde(default)]
     pub value_meaning: String,
 }
 
-/// A board with the score so far, and the move made on it: none on the last.
+/// A board with the score so far, and the move made on it: none on the last. Another program's file needs no more.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
-    pub board: [[u32; 4]; 4],
+    #[serde(with = "as_rows")]
+    pub board: Board,
     pub score: u32,
     #[serde(rename = "move")]
     pub direction: Option<Direction>,
+    #[serde(default)]
     pub depth: u8,
     /// Up, down, left, right.
+    #[serde(default)]
     pub values: [Option<f64>; 4],
     /// Of the evaluation of the board after the move.
+    #[serde(default)]
     pub shares: Values,
+}
+
+mod as_rows {
+    use engine::game::Board;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(board: &Board, serializer: S) -> Result<S::Ok, S::Error> {
+        board.tiles().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        let rows = <[[f64; 4]; 4]>::deserialize(deserializer)?;
+        crate::files::board_text::from_numbers(rows.as_flattened()).map_err(|error| D::Error::custom(error.message()))
+    }
+}
+
+/// Each line is parsed by itself, so the error leaves out serde's place, which would always be line 1.
+fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
+    serde_json::from_slice(line).map_err(|error| error.to_string().split(" at line ").take(1).collect())
+}
+
+impl Step {
+    /// The error says what is wrong with the line.
+    fn parse(line: &[u8]) -> Result<Self, String> {
+        let step: Self = parse_line(line)?;
+        match step.direction {
+            Some(direction) if step.board.slide(direction).is_none() => Err(format!("{direction} moves no tile")),
+            _ => Ok(step),
+        }
+    }
 }
 
 pub struct Recording {
     pub header: Header,
+    /// At least one.
     pub steps: Vec<Step>,
 }
 
@@ -56,7 +97,10 @@ impl Recorder {
     pub fn create(path: &Path, player: &PlayerSpec, weights: Option<String>, seed: Option<u64>) -> Result<Self> {
         let file = File::create(path).map_err(|error| Error::writing(path, &error))?;
         let mut recorder = Self { path: path.to_owned(), file, shares: Shares::of(player) };
-        let value_meaning = player.kind.value_meaning().to_owned();
+        let value_meaning = match crate::player::counts_points(player) {
+            true => "the points that it expects to score from here".to_owned(),
+            false => player.kind.value_meaning().to_owned(),
+        };
         recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning })?;
         Ok(recorder)
     }
@@ -65,7 +109,7 @@ impl Recorder {
         let direction = explanation.decision.direction;
         let after = direction.and_then(|direction| board.slide(direction)).map_or(board, |(after, _)| after);
         self.write(&Step {
-            board: board.tiles(),
+            board,
             score,
             direction,
             depth: explanation.decision.depth,
@@ -81,12 +125,30 @@ impl Recorder {
 }
 
 impl Recording {
+    pub fn last(&self) -> &Step {
+        &self.steps[self.moves()]
+    }
+
+    pub fn moves(&self) -> usize {
+        self.steps.len() - 1
+    }
+
     /// Whether no move is left on the last board. Otherwise the game was stopped.
     pub fn is_lost(&self) -> bool {
-        let Some(last) = self.steps.last() else { return false };
-        let tiles = last.board.as_flattened();
-        let ranks = std::array::from_fn(|cell| tiles[cell].checked_ilog2().unwrap_or(0).min(MAX_RANK.into()) as Rank);
-        Board::from_ranks(ranks).moves().next().is_none()
+        self.last().board.moves().next().is_none()
+    }
+
+    /// The cell of the tile that came after so many moves. `None` at the start, and where the boards do not follow.
+    pub fn new_tile(&self, moves: usize) -> Option<usize> {
+        let before = &self.steps[moves.checked_sub(1)?];
+        let (slid, _) = before.board.slide(before.direction?)?;
+        slid.spawns().find(|&spawn| slid.with(spawn) == self.steps[moves].board).map(|spawn| spawn.cell())
+    }
+
+    /// Whether the values say more than which move was made.
+    pub fn has_values(&self) -> bool {
+        let kind = self.header.player.split(':').next().and_then(|kind| kind.parse().ok());
+        !matches!(kind, Some(Kind::Agent | Kind::Random)) && self.steps.iter().any(|step| step.values != [None; 4])
     }
 
     /// Also gives a warning if lines were damaged.
@@ -97,25 +159,37 @@ impl Recording {
             .map_while(Result::ok)
             .zip(1..)
             .filter(|(line, _)| !line.trim_ascii().is_empty());
-        let no_game = || {
-            Error::input(format!("{} is not a recorded game", path.display()))
-                .help("name a run's folder, or a file that `tune2048 play --record FILE` wrote")
+        let no_game = |cause: String| {
+            Error::input(format!("{} is not a recorded game: {cause}", path.display()))
+                .help("a game is a file that `tune2048 play --record FILE` wrote, with one JSON object a line")
         };
-        let first = lines.next().ok_or_else(no_game)?.0;
-        let header: Header = serde_json::from_slice(&first).map_err(|_| no_game())?;
+        let (first, number) = lines.next().ok_or_else(|| no_game("it is empty".to_owned()))?;
+        let header: Header =
+            parse_line(&first).map_err(|cause| no_game(format!("line {number} is no header ({cause})")))?;
         if header.format > FORMAT {
             return Err(newer_format(header.format, FORMAT).about(path.display()));
         }
         let mut steps = Vec::new();
-        let mut warning = None;
+        let mut damaged = 0;
+        let mut first_damage = None;
         for (line, number) in lines {
-            match serde_json::from_slice(&line) {
+            if steps.len() + damaged > MAX_MOVES {
+                return Err(no_game("it has more lines than any game has moves".to_owned()));
+            }
+            match Step::parse(&line) {
                 Ok(step) => steps.push(step),
-                Err(_) => drop(
-                    warning.get_or_insert(format!("{}: line {number} is damaged, and was skipped", path.display())),
-                ),
+                Err(cause) => {
+                    damaged += 1;
+                    first_damage.get_or_insert(format!("line {number} is damaged ({cause})"));
+                }
             }
         }
-        if steps.is_empty() { Err(no_game()) } else { Ok((Self { header, steps }, warning)) }
+        if steps.is_empty() {
+            return Err(no_game(first_damage.unwrap_or("it has no board".to_owned())));
+        }
+        let skipped = counted(damaged as u64, "line");
+        let warning = first_damage
+            .map(|first| format!("{}: {first}; {skipped} skipped, and not counted as moves", path.display()));
+        Ok((Self { header, steps }, warning))
     }
 }

@@ -26,3 +26,8 @@ pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {
 pub fn checked(decision: Decision, spec: &PlayerSpec) -> base::error::Result<Option<engine::game::Direction>> {
     decision.fault.map_or(Ok(decision.direction), |board| Err(crate::heuristic::fault(spec, board)))
 }
+
+/// Whether the player's values are the points that it expects to score.
+pub fn counts_points(spec: &PlayerSpec) -> bool {
+    spec.kind.uses_weights() && crate::heuristic::evaluation(spec).as_function().adds_points()
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use base::seed::Seed;
-use engine::game::MAX_RANK;
+use engine::game::{MAX_RANK, tile_value};
 use serde::Serialize;
 use tuner::Tally;
 use tuner::stats::Verdict;
@@ -12,6 +12,7 @@ use super::league_table;
 use crate::arena::forfeits::{Forfeited, Forfeits};
 use crate::arena::league::{League, Likeness, Pair, Side};
 use crate::arena::measure::{Assessment, Cost, Measurement, UncountedGame};
+use crate::arena::stages::StageDeaths;
 use crate::player::Chosen;
 
 /// An interval, or two nulls.
@@ -79,8 +80,32 @@ struct Eval<'a> {
     moves_per_second: Option<f64>,
     #[serde(flatten)]
     goal: Option<Goal>,
+    stages: Vec<Stage>,
     unfinished: &'a [UncountedGame],
     ended_later: &'a [UncountedGame],
+}
+
+#[derive(Serialize)]
+struct Stage {
+    top_tile: u32,
+    second_tile: Option<u32>,
+    reached: u64,
+    deaths: u64,
+    death_rate: f64,
+    death_rate_ci95: Ends,
+}
+
+impl Stage {
+    fn of(at: &StageDeaths) -> Self {
+        Self {
+            top_tile: tile_value(at.stage.top),
+            second_tile: at.stage.second.map(tile_value),
+            reached: at.reached,
+            deaths: at.deaths,
+            death_rate: at.rate(),
+            death_rate_ci95: ends(at.ci95()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -112,6 +137,7 @@ pub fn eval(assessment: &Assessment, measured: &Measurement) -> String {
         seconds: measured.seconds,
         moves_per_second: known(measured.moves_a_second()),
         goal,
+        stages: measured.stages.deaths().iter().map(Stage::of).collect(),
         unfinished: &measured.unfinished,
         ended_later: &measured.ended_later,
     })

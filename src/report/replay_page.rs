@@ -1,58 +1,145 @@
-//! A recorded game as a page to step, scrub and play through.
+//! A recorded game as a page to step, scrub and play through, with its review if it has had one.
 
 use base::units::{counted, readable};
-use maud::{PreEscaped, html};
+use engine::game::{Direction, tile_value};
+use maud::{Markup, PreEscaped, html};
+use serde::Serialize;
 
-use super::json;
 use super::page::page;
-use crate::files::recording::Recording;
+use super::{json, replay_review, review_text};
+use crate::files::recording::{Recording, Step};
+use crate::review::{HORIZON, Review, Reviewer};
 
-pub fn replay_page(name: &str, recording: &Recording) -> String {
-    let Recording { header, steps } = recording;
-    // No `<` may stand in a script element: a name in the data could close it.
-    let data = json::text(steps).replace('<', "\\u003c");
-    let score = steps.last().map_or(0, |last| last.score);
-    let top = steps.last().and_then(|last| last.board.into_iter().flatten().max()).unwrap_or(0);
-    let (outcome, ending) = if recording.is_lost() {
-        ("Score ", "No move is left: the game is over.")
-    } else {
-        ("Stopped at score ", "The game was stopped here, with moves still open.")
-    };
-    let moves = steps.len().saturating_sub(1);
+/// One position, as the page's script reads it.
+#[derive(Serialize)]
+struct Frame<'a> {
+    #[serde(flatten)]
+    step: &'a Step,
+    /// Its cell, from 0 at the top left.
+    new_tile: Option<usize>,
+    legal: Vec<Direction>,
+}
+
+impl<'a> Frame<'a> {
+    fn after(moves: usize, game: &'a Recording) -> Self {
+        let step = &game.steps[moves];
+        let legal = step.board.moves().map(|(direction, _)| direction).collect();
+        Self { step, new_tile: game.new_tile(moves), legal }
+    }
+}
+
+pub fn outcome_of(game: &Recording) -> String {
+    let outcome = if game.is_lost() { "Score" } else { "Stopped at score" };
+    let score = readable(game.last().score.into());
+    let top = tile_value(game.last().board.top_rank());
+    format!("{outcome} {score} in {}, top tile {top}", counted(game.moves() as u64, "move"))
+}
+
+/// No `<` may stand in a script element: a name in the data could close it.
+fn data(id: &str, value: &impl Serialize) -> Markup {
+    html! { script id=(id) type="application/json" { (PreEscaped(json::text(value).replace('<', "\\u003c"))) } }
+}
+
+pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &Review)>) -> String {
+    let header = &game.header;
+    let review = reviewed.map(|(_, review)| review);
+    let frames: Vec<Frame> = (0..=game.moves()).map(|moves| Frame::after(moves, game)).collect();
     let body = html! {
+        style { (PreEscaped(include_str!("assets/replay.css"))) }
         p.soft {
             (name) ": " (header.player)
             @if let Some(weights) = &header.weights { " with the weights " (weights) }
             @if let Some(seed) = header.seed { ", seed " (seed) }
         }
-        h1 { (outcome) (readable(score.into())) " in " (counted(moves as u64, "move")) ", top tile " (top) }
-        div.pair {
-            div {
-                div #board {}
-                div.controls {
-                    input #scrub type="range" min="0" max=(moves) value="0" aria-label="Move";
-                    button #back { "Back" }
-                    button #play { "Play" }
-                    button #forward { "Step" }
-                    select #speed aria-label="Speed" {
-                        @for speed in [2, 10, 50] { option value=(speed) selected[speed == 10] { (speed) " moves a second" } }
-                    }
-                }
-            }
-            div {
-                p #status data-ending=(ending) {}
-                div #thoughts {
-                    table { thead { tr { th.name { "move" } th { "value" } th { "against the move played" } } } tbody #values {} }
-                    p.soft { "A value is " (header.value_meaning) "." }
-                    div hidden[steps.iter().all(|step| step.shares.is_empty())] {
-                        table { thead { tr { th.name { "heuristic" } th { "share" } th {} } } tbody #shares {} }
-                        p.soft { "The shares add up to the evaluation of the board right after the move." }
-                    }
-                }
-            }
+        @if let Some(review) = review {
+            h1 { (review_text::headline(review)) }
+            p #reasons { (outcome_of(game)) ". " (review_text::reasons(review).join(" ")) }
+            @if let Some(caveat) = review_text::caveat(review) { p.wary { (caveat) } }
+            (replay_review::timelines(game, review))
+        } @else {
+            h1 { (outcome_of(game)) }
+            p.soft { code { "tune2048 review" } " finds the blunders of a game, and marks them here." }
         }
-        script #steps type="application/json" { (PreEscaped(data)) }
+        div.replay {
+            div { (board_and_controls(game, review)) }
+            div { (thoughts(game, review)) }
+        }
+        @if let Some((reviewer, review)) = reviewed {
+            (replay_review::blunder_list(reviewer, review))
+            (data("review", &replay_review::script_data(review)))
+        }
+        (data("steps", &frames))
         script { (PreEscaped(include_str!("assets/replay.js"))) }
     };
     page(name, false, body)
+}
+
+fn board_and_controls(game: &Recording, review: Option<&Review>) -> Markup {
+    let has_blunders = review.is_some_and(|review| !review.blunders.is_empty());
+    let ending = review.and_then(|review| review.ending.as_ref());
+    let opening = ending.map_or(0, |ending| ending.blunder.map_or(ending.since.moves, |number| number - 1));
+    html! {
+        div.table-top {
+            div #board {}
+            span #played-arrow .arrow aria-hidden="true" {}
+            span #better-arrow .arrow aria-hidden="true" {}
+        }
+        div.controls {
+            input #scrub type="range" min="0" max=(game.moves()) value="0" data-opening=(opening) aria-label="Move";
+            button #back { "Back" }
+            button #play { "Play" }
+            button #forward { "Step" }
+            select #speed aria-label="Speed" {
+                @for speed in [2, 10, 50] { option value=(speed) selected[speed == 10] { (speed) " a second" } }
+            }
+            @if has_blunders {
+                button #previous-blunder { "Previous blunder" }
+                button #next-blunder { "Next blunder" }
+            }
+        }
+        p #keys .soft {
+            span { kbd { "←" } kbd { "→" } " a move, or ten with " kbd { "Shift" } }
+            span { kbd { "Space" } " play" }
+            span { kbd { "Home" } kbd { "End" } " start, end" }
+            @if has_blunders { span { kbd { "P" } kbd { "N" } " previous, next blunder" } }
+            span { "A ring marks the new tile." }
+        }
+    }
+}
+
+fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
+    let ending = match game.is_lost() {
+        true => "No move is left: the game is over.",
+        false => "The game was stopped here, with moves still open.",
+    };
+    let has_points = review.is_some_and(|review| review.turns.iter().any(|turn| turn.points != [None; 4]));
+    html! {
+        p #status data-ending=(ending) {}
+        div #thoughts {
+            @if review.is_some() { p #opinion {} }
+            table {
+                thead { tr {
+                    th.name { "move" }
+                    @if review.is_some() { th data-column="danger" { "danger" } }
+                    @if has_points { th data-column="points" { "points to come" } }
+                    @if game.has_values() { th data-column="value" { "player's value" } }
+                } }
+                tbody #values {}
+            }
+            p.soft {
+                @if review.is_some() {
+                    "Danger is the chance that the judge dies within " (HORIZON) " moves, where it was measured. "
+                }
+                @if has_points { "Points to come are those that the judge expects to score from here. " }
+                @if game.has_values() {
+                    "The player's value is " (game.header.value_meaning) "."
+                }
+            }
+            details open[review.is_none()] hidden[game.steps.iter().all(|step| step.shares.is_empty())] {
+                summary { "What the player saw in the board after its move" }
+                table { thead { tr { th.name { "heuristic" } th { "share" } th {} } } tbody #shares {} }
+                p.soft { "The shares add up to its evaluation of that board." }
+            }
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod programs;
 mod reading;
 mod released;
 mod resuming;
+mod reviewing;
 mod sandbox;
 mod sweeping;
 mod tuning;

@@ -27,6 +27,9 @@ pub struct Outcome {
     pub score: f64,
     pub moves: u32,
     pub top: Rank,
+    /// The second largest tile at the end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second: Option<Rank>,
     pub nodes: u64,
     pub cpu_seconds: f64,
     pub slowest_move_seconds: f64,

@@ -1,0 +1,86 @@
+//! `tune2048 review`
+
+use std::path::PathBuf;
+
+use base::error::Result;
+use base::seed::Seed;
+use base::units::{self, counted};
+
+use super::console::{self, Console};
+use super::flags::{self, RunFlags};
+use super::output;
+use crate::arena::Threads;
+use crate::files::recording::Recording;
+use crate::player::Choice;
+use crate::report::{outcome_of, replay_page, review_json, review_text};
+use crate::review::{DEFAULT_JUDGE, Review, Reviewer};
+
+/// The page and the JSON have them all.
+const BLUNDERS_SHOWN: usize = 10;
+
+/// Finds the moves that lost a recorded game, and writes a replay that marks them
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file from `play --record` or `browser --record`
+    game: PathBuf,
+    /// The replay [default: the game's name with .html; none under --json]
+    #[arg(long, value_name = "PAGE")]
+    out: Option<PathBuf>,
+    /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine
+    #[arg(long, value_name = "PLAYER", default_value = DEFAULT_JUDGE)]
+    judge: String,
+    /// Playouts after a suspect move, and after the better one. Four times as many halve the interval
+    #[arg(long, value_name = "N", default_value = "512", value_parser = flags::count("playouts", 16..=100_000))]
+    playouts: u64,
+    /// Another seed gives other playouts
+    #[arg(long, value_name = "N", default_value = "1", value_parser = units::seed)]
+    seed: Seed,
+    /// Run the code inside the judge's weights. Only for files that you trust
+    #[arg(long)]
+    run_python: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (game, warning) = Recording::read(&self.game)?;
+        warning.into_iter().for_each(console::warn);
+        let judge = Choice { run_python: self.run_python, ..Choice::contender(&self.judge)? }.resolve()?;
+        console::say(format_args!("Judge: {judge}"));
+        judge.warnings.iter().for_each(console::warn);
+        let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));
+        if let Some(page) = &page {
+            output::check_page(page, std::slice::from_ref(&self.game))?;
+        }
+
+        let reviewer = Reviewer { judge, playouts: self.playouts as u32, seed: self.seed };
+        let review = reviewer.review(&game, &mut Threads::new(self.run.threads())?, &mut Console::new())?;
+        review_text::caveat(&review).into_iter().for_each(console::warn);
+        if let Some(page) = &page {
+            let name = self.game.file_name().unwrap_or_default().to_string_lossy();
+            output::write(page, replay_page(&name, &game, Some((&reviewer, &review))))?;
+        }
+        if self.run.json {
+            return console::print(review_json(&game, &reviewer, &review, page.as_deref()));
+        }
+        console::print(summary(&game, &review))?;
+        page.iter().try_for_each(|page| console::print(format_args!("\nWrote {}", page.display())))
+    }
+}
+
+fn summary(game: &Recording, review: &Review) -> String {
+    let mut lines = vec![format!("{}. {}.", outcome_of(game), review_text::headline(review))];
+    lines.extend(review_text::reasons(review));
+    let blunders = review_text::by_risk(review);
+    let heading = review_text::blunders_heading(review);
+    if blunders.is_empty() {
+        lines.push(format!("\n{heading} in {}.", counted(game.moves() as u64, "move")));
+        return lines.join("\n");
+    }
+    let shown = &blunders[..blunders.len().min(BLUNDERS_SHOWN)];
+    let which =
+        if shown.len() < blunders.len() { format!(", of which the worst {}", shown.len()) } else { String::new() };
+    lines.push(format!("\n{heading}{which}:\n{}\n{}", review_text::blunder_table(shown), review_text::table_note()));
+    lines.join("\n")
+}

@@ -1,0 +1,126 @@
+//! What `review` prints under `--json`. Chances and risks run from 0 to 1.
+
+use std::path::Path;
+
+use base::seed::Seed;
+use engine::game::{Direction, tile_value};
+use serde::Serialize;
+
+use super::json;
+use crate::files::recording::Recording;
+use crate::review::{self, Cause, HORIZON, Review, Reviewer};
+
+#[derive(Serialize)]
+struct Reviewed<'a> {
+    player: &'a str,
+    weights: Option<&'a str>,
+    score: u32,
+    moves: usize,
+    top_tile: u32,
+    judge: String,
+    judge_weights: Option<&'a str>,
+    judge_is_weaker: bool,
+    seed: Seed,
+    horizon: u32,
+    blunders: Vec<Blunder>,
+    ending: Option<Ending>,
+    danger: Vec<Danger>,
+    page: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Blunder {
+    #[serde(rename = "move")]
+    number: usize,
+    played: Direction,
+    better: Direction,
+    risk: f64,
+    risk_ci95: [f64; 2],
+    danger_played: f64,
+    danger_better: f64,
+    playouts: u32,
+    board: [[u32; 4]; 4],
+}
+
+#[derive(Serialize)]
+struct Ending {
+    cause: Cause,
+    blunder: Option<usize>,
+    since: Danger,
+    moves_risk: f64,
+    moves_risk_ci95: [f64; 2],
+    worst_tile: Option<WorstTile>,
+}
+
+#[derive(Serialize)]
+struct WorstTile {
+    #[serde(rename = "move")]
+    number: usize,
+    danger_before: f64,
+    danger_after: f64,
+}
+
+#[derive(Serialize)]
+struct Danger {
+    after_move: usize,
+    danger: f64,
+    danger_ci95: [f64; 2],
+}
+
+impl Blunder {
+    fn of(blunder: &review::Blunder) -> Self {
+        Self {
+            number: blunder.turn.number,
+            played: blunder.turn.played,
+            better: blunder.better,
+            risk: blunder.risk.value,
+            risk_ci95: blunder.risk.ci95,
+            danger_played: blunder.after_played.chance(),
+            danger_better: blunder.after_better.chance(),
+            playouts: blunder.after_played.playouts,
+            board: blunder.turn.board.tiles(),
+        }
+    }
+}
+
+impl Ending {
+    fn of(ending: &review::Ending) -> Self {
+        Self {
+            cause: ending.cause,
+            blunder: ending.blunder,
+            since: Danger::of(&ending.since),
+            moves_risk: ending.moves_risk.value,
+            moves_risk_ci95: ending.moves_risk.ci95,
+            worst_tile: ending.worst_tile.as_ref().map(|tile| WorstTile {
+                number: tile.number,
+                danger_before: tile.before.chance(),
+                danger_after: tile.after.chance(),
+            }),
+        }
+    }
+}
+
+impl Danger {
+    fn of(danger: &review::Danger) -> Self {
+        Self { after_move: danger.moves, danger: danger.deaths.chance(), danger_ci95: danger.deaths.ci95() }
+    }
+}
+
+pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page: Option<&Path>) -> String {
+    json::text(&Reviewed {
+        player: &game.header.player,
+        weights: game.header.weights.as_deref(),
+        score: game.last().score,
+        moves: game.moves(),
+        top_tile: tile_value(game.last().board.top_rank()),
+        judge: reviewer.judge.description(),
+        judge_weights: reviewer.judge.source.as_deref(),
+        judge_is_weaker: review.judge_is_outlived().is_some(),
+        seed: reviewer.seed,
+        horizon: HORIZON,
+        blunders: review.blunders.iter().map(Blunder::of).collect(),
+        ending: review.ending.as_ref().map(Ending::of),
+        danger: review.danger.iter().map(Danger::of).collect(),
+        page: page.map(|page| page.display().to_string()),
+    })
+}

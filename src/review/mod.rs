@@ -1,0 +1,104 @@
+//! Has a judge go through a recorded game: its danger over time, its blunders, and why it ended.
+//!
+//! Every figure is a count of *playouts*: the judge plays on from a position for [`HORIZON`] moves, and lives or dies.
+
+mod blunders;
+mod danger;
+mod deaths;
+mod ending;
+mod playouts;
+
+use base::error::Result;
+use base::seed::Seed;
+pub use blunders::{Blunder, Suspect};
+pub use danger::Danger;
+pub use deaths::{Deaths, Risk};
+pub use ending::{Cause, Ending};
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
+use playouts::Playouts;
+
+use crate::arena::{Arena, Watcher};
+use crate::files::recording::Recording;
+use crate::player::{Choice, Chosen};
+
+/// The moves that a playout must live through.
+pub const HORIZON: u32 = 100;
+
+pub const DEFAULT_JUDGE: &str = "alphabeta-3";
+
+/// A quicker player, whose playouts only choose the moves that are worth the judge's time.
+const SCOUT: &str = "expectimax-2";
+
+pub struct Reviewer {
+    pub judge: Chosen,
+    /// After each of the two moves that a blunder's risk compares.
+    pub playouts: u32,
+    pub seed: Seed,
+}
+
+pub struct Review {
+    /// Of each move of the game.
+    pub turns: Vec<Turn>,
+    /// In the order of the game, as are the next two.
+    pub danger: Vec<Danger>,
+    /// The moves that the judge has measured, blunders or not.
+    pub suspects: Vec<Suspect>,
+    pub blunders: Vec<Blunder>,
+    /// `None` if the game was stopped.
+    pub ending: Option<Ending>,
+}
+
+/// One move of the game, and what the judge thinks of it before any playout.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// From 1.
+    pub number: usize,
+    pub board: Board,
+    pub played: Direction,
+    pub judges_move: Direction,
+    /// By direction, the points that the judge expects from here on. Only a judge that values boards in points has any.
+    pub points: [Option<f64>; 4],
+}
+
+impl Turn {
+    fn is_disputed(&self) -> bool {
+        self.played != self.judges_move
+    }
+}
+
+impl Reviewer {
+    /// The result depends on neither the arena nor its threads, unless the judge's budget is time.
+    pub fn review(&self, game: &Recording, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Review> {
+        let turns = self.turns(game, watcher)?;
+        let scout = Choice::contender(SCOUT)?.resolve()?;
+        let playouts = &mut Playouts::new(scout.contestant(), self.judge.contestant(), self.seed, arena, watcher);
+
+        let suspects = blunders::screen(&turns, playouts)?;
+        let (suspects, blunders) = blunders::confirm(suspects, self.playouts, playouts)?;
+        let danger = danger::over_time(game, playouts)?;
+        let last_stretch = game.is_lost().then(|| ending::LastStretch::of(game, &turns, &danger));
+        let ending = last_stretch.map(|stretch| stretch.explain(&blunders, self.playouts, playouts)).transpose()?;
+        Ok(Review { turns, danger, suspects, blunders, ending })
+    }
+
+    fn turns(&self, game: &Recording, watcher: &mut dyn Watcher) -> Result<Vec<Turn>> {
+        let spec = &self.judge.spec;
+        let counts_points = crate::player::counts_points(spec);
+        let mut judge = crate::player::build(spec, 1);
+        judge.begin_game(self.seed);
+        let mut turns = Vec::new();
+        for (step, number) in game.steps.iter().zip(1..=game.moves()) {
+            if watcher.interrupted() {
+                return Err(base::error::Error::interrupted());
+            }
+            watcher.progress(0.0, &|| format!("asking the judge about move {number}"));
+            let Some(played) = step.direction else { continue };
+            let thought = judge.explain(step.board, &Cancel::default());
+            let judges_move = crate::player::checked(thought.decision, spec)?.unwrap_or(played);
+            let points = if counts_points { thought.values } else { [None; 4] };
+            turns.push(Turn { number, board: step.board, played, judges_move, points });
+        }
+        Ok(turns)
+    }
+}

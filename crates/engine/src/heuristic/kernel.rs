@@ -14,6 +14,14 @@ pub trait Evaluator: Send + Sync {
     /// Runs `task` with the fastest kernel that can search from `board`. Also gives a board on which it failed.
     fn with_kernel<T: KernelTask<Self::Value>>(&self, board: Board, task: T) -> (T::Output, Option<Board>);
 
+    /// The same with the plain kernel, which is the only one that can be traced.
+    fn with_plain_kernel<T: KernelTask<Self::Value>>(
+        &self,
+        board: Board,
+        tracer: Option<&dyn Tracer<Self::Value>>,
+        task: T,
+    ) -> (T::Output, Option<Board>);
+
     /// The same for work on boards of nibbles alone.
     fn with_nibble_kernel(&self, task: impl NibbleTask<Self::Value>) -> Option<Board>;
 }
@@ -27,6 +35,16 @@ pub trait KernelTask<V> {
     type Output;
 
     fn run<K: Kernel<Value = V>>(self, kernel: K, position: K::Position) -> Self::Output;
+}
+
+/// Follows a search through its tree. `window` is α and β for the value below a node, and `nodes` the count so far.
+pub trait Tracer<V> {
+    /// `path` is what the move adds to the value below it.
+    fn enter_move(&self, direction: Direction, path: V, window: [V; 2], nodes: u64);
+    fn enter_spawn(&self, board: Board, window: [V; 2], nodes: u64);
+    fn leave(&self, value: V, nodes: u64);
+    /// A move with nothing below it.
+    fn leaf(&self, direction: Direction, value: V, nodes: u64);
 }
 
 /// The size of an evaluator's values.
@@ -137,6 +155,12 @@ pub trait Kernel: Copy {
     fn points(self, _position: Self::Position, _direction: Direction) -> Self::Value {
         Self::Value::ZERO
     }
+
+    /// As this is `None` for all kernels but the plain one, their searches are compiled without any tracing.
+    #[inline(always)]
+    fn tracer(&self) -> Option<&dyn Tracer<Self::Value>> {
+        None
+    }
 }
 
 /// For a 2 and for a 4, the better of two replies.
@@ -187,11 +211,12 @@ impl Position for u64 {
 pub struct Plain<'a, V> {
     pub evaluate: &'a dyn Fn(Board) -> V,
     pub adds_points: bool,
+    pub tracer: Option<&'a dyn Tracer<V>>,
 }
 
 impl<'a, V: Value> Plain<'a, V> {
     pub fn new(evaluate: &'a dyn Fn(Board) -> V) -> Self {
-        Self { evaluate, adds_points: false }
+        Self { evaluate, adds_points: false, tracer: None }
     }
 
     #[inline(never)]
@@ -232,5 +257,9 @@ impl<V: Value> Kernel for Plain<'_, V> {
     fn points(self, board: Board, direction: Direction) -> V {
         let scored = self.adds_points.then(|| board.slide(direction)).flatten();
         scored.map_or(V::ZERO, |(_, points)| V::from_f64(points.into()))
+    }
+
+    fn tracer(&self) -> Option<&dyn Tracer<V>> {
+        self.tracer
     }
 }

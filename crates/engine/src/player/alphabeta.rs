@@ -6,7 +6,7 @@
 use super::search::{Search, Worst};
 use super::transpositions::Entry;
 use super::two_moves;
-use crate::game::{Spawn, Spawns};
+use crate::game::{Direction, Spawn, Spawns};
 use crate::heuristic::{Kernel, Position, Value, better_of};
 
 /// The player's turn: the best of its moves, trying first the one that looks best.
@@ -24,7 +24,9 @@ fn player<K: Kernel>(
         let path = search.descend(slide, left - 1);
         let alpha_below = alpha.max(best).minus_rounded_down(path);
         let beta_below = beta.minus_rounded_up(path);
-        best = best.max(path + adversary(search, slide.after, left - 1, alpha_below, beta_below));
+        search.enter_move(slide, path, alpha_below, beta_below);
+        let worst = adversary(search, slide.after, left - 1, alpha_below, beta_below);
+        best = best.max(path + search.leave(worst));
         if best >= beta {
             break;
         }
@@ -117,7 +119,9 @@ fn try_spawns<K: Kernel>(
         if search.meter.must_stop() {
             return Worst { spawn, value: Value::ZERO };
         }
-        worst.take_if_lower(spawn, player(search, after.with(spawn), left, alpha, beta.min(worst.value)));
+        search.enter_spawn(after.with(spawn), alpha, beta.min(worst.value));
+        let best = player(search, after.with(spawn), left, alpha, beta.min(worst.value));
+        worst.take_if_lower(spawn, search.leave(best));
         if worst.value <= alpha {
             break;
         }
@@ -137,8 +141,9 @@ fn worst_last_spawn<K: Kernel>(
     let spawns = after.spawns();
     let place = search.killer_place(1);
     let killer = spawns.nearest(search.killers[place]);
+    search.enter_spawn(after.with(killer), alpha, beta);
     let (value, answer) = search.last_move(after.with(killer));
-    if value <= alpha {
+    if search.leave(value) <= alpha {
         return value;
     }
 
@@ -152,6 +157,7 @@ fn worst_last_spawn<K: Kernel>(
         spawns,
         #[inline(always)]
         |two, values| {
+            search.trace_replies(after, two, &Direction::along(answer.is_vertical()), [alpha, enough], values);
             first_axis[two.cell()] = values;
             unanswered.insert_if(values[0].min(values[1]) < enough, two);
         },
@@ -167,7 +173,11 @@ fn worst_last_spawn<K: Kernel>(
         !answer.is_vertical(),
         unanswered,
         #[inline(always)]
-        |two, values| worst.lower(two, search.or_dead_after(after, two, better_of(first_axis[two.cell()], values))),
+        |two, values| {
+            let best = search.or_dead_after(after, two, better_of(first_axis[two.cell()], values));
+            search.trace_replies(after, two, &Direction::along(!answer.is_vertical()), [alpha, enough], best);
+            worst.lower(two, best);
+        },
     );
     search.killers[place] = worst.spawn;
     worst.value.min(beta)

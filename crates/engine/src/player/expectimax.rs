@@ -71,7 +71,9 @@ impl Expectimax {
         } else {
             for spawn in spawns.starting_at(search.first_spawn) {
                 let odds = odds_of_a_tenth * spawn.tenths() as f64;
-                sum = sum + self.player(search, after.with(spawn), left, odds).times(spawn.tenths());
+                search.enter_spawn(after.with(spawn), -K::Value::INFINITE, Value::INFINITE);
+                let best = self.player(search, after.with(spawn), left, odds);
+                sum = sum + search.leave(best).times(spawn.tenths());
             }
         }
         let average = sum.divided_by(tenths);
@@ -110,7 +112,10 @@ impl Expectimax {
 
     #[inline(always)]
     fn line<K: Kernel>(self, search: &mut Search<K>, slide: Move<K>, left: u8, odds: f64) -> K::Value {
-        search.on_path(slide, left) + self.chance(search, slide.after, left, odds)
+        let path = search.on_path(slide, left);
+        search.enter_move(slide, path, -K::Value::INFINITE, Value::INFINITE);
+        let average = self.chance(search, slide.after, left, odds);
+        path + search.leave(average)
     }
 }
 

@@ -13,7 +13,9 @@ pub fn value<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) ->
             let mut worst = K::Value::INFINITE;
             for spawn in after.spawns() {
                 let below = |search: &mut Search<K>, next, _| value(search, next, left - 1);
-                worst = worst.min(search.best_move(after.with(spawn), left, -K::Value::INFINITE, below));
+                search.enter_spawn(after.with(spawn), -K::Value::INFINITE, Value::INFINITE);
+                let best = search.best_move(after.with(spawn), left, -K::Value::INFINITE, below);
+                worst = worst.min(search.leave(best));
             }
             worst
         },

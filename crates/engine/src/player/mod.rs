@@ -23,6 +23,7 @@ pub mod settings;
 mod spec;
 mod survival;
 mod textbook;
+pub mod trace;
 mod transpositions;
 mod tree_player;
 mod two_moves;

@@ -103,7 +103,11 @@ impl<K: Kernel> Root<'_, K> {
                     Wanted::BestMove => to_beat.minus_rounded_down(value),
                     Wanted::AllValues => -K::Value::INFINITE,
                 };
-                value = value + algorithm.value(search, slide.after, left, floor);
+                search.enter_move(slide, value, floor, Value::INFINITE);
+                let below = algorithm.value(search, slide.after, left, floor);
+                value = value + search.leave(below);
+            } else {
+                search.trace_leaf(slide.direction, value);
             }
             result.values[slide.direction as usize] = Some(value);
             if value > to_beat {

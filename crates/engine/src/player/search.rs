@@ -67,6 +67,7 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub fn last_move(&mut self, position: K::Position) -> (K::Value, Direction) {
         let (best, direction) = self.moves(position).best();
+        self.trace_leaves(position, &Direction::ALL);
         (self.or_dead(best, position, 1), direction)
     }
 
@@ -76,7 +77,11 @@ impl<K: Kernel> Search<'_, K> {
         self.best_replies(
             after,
             #[inline(always)]
-            |search, two, best| each(two, search.or_dead_after(after, two, best)),
+            |search, two, best| {
+                let values = search.or_dead_after(after, two, best);
+                search.trace_replies(after, two, &Direction::ALL, [-K::Value::INFINITE, Value::INFINITE], values);
+                each(two, values);
+            },
         );
     }
 
@@ -107,7 +112,10 @@ impl<K: Kernel> Search<'_, K> {
         let mut best = K::Value::ILLEGAL;
         for slide in self.moves(position).best_first() {
             let path = self.descend(slide, left - 1);
-            best = best.max(path + below(self, slide.after, floor.max(best).minus_rounded_down(path)));
+            let floor_below = floor.max(best).minus_rounded_down(path);
+            self.enter_move(slide, path, floor_below, Value::INFINITE);
+            let value = below(self, slide.after, floor_below);
+            best = best.max(path + self.leave(value));
         }
         self.or_dead(best, position, left)
     }

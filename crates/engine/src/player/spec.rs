@@ -130,7 +130,7 @@ impl PlayerSpec {
     }
 
     /// What a board after a slide is worth to this player.
-    fn at_the_leaves(&self, evaluation: &Evaluation) -> Evaluation {
+    pub(super) fn at_the_leaves(&self, evaluation: &Evaluation) -> Evaluation {
         if self.settings.of(&AFTER_SPAWN) == 0.0 {
             return evaluation.clone();
         }

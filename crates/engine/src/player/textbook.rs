@@ -32,7 +32,9 @@ impl Textbook {
         }
         let mut worst = K::Value::INFINITE;
         for board in boards {
-            worst = worst.min(self.player(search, board, left, alpha, beta.min(worst)));
+            search.enter_spawn(board, alpha, beta.min(worst));
+            let best = self.player(search, board, left, alpha, beta.min(worst));
+            worst = worst.min(search.leave(best));
             if worst <= alpha {
                 break;
             }
@@ -60,7 +62,11 @@ impl Textbook {
             if left > 1 {
                 let alpha_below = alpha.max(best).minus_rounded_down(value);
                 let beta_below = beta.minus_rounded_up(value);
-                value = value + self.adversary(search, slide.after, left - 1, alpha_below, beta_below);
+                search.enter_move(slide, value, alpha_below, beta_below);
+                let worst = self.adversary(search, slide.after, left - 1, alpha_below, beta_below);
+                value = value + search.leave(worst);
+            } else {
+                search.trace_leaf(slide.direction, value);
             }
             best = best.max(value);
             if best >= beta {

@@ -7,7 +7,7 @@ mod quick;
 use std::cell::Cell;
 
 use self::batched::Batched;
-use super::{Evaluator, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Units};
+use super::{Evaluator, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Tracer, Units};
 use crate::game::Board;
 
 /// What a board is worth; higher is better. NaN says that the function fails on that board.
@@ -81,14 +81,23 @@ impl Evaluator for dyn Function {
     }
 
     fn with_kernel<T: KernelTask<Real>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
-        let fault = &Fault::default();
-        let output = match board.as_nibbles(MAX_DEPTH.into()) {
-            Some(nibbles) => run_on_nibbles(self, fault, task, nibbles),
-            None => {
-                let evaluate = |board| fault.check(self.value(board), board);
-                task.run(Plain { adds_points: self.adds_points(), ..Plain::new(&evaluate) }, board)
-            }
+        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
+            return self.with_plain_kernel(board, None, task);
         };
+        let fault = &Fault::default();
+        let output = run_on_nibbles(self, fault, task, nibbles);
+        (output, fault.0.get().map(|board| self.failing_board(board)))
+    }
+
+    fn with_plain_kernel<T: KernelTask<Real>>(
+        &self,
+        board: Board,
+        tracer: Option<&dyn Tracer<Real>>,
+        task: T,
+    ) -> (T::Output, Option<Board>) {
+        let fault = &Fault::default();
+        let evaluate = |board| fault.check(self.value(board), board);
+        let output = task.run(Plain { evaluate: &evaluate, adds_points: self.adds_points(), tracer }, board);
         (output, fault.0.get().map(|board| self.failing_board(board)))
     }
 }

@@ -1,5 +1,6 @@
 //! Looks for the slips that heuristics commonly have.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
@@ -51,6 +52,11 @@ pub struct Findings {
 struct Choices(Vec<Vec<Board>>);
 
 impl Choices {
+    fn shared() -> Result<&'static Self> {
+        static CHOICES: LazyLock<Result<Choices>> = LazyLock::new(Choices::new);
+        CHOICES.as_ref().map_err(Error::clone)
+    }
+
     fn new() -> Result<Self> {
         let mut choices = Vec::new();
         for (name, games, every) in [("random", 4, 5), ("greedy", 3, 20), ("alphabeta-2", 6, 40)] {
@@ -83,6 +89,12 @@ impl Choices {
         values
     }
 
+    /// Says why the player's evaluation has failed, if one of its `values` shows that.
+    fn check(&self, spec: &PlayerSpec, values: &[f64]) -> Result<()> {
+        let failed = self.boards().zip(values).find(|(_, value)| value.is_nan());
+        failed.map_or(Ok(()), |(board, _)| Err(heuristic::fault(spec, board)))
+    }
+
     /// Whether these numbers, one a board, ever differ between the moves of one position by more than rounding.
     fn tell_moves_apart(&self, numbers: &[f64], rounding: &[f64]) -> bool {
         let mut first = 0;
@@ -95,14 +107,21 @@ impl Choices {
     }
 }
 
+/// The slips that show at once. An error says where the evaluation fails.
+pub fn glance(spec: &PlayerSpec, loaded: &Loaded) -> Result<Vec<Slip>> {
+    let choices = Choices::shared()?;
+    choices.check(spec, &choices.values(&*heuristic::evaluation(spec).as_function()))?;
+    Ok(unused_constants(loaded))
+}
+
 pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
     let spec = &chosen.spec;
-    let choices = Choices::new()?;
+    let choices = Choices::shared()?;
     let function = heuristic::evaluation(spec).as_function();
     let values = choices.values(&*function);
     let mut findings = Findings { slips: unused_constants(loaded), ..Findings::default() };
-    if let Some((board, _)) = choices.boards().zip(&values).find(|(_, value)| value.is_nan()) {
-        findings.slips.push(raises(&heuristic::fault(spec, board)));
+    if let Err(error) = choices.check(spec, &values) {
+        findings.slips.push(raises(&error));
         return Ok(findings);
     }
 
@@ -113,8 +132,8 @@ pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher:
     }
     findings.evaluations_per_second = Some(evaluations as f64 / began.elapsed().as_secs_f64());
 
-    findings.slips.extend(idle_constants(spec, loaded, &choices, &values));
-    findings.slips.extend(constant_terms(spec, &choices));
+    findings.slips.extend(idle_constants(spec, loaded, choices, &values));
+    findings.slips.extend(constant_terms(spec, choices));
     match play_without_each_term(chosen, arena, watcher, &mut findings) {
         Err(error) if error.place().is_some() => findings.slips.push(raises(&error)),
         played => played?,

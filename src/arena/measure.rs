@@ -88,7 +88,7 @@ impl Cost {
 }
 
 impl Assessment {
-    /// Gives what it has so far if interrupted. `each` sees every game that counts, in order.
+    /// Gives what it has so far if interrupted. `each` sees every game that counts, in order, as soon as it can.
     pub fn run(
         &self,
         arena: &mut dyn Arena,
@@ -104,18 +104,24 @@ impl Assessment {
         while done(measured.tally.games()) < 1.0 && !watcher.interrupted() {
             let first = measured.tally.games();
             let batch = self.batch_from(first);
+            let mut passed_on = 0;
+            let mut trouble = Ok(());
             let played = play_in_order(arena, &batch, watcher, |watcher, played| {
+                for (outcome, game) in played.counted().zip(&batch.games).skip(passed_on) {
+                    passed_on += 1;
+                    trouble = trouble.clone().and_then(|()| each(game.seed, outcome));
+                }
                 let finished = first + played.finished;
                 watcher.progress(done(finished), &|| status(finished, played));
-                done(finished) < 1.0
+                trouble.is_ok() && done(finished) < 1.0
             })?;
+            trouble?;
             if let Some((_, error)) = played.fault {
                 return Err(error);
             }
             for (outcome, game) in played.counted().zip(&batch.games) {
                 measured.forfeits.add(game.seed, outcome);
                 measured.add(outcome, self.stop_at);
-                each(game.seed, outcome)?;
             }
             if measured.tally.games() < MIN_GAMES {
                 measured.keep_uncounted(&played, &batch);

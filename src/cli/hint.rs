@@ -11,11 +11,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use engine::game::Board;
 use serde::Serialize;
 
-use super::advice::Adviser;
-use super::console;
 use super::flags::{PlayerFlags, RunFlags};
+use super::{advice, console};
 use crate::files::board_text::{self, Notation};
 use crate::files::text_file;
+use crate::player::advice::Adviser;
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;
@@ -106,7 +106,7 @@ impl Args {
         let board = boards.read(&text_file::read_text_from(source, &name)?);
         let board = board.map_err(|error| if self.file.is_some() { error.about(name.display()) } else { error })?;
         let advice = adviser.advise(board)?;
-        if self.run.json { print_json(advice.record()) } else { console::print(advice.text()) }
+        if self.run.json { print_json(advice.record()) } else { console::print(advice::text(&advice)) }
     }
 
     fn notation(&self) -> Notation {

@@ -91,7 +91,8 @@ impl Folder {
         let is_foreign = |entry: &fs::DirEntry| {
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_empty_log = entry.path() == self.log() && entry.metadata().is_ok_and(|metadata| metadata.len() == 0);
-            !([lock::LOCK, lock::OWNER, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"].contains(&name.as_str())
+            !([lock::LOCK, lock::OWNER, lock::STOP, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"]
+                .contains(&name.as_str())
                 || name.ends_with(atomic::PARTIAL)
                 || is_empty_log)
         };
@@ -130,6 +131,15 @@ impl Folder {
 
     pub fn is_running(&self) -> bool {
         lock::is_held(&self.0)
+    }
+
+    /// Asks the tuner that is running here, in whatever process, to save and stop.
+    pub fn request_stop(&self) -> Result<()> {
+        fs::write(self.0.join(lock::STOP), "").map_err(|error| Error::writing(&self.0, &error))
+    }
+
+    pub fn take_stop_request(&self) -> bool {
+        fs::remove_file(self.0.join(lock::STOP)).is_ok()
     }
 
     /// The newest checkpoint that is sound, with a warning if that is not the last one.

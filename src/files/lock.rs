@@ -17,6 +17,9 @@ pub(super) const LOCK: &str = ".lock";
 /// Holds a number that only the tuner that came last knows. A lock follows a folder that is moved, and this does not.
 pub(super) const OWNER: &str = ".owner";
 
+/// An empty file that asks the tuner to save and stop.
+pub(super) const STOP: &str = ".stop";
+
 pub struct Lock {
     _file: File,
     folder: PathBuf,
@@ -36,6 +39,8 @@ impl Lock {
         for entry in leftovers.filter(|entry| entry.file_name().to_string_lossy().ends_with(atomic::PARTIAL)) {
             let _ = fs::remove_file(entry.path());
         }
+        // It was meant for an earlier tuner.
+        let _ = fs::remove_file(folder.join(STOP));
         let token = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
         fs::write(folder.join(OWNER), &token).map_err(|error| Error::writing(folder, &error))?;
         Ok(Self { _file: file, folder: folder.to_owned(), token, warning })

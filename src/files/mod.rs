@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod best;
 pub mod board_text;
 mod checkpoint;
+pub mod confinement;
 pub mod document;
 #[cfg(test)]
 mod document_tests;

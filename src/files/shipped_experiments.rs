@@ -76,7 +76,6 @@ pub fn open(source: &str) -> Result<Experiment> {
 }
 
 /// For a new run, from text that is in no file. Its paths start at the working folder.
-#[cfg(feature = "python")]
 pub fn from_document(document: &Document) -> Result<Experiment> {
     let experiment = Experiment::parse(document, &directory_of(Path::new("here"))?)?;
     experiment.check_size(document)?;

@@ -11,6 +11,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
 pub fn read_text(path: &Path) -> Result<String> {
+    super::confinement::check(path)?;
     let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
     read_text_from(file, path)
 }

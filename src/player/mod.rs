@@ -1,5 +1,6 @@
 //! The one way to name a player, and building it for this machine.
 
+pub mod advice;
 mod choice;
 mod lineup;
 mod machine;

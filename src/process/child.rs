@@ -3,6 +3,13 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
+fn refuse_if_confined() -> io::Result<()> {
+    if crate::files::confinement::is_confined() {
+        return Err(io::Error::other("the workbench starts no other program"));
+    }
+    Ok(())
+}
+
 /// Dropping it kills the program and all that it has started.
 #[cfg(unix)]
 pub struct Supervised {
@@ -20,6 +27,7 @@ impl Supervised {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
+        refuse_if_confined()?;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", r#"read group || exit; read end; kill -s KILL -- "-$group""#]);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -64,6 +72,7 @@ pub struct Supervised(Box<dyn process_wrap::std::ChildWrapper>);
 impl Supervised {
     pub fn start(command: Command) -> io::Result<Self> {
         use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+        refuse_if_confined()?;
         CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
     }
 

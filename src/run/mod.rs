@@ -8,6 +8,7 @@ mod plan;
 mod request;
 mod runner;
 mod start;
+mod stoppable;
 mod store;
 mod time_budget;
 

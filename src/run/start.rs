@@ -7,6 +7,7 @@ use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
 
 use super::runner::{Monitor, Runner};
+use super::stoppable::Stoppable;
 use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
 use super::{Plan, awake, log_lines};
@@ -25,6 +26,7 @@ pub struct Conclusion {
 impl Plan {
     /// Tunes until the stop, or until the watcher is interrupted. Either way the folder can be resumed.
     pub fn run(self, arena: Box<dyn Arena>, watcher: Box<dyn Watcher>) -> Result<Conclusion> {
+        let watcher = Box::new(Stoppable::new(watcher, self.folder.clone()));
         self.run_by(Box::new(SystemTime::now), arena, watcher)
     }
 

@@ -1,0 +1,119 @@
+//! What a player says about a board: the best move, and why.
+
+use base::parameter::Values;
+use base::seed::Seed;
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
+use engine::player::{Explanation, Kind, Strategy};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Chosen;
+use crate::heuristic::Shares;
+
+pub struct Adviser {
+    chosen: Chosen,
+    player: Box<dyn Strategy>,
+    shares: Shares,
+}
+
+impl Adviser {
+    pub fn new(chosen: Chosen, threads: usize) -> Self {
+        Self { player: super::build(&chosen.spec, threads), shares: Shares::of(&chosen.spec), chosen }
+    }
+
+    /// Each board by itself: no answer depends on the boards before it.
+    pub fn advise(&mut self, board: Board) -> base::error::Result<Advice<'_>> {
+        self.advise_with(board, Seed(0), &Cancel::default())
+    }
+
+    /// `seed` is for a player that draws lots.
+    pub fn advise_with(&mut self, board: Board, seed: Seed, cancel: &Cancel) -> base::error::Result<Advice<'_>> {
+        self.player.begin_game(seed);
+        let explanation = self.player.explain(board, cancel);
+        super::checked(explanation.decision, &self.chosen.spec)?;
+        Ok(Advice { chosen: &self.chosen, shares: &self.shares, board, explanation })
+    }
+}
+
+pub struct Advice<'a> {
+    pub chosen: &'a Chosen,
+    shares: &'a Shares,
+    pub board: Board,
+    pub explanation: Explanation,
+}
+
+/// The form of `--json`.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    board: [[u32; 4]; 4],
+    #[serde(rename = "move")]
+    best: Option<Direction>,
+    moves: IndexMap<Direction, Option<LegalMove>>,
+    averaged: bool,
+    depth: u8,
+    nodes: u64,
+    player: String,
+    weights: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct LegalMove {
+    after: [[u32; 4]; 4],
+    pub points: u32,
+    pub value: Option<f64>,
+    pub survival: Option<f64>,
+    pub shares: Values,
+}
+
+impl Advice<'_> {
+    /// The move's name, or `none`.
+    pub fn word(&self) -> &'static str {
+        self.explanation.decision.direction.map_or("none", Direction::name)
+    }
+
+    pub fn record(&self) -> Record<'_> {
+        let decision = &self.explanation.decision;
+        Record {
+            board: self.board.tiles(),
+            best: decision.direction,
+            moves: Direction::ALL.into_iter().map(|direction| (direction, self.legal_move(direction))).collect(),
+            averaged: self.explanation.averaged,
+            depth: decision.depth,
+            nodes: decision.nodes,
+            player: self.chosen.spec.to_string(),
+            weights: self.chosen.source.as_deref(),
+        }
+    }
+
+    pub fn legal_move(&self, direction: Direction) -> Option<LegalMove> {
+        let (after, points) = self.board.slide(direction)?;
+        Some(LegalMove {
+            after: after.tiles(),
+            points,
+            value: self.explanation.values[direction as usize],
+            survival: self.explanation.survival.map(|chances| chances[direction as usize]),
+            shares: self.shares.on(after),
+        })
+    }
+
+    /// What the values mean, a sentence a line.
+    pub fn legend(&self) -> String {
+        let valued_as = match self.chosen.spec.kind {
+            kind if kind.uses_weights() && self.explanation.decision.depth == 1 => Kind::Greedy,
+            _ if self.explanation.averaged => Kind::Expectimax,
+            kind => kind,
+        };
+        let mut text = format!("A value is {}.", valued_as.value_meaning());
+        if self.chosen.spec.kind.uses_weights() {
+            text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";
+        }
+        if self.explanation.averaged {
+            text += "\nThe worst spawns would cost more than `trust` after every move, so the averages decide.";
+        }
+        if self.explanation.survival.is_some() {
+            text += "\nThe worst spawns would end the game after every move, so the best chance to live decides.";
+        }
+        text
+    }
+}

@@ -34,6 +34,7 @@ mod python;
 mod report;
 mod review;
 mod run;
+mod server;
 mod shell;
 mod sleep;
 mod sweep;

@@ -20,6 +20,7 @@ mod output;
 mod play;
 mod report;
 mod review;
+mod serve;
 mod signals;
 mod sweep;
 mod tune;
@@ -42,7 +43,8 @@ First steps:
   tune2048 tune                          tune for a minute and a half, into runs/quick
   tune2048 play --weights runs/quick     watch the tuned player
   tune2048 log runs/quick                see how the run went
-  tune2048 tune mine.py                  tune the numbers of your own evaluate(grid)";
+  tune2048 tune mine.py                  tune the numbers of your own evaluate(grid)
+  tune2048 serve                         do all this in the browser";
 
 #[derive(Subcommand)]
 enum Command {
@@ -59,6 +61,7 @@ enum Command {
     Log(log::Args),
     Report(report::Args),
     Export(export::Args),
+    Serve(serve::Args),
     #[cfg(feature = "browser")]
     Browser(browser::Args),
     Bench(bench::Args),
@@ -84,6 +87,7 @@ impl Command {
             Self::Log(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Export(args) => args.run(),
+            Self::Serve(args) => args.run(),
             #[cfg(feature = "browser")]
             Self::Browser(args) => args.run(),
             Self::Bench(args) => args.run(),

@@ -103,6 +103,14 @@ impl Loaded {
         }
     }
 
+    /// Why the compiler has refused the file, if it has.
+    pub fn refusal(&self, heuristic: &Heuristic) -> Option<Error> {
+        match &self.route {
+            Route::Compiled(_) => None,
+            Route::Python(reason) => Some(refusal(heuristic, reason)),
+        }
+    }
+
     /// Whether only Python can run the file.
     pub fn needs_python(heuristic: &Heuristic) -> bool {
         Self::as_written(heuristic).is_ok_and(|loaded| loaded.program().is_none())

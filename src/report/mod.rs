@@ -1,6 +1,6 @@
 //! Tables and HTML, made from runs, comparisons and recorded games.
 
-mod chart;
+pub mod chart;
 pub mod figures;
 pub mod json;
 mod league_grades;

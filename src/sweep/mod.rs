@@ -4,7 +4,7 @@ mod knob;
 mod range;
 
 use base::error::{Error, Result};
-use knob::Knob;
+pub use knob::Knob;
 pub use range::Spacing;
 use tuner::Objective;
 use tuner::stats::{Estimate, Gain, MIN_GAMES, Verdict};

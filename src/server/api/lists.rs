@@ -1,0 +1,67 @@
+//! What the page offers to choose from.
+
+use base::error::Result;
+use engine::player::{Kind, PlayerSpec};
+use serde::Serialize;
+
+use super::Call;
+use crate::files::{shipped_experiments, shipped_weights};
+use crate::server::catalogue::Catalogue;
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        &[$(Example { name: $name, source: include_str!(concat!("../../../examples/heuristics/", $name, ".py")) }),*]
+    };
+}
+
+const EXAMPLES: &[Example] =
+    examples!["snake_and_empties", "four_classic_terms", "best_orientation", "product_of_terms"];
+
+#[derive(Serialize)]
+struct Example {
+    name: &'static str,
+    source: &'static str,
+}
+
+#[derive(Serialize)]
+struct Shipped {
+    name: &'static str,
+    /// The first line of its file.
+    about: &'static str,
+}
+
+#[derive(Serialize)]
+struct Lists {
+    folder: String,
+    shipped_weights: Vec<&'static str>,
+    /// The players that need no weights.
+    unweighted: Vec<&'static str>,
+    /// The others, each with its usual budget.
+    searches: Vec<String>,
+    runs: Vec<String>,
+    weights_files: Vec<String>,
+    shipped_experiments: Vec<Shipped>,
+    experiment_files: Vec<String>,
+    examples: &'static [Example],
+}
+
+pub fn lists(call: &Call) -> Result<()> {
+    let catalogue = Catalogue::scan();
+    let (weights_files, experiment_files) = catalogue.weights_and_experiments();
+    let (weighted, unweighted): (Vec<Kind>, Vec<Kind>) = Kind::ALL.into_iter().partition(|kind| kind.uses_weights());
+    let shipped = |name| {
+        let first_line = shipped_experiments::text(name).and_then(|text| text.lines().next()?.strip_prefix("# "));
+        Shipped { name, about: first_line.unwrap_or_default() }
+    };
+    call.reply.send(&Lists {
+        folder: call.workbench.folder.display().to_string(),
+        shipped_weights: shipped_weights::names().collect(),
+        unweighted: unweighted.into_iter().map(Kind::name).collect(),
+        searches: weighted.into_iter().map(|kind| PlayerSpec::new(kind).to_string()).collect(),
+        runs: catalogue.runs.iter().map(|run| run.path().display().to_string()).collect(),
+        weights_files,
+        shipped_experiments: shipped_experiments::names().map(shipped).collect(),
+        experiment_files,
+        examples: EXAMPLES,
+    })
+}

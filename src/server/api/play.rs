@@ -1,0 +1,109 @@
+//! A game, move by move. The page keeps only its seed and its moves, and each request plays them again.
+
+use std::time::{Duration, Instant};
+
+use base::error::{Error, Result};
+use base::seed::Seed;
+use engine::game::{Board, Direction, Game};
+use serde::{Deserialize, Serialize};
+
+use super::Call;
+use super::player::PlayerRequest;
+use crate::files::board_text::{self, Notation};
+use crate::player::advice::{Adviser, Record};
+use crate::player::{self, Chosen};
+
+/// The player's moves stop after this long, so that the board is drawn often enough.
+const MOST_TIME: Duration = Duration::from_millis(40);
+
+type Tiles = [[u32; 4]; 4];
+
+#[derive(Deserialize)]
+pub struct GameRequest {
+    seed: u64,
+    /// Without one, the seed deals the first two tiles.
+    start: Option<[[f64; 4]; 4]>,
+    /// The first letter of each.
+    moves: String,
+}
+
+impl GameRequest {
+    pub fn replay(&self) -> Result<Game> {
+        let mut game = match &self.start {
+            Some(tiles) => Game::resume(board_text::from_numbers(tiles.as_flattened())?, Seed(self.seed)),
+            None => Game::new(self.seed),
+        };
+        for letter in self.moves.chars() {
+            let direction = Direction::ALL.into_iter().find(|direction| direction.name().starts_with(letter));
+            if !direction.is_some_and(|direction| game.play(direction)) {
+                return Err(Error::input(format!("move {} cannot be made", game.moves() + 1)).help("start a new game"));
+            }
+        }
+        Ok(game)
+    }
+
+    /// For a player that draws lots, which must not draw the same at every move.
+    fn seed_of_move(&self, game: &Game) -> Seed {
+        Seed(self.seed).child(game.moves().into())
+    }
+}
+
+#[derive(Deserialize)]
+struct Turn {
+    game: GameRequest,
+    player: PlayerRequest,
+    /// The most moves that the player is to make first.
+    #[serde(default)]
+    play: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Answer<'a> {
+    Position {
+        /// The moves that the player has just made.
+        played: String,
+        board: Tiles,
+        score: u32,
+        legal: Vec<Direction>,
+    },
+    Advice {
+        #[serde(flatten)]
+        record: Record<'a>,
+        legend: String,
+    },
+}
+
+/// The position comes at once, and the advice when the player has thought. One can play on without a sound player.
+pub fn turn(call: &Call) -> Result<()> {
+    let turn: Turn = call.request()?;
+    let mut game = turn.game.replay()?;
+    let played = if turn.play > 0 { play_on(call, &turn, &turn.player.resolve()?, &mut game)? } else { String::new() };
+    let board = game.board();
+    let legal = board.moves().map(|(direction, _)| direction).collect();
+    call.reply.send(&Answer::Position { played, board: board.tiles(), score: game.score(), legal })?;
+
+    let mut adviser = Adviser::new(turn.player.resolve()?, call.workbench.threads);
+    let advice = adviser.advise_with(board, turn.game.seed_of_move(&game), &call.reply.cancel)?;
+    call.reply.send(&Answer::Advice { record: advice.record(), legend: advice.legend() })
+}
+
+fn play_on(call: &Call, turn: &Turn, chosen: &Chosen, game: &mut Game) -> Result<String> {
+    let mut player = player::build(&chosen.spec, call.workbench.threads);
+    player.begin_game(turn.game.seed_of_move(game));
+    let began = Instant::now();
+    let mut played = String::new();
+    while played.len() < turn.play as usize && began.elapsed() < MOST_TIME {
+        let decision = player.choose(game.board(), &call.reply.cancel);
+        let Some(direction) = player::checked(decision, &chosen.spec)? else { break };
+        game.play(direction);
+        played += &direction.name()[..1];
+    }
+    Ok(played)
+}
+
+/// A board in any form that `hint` reads.
+pub fn read_board(call: &Call) -> Result<()> {
+    let board: Board = board_text::parse(&call.request::<String>()?, Notation::Tiles)?;
+    call.reply.send(&board.tiles())
+}

@@ -1,0 +1,82 @@
+//! The tree of one search.
+
+use base::error::{Error, Result};
+use engine::game::{Direction, tile_value};
+use engine::player::trace::{self, Edge, MAX_TRACED_DEPTH, Question, Step};
+use serde::{Deserialize, Serialize};
+
+use super::Call;
+use super::play::GameRequest;
+use super::player::PlayerRequest;
+use crate::{heuristic, player};
+
+#[derive(Deserialize)]
+struct Request {
+    game: GameRequest,
+    player: PlayerRequest,
+    question: Question,
+}
+
+#[derive(Serialize)]
+struct Tree {
+    /// As `--player` takes it.
+    search: String,
+    #[serde(rename = "move")]
+    best: Option<Direction>,
+    count: u64,
+    /// What the player counts on this machine's fastest kernel, which takes some boards in batches.
+    batched_count: u64,
+    averaged: bool,
+    nodes: Vec<Node>,
+    steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Node {
+    /// The ranks of the cells, as digits of base 36. A tree may have 60,000 boards.
+    board: String,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    direction: Option<Direction>,
+    /// The cell and the tile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spawn: Option<(usize, u32)>,
+    children: Vec<usize>,
+}
+
+pub fn trace(call: &Call) -> Result<()> {
+    let Request { game, player, question } = call.request()?;
+    let board = game.replay()?.board();
+    let spec = player.resolve()?.spec;
+    if !spec.kind.uses_weights() {
+        let error = Error::input(format!("the {} player evaluates no boards, so it has no such tree", spec.kind));
+        return Err(error.help("choose a player with weights"));
+    }
+    if !(1..=MAX_TRACED_DEPTH).contains(&question.depth) {
+        let error = Error::input(format!("no tree of depth {} can be shown", question.depth));
+        return Err(error.help(format!("choose a depth from 1 to {MAX_TRACED_DEPTH}")));
+    }
+    let searcher = question.player(&spec);
+    let untraced = question.ask(player::build(&searcher, 1).as_mut(), board);
+    let trace = question.trace(&spec, &heuristic::evaluation(&spec), board);
+    call.reply.send(&Tree {
+        search: searcher.to_string(),
+        best: player::checked(trace.decision, &spec)?,
+        count: trace.decision.nodes,
+        batched_count: untraced.nodes,
+        averaged: trace.averaged,
+        nodes: trace.nodes.into_iter().map(Node::of).collect(),
+        steps: trace.steps,
+    })
+}
+
+impl Node {
+    fn of(node: trace::Node) -> Self {
+        let (direction, spawn) = match node.edge {
+            Some(Edge::Move(direction)) => (Some(direction), None),
+            Some(Edge::Spawn(spawn)) => (None, Some((spawn.cell(), tile_value(spawn.rank())))),
+            None => (None, None),
+        };
+        let board = node.board.ranks().into_iter().filter_map(|rank| char::from_digit(rank.into(), 36)).collect();
+        Self { board, direction, spawn, children: node.children }
+    }
+}

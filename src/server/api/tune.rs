@@ -1,0 +1,109 @@
+//! Starts, resumes and stops runs, as `tune` does.
+
+use std::path::{Path, PathBuf};
+
+use base::error::{Error, Result};
+use base::units;
+use serde::Deserialize;
+use toml_edit::{DocumentMut, Table};
+
+use super::player::{PlayerRequest, refuse_python};
+use super::{Call, only_in_a_terminal, runs, write};
+use crate::experiment::{Experiment, Subject};
+use crate::files::document::Document;
+use crate::files::{Folder, confinement, heuristic_table, shipped_experiments};
+use crate::run::{Limit, Plan, Request};
+use crate::shell::shell_word;
+
+#[derive(Deserialize)]
+struct Timed<T> {
+    what: T,
+    /// As `--for` takes it. If it is empty, the experiment's own stop holds.
+    #[serde(default)]
+    time: String,
+}
+
+impl<T> Timed<T> {
+    fn limit(&self) -> Result<Option<Limit>> {
+        let time = Some(self.time.trim()).filter(|time| !time.is_empty());
+        Ok(time.map(units::duration).transpose()?.map(Limit::lasting))
+    }
+}
+
+/// A new run of a shipped experiment or of a file.
+pub fn start(call: &Call) -> Result<()> {
+    let request: Timed<String> = call.request()?;
+    let source = &request.what;
+    confinement::check(crate::agent::path_in(source).unwrap_or(Path::new(source)))?;
+    let experiment = shipped_experiments::open(source)?;
+    refuse_other_programs(&experiment, &format!("tune2048 tune {}", shell_word(source)))?;
+    let limit = request.limit()?;
+    launch(call, &|| {
+        let out = Some(new_folder(source)?);
+        Request { experiment: Some(source.clone()), given: Some(experiment.clone()), out, limit, ..Request::default() }
+            .plan()
+    })
+}
+
+/// A new run of the heuristic in the Write view. The run keeps its own copy of the source.
+pub fn start_draft(call: &Call) -> Result<()> {
+    let request: Timed<PlayerRequest> = call.request()?;
+    let heuristic = request.what.draft().ok_or_else(write::no_heuristic)?;
+    let name = heuristic.name();
+    refuse_python(&heuristic, &format!("tune2048 tune {}", shell_word(name)))?;
+    let mut text = DocumentMut::new();
+    text["heuristic"] = heuristic_table::write(&heuristic, name, "parameters", Table::new()).into();
+    let experiment = shipped_experiments::from_document(&Document::parse(name, &text.to_string())?)?;
+    let limit = request.limit()?;
+    let player = request.what.search()?;
+    launch(call, &|| {
+        let out = Some(new_folder(name)?);
+        let given = Some(experiment.clone());
+        Request { experiment: Some(name.to_owned()), given, out, limit, player: player.clone(), ..Request::default() }
+            .plan()
+    })
+}
+
+pub fn resume(call: &Call) -> Result<()> {
+    let request: Timed<PathBuf> = call.request()?;
+    let folder = runs::open(&request.what)?;
+    refuse_other_programs(&folder.experiment()?, &resume_command(&folder))?;
+    let limit = request.limit()?;
+    launch(call, &|| Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }.plan())
+}
+
+pub fn stop(call: &Call) -> Result<()> {
+    let folder = runs::open(&call.request::<PathBuf>()?)?;
+    if folder.is_running() {
+        folder.request_stop()?;
+    }
+    call.reply.send(&folder.path())
+}
+
+fn launch(call: &Call, plan: &dyn Fn() -> Result<Plan>) -> Result<()> {
+    let folder = call.workbench.tuners.start(plan, call.workbench.threads)?;
+    let finished = || Error::input("this run is already finished").help("give it more time, such as 5m");
+    call.reply.send(&folder.ok_or_else(finished)?.path())
+}
+
+/// `runs/NAME`, or the first free folder beside it.
+fn new_folder(source: &str) -> Result<PathBuf> {
+    let name = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
+    let name = Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("mine");
+    let usual = Folder::new(Path::new("runs").join(name));
+    confinement::check(usual.path())?;
+    let folder = if usual.path().exists() { usual.free_sibling() } else { usual };
+    confinement::check(folder.path()).map(|()| folder.path().to_owned())
+}
+
+pub fn resume_command(folder: &Folder) -> String {
+    format!("tune2048 tune --out {}", folder.word())
+}
+
+/// Refuses an experiment that the engine cannot play by itself. `command` runs it.
+pub fn refuse_other_programs(experiment: &Experiment, command: &str) -> Result<()> {
+    if let Subject::Program(program) = &experiment.subject {
+        return Err(only_in_a_terminal(&format!("this experiment runs {program}"), command));
+    }
+    experiment.heuristic().map_or(Ok(()), |heuristic| refuse_python(heuristic, command))
+}

@@ -1,0 +1,55 @@
+//! What `check` says of the heuristic that is being written.
+
+use base::error::{Error, Result};
+use serde::Serialize;
+
+use super::Call;
+use super::player::PlayerRequest;
+use crate::arena::Threads;
+use crate::files::heuristic_experiment;
+use crate::heuristic::{self, Loaded};
+use crate::inspection::{self, Slip};
+use crate::server::reply::Problem;
+
+#[derive(Default, Serialize)]
+struct Verdict<'a> {
+    /// Why it cannot be played.
+    problem: Option<Problem<'a>>,
+    terms: Vec<String>,
+    /// Which numbers `tune` would tune, and which not.
+    notes: Vec<String>,
+    slips: Vec<Slip>,
+}
+
+/// Quick enough for every pause in typing. A mistake in the text is an answer, and no failure of the call.
+pub fn check(call: &Call) -> Result<()> {
+    match glance(&call.request()?) {
+        Ok(verdict) => call.reply.send(&verdict),
+        Err(error) => call.reply.send(&Verdict { problem: Some(Problem::of(&error)), ..Verdict::default() }),
+    }
+}
+
+fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
+    let spec = request.resolve()?.spec;
+    let heuristic = spec.heuristic.as_ref().ok_or_else(no_heuristic)?;
+    let loaded = Loaded::as_written(heuristic)?;
+    let tuned: Vec<&str> = loaded.constants.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    Ok(Verdict {
+        problem: None,
+        terms: heuristic::terms(&spec).into_iter().map(|term| term.name).collect(),
+        notes: heuristic_experiment::findings(heuristic, &tuned)?,
+        slips: inspection::glance(&spec, &loaded)?,
+    })
+}
+
+/// Also plays games without each term, for some seconds.
+pub fn inspect(call: &Call) -> Result<()> {
+    let chosen = call.request::<PlayerRequest>()?.resolve()?;
+    let loaded = Loaded::as_written(chosen.spec.heuristic.as_ref().ok_or_else(no_heuristic)?)?;
+    let mut arena = Threads::new(call.workbench.threads)?;
+    call.reply.send(&inspection::inspect(&chosen, &loaded, &mut arena, &mut call.watcher())?)
+}
+
+pub fn no_heuristic() -> Error {
+    Error::input("this player has no heuristic in Python")
+}

@@ -1,0 +1,88 @@
+//! The runs, weights and experiments that lie under the working folder.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::files::document::Document;
+use crate::files::text_file::read_text;
+use crate::files::{Folder, confinement, heuristic_table};
+use crate::heuristic::EVALUATE;
+
+/// The working folder may be a whole home, so the search ends at these.
+const MOST_DEPTH: usize = 3;
+const MOST_FOLDERS: usize = 1000;
+const MOST_FILES: usize = 200;
+
+/// They hold thousands of files, and none of the user's.
+const BUILD_FOLDERS: [&str; 5] = ["target", "node_modules", "venv", "site-packages", "__pycache__"];
+
+#[derive(Default)]
+pub struct Catalogue {
+    pub runs: Vec<Folder>,
+    /// TOML and Python files outside runs, the nearest first.
+    files: Vec<PathBuf>,
+}
+
+impl Catalogue {
+    pub fn scan() -> Self {
+        let mut catalogue = Self::default();
+        let mut folders = VecDeque::from([PathBuf::new()]);
+        for _ in 0..MOST_FOLDERS {
+            let Some(folder) = folders.pop_front() else { break };
+            for path in entries(&folder) {
+                if path.join("experiment.toml").is_file() && path.join("log.jsonl").is_file() {
+                    catalogue.runs.push(Folder::new(path));
+                } else if path.is_dir() {
+                    match path.components().count() {
+                        1 if path == Path::new("runs") => folders.push_front(path),
+                        MOST_DEPTH.. => {}
+                        _ => folders.push_back(path),
+                    }
+                } else if catalogue.files.len() < MOST_FILES {
+                    catalogue.files.push(path);
+                }
+            }
+        }
+        catalogue
+    }
+
+    /// The files that look like weights, and those that look like experiments. A Python file is both.
+    pub fn weights_and_experiments(&self) -> (Vec<String>, Vec<String>) {
+        let mut weights = Vec::new();
+        let mut experiments = Vec::new();
+        for path in &self.files {
+            let Ok(text) = read_text(path) else { continue };
+            let name = path.display().to_string();
+            if heuristic_table::is_python(path) {
+                let found = text.contains(&format!("def {EVALUATE}(")).then_some(name);
+                weights.extend(found.clone());
+                experiments.extend(found);
+            } else if let Ok(document) = Document::parse(&name, &text) {
+                let has = |tables: &[&str]| document.entries().any(|entry| tables.contains(&entry.key()));
+                if has(&["parameters", "search", "stop"]) {
+                    experiments.push(name);
+                } else if has(&["weights", "heuristic", "network"]) {
+                    weights.push(name);
+                }
+            }
+        }
+        (weights, experiments)
+    }
+}
+
+/// The folders, TOML files and Python files in a folder, by name.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let wanted = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let path = folder.join(&name);
+        let is_file = entry.file_type().ok()?.is_file();
+        let is_ignored = name.starts_with('.') || BUILD_FOLDERS.contains(&name.as_str());
+        let is_other = is_file && !name.ends_with(".toml") && !heuristic_table::is_python(&path);
+        (!is_ignored && !is_other && confinement::check(&path).is_ok()).then_some(path)
+    };
+    let listed = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = listed.filter_map(wanted).collect();
+    paths.sort();
+    paths
+}

@@ -1,0 +1,76 @@
+// Making elements and wording numbers. Text is only ever added as text, never parsed as HTML.
+
+export const byId = (id) => document.getElementById(id);
+
+/** As in `make("p.soft", { title: "…" }, "text", child)`. The properties may be left out, and a false child is. */
+export function make(name, ...contents) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  if (contents[0]?.constructor === Object) Object.assign(element, contents.shift());
+  element.append(...contents.flat().filter((child) => child || child === 0));
+  return element;
+}
+
+/** Fills a `select` from `{ group: [names] }`, and keeps what was chosen. */
+export function offer(select, groups, chosen = select.value) {
+  const filled = Object.entries(groups).filter(([, names]) => names.length > 0);
+  const group = ([label, names]) => make("optgroup", { label }, names.map((name) => new Option(name, name)));
+  select.replaceChildren(...filled.map(group));
+  select.value = chosen;
+  if (select.selectedIndex < 0) select.selectedIndex = 0;
+}
+
+/** Whether the element that has the focus needs this key for itself. */
+export function isTyping({ target, key }) {
+  if (target.matches("textarea, select, input:not([type])")) return true;
+  if (target.matches("[type=range]")) return /^(Arrow|Home|End|Page)/.test(key);
+  return key === " " && target.matches("button, [type=checkbox], #report");
+}
+
+/** Shows a problem in `box`, or none. A line of its help that begins with two spaces is a command. */
+export function showProblem(box, problem) {
+  if (problem?.name === "AbortError") return;
+  if (!problem) return box.replaceChildren();
+  const place = problem.line ? `${problem.file}, line ${problem.line}: ` : "";
+  const advise = (line) => (line.startsWith("  ") ? make("pre", line.trim()) : make("p.soft", sentence(line)));
+  box.replaceChildren(make("p", place + problem.message), ...(problem.help?.split("\n") ?? []).map(advise));
+}
+
+/** Does `work`, and shows in `box` what goes wrong. */
+export async function attempt(box, work) {
+  try {
+    showProblem(box, null);
+    await work();
+  } catch (problem) {
+    showProblem(box, problem);
+  }
+}
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const whole = (number) => Math.round(number).toLocaleString("en");
+
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** With about this many digits, but never fewer than those before the point. */
+export function figure(number, digits = 4) {
+  const size = Math.abs(number);
+  const isExtreme = size >= 1e8 || (size > 0 && size < 1e-4);
+  const text = isExtreme
+    ? number.toExponential(digits - 1).replace("e+", "e")
+    : size >= 10 ** (digits - 1)
+      ? whole(number)
+      : (number + 0).toLocaleString("en", { maximumSignificantDigits: digits });
+  return text.replace(/^-/, "−");
+}
+
+/** A mean with its interval and its number of games. */
+export const estimateText = ({ mean, ci95: [low, high], games }) =>
+  `${figure(mean)} (95%: ${figure(low)} to ${figure(high)}, ${counted(games, "game")})`;
+
+/** What this browser keeps, so that closing the tab loses nothing. */
+export const kept = {
+  get: (key) => JSON.parse(localStorage.getItem(`tune2048.${key}`)),
+  set: (key, value) => localStorage.setItem(`tune2048.${key}`, JSON.stringify(value)),
+};

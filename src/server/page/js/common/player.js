@@ -1,0 +1,61 @@
+// The player that Play and Search share, and the controls that choose it.
+
+import { byId, kept, offer } from "./dom.js";
+
+const DRAFT = "your heuristic";
+
+const name = byId("player-name");
+const search = byId("player-search");
+
+let chosen = kept.get("player") ?? { name: "alphabeta-2", search: "", changes: {} };
+
+function choose(next) {
+  chosen = next;
+  kept.set("player", chosen);
+  search.value = chosen.search;
+}
+
+export const player = {
+  /** The view that is shown sets this. */
+  onchange: () => {},
+
+  request() {
+    const own = chosen.name === DRAFT ? kept.get("draft") : {};
+    return { ...chosen, ...own, search: chosen.search || own.search || "" };
+  },
+
+  /** What the sliders have set. */
+  changes: () => chosen.changes,
+  change: (changes) => choose({ ...chosen, changes }),
+
+  /** Goes to the Play view with a run, or else with the heuristic of the Write view. */
+  watch(name = DRAFT) {
+    choose({ name, search: "", changes: {} });
+    location.hash = "play/watch";
+  },
+
+  offer(lists) {
+    const groups = {
+      "Shipped weights": lists.shipped_weights,
+      "Without weights": lists.unweighted,
+      "From Write": kept.get("draft") ? [DRAFT] : [],
+      Runs: lists.runs,
+      Files: lists.weights_files,
+    };
+    offer(name, groups, chosen.name);
+    choose(name.value === chosen.name ? chosen : { name: name.value, search: "", changes: {} });
+    byId("searches").replaceChildren(...lists.searches.map((text) => new Option(text)));
+  },
+
+  /** The sliders of a heuristic mean nothing once its text has changed. */
+  forgetDraftChanges: () => chosen.name === DRAFT && player.change({}),
+};
+
+name.onchange = () => {
+  choose({ name: name.value, search: "", changes: {} });
+  player.onchange();
+};
+search.onchange = () => {
+  choose({ ...chosen, search: search.value });
+  player.onchange();
+};

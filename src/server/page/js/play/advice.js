@@ -1,0 +1,55 @@
+// The table of each move's value, term by term.
+
+import { byId, counted, figure, make } from "../common/dom.js";
+import { ARROWS } from "../common/game.js";
+
+const table = byId("advice");
+
+const BARS = "A bar shows how far a term puts this move ahead of the move that it likes least.";
+
+/** `advice` is what `hint --json` prints, with a legend. */
+export function showAdvice({ move: best, moves, depth, nodes, legend }) {
+  const legal = Object.values(moves).filter(Boolean);
+  const terms = [...new Set(legal.flatMap((move) => Object.keys(move.shares)))];
+  const lead = (move, term) => move.shares[term] - Math.min(...legal.map((other) => other.shares[term]));
+  const longest = Math.max(0, ...terms.flatMap((term) => legal.map((move) => lead(move, term) || 0)));
+
+  const look = (direction) => (direction === best ? "best" : moves[direction] ? "" : "blocked");
+  const heading = ([direction, arrow]) => {
+    const cell = make(`th.${look(direction)}`, { scope: "col" }, make("span", { ariaHidden: true }, arrow), direction);
+    cell.dataset.move = direction;
+    return cell;
+  };
+  const row = (name, show, kind = "") => {
+    const cell = (direction) => make(`td.${look(direction)}`, moves[direction] ? show(moves[direction]) : "–");
+    return make(`tr.${kind}`, make("th", { scope: "row", title: name }, name), Object.keys(ARROWS).map(cell));
+  };
+  const share = (term) => (move) => {
+    if (move.shares[term] === undefined) return "–";
+    const bar = make("div.lead");
+    bar.style.setProperty("--share", lead(move, term) / longest || 0);
+    return [figure(move.shares[term]), bar];
+  };
+
+  const rows = [
+    row("value", (move) => figure(move.value ?? 0, 5), "value"),
+    legal.some((move) => move.survival !== null) && row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`),
+    row("points", (move) => String(move.points)),
+    ...terms.map((term) => row(term, share(term))),
+  ];
+  table.replaceChildren(make("thead", make("tr", make("td"), Object.entries(ARROWS).map(heading))), make("tbody", rows));
+  table.classList.remove("stale");
+  const cost = make("span.soft", `depth ${depth}, ${counted(nodes, "node")}`);
+  byId("advice-title").replaceChildren(...(best ? [`Best move: ${best}`, cost] : ["No move is possible"]));
+  byId("advice-legend").textContent = best ? [legend, terms.length > 0 ? BARS : ""].join("\n") : "";
+}
+
+export function outdateAdvice() {
+  table.classList.add("stale");
+}
+
+export function clearAdvice() {
+  table.replaceChildren();
+  byId("advice-title").textContent = "No advice";
+  byId("advice-legend").textContent = "";
+}

@@ -1,0 +1,66 @@
+// One step of a search, in words.
+
+import { counted, figure } from "../common/dom.js";
+import { ROOT } from "./trace.js";
+
+export const valueText = (value, digits = 5) => (Number.isFinite(value) ? figure(value, digits) : value > 0 ? "+∞" : "−∞");
+
+export function narrate(trace) {
+  if (trace.position === trace.end) return decision(trace);
+  if (!trace.step) {
+    const moves = counted(trace.nodes[ROOT].children.length, "move");
+    return `The player has ${moves} here, and begins with the one that looks best. Step through its search, or click a board.`;
+  }
+  const { node, event } = trace.step;
+  return (trace.isPlayersTurn(node) ? AT_THE_PLAYER : AFTER_A_MOVE)[event](trace, trace.nodes[node], trace.step);
+}
+
+const skipped = (trace, node) => node.children.filter((child) => trace.isSkipped(child)).length;
+const newTile = ({ spawn: [cell, tile] }) => `${tile} in row ${1 + (cell >> 2)}, column ${1 + (cell % 4)}`;
+const worth = ({ value, bound }) => `${{ exact: "", at_most: "at most ", at_least: "at least " }[bound]}${valueText(value)}`;
+
+const AFTER_A_MOVE = {
+  entered: (trace, { move }) =>
+    trace.method === "expectimax"
+      ? `The player tries ${move}. Chance answers with a 2, nine times in ten, or a 4, on any empty cell.`
+      : `The player tries ${move}. The adversary looks for the new tile that hurts most.`,
+  evaluated: (trace, { move, parent }, { value }) =>
+    parent === ROOT && trace.depth > 1
+      ? `Only ${move} is possible, so there is nothing to search.`
+      : `The line ends with ${move}, and the heuristic values it at ${valueText(value)}.`,
+  recalled: (_, { move }, step) =>
+    `Another line has led to the same board as ${move} does here. The table remembers it: ${worth(step)}.`,
+  finished: (trace, { move }, step) =>
+    trace.method === "expectimax"
+      ? `Over all new tiles, each by its odds, ${move} averages ${worth(step)}.`
+      : `Against the worst new tile, ${move} is worth ${worth(step)}.`,
+  cut_off: (trace, node, { value, alpha }) =>
+    `α cut-off: the adversary can hold ${node.move} to ${valueText(value)}, and the player is sure of α = ${valueText(alpha)} elsewhere. ` +
+    `It will not move so, which spares ${counted(skipped(trace, node), "new tile")}.`,
+};
+
+const AT_THE_PLAYER = {
+  entered: (trace, node, step) => {
+    const isAgain = node.children.some((child) => trace.latest(child));
+    if (isAgain) return `Back to the ${newTile(node)}: the engine takes the tiles in batches, one axis of replies at a time.`;
+    const placer = trace.method === "expectimax" ? "Chance puts" : "The adversary tries";
+    const enough = step.beta === null ? "" : ` One that reaches β = ${valueText(step.beta)} is enough.`;
+    return `${placer} a ${newTile(node)}. The player looks for its best reply.${enough}`;
+  },
+  dead: (_, node, step) => `After a ${newTile(node)} no move is left. With the cost of dying, that is ${worth(step)}.`,
+  finished: (_, node, step) => `After the ${newTile(node)}, the player's best reply is worth ${worth(step)}.`,
+  cut_off: (trace, node, { value, beta }) =>
+    `β cut-off: this reply gets the player ${valueText(value)}, and the adversary can hold it to β = ${valueText(beta)} elsewhere. ` +
+    `It will not put this tile, which spares ${counted(skipped(trace, node), "move")}.`,
+  narrowed: (trace, node, step) =>
+    `The best line is worth ${worth(step)}. The search skips ${counted(skipped(trace, node), "move")} that looked worse by more than its margin.`,
+  postponed: () => "No reply along this axis reaches β, so the search will come back for the other axis.",
+};
+
+function decision(trace) {
+  if (!trace.move) return "No move is possible here.";
+  const cost = `The player moves ${trace.move}, after ${counted(trace.count, "node")}: slides that it tried, blocked ones too.`;
+  if (trace.averaged) return `${cost} Every move loses much against the worst tiles, so it has averaged them too, and that decides.`;
+  const checked = trace.count - trace.steps.at(-1).count;
+  return checked > 0 ? `${cost} The last ${checked} made sure that the adversary cannot force its death.` : cost;
+}

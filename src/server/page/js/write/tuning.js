@@ -1,0 +1,71 @@
+// The run that tunes the text in the Write view.
+
+import { Latest, call, poll } from "../common/api.js";
+import { attempt, byId, kept, make, showProblem } from "../common/dom.js";
+import { summary } from "../runs/summary.js";
+import { replaceText } from "./editor.js";
+
+const following = new Latest();
+const problem = byId("tune-problem");
+
+/** The last run's `path`, and the `source` that it tunes. */
+const tuned = () => kept.get("tuned");
+
+let run = null;
+
+const isOfThisText = () => Boolean(run && !run.trouble) && tuned().source === kept.get("draft").source;
+
+/** What Download saves: the run's champion, unless the text has changed since. */
+export const result = () => (isOfThisText() ? { name: tuned().path } : kept.get("draft"));
+
+function show() {
+  byId("download-what").textContent = isOfThisText()
+    ? `With the champion's numbers, from ${run.path}.`
+    : "With the numbers that are in the text.";
+  byId("stop-draft").hidden = !run?.is_running;
+  byId("adopt").hidden = !isOfThisText() || run.is_running;
+  if (!run) return byId("draft-run").replaceChildren();
+  link.href = `#runs/${encodeURIComponent(run.path)}`;
+  link.textContent = `${run.path}: ${run.state}`;
+  // The link stays where it is, as it may have the focus.
+  if (!link.isConnected) byId("draft-run").append(make("p", link), make("div"));
+  byId("draft-run").lastChild.replaceWith(summary(run));
+}
+
+const link = make("a");
+
+export function followRun() {
+  show();
+  if (!tuned() || run) return;
+  const signal = following.begin();
+  poll(signal, async () => {
+    try {
+      const row = await call("run", tuned().path, signal);
+      // The page may have been opened on another folder since.
+      run = row.state === "unreadable" ? null : row;
+      show();
+      if (!run?.is_running) following.abort();
+    } catch (error) {
+      showProblem(problem, error);
+    }
+  });
+}
+
+export function leaveRun() {
+  following.abort();
+  run = null;
+}
+
+byId("tune-draft").onclick = () =>
+  attempt(problem, async () => {
+    const draft = kept.get("draft");
+    const path = await call("tune-draft", { what: draft, time: byId("draft-time").value });
+    kept.set("tuned", { path, source: draft.source });
+    leaveRun();
+    followRun();
+  });
+
+byId("stop-draft").onclick = () => attempt(problem, () => call("stop", run.path));
+
+byId("adopt").onclick = () =>
+  attempt(problem, async () => replaceText((await call("download", { player: result(), form: "python" })).text));

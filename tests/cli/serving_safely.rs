@@ -1,0 +1,166 @@
+//! What the workbench refuses.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+use crate::workbench::Workbench;
+
+#[test]
+fn only_its_own_page_on_loopback_is_answered() {
+    let sandbox = Sandbox::new();
+    let workbench = Workbench::start(&sandbox);
+    let host = &workbench.host;
+    let port = host.strip_prefix("127.0.0.1:").unwrap();
+    let get = |path: &str, headers: &str| workbench.exchange(&format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n"));
+    let page = get("/", &format!("Host: localhost:{port}"));
+    assert_has(&page.head, &["200 OK", "default-src 'none'; script-src 'self';", "frame-ancestors 'none'"]);
+
+    for other in ["example.test", "example.test:PORT", "localhost.example.test:PORT", "127.0.0.1:1", "127.0.0.1", ""] {
+        assert_eq!(get("/", &format!("Host: {}", other.replace("PORT", port))).status, 403, "{other}");
+    }
+    assert_eq!(get("/", "Accept: */*").status, 403);
+    for path in ["/tiny.toml", "/../Cargo.toml", "/js/../index.html", "/api/lists"] {
+        assert_eq!(get(path, &format!("Host: {host}")).status, 404, "{path}");
+    }
+
+    let start_a_run = |origin: &str, kind: &str| {
+        let body = r#"{"what":"tiny.toml"}"#;
+        let head =
+            format!("Host: {host}\r\nOrigin: {origin}\r\nContent-Type: {kind}\r\nContent-Length: {}", body.len());
+        workbench.exchange(&format!("POST /api/tune HTTP/1.0\r\n{head}\r\n\r\n{body}")).status
+    };
+    let own = format!("http://{host}");
+    for other in ["http://example.test", "null", "http://127.0.0.1:1", &format!("{own}.example.test")] {
+        assert_eq!(start_a_run(other, "application/json"), 403, "{other}");
+    }
+    assert_eq!(start_a_run(&own, "text/plain"), 415);
+    assert!(!sandbox.path("runs").exists());
+    assert_eq!(start_a_run(&own, "application/json"), 200);
+
+    assert_has(&sandbox.refused(&format!("serve --port {port}")), &["cannot listen on port", "--port 0"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn its_socket_is_bound_to_loopback() {
+    let sandbox = Sandbox::new();
+    let workbench = Workbench::start(&sandbox);
+    let port: u16 = workbench.host.rsplit(':').next().unwrap().parse().unwrap();
+    let listening = format!(" {:08X}:{port:04X} 00000000:0000 0A ", u32::from_ne_bytes([127, 0, 0, 1]));
+    assert!(std::fs::read_to_string("/proc/net/tcp").unwrap().contains(&listening));
+}
+
+#[test]
+fn a_request_that_is_too_large_or_broken_is_refused_and_the_next_is_answered() {
+    let sandbox = Sandbox::new();
+    let workbench = Workbench::start(&sandbox);
+    let head = format!(
+        "POST /api/check HTTP/1.1\r\nHost: {}\r\nConnection: close\r\nContent-Type: application/json",
+        workbench.host
+    );
+    assert_eq!(workbench.exchange(&format!("{head}\r\nContent-Length: 9000000000\r\n\r\n")).status, 413);
+    let chunk = " ".repeat(0x100001);
+    assert_eq!(
+        workbench.exchange(&format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n100001\r\n{chunk}")).status,
+        413
+    );
+    assert_eq!(workbench.exchange(&format!("{head}\r\nX: {}", &chunk[..1 << 17].replace(' ', "x"))).status, 431);
+    assert_eq!(workbench.exchange(&format!("{head}\r\nContent-Length: 1\r\n\r\n{{")).status, 400);
+
+    let game = json!({ "seed": 1, "start": [[3, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "moves": "" });
+    assert_has(&workbench.refused("turn", json!({ "game": game, "player": {} })), &["3"]);
+    assert_eq!(workbench.call("board", "2 . . . / . . . . / . . . . / . . . 4".into())[3][3], 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_working_folder_is_read_or_written() {
+    use std::os::unix::fs::symlink;
+    let outside = Sandbox::new();
+    outside.write("secret.py", "SECRET = 1.5\ndef evaluate(grid):\n    return SECRET * grid[0][0]\n");
+    outside.ok("tune tiny.toml --generations 1 --out run");
+    let there = |name: &str| outside.path(name).display().to_string();
+    let by_parent = format!("../{}/secret.py", outside.path("").file_name().unwrap().display());
+
+    let sandbox = Sandbox::new();
+    sandbox.write("naming.toml", format!("[heuristic]\nfile = {:?}\n", there("secret.py")));
+    sandbox.write("climbing.toml", format!("[heuristic]\nfile = {by_parent:?}\n"));
+    sandbox.ok("tune tiny.toml --generations 1 --out leaky");
+    sandbox.ok("tune tiny.toml --generations 1 --out inside");
+    for (target, link) in [("secret.py", "link.py"), ("run", "linked-run"), ("", "runs"), ("new", "leaky/games.jsonl")]
+    {
+        symlink(there(target), sandbox.path(link)).unwrap();
+    }
+    symlink("inside", sandbox.path("alias")).unwrap();
+    // In a terminal they all work.
+    sandbox.ok("export naming.toml");
+    sandbox.ok("export climbing.toml");
+
+    let workbench = Workbench::start(&sandbox);
+    let assert_refused = |name, request| assert_has(&workbench.refused(name, request), &["under the working folder"]);
+    for name in [&there("secret.py"), &by_parent, "link.py", "naming.toml", "climbing.toml", &there("missing.py")] {
+        assert_refused("download", json!({ "player": { "name": name }, "form": "python" }));
+        assert_refused("player", json!({ "name": "greedy", "search": format!("greedy:weights={name}") }));
+        assert_refused("tune", json!({ "what": name }));
+    }
+    for run in [&there("run"), "linked-run", "runs/run", "leaky", "leaky/log.jsonl"] {
+        assert_refused("report", json!([run]));
+        assert_refused("resume", json!({ "what": run, "time": "1s" }));
+        assert_refused("stop", json!(run));
+    }
+    assert_refused("tune", json!({ "what": "tiny.toml" }));
+    assert_refused("tune-draft", json!({ "what": { "name": "x.py", "source": outside.read("secret.py") } }));
+    assert!(!outside.path("tiny").exists() && !outside.path("x").exists() && !outside.path("new").exists());
+
+    let lists = workbench.call("lists", Value::Null);
+    assert_eq!(lists["runs"], json!(["alias", "inside", "leaky"]));
+    assert!(!lists.to_string().contains("link.py"));
+    workbench.call("report", json!(["alias"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_program_is_started_and_the_terminals_command_is_shown() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    let trace = sandbox.path("was-started");
+    for program in ["python3", "systemd-inhibit", "player"] {
+        sandbox.write(&format!("bin/{program}"), format!("#!/bin/sh\necho $0 >> '{}'\necho 1\n", trace.display()));
+        std::fs::set_permissions(sandbox.path(&format!("bin/{program}")), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let slow = "import os\nW = 1.5\ndef evaluate(grid):\n    return W * os.getpid()\n";
+    sandbox.write("slow one.py", slow);
+    sandbox.write("agent.py", "W = 1.5\ndef find_best_move(board):\n    return int(W)\n");
+    let program =
+        "[player]\nkind = 'command'\ncommand = ['bin/player']\n[parameters]\nx = { start = 1, min = 0, max = 2 }\n";
+    sandbox.write("theirs/experiment.toml", program);
+    sandbox.write("theirs/log.jsonl", "");
+
+    let workbench = Workbench::start_with(&sandbox, |command| {
+        command.env("PATH", sandbox.path("bin")).env_remove("TUNE2048_PYTHON");
+    });
+    let draft = json!({ "name": "mine.py", "source": slow });
+    let score = |player: Value| json!({ "player": player, "games": 1, "seconds": 1 });
+    for (name, request, command) in [
+        ("score", score(draft.clone()), "tune2048 play --weights mine.py"),
+        ("inspect", draft.clone(), "tune2048 play --weights mine.py"),
+        ("tune-draft", json!({ "what": draft }), "tune2048 tune mine.py"),
+        ("score", score(json!({ "name": "slow one.py" })), "tune2048 play --weights 'slow one.py'"),
+        ("tune", json!({ "what": "slow one.py" }), "tune2048 tune 'slow one.py'"),
+        ("score", score(json!({ "name": "agent:agent.py" })), "tune2048 play --player agent:agent.py"),
+        ("tune", json!({ "what": "agent:agent.py" }), "tune2048 tune agent:agent.py"),
+        ("score", score(json!({ "name": "theirs" })), "tune2048 eval --weights theirs"),
+        ("compare", json!(["theirs", "theirs"]), "tune2048 eval --weights theirs"),
+        ("tune", json!({ "what": "theirs/experiment.toml" }), "tune2048 tune theirs/experiment.toml"),
+        ("resume", json!({ "what": "theirs" }), "tune2048 tune --out theirs"),
+    ] {
+        assert_has(&workbench.refused(name, request), &["starts no other program", &format!("\n  {command}")]);
+    }
+    assert!(workbench.call("check", draft)["problem"]["line"].is_number());
+    assert_eq!(workbench.call("run", "theirs".into())["command"], "tune2048 tune --out theirs");
+
+    // In a terminal, any run starts a program that keeps the machine awake.
+    workbench.call("tune", json!({ "what": "tiny.toml" }));
+    workbench.wait_for_run("runs/tiny", |row| row["generation"].as_u64() > Some(5));
+    assert!(!trace.exists(), "{}", sandbox.read("was-started"));
+}

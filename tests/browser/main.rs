@@ -9,5 +9,9 @@ mod reports;
 #[allow(dead_code)]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+#[allow(dead_code)]
+#[path = "../cli/server.rs"]
+mod server;
 mod site;
 mod webdriver;
+mod workbench;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::sandbox::{self, Sandbox, assert_has};
-use crate::workbench::Workbench;
+use crate::server::Server;
 
 const ROWS: [[u32; 4]; 4] = [[2, 4, 0, 0], [0, 16, 8, 0], [0, 0, 128, 2], [4, 32, 512, 2048]];
 const HEURISTIC: &str = "SPACE = 40.0\nCORNER = 0.5\n\ndef evaluate(grid):\n    return SPACE * sum(row.count(0) for row in grid) + CORNER * grid[0][0]\n";
@@ -19,42 +19,42 @@ fn hint(sandbox: &Sandbox, flags: &str) -> Value {
 #[test]
 fn advice_score_and_downloads_follow_a_slider_as_the_commands_follow_a_file() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
+    let server = Server::start(&sandbox);
     let player = json!({ "name": "untuned", "search": "greedy", "changes": { "weights.smoothness": 7.5 } });
-    let file = workbench.call("download", json!({ "player": player, "form": "weights" }));
+    let file = server.call("download", json!({ "player": player, "form": "weights" }));
     sandbox.write("moved.toml", file["text"].as_str().unwrap());
     assert_has(&sandbox.read("moved.toml"), &["smoothness = 7.5", "greedy"]);
 
-    let advice = &workbench.call("turn", json!({ "game": position(), "player": player }))["advice"];
+    let advice = &server.call("turn", json!({ "game": position(), "player": player }))["advice"];
     assert_eq!(advice["moves"], hint(&sandbox, "--weights moved.toml")["moves"]);
     assert_ne!(advice["moves"], hint(&sandbox, "--weights untuned --player greedy")["moves"]);
 
-    let score = workbench.call("score", json!({ "player": player, "games": 50, "seconds": 600 }));
+    let score = server.call("score", json!({ "player": player, "games": 50, "seconds": 600 }));
     let measured = sandbox.json("eval --weights moved.toml --games 50");
     assert_eq!([&score["mean"], &score["ci95"]], [&measured["mean_score"], &measured["score_ci95"]]);
 
-    let hand_in = workbench.call("download", json!({ "player": { "name": "moved.toml" }, "form": "zhaw" }));
+    let hand_in = server.call("download", json!({ "player": { "name": "moved.toml" }, "form": "zhaw" }));
     assert_eq!(hand_in["text"], sandbox.ok("export moved.toml --agent zhaw"));
     let too_large = json!({ "name": "untuned", "changes": { "weights.smoothness": 1e9 } });
-    assert_has(&workbench.refused("player", too_large), &["`smoothness` cannot be"]);
+    assert_has(&server.refused("player", too_large), &["`smoothness` cannot be"]);
 }
 
 #[test]
 fn every_listed_player_advises_and_a_game_is_that_of_play() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
-    let lists = workbench.call("lists", Value::Null);
+    let server = Server::start(&sandbox);
+    let lists = server.call("lists", Value::Null);
     assert_eq!(lists["experiment_files"], json!(["drilled.toml", "tiny.toml"]));
     for name in ["shipped_weights", "unweighted"].iter().flat_map(|list| lists[list].as_array().unwrap()) {
-        workbench.call("player", json!({ "name": name }));
-        let answer = workbench.call("turn", json!({ "game": position(), "player": { "name": name } }));
+        server.call("player", json!({ "name": name }));
+        let answer = server.call("turn", json!({ "game": position(), "player": { "name": name } }));
         assert!(answer["advice"]["move"].is_string(), "{name}");
     }
 
     let mut moves = String::new();
     let end = loop {
         let turn = json!({ "game": { "seed": 7, "moves": moves }, "player": { "name": "greedy" }, "play": 9999 });
-        let first_line = workbench.post("turn", &turn).body.lines().next().unwrap().parse::<Value>().unwrap();
+        let first_line = server.post("turn", &turn).body.lines().next().unwrap().parse::<Value>().unwrap();
         moves += first_line["position"]["played"].as_str().unwrap();
         if first_line["position"]["legal"] == json!([]) {
             break first_line["position"].clone();
@@ -63,21 +63,21 @@ fn every_listed_player_advises_and_a_game_is_that_of_play() {
     let played = sandbox.json("play --weights greedy --seed 7");
     assert_eq!([&end["board"], &end["score"]], [&played["board"], &played["score"]]);
     let impossible = json!({ "game": { "seed": 7, "moves": moves + "u" }, "player": { "name": "greedy" } });
-    assert_has(&workbench.refused("turn", impossible), &["cannot be made"]);
+    assert_has(&server.refused("turn", impossible), &["cannot be made"]);
 }
 
 #[test]
 fn a_tree_has_the_move_values_and_count_of_hint() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.py", HEURISTIC);
-    let workbench = Workbench::start(&sandbox);
+    let server = Server::start(&sandbox);
     let search = |name, method, depth| {
         let question = json!({ "method": method, "depth": depth, "all_values": true });
         json!({ "game": position(), "player": { "name": name }, "question": question })
     };
     for (name, depth) in [("untuned", 2), ("mine.py", 3)] {
         for method in ["minimax", "textbook", "alphabeta", "expectimax"] {
-            let tree = workbench.call("search", search(name, method, depth));
+            let tree = server.call("search", search(name, method, depth));
             let hint = hint(&sandbox, &format!("--weights {name} --player {}", tree["search"].as_str().unwrap()));
             assert_eq!([&tree["move"], &tree["count"]], [&hint["move"], &hint["nodes"]], "{name} {method}");
             for child in tree["nodes"][0]["children"].as_array().unwrap() {
@@ -87,31 +87,31 @@ fn a_tree_has_the_move_values_and_count_of_hint() {
             }
         }
     }
-    assert_has(&workbench.refused("search", search("untuned", "minimax", 4)), &["from 1 to 3"]);
-    assert_has(&workbench.refused("search", search("uct", "minimax", 2)), &["evaluates no boards"]);
+    assert_has(&server.refused("search", search("untuned", "minimax", 4)), &["from 1 to 3"]);
+    assert_has(&server.refused("search", search("uct", "minimax", 2)), &["evaluates no boards"]);
 }
 
 #[test]
 fn a_mistake_in_a_draft_has_its_line_and_a_sound_one_is_tuned() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
+    let server = Server::start(&sandbox);
     let draft = |source: &str| json!({ "name": "mine.py", "source": source, "search": "greedy" });
     for (source, line, words) in [
         ("def evaluate(grid):\n    return 1 +* 2\n", 2, "syntax error"),
         ("def evaluate(grid):\n    total = 0\n    return totl\n", 3, "totl"),
         ("def evaluate(grid):\n\n\n    return 1 / grid[0][0]\n", 4, "on the board"),
     ] {
-        let problem = &workbench.call("check", draft(source))["problem"];
+        let problem = &server.call("check", draft(source))["problem"];
         assert_eq!(problem["line"], line, "{problem}");
         assert_has(problem["message"].as_str().unwrap(), &[words]);
     }
-    assert_has(&workbench.call("check", draft(HEURISTIC))["notes"].to_string(), &["SPACE, CORNER"]);
+    assert_has(&server.call("check", draft(HEURISTIC))["notes"].to_string(), &["SPACE, CORNER"]);
 
-    assert_eq!(workbench.call("tune-draft", json!({ "what": draft(HEURISTIC), "time": "1s" })), "runs/mine");
-    workbench.wait_for_run("runs/mine", |row| row["state"] == "finished" && row["is_running"] == false);
-    let file = workbench.call("download", json!({ "player": { "name": "runs/mine" }, "form": "python" }));
+    assert_eq!(server.call("tune-draft", json!({ "what": draft(HEURISTIC), "time": "1s" })), "runs/mine");
+    server.wait_for_run("runs/mine", |row| row["state"] == "finished" && row["is_running"] == false);
+    let file = server.call("download", json!({ "player": { "name": "runs/mine" }, "form": "python" }));
     assert_eq!(file["text"], sandbox.ok("export runs/mine --python"));
-    assert_has(&workbench.refused("resume", json!({ "what": "runs/mine" })), &["already finished"]);
+    assert_has(&server.refused("resume", json!({ "what": "runs/mine" })), &["already finished"]);
 }
 
 #[cfg(unix)]
@@ -119,24 +119,24 @@ fn a_mistake_in_a_draft_has_its_line_and_a_sound_one_is_tuned() {
 fn a_run_that_is_stopped_closed_and_killed_ends_as_one_that_never_was() {
     let sandbox = Sandbox::new();
     let generation = |row: &Value| row["generation"].as_u64().unwrap();
-    let go_on = |workbench: &Workbench| {
-        let before = generation(&workbench.call("run", "runs/tiny".into()));
-        workbench.call("resume", json!({ "what": "runs/tiny" }));
-        workbench.wait_for_run("runs/tiny", |row| generation(row) > before);
+    let go_on = |server: &Server| {
+        let before = generation(&server.call("run", "runs/tiny".into()));
+        server.call("resume", json!({ "what": "runs/tiny" }));
+        server.wait_for_run("runs/tiny", |row| generation(row) > before);
     };
 
-    let mut workbench = Workbench::start(&sandbox);
-    assert_eq!(workbench.call("tune", json!({ "what": "tiny.toml", "time": "1h" })), "runs/tiny");
-    assert_has(&workbench.refused("resume", json!({ "what": "runs/tiny" })), &["another tuner is running"]);
-    workbench.call("stop", "runs/tiny".into());
-    workbench.wait_for_run("runs/tiny", |row| row["state"] == "interrupted" && row["is_running"] == false);
-    go_on(&workbench);
-    sandbox::signal(&workbench.process, rustix::process::Signal::INT);
-    assert!(workbench.process.wait().unwrap().success());
+    let mut server = Server::start(&sandbox);
+    assert_eq!(server.call("tune", json!({ "what": "tiny.toml", "time": "1h" })), "runs/tiny");
+    assert_has(&server.refused("resume", json!({ "what": "runs/tiny" })), &["another tuner is running"]);
+    server.call("stop", "runs/tiny".into());
+    server.wait_for_run("runs/tiny", |row| row["state"] == "interrupted" && row["is_running"] == false);
+    go_on(&server);
+    sandbox::signal(&server.process, rustix::process::Signal::INT);
+    assert!(server.process.wait().unwrap().success());
     assert_eq!(sandbox.events("runs/tiny", "stop").len(), 2);
 
-    go_on(&Workbench::start(&sandbox));
-    let row = Workbench::start(&sandbox).call("run", "runs/tiny".into());
+    go_on(&Server::start(&sandbox));
+    let row = Server::start(&sandbox).call("run", "runs/tiny".into());
     assert_eq!(row["state"], "stopped without warning");
     let last = generation(&row) + 3;
     sandbox.ok(&format!("tune --out runs/tiny --generations {last}"));
@@ -147,17 +147,17 @@ fn a_run_that_is_stopped_closed_and_killed_ends_as_one_that_never_was() {
 #[test]
 fn a_terminals_run_is_listed_stopped_and_compared() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
+    let server = Server::start(&sandbox);
     sandbox.ok("tune tiny.toml --generations 1");
     let tuner = sandbox.start("tune tiny.toml --for 1h --threads 1 --out elsewhere/long");
-    workbench.wait_for_run("elsewhere/long", |row| row["is_running"] == true && row["generation"].as_u64() > Some(20));
-    let rows = workbench.call("runs", Value::Null);
+    server.wait_for_run("elsewhere/long", |row| row["is_running"] == true && row["generation"].as_u64() > Some(20));
+    let rows = server.call("runs", Value::Null);
     assert_eq!([&rows[0]["path"], &rows[1]["path"]], ["elsewhere/long", "runs/tiny"]);
 
-    workbench.call("stop", "elsewhere/long".into());
+    server.call("stop", "elsewhere/long".into());
     assert_has(&sandbox::finish(tuner, 130).1, &["asked this run to stop", "Interrupted, and saved"]);
     let both = json!(["elsewhere/long", "runs/tiny"]);
-    assert_has(workbench.call("report", both.clone()).as_str().unwrap(), &["<svg", "elsewhere/long", "runs/tiny"]);
-    assert_has(workbench.call("compare", both).as_str().unwrap(), &["<table", "elsewhere/long"]);
-    assert_eq!(workbench.call("tune", json!({ "what": "tiny.toml" })), "runs/tiny-2");
+    assert_has(server.call("report", both.clone()).as_str().unwrap(), &["<svg", "elsewhere/long", "runs/tiny"]);
+    assert_has(server.call("compare", both).as_str().unwrap(), &["<table", "elsewhere/long"]);
+    assert_eq!(server.call("tune", json!({ "what": "tiny.toml" })), "runs/tiny-2");
 }

@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
-use crate::workbench::Workbench;
+use crate::server::Server;
 
 #[test]
 fn only_its_own_page_on_loopback_is_answered() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
-    let host = &workbench.host;
+    let server = Server::start(&sandbox);
+    let host = &server.host;
     let port = host.strip_prefix("127.0.0.1:").unwrap();
-    let get = |path: &str, headers: &str| workbench.exchange(&format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n"));
+    let get = |path: &str, headers: &str| server.exchange(&format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n"));
     let page = get("/", &format!("Host: localhost:{port}"));
     assert_has(&page.head, &["200 OK", "default-src 'none'; script-src 'self';", "frame-ancestors 'none'"]);
 
@@ -27,7 +27,7 @@ fn only_its_own_page_on_loopback_is_answered() {
         let body = r#"{"what":"tiny.toml"}"#;
         let head =
             format!("Host: {host}\r\nOrigin: {origin}\r\nContent-Type: {kind}\r\nContent-Length: {}", body.len());
-        workbench.exchange(&format!("POST /api/tune HTTP/1.0\r\n{head}\r\n\r\n{body}")).status
+        server.exchange(&format!("POST /api/tune HTTP/1.0\r\n{head}\r\n\r\n{body}")).status
     };
     let own = format!("http://{host}");
     for other in ["http://example.test", "null", "http://127.0.0.1:1", &format!("{own}.example.test")] {
@@ -44,8 +44,8 @@ fn only_its_own_page_on_loopback_is_answered() {
 #[test]
 fn its_socket_is_bound_to_loopback() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
-    let port: u16 = workbench.host.rsplit(':').next().unwrap().parse().unwrap();
+    let server = Server::start(&sandbox);
+    let port: u16 = server.host.rsplit(':').next().unwrap().parse().unwrap();
     let listening = format!(" {:08X}:{port:04X} 00000000:0000 0A ", u32::from_ne_bytes([127, 0, 0, 1]));
     assert!(std::fs::read_to_string("/proc/net/tcp").unwrap().contains(&listening));
 }
@@ -53,23 +53,20 @@ fn its_socket_is_bound_to_loopback() {
 #[test]
 fn a_request_that_is_too_large_or_broken_is_refused_and_the_next_is_answered() {
     let sandbox = Sandbox::new();
-    let workbench = Workbench::start(&sandbox);
+    let server = Server::start(&sandbox);
     let head = format!(
         "POST /api/check HTTP/1.1\r\nHost: {}\r\nConnection: close\r\nContent-Type: application/json",
-        workbench.host
+        server.host
     );
-    assert_eq!(workbench.exchange(&format!("{head}\r\nContent-Length: 9000000000\r\n\r\n")).status, 413);
+    assert_eq!(server.exchange(&format!("{head}\r\nContent-Length: 9000000000\r\n\r\n")).status, 413);
     let chunk = " ".repeat(0x100001);
-    assert_eq!(
-        workbench.exchange(&format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n100001\r\n{chunk}")).status,
-        413
-    );
-    assert_eq!(workbench.exchange(&format!("{head}\r\nX: {}", &chunk[..1 << 17].replace(' ', "x"))).status, 431);
-    assert_eq!(workbench.exchange(&format!("{head}\r\nContent-Length: 1\r\n\r\n{{")).status, 400);
+    assert_eq!(server.exchange(&format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n100001\r\n{chunk}")).status, 413);
+    assert_eq!(server.exchange(&format!("{head}\r\nX: {}", &chunk[..1 << 17].replace(' ', "x"))).status, 431);
+    assert_eq!(server.exchange(&format!("{head}\r\nContent-Length: 1\r\n\r\n{{")).status, 400);
 
     let game = json!({ "seed": 1, "start": [[3, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "moves": "" });
-    assert_has(&workbench.refused("turn", json!({ "game": game, "player": {} })), &["3"]);
-    assert_eq!(workbench.call("board", "2 . . . / . . . . / . . . . / . . . 4".into())[3][3], 4);
+    assert_has(&server.refused("turn", json!({ "game": game, "player": {} })), &["3"]);
+    assert_eq!(server.call("board", "2 . . . / . . . . / . . . . / . . . 4".into())[3][3], 4);
 }
 
 #[cfg(unix)]
@@ -96,8 +93,8 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
     sandbox.ok("export naming.toml");
     sandbox.ok("export climbing.toml");
 
-    let workbench = Workbench::start(&sandbox);
-    let assert_refused = |name, request| assert_has(&workbench.refused(name, request), &["under the working folder"]);
+    let server = Server::start(&sandbox);
+    let assert_refused = |name, request| assert_has(&server.refused(name, request), &["under the working folder"]);
     for name in [&there("secret.py"), &by_parent, "link.py", "naming.toml", "climbing.toml", &there("missing.py")] {
         assert_refused("download", json!({ "player": { "name": name }, "form": "python" }));
         assert_refused("player", json!({ "name": "greedy", "search": format!("greedy:weights={name}") }));
@@ -112,10 +109,10 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
     assert_refused("tune-draft", json!({ "what": { "name": "x.py", "source": outside.read("secret.py") } }));
     assert!(!outside.path("tiny").exists() && !outside.path("x").exists() && !outside.path("new").exists());
 
-    let lists = workbench.call("lists", Value::Null);
+    let lists = server.call("lists", Value::Null);
     assert_eq!(lists["runs"], json!(["alias", "inside", "leaky"]));
     assert!(!lists.to_string().contains("link.py"));
-    workbench.call("report", json!(["alias"]));
+    server.call("report", json!(["alias"]));
 }
 
 #[cfg(unix)]
@@ -136,7 +133,7 @@ fn no_program_is_started_and_the_terminals_command_is_shown() {
     sandbox.write("theirs/experiment.toml", program);
     sandbox.write("theirs/log.jsonl", "");
 
-    let workbench = Workbench::start_with(&sandbox, |command| {
+    let server = Server::start_with(&sandbox, |command| {
         command.env("PATH", sandbox.path("bin")).env_remove("TUNE2048_PYTHON");
     });
     let draft = json!({ "name": "mine.py", "source": slow });
@@ -154,13 +151,13 @@ fn no_program_is_started_and_the_terminals_command_is_shown() {
         ("tune", json!({ "what": "theirs/experiment.toml" }), "tune2048 tune theirs/experiment.toml"),
         ("resume", json!({ "what": "theirs" }), "tune2048 tune --out theirs"),
     ] {
-        assert_has(&workbench.refused(name, request), &["starts no other program", &format!("\n  {command}")]);
+        assert_has(&server.refused(name, request), &["starts no other program", &format!("\n  {command}")]);
     }
-    assert!(workbench.call("check", draft)["problem"]["line"].is_number());
-    assert_eq!(workbench.call("run", "theirs".into())["command"], "tune2048 tune --out theirs");
+    assert!(server.call("check", draft)["problem"]["line"].is_number());
+    assert_eq!(server.call("run", "theirs".into())["command"], "tune2048 tune --out theirs");
 
     // In a terminal, any run starts a program that keeps the machine awake.
-    workbench.call("tune", json!({ "what": "tiny.toml" }));
-    workbench.wait_for_run("runs/tiny", |row| row["generation"].as_u64() > Some(5));
+    server.call("tune", json!({ "what": "tiny.toml" }));
+    server.wait_for_run("runs/tiny", |row| row["generation"].as_u64() > Some(5));
     assert!(!trace.exists(), "{}", sandbox.read("was-started"));
 }

@@ -14,11 +14,12 @@ use super::Call;
 use super::player::PlayerRequest;
 use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Threads, Watcher};
-use crate::report::chart::{Axis, Chart, GREY, Mark, SMALL, colour};
+use crate::report::chart::{Axis, Chart, GREY, Mark, colour};
 use crate::report::figures;
 
 const SEND_EVERY: Duration = Duration::from_millis(150);
 const MOST_GAMES: u64 = 100_000;
+const CHART_SIZE: (u32, u32) = (380, 170);
 
 #[derive(Deserialize)]
 struct Request {
@@ -34,8 +35,8 @@ struct Request {
 struct Score {
     #[serde(flatten)]
     estimate: Estimate,
-    /// As in "2048: 95.0%".
-    reached: Vec<String>,
+    /// As in "95.0% reach 2048".
+    reached: String,
     /// How far the games under way have come.
     status: String,
     /// HTML, once there is an interval.
@@ -75,10 +76,11 @@ impl RunningMean {
     }
 
     fn score(&self, request: &Request, status: String) -> Score {
-        let ranks = Tally::telling_ranks([&self.tally], 3).filter(|_| self.tally.games() >= MIN_GAMES);
+        let ranks = Tally::telling_ranks([&self.tally], 2).filter(|_| self.tally.games() >= MIN_GAMES);
+        let rate = |rank| format!("{} reach {}", figures::rate(&self.tally, rank), tile_value(rank));
         Score {
             estimate: self.tally.mean_score(),
-            reached: ranks.map(|rank| format!("{}: {}", tile_value(rank), figures::rate(&self.tally, rank))).collect(),
+            reached: ranks.map(rate).collect::<Vec<_>>().join(", "),
             status,
             chart: self.chart(request),
             is_final: false,
@@ -94,7 +96,7 @@ impl RunningMean {
             request.before.iter().flat_map(|&before| ends.map(|games| Estimate { games, ..before })).collect();
         let heights = now.iter().chain(&before).filter_map(|estimate| estimate.ci95).flatten();
         let x = Axis::over("games", ends.map(|games| games as f64), true);
-        let mut chart = Chart::new("Running mean", SMALL, x, Axis::over("mean score", heights, false).padded());
+        let mut chart = Chart::new("Running mean", CHART_SIZE, x, Axis::over("mean score", heights, false).padded());
         for (name, curve, colour) in [("before", &before, GREY), ("now", &now, colour(0))] {
             let span = |at: &Estimate| at.ci95.map(|[low, high]| (at.games as f64, low, high));
             chart.add(Mark::Band(curve.iter().filter_map(span).collect()), colour);

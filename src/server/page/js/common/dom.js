@@ -67,7 +67,7 @@ export function figure(number, digits = 4) {
 
 /** A mean with its interval and its number of games. */
 export const estimateText = ({ mean, ci95: [low, high], games }) =>
-  `${figure(mean)} (95%: ${figure(low)} to ${figure(high)}, ${counted(games, "game")})`;
+  `${figure(mean)} (95%: ${figure(low)} to ${figure(high)}; ${counted(games, "game")})`;
 
 /** What this browser keeps, so that closing the tab loses nothing. */
 export const kept = {

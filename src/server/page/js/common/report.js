@@ -5,7 +5,8 @@ import { isDark, onTheme } from "./theme.js";
 
 const style = new CSSStyleSheet();
 const text = await (await fetch("report.css")).text();
-style.replaceSync(`${text.replaceAll(":root", ":host")} :host { display: block; color-scheme: inherit; }`);
+// The piece's host stands for its page, which here never falls silent.
+style.replaceSync(`${text.replace(/:root|body:not\(\.silent\)/g, ":host")} :host { color-scheme: inherit; }`);
 
 // The report follows the system, and here it must follow the page's button.
 const darkRules = [...style.cssRules].filter((rule) => rule.conditionText?.includes("prefers-color-scheme: dark"));
@@ -29,6 +30,7 @@ export class Report {
     const open = all("details[open]").map(title);
     const focused = all("summary, button, a").indexOf(this.#root.activeElement);
     this.#root.innerHTML = this.#html = html;
+    all(".live").forEach((state) => (state.textContent = "running"));
     all("details").forEach((details) => (details.open ||= open.includes(title(details))));
     all("summary, button, a")[focused]?.focus({ preventScroll: true });
   }

@@ -59,7 +59,6 @@ export class Score {
 
   #show({ mean, ci95, games, reached, status, chart, is_final }, before) {
     this.#figures.classList.toggle("stale", !ci95 && Boolean(this.#mean.querySelector("small")));
-    this.#figures.dataset.final = is_final;
     if (!ci95) {
       const played = is_final ? `${counted(games, "game")} in the time` : status;
       this.#evidence.textContent = `Too few games for an interval: ${played}.`;
@@ -68,7 +67,7 @@ export class Score {
     this.estimate = { mean, ci95, games };
     const [low, high] = ci95;
     this.#mean.replaceChildren(whole(mean), " ", make("small", `95%: ${whole(low)} to ${whole(high)}`));
-    this.#evidence.textContent = `${counted(games, "game")}${is_final ? "" : " so far"}. Reached ${reached.join(", ")}`;
+    this.#evidence.textContent = `${counted(games, "game")}${is_final ? "" : " so far"}; ${reached}.`;
     this.#change.replaceChildren(before ? comparison(this.estimate, before) : "");
     this.#report.show(chart);
   }

@@ -69,7 +69,7 @@ export async function loadSliders() {
   // The advice says why, if there is no such player.
   const described = await call("player", { ...player.request(), changes: {} }, signal).catch(() => null);
   if (signal.aborted) return;
-  byId("weights").hidden = !described?.has_evaluation;
+  byId("weights").hidden = byId("play-download").hidden = !described?.has_evaluation;
   byId("player-search").placeholder = described?.search ?? "";
   if (!described) return;
   const notes = described.warnings.map((warning) => make("p.soft.wary", warning));

@@ -88,14 +88,19 @@ async function refresh(signal) {
 
   const state = JSON.stringify(ticked.map((path) => entries.get(path).run));
   if (state === reported) return;
-  await attempt(byId("report-problem"), async () => {
-    const html = await (ticked.length > 0 ? call("report", ticked, signal) : Promise.resolve("")).catch((error) => {
-      if (!signal.aborted) report.show("");
-      throw error;
-    });
-    report.show(html);
-  });
+  await fill(report, "report", signal);
   if (!signal.aborted) reported = state;
+}
+
+/** Shows what a call says of the ticked runs. */
+async function fill(piece, name, signal) {
+  try {
+    piece.show(ticked.length > 0 ? await call(name, ticked, signal) : "");
+    showProblem(byId("report-problem"), null);
+  } catch (error) {
+    if (!signal.aborted) piece.show("");
+    showProblem(byId("report-problem"), error);
+  }
 }
 
 function follow() {
@@ -112,14 +117,10 @@ byId("experiment").onchange = describeExperiment;
 byId("start-run").onclick = () =>
   attempt(problem, async () => tick([await call("tune", { what: byId("experiment").value, time: typedTime() })]));
 byId("watch-run").onclick = () => player.watch(ticked[0]);
-byId("compare").onclick = () =>
-  attempt(byId("report-problem"), async () => {
-    comparison.show("<p>The champions are playing, until their order is clear…</p>");
-    comparison.show(await call("compare", ticked, comparing.begin()).catch((error) => {
-      if (error.name !== "AbortError") comparison.show("");
-      throw error;
-    }));
-  });
+byId("compare").onclick = () => {
+  comparison.show("<p>The champions are playing, until their order is clear…</p>");
+  fill(comparison, "compare", comparing.begin());
+};
 addDownload(byId("run-download"), () => ({ name: ticked[0] }), "weights");
 
 export const keys = {};

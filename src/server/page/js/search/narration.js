@@ -5,12 +5,20 @@ import { ROOT } from "./trace.js";
 
 export const valueText = (value, digits = 5) => (Number.isFinite(value) ? figure(value, digits) : value > 0 ? "+∞" : "−∞");
 
+const INTRODUCTIONS = {
+  minimax: "Minimax tries every move, against an adversary who tries every new tile.",
+  textbook:
+    "Alpha-beta skips what cannot change the move: α is what the player is sure of, and β what the adversary can hold it to. " +
+    "Below the root, this one takes tiles and moves as they come.",
+  alphabeta:
+    "The engine first tries the tile that hurt last time, and several slides at once. " +
+    "That is quick and pays in deep trees, but in one this small it may count more nodes.",
+  expectimax: "Expectimax has no adversary: it averages the new tiles by their odds, so it has no α and no β.",
+};
+
 export function narrate(trace) {
   if (trace.position === trace.end) return decision(trace);
-  if (!trace.step) {
-    const moves = counted(trace.nodes[ROOT].children.length, "move");
-    return `The player has ${moves} here, and begins with the one that looks best. Step through its search, or click a board.`;
-  }
+  if (!trace.step) return `${INTRODUCTIONS[trace.method]} Step through it, or click a board.`;
   const { node, event } = trace.step;
   return (trace.isPlayersTurn(node) ? AT_THE_PLAYER : AFTER_A_MOVE)[event](trace, trace.nodes[node], trace.step);
 }

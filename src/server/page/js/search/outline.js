@@ -14,7 +14,8 @@ const place = ({ move, spawn }) => (move ? Object.keys(ARROWS).indexOf(move) : 8
 
 export function outline({ nodes, depth }) {
   const levels = 2 * depth - 1;
-  const canvas = make("canvas", { width: WIDTH, height: ROW * levels, title: "Blue was searched, and red was skipped" });
+  const title = "Blue was searched, and red was skipped. A gap is a board that was remembered, or dead.";
+  const canvas = make("canvas", { width: WIDTH, height: ROW * levels, title });
   const pen = canvas.getContext("2d");
   const drawChildren = (parent, level, left, width) => {
     const children = nodes[parent].children.toSorted((one, other) => place(nodes[one]) - place(nodes[other]));

@@ -15,8 +15,8 @@ export function drawTree(trace, goTo) {
     level === 0 ? [ROOT] : (trace.nodes[line[level - 1]]?.children ?? []),
   );
   const levels = rows.map((nodes, level) => {
-    const siblings = make(nodes.length <= 4 ? "div.siblings.few" : "div.siblings");
-    siblings.append(...nodes.map((node) => card(trace, node, line, nodes.length <= 4, goTo)));
+    const siblings = make(level % 2 === 1 ? "div.siblings.moves" : "div.siblings");
+    siblings.append(...nodes.map((node) => card(trace, node, line, goTo)));
     return make(level % 2 === 0 ? "div.level.max" : "div.level.min", turn(trace, level, line[level]), siblings);
   });
   byId("tree").style.setProperty("--levels", levels.length);
@@ -33,7 +33,7 @@ function turn(trace, level, node) {
   return make("div.turn", make("strong", level % 2 === 0 ? "MAX · player" : other), bounds.map((bound) => make("span", bound)));
 }
 
-function card(trace, index, line, isWide, goTo) {
+function card(trace, index, line, goTo) {
   const node = trace.nodes[index];
   const step = trace.latest(index);
   const grid = cells([...node.board].map((rank) => (rank === "0" ? 0 : 2 ** parseInt(rank, 36))));
@@ -42,7 +42,7 @@ function card(trace, index, line, isWide, goTo) {
   const isSkipped = trace.isSkipped(index);
   const hasValue = step && step.value !== null;
   const value = (digits) => (hasValue ? SIGNS[step.bound] + valueText(step.value, digits) : isSkipped ? "✂" : "");
-  const caption = make("span", [ARROWS[node.move], isWide ? value(5) : value(3).replace(/,\d{3}$/, "k")].join(" ").trim());
+  const caption = make("span", node.move ? [make("strong", ARROWS[node.move]), value(5)] : value(4));
   const properties = { tabIndex: -1, title: value(7), onclick: () => node.lastStep && goTo(node.lastStep) };
   const element = make("button.node", properties, make("div.board.mini", grid), index !== ROOT && caption);
   element.classList.toggle("skipped", isSkipped);
@@ -52,17 +52,20 @@ function card(trace, index, line, isWide, goTo) {
   return element;
 }
 
+/** Moves the siblings as far under their parent as they fit, and draws the lines to them. */
 function connect(parent, siblings) {
-  if (!parent) return;
+  if (!parent || !siblings.firstChild) return;
   const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const middle = (element) => element.offsetLeft + element.offsetWidth / 2;
+  const room = Math.max(0, siblings.firstChild.offsetLeft - 3);
+  const shift = middle(parent) - (middle(siblings.firstChild) + middle(siblings.lastChild)) / 2;
+  siblings.style.setProperty("--shift", `${Math.max(-room, Math.min(shift, room))}px`);
   const drawing = svg("svg");
   for (const child of siblings.children) {
     const edge = drawing.appendChild(svg("line"));
-    const ends = { x1: middle(parent), y1: -2, x2: middle(child), y2: child.offsetTop - 1 };
+    const ends = { x1: middle(parent), y1: parent.getBoundingClientRect().bottom - siblings.getBoundingClientRect().top + 2, x2: middle(child), y2: child.offsetTop - 1 };
     Object.entries(ends).forEach(([name, place]) => edge.setAttribute(name, place));
-    edge.classList.add(...child.classList);
-    edge.classList.remove("node");
+    edge.classList.add(...["on-path", "skipped"].filter((look) => child.classList.contains(look)));
   }
   siblings.append(drawing);
 }

@@ -1,7 +1,7 @@
 // The run that tunes the text in the Write view.
 
 import { Latest, call, poll } from "../common/api.js";
-import { attempt, byId, kept, make, showProblem } from "../common/dom.js";
+import { attempt, byId, kept, showProblem } from "../common/dom.js";
 import { summary } from "../runs/summary.js";
 import { replaceText } from "./editor.js";
 
@@ -20,19 +20,16 @@ export const result = () => (isOfThisText() ? { name: tuned().path } : kept.get(
 
 function show() {
   byId("download-what").textContent = isOfThisText()
-    ? `With the champion's numbers, from ${run.path}.`
-    : "With the numbers that are in the text.";
-  byId("stop-draft").hidden = !run?.is_running;
+    ? `The download has the numbers of the champion of ${run.path}.`
+    : "The download has the numbers that are in the text.";
+  byId("draft-run").hidden = !run;
+  if (!run) return;
+  byId("stop-draft").hidden = !run.is_running;
   byId("adopt").hidden = !isOfThisText() || run.is_running;
-  if (!run) return byId("draft-run").replaceChildren();
-  link.href = `#runs/${encodeURIComponent(run.path)}`;
-  link.textContent = `${run.path}: ${run.state}`;
-  // The link stays where it is, as it may have the focus.
-  if (!link.isConnected) byId("draft-run").append(make("p", link), make("div"));
-  byId("draft-run").lastChild.replaceWith(summary(run));
+  byId("draft-run-link").href = `#runs/${encodeURIComponent(run.path)}`;
+  byId("draft-run-link").textContent = run.path;
+  byId("draft-run-summary").replaceChildren(summary(run));
 }
-
-const link = make("a");
 
 export function followRun() {
   show();

@@ -52,13 +52,16 @@ function showVerdict(next, remark = "") {
   byId("verdict").replaceChildren(make(`span.${look}`, headline), make("span.soft", remark));
   showProblem(byId("write-problem"), problem);
   if (problem?.help?.includes("\n  ")) {
-    byId("write-problem").append(make("button.small", { onclick: () => save(draft().name, draft().source) }, "Download the text"));
+    const onclick = () => save(draft().name, draft().source);
+    byId("write-problem").append(make("button.small", { onclick }, "Download the text"));
   }
+  const facts = terms.length > 1 ? [`its terms are ${terms.join(", ")}`, ...notes] : notes;
   byId("findings").replaceChildren(
     ...slips.map(({ line, message }) => make("li.wary", line ? `Line ${line}: ${message}` : message)),
-    ...(terms.length > 1 ? [`its terms are ${terms.join(", ")}`, ...notes] : notes).map((note) => make("li", `${sentence(note)}.`)),
+    ...facts.map((note) => make("li", `${sentence(note)}.`)),
   );
-  drawLines([{ ...problem, message: problem?.message, kind: "error" }, ...slips.map((slip) => ({ ...slip, kind: "slip" }))]);
+  const error = { line: problem?.line, message: problem?.message, kind: "error" };
+  drawLines([error, ...slips.map((slip) => ({ ...slip, kind: "slip" }))]);
   for (const id of ["measure", "inspect", "watch-draft", "tune-draft"]) byId(id).disabled = Boolean(problem);
 }
 
@@ -87,7 +90,7 @@ function loadExample({ target }) {
 }
 
 source.oninput = byId("draft-name").onchange = byId("draft-search").onchange = onEdit;
-source.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) ? measure() : undefined;
+source.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && measure());
 byId("example").onchange = loadExample;
 byId("measure").onclick = measure;
 byId("inspect").onclick = inspect;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-pub struct Workbench {
+pub struct Server {
     pub process: Child,
     /// As in `127.0.0.1:2048`.
     pub host: String,
@@ -21,7 +21,7 @@ pub struct Answer {
     pub body: String,
 }
 
-impl Workbench {
+impl Server {
     pub fn start(sandbox: &Sandbox) -> Self {
         Self::start_with(sandbox, |_| {})
     }
@@ -86,7 +86,7 @@ impl Workbench {
     }
 }
 
-impl Drop for Workbench {
+impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }

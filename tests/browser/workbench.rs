@@ -1,0 +1,235 @@
+//! Each view of `serve`, used as a person would.
+
+use serde_json::{Value, json};
+
+use crate::chromium::{Chromium, Scheme, Screen, key};
+use crate::sandbox::{self, Sandbox, assert_has};
+use crate::server::Server;
+
+const BOARD: &str = "2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048";
+
+/// The page, with a quick player. Saved files and uncaught errors are noted in `window`.
+fn open(server: &Server, view: &str) -> Chromium {
+    let chromium = Chromium::open_on(Screen::Desktop, &format!("http://{}/icon.svg", server.host));
+    chromium
+        .value(r#"localStorage['tune2048.player'] = '{"name":"untuned","search":"alphabeta:depth=2","changes":{}}'"#);
+    chromium.go_to(&format!("http://{}/#{view}", server.host));
+    chromium.value(
+        "(window.errors = [], window.one = (selector) => document.querySelector(selector),
+          ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
+            addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
+          URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
+    );
+    chromium
+}
+
+impl Chromium {
+    #[track_caller]
+    fn wait_for_text(&self, selector: &str, text: &str) {
+        self.wait_until(&format!("one({selector:?})?.textContent.includes({text:?})"));
+    }
+
+    fn set(&self, selector: &str, value: &str) {
+        let events = "['input', 'change'].forEach((type) => field.dispatchEvent(new Event(type)))";
+        self.value(&format!("((field) => (field.value = {value:?}, {events}))(one({selector:?}))"));
+    }
+
+    fn download(&self, selector: &str, form: &str) -> Value {
+        self.value("window.saved = null");
+        self.set(&format!("{selector} select"), form);
+        self.click(&format!("{selector} button"));
+        self.wait_until("window.saved");
+        self.value("saved.text()")
+    }
+
+    /// Types the board into the editor of the Play view.
+    fn set_up_the_board(&self) {
+        self.wait_for_text("#advice-title", "Best move");
+        self.press(['e']);
+        self.wait_until("one('dialog[open]')");
+        self.press(BOARD.chars().chain([key::TAB, key::ENTER]));
+        self.wait_until("one('#board').ariaLabel.endsWith('4 32 512 2048') && !one('#advice.stale')");
+    }
+
+    /// In light and in dark. Nothing has gone wrong, no name has become a tag, and the view fits a phone.
+    fn look(&self, name: &str) {
+        let ground = || self.value("getComputedStyle(document.body).backgroundColor");
+        let light = ground();
+        self.screenshot(&format!("workbench-{name}"));
+        self.show_in(Scheme::Dark);
+        self.wait_until("document.documentElement.dataset.theme === 'dark'");
+        assert_ne!(ground(), light);
+        self.screenshot(&format!("workbench-{name}-dark"));
+        self.show_on(Screen::Phone);
+        self.screenshot(&format!("workbench-{name}-phone"));
+        assert_eq!(self.value("document.documentElement.scrollWidth"), 380);
+        self.show_on(Screen::Desktop);
+        self.show_in(Scheme::Light);
+        assert_eq!(
+            self.value("[errors, one('b'), one('#report').shadowRoot.querySelector('b')]"),
+            json!([[], null, null])
+        );
+        assert_eq!(
+            self.value("performance.getEntriesByType('resource').every(({ name }) => name.startsWith(origin))"),
+            true
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn play_is_watched_taken_over_and_follows_a_slider() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let page = open(&server, "play");
+    page.set_up_the_board();
+    assert_has(&page.text("#advice-title"), &["Best move: down", "204 nodes"]);
+    assert_eq!(page.text("#advice .value"), "value−11.32.1−3−2");
+    assert_has(&page.text("#advice"), &["monotonicity−31−9−8−9"]);
+
+    page.press([key::LEFT, key::UP, 'u']);
+    page.wait_until("one('#game-moves').textContent === '1' && !one('#advice.stale')");
+    page.press(['u']);
+    page.wait_until("one('#game-moves').textContent === '0' && !one('#advice.stale')");
+
+    page.wait_until("one('#play-score small')");
+    page.value("one('#slider-0').focus()");
+    page.press([key::HOME]);
+    page.wait_for_text("#advice", "monotonicity−3.1−0.9−0.8−0.9");
+    page.wait_for_text("#play-score", "before");
+    assert_has(page.download("#play-download", "weights").as_str().unwrap(), &["monotonicity = 1"]);
+
+    page.press([key::ESCAPE, ' ']);
+    page.wait_until("Number(one('#game-moves').textContent) > 2 && document.getAnimations().length > 0");
+    page.press([key::DOWN]);
+    page.wait_for_text("#watch", "Watch");
+    page.look("play");
+
+    page.set("#player-name", "random");
+    page.set("#speed", "5000");
+    page.press([' ']);
+    page.wait_until("!one('#game-over').hidden");
+    let end = page.value("one('#board').ariaLabel");
+    page.value("location.reload()");
+    page.wait_until(&format!("document.querySelector('#board').ariaLabel === {end}"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn search_steps_to_each_kind_of_cut_off_and_counts_as_hint_does() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let page = open(&server, "play");
+    page.set_up_the_board();
+    page.press(['3']);
+    page.wait_until("one('.method')");
+    page.press([key::RIGHT, key::RIGHT]);
+    assert_has(&page.text("#narration"), &["The adversary tries a 2 in row 1, column 1"]);
+    page.press([key::DOWN]);
+    assert_has(&page.text("#narration"), &["β cut-off"]);
+    assert_eq!(page.value("one('.node.current') && one('.node.skipped').textContent.includes('✂')"), true);
+    page.look("search");
+    page.press([key::UP, key::DOWN]);
+    assert_has(&(page.text("#narration") + &page.text(".level .turn")), &["α cut-off", "α = 2.1β = +∞"]);
+    page.press([key::END]);
+    assert_has(&page.text("#narration"), &["The player moves down"]);
+
+    page.click("#all-values");
+    page.wait_for_text("#methods", "204 nodes");
+    for (card, player) in (1..).zip(["minimax", "alphabeta:ordering=0", "alphabeta", "expectimax"]) {
+        let hint = sandbox.json(&format!("hint {BOARD} --weights untuned --depth 2 --player {player}"));
+        assert_eq!(page.text(&format!(".method:nth-child({card}) .count")), format!("{} nodes", hint["nodes"]));
+    }
+
+    // Every kind of step has its words.
+    for card in 1..=4 {
+        page.click(&format!(".method:nth-child({card})"));
+        let step = "(scrub.value = step, scrub.dispatchEvent(new Event('input')), narration.textContent)";
+        let told = page.value(&format!("Array.from({{ length: 70 }}, (_, step) => {step}).join()"));
+        assert!(!told.to_string().contains("undefined") && !told.to_string().contains("NaN"), "{told}");
+    }
+    assert_eq!(page.value("errors"), json!([]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn write_marks_a_mistake_and_measures_tunes_and_downloads() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let page = open(&server, "write");
+    page.wait_for_text("#verdict", "It compiles");
+    page.set("#draft-search", "greedy");
+    page.value("(source.focus(), source.select())");
+    page.press(
+        "W = 1.5\ndef evaluate(grid):\nreturn W * grid[0][0] + grid[0][9]"
+            .replace('\n', &key::ENTER.to_string())
+            .chars(),
+    );
+    page.wait_for_text("#lines > :nth-child(3).error", "IndexError");
+    page.look("write-mistake");
+
+    page.set("#source", "import os\nW = 1.5\ndef evaluate(grid):\n    return W * os.getpid()  # <b>\n");
+    page.wait_for_text("#write-problem pre", "tune2048 play --weights mine.py");
+
+    let source =
+        "SPACE = 0.5\ndef evaluate(grid):\n    return SPACE * sum(row.count(0) for row in grid) + grid[0][0] ** 0.5\n";
+    page.set("#source", source);
+    page.wait_for_text("#findings", "Tuning SPACE");
+    page.click("#measure");
+    page.wait_for_text("#write-score", "1,000 games;");
+    sandbox.write("same.py", source);
+    let mean = sandbox.json("eval --weights same.py --player greedy --games 1000")["mean_score"].as_f64().unwrap();
+    assert!(page.text("#write-score .mean").replace(',', "").starts_with(&format!("{mean:.0} 95%")));
+
+    page.set("#draft-time", "1s");
+    page.click("#tune-draft");
+    page.wait_until("!one('#draft-run').hidden && !one('#adopt').hidden");
+    page.look("write");
+    assert_eq!(page.download("#write-download", "columbia"), sandbox.ok("export runs/mine --agent columbia"));
+    page.click("#adopt");
+    page.wait_until(&format!("source.value === {}", json!(sandbox.ok("export runs/mine --python"))));
+    page.click("#watch-draft");
+    page.wait_until("Number(one('#game-moves').textContent) > 0 && one('#sliders label')?.textContent === 'SPACE'");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn runs_are_followed_stopped_resumed_and_compared() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let page = open(&server, "runs");
+    let report = "one('#report').shadowRoot";
+    page.wait_until("!one('#no-report').hidden && one('#experiment option')");
+    let tuner = sandbox.start("tune tiny.toml --for 1h --threads 1 --out <b>a&b");
+    page.wait_for_text("#run-list", "<b>a&brunningStop");
+    page.wait_until(&format!("{report}.querySelector('svg polyline')"));
+    page.click(".run-action");
+    sandbox::finish(tuner, 130);
+    page.wait_for_text("#run-list", "interruptedResume");
+
+    page.set("#experiment", "tiny.toml");
+    page.set("#run-time", "1h");
+    page.click("#start-run");
+    page.wait_for_text("#run-list", "runs/tinyrunning");
+    // The run goes on without its page.
+    drop(page);
+    let generation = |row: &Value| row["generation"].as_u64().unwrap();
+    let so_far = generation(&server.call("run", "runs/tiny".into()));
+    server.wait_for_run("runs/tiny", |row| generation(row) > so_far);
+
+    let page = open(&server, "runs");
+    page.wait_for_text("#run-list", "runs/tinyrunning");
+    page.click(".run-action");
+    page.wait_for_text("#run-list", "runs/tinyinterrupted");
+    page.set("#run-time", "1s");
+    page.click(".run-action");
+    page.wait_for_text("#run-list", "runs/tinyfinished");
+    page.wait_until(&format!("{report}.textContent.includes('finished')"));
+    page.look("runs");
+
+    page.click("#run-list :nth-child(2) input");
+    page.wait_until(&format!("{report}.textContent.includes('2 runs') && {report}.textContent.includes('<b>a&b')"));
+    page.click("#compare");
+    page.wait_until("one('#comparison').shadowRoot.querySelector('table')");
+    page.look("runs-compared");
+}

@@ -17,6 +17,8 @@ pub fn interrupt() -> &'static Cancel {
             // If this fails the signal kills as usual, which a run survives too.
             let _ = signal_hook::flag::register(signal, cancel.flag());
         }
+        #[cfg(windows)]
+        watch_the_console(cancel.clone());
         cancel
     });
     &INTERRUPT
@@ -37,6 +39,19 @@ fn hangup() -> Option<i32> {
 #[cfg(not(unix))]
 fn hangup() -> Option<i32> {
     None
+}
+
+/// Closing a console sends no signal but an event, and Windows ends the process as soon as the event's handler
+/// returns. tokio's handler never does, which leaves the five seconds that Windows allows for saving.
+#[cfg(windows)]
+fn watch_the_console(cancel: Cancel) {
+    std::thread::spawn(move || -> std::io::Result<()> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            tokio::signal::windows::ctrl_close()?.recv().await;
+            cancel.request();
+            Ok(())
+        })
+    });
 }
 
 /// How a command ends after it has shown what it had.

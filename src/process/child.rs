@@ -3,7 +3,7 @@
 use std::io;
 use std::process::{Command, ExitStatus};
 
-fn refuse_if_confined() -> io::Result<()> {
+pub(super) fn refuse_if_confined() -> io::Result<()> {
     if crate::files::confinement::is_confined() {
         return Err(io::Error::other("the workbench starts no other program"));
     }
@@ -70,10 +70,14 @@ pub struct Supervised(Box<dyn process_wrap::std::ChildWrapper>);
 
 #[cfg(windows)]
 impl Supervised {
+    /// On a hidden console of its own, which neither a Ctrl-C at ours nor the closing of ours reaches: the caller
+    /// decides how it ends. A process group would shield it from the first only.
     pub fn start(command: Command) -> io::Result<Self> {
-        use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+        use process_wrap::std::{CommandWrap, CreationFlags, JobObject, KillOnDrop};
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         refuse_if_confined()?;
-        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
+        let mut command = CommandWrap::from(command);
+        command.wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
     }
 
     /// `None` while the program runs. The job itself would wait for the program's children too.

@@ -2,11 +2,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufReader, PipeReader, PipeWriter, Write};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::capture::Capture;
-use super::child::Supervised;
+use super::child::{Supervised, refuse_if_confined};
 
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -36,12 +36,28 @@ const KEPT_STDERR_BYTES: usize = 2000;
 /// Set where this code runs inside Python: that interpreter.
 pub static HOST_INTERPRETER: OnceLock<OsString> = OnceLock::new();
 
-/// Tries `start` on the interpreters that may be meant.
+/// A virtual environment on Windows has only `python`, and python.org's installer may put only `py` on the PATH.
+const NAMES: &[&str] = if cfg!(windows) { &["python", "python3", "py"] } else { &["python3", "python"] };
+
+/// Calls `start` with the interpreter that is meant.
 pub fn with_interpreter<T>(start: impl Fn(&OsStr) -> io::Result<T>) -> io::Result<T> {
-    match std::env::var_os("TUNE2048_PYTHON").or(HOST_INTERPRETER.get().cloned()) {
-        Some(python) => start(&python),
-        None => start("python3".as_ref()).or_else(|_| start("python".as_ref())),
+    static ON_THE_PATH: OnceLock<&str> = OnceLock::new();
+    if let Some(python) = std::env::var_os("TUNE2048_PYTHON").or(HOST_INTERPRETER.get().cloned()) {
+        return start(&python);
     }
+    let name = ON_THE_PATH.get().copied().map_or_else(|| first_that_runs(NAMES), Ok)?;
+    start(ON_THE_PATH.get_or_init(|| name).as_ref())
+}
+
+/// That a program starts is not enough: Windows and macOS put stubs on the PATH, which only offer to install Python.
+fn first_that_runs<'a>(names: &[&'a str]) -> io::Result<&'a str> {
+    refuse_if_confined()?;
+    let runs = |name: &&str| {
+        let answer = Command::new(name).arg("--version").stdin(Stdio::null()).output();
+        answer.is_ok_and(|answer| answer.status.success())
+    };
+    let none = || io::Error::new(io::ErrorKind::NotFound, format!("no working {} is on the PATH", names.join(" or ")));
+    names.iter().copied().find(runs).ok_or_else(none)
 }
 
 /// A running module. Dropping this ends it.
@@ -72,5 +88,16 @@ impl Python {
     /// For when it has ended.
     pub fn last_words(&self) -> String {
         self.stderr.text().lines().last().unwrap_or("it gave no reason").to_owned()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stub_that_starts_and_fails_hides_no_later_python() {
+        assert_eq!(first_that_runs(&["no-such-python", "false", "true"]).unwrap(), "true");
+        assert_eq!(first_that_runs(&["false"]).unwrap_err().to_string(), "no working false is on the PATH");
     }
 }

@@ -27,6 +27,7 @@ mod hand_in;
 mod heuristic;
 mod inspection;
 mod library;
+mod memory;
 mod player;
 mod process;
 #[cfg(feature = "python")]

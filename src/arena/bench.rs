@@ -1,13 +1,15 @@
 //! A fixed workload, and the hash of its moves: the engine's signature.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use base::seed::{Purpose, Seed, mix};
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
+use engine::heuristic::Evaluation;
 use engine::heuristic::parameters::MARGIN;
-use engine::player::{Budget, Heuristic, Kind, PlayerSpec};
+use engine::network::{Network, Shape, Tuple};
+use engine::player::{Budget, Heuristic, Kind, NetworkFile, PlayerSpec, Strategy};
 
 /// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -92,7 +94,9 @@ pub(super) fn later_features() -> Vec<Work> {
         let mut after_spawn = PlayerSpec { weights: WEIGHTS.iter().copied().collect(), ..search.clone() };
         after_spawn.settings.set(engine::player::settings::AFTER_SPAWN.name, 1.0);
         works.push(Work { player: after_spawn, moves: 300 });
-        works.push(Work { player: PlayerSpec { heuristic: Some(heuristic.clone()), ..search }, moves: 1000 });
+        works.push(Work { player: PlayerSpec { heuristic: Some(heuristic.clone()), ..search.clone() }, moves: 1000 });
+        let network = Some(NetworkFile::default());
+        works.push(Work { player: PlayerSpec { network, ..search }, moves: 300 });
     }
     works
 }
@@ -111,9 +115,27 @@ pub struct Played {
     hash: u64,
 }
 
+/// Its weights are random, so that neither another learner nor another shipped network changes the hash.
+fn network() -> Evaluation {
+    let shape = Tuple::parse_all("0123 01245").and_then(|tuples| Shape::new(tuples, vec![4096]));
+    let mut network = shape.and_then(|shape| Network::new(shape, 2, 1000)).expect("this network is small and sound");
+    let mut random = Seed(0).for_purpose(Purpose::Bench).random();
+    let bytes = network.bytes_mut();
+    let pattern: Vec<u8> = (0..10_007).map(|_| random.bits() as u8).collect();
+    bytes.chunks_mut(pattern.len()).for_each(|chunk| chunk.copy_from_slice(&pattern[..chunk.len()]));
+    Evaluation::Network(Arc::new(network))
+}
+
 impl Work {
+    fn build(&self) -> Box<dyn Strategy> {
+        match self.player.network {
+            Some(_) => self.player.build(&network(), Arc::new(crate::player::Machine::new(1))),
+            None => crate::player::build(&self.player, 1),
+        }
+    }
+
     pub fn play(&self) -> Played {
-        let (mut player, cancel) = (crate::player::build(&self.player, 1), Cancel::default());
+        let (mut player, cancel) = (self.build(), Cancel::default());
         let mut played = Played { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
         let began = Instant::now();
         for seed in (0..).map(|index| Seed(0).for_purpose(Purpose::Bench).child(index)) {
@@ -134,7 +156,7 @@ impl Work {
     }
 
     pub(super) fn hash(&self) -> u64 {
-        let mut player = crate::player::build(&self.player, 1);
+        let mut player = self.build();
         let late = LATE_BOARDS.map(|ranks| player.choose(Board::from_ranks(ranks), &Cancel::default()).direction);
         late.into_iter()
             .fold(self.play().hash, |hash, direction| mix(hash, direction.map_or(4, |direction| direction as u64)))

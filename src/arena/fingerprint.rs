@@ -58,6 +58,9 @@ impl Probe {
 
     fn matters_to(&self, player: &PlayerSpec) -> bool {
         let probe = &self.work.player;
+        if probe.network.is_some() {
+            return player.network.is_some();
+        }
         if probe.heuristic.is_some() {
             return player.heuristic.is_some();
         }
@@ -118,7 +121,11 @@ pub fn of_run(experiment: &Experiment) -> String {
     };
     let start = experiment.start_values();
     let rungs = experiment.rungs().iter().copied().map(Some).chain([None]);
-    let engine = of(&rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect::<Vec<_>>());
+    let mut sides: Vec<_> = rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect();
+    if let (Some(_), [Contestant::BuiltIn(learner)]) = (&experiment.recipe, &mut sides[..]) {
+        learner.network.get_or_insert_default();
+    }
+    let engine = of(&sides);
     let of_agent = Agent::of(spec).map(|agent| agent.hash_of_helpers());
     match of_agent.or_else(|| heuristic::hash_of_values_in_python(&spec.with(&start))) {
         Some(hash) => format!("{engine}+{:08x}", hash >> 32),

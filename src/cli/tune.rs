@@ -13,9 +13,10 @@ use crate::arena::Arena;
 use crate::experiment::Method;
 use crate::files::event::Reason;
 use crate::files::shipped_experiments;
-use crate::run::{Conclusion, Forecast, Limit, Plan, Request, TimeOfDay};
+use crate::memory;
+use crate::run::{Conclusion, Forecast, LearningForecast, Limit, Plan, Request, TimeOfDay};
 
-/// Tunes a player's weights. The same command goes on with a run that was stopped
+/// Tunes a player's weights, or learns a network. The same command goes on with a run that was stopped
 #[derive(clap::Args)]
 #[command(after_help = format!("Shipped experiments: {}", shipped_experiments::names().collect::<Vec<_>>().join(", ")))]
 pub struct Args {
@@ -65,8 +66,18 @@ impl Args {
             .or(until.map(|until| until.limit))
             .or(self.generations.map(Limit::Generations));
         let Self { experiment, out, method, seed, from, .. } = self;
-        let plan = Request { given: None, experiment, out, limit, method, seed, from, player: self.search.choice()? }
-            .plan()?;
+        let plan = Request {
+            given: None,
+            experiment,
+            out,
+            limit,
+            method,
+            seed,
+            from,
+            player: self.search.choice()?,
+            threads: Some(self.arena.run.threads()),
+        }
+        .plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
         if self.dry_run {
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
@@ -103,6 +114,11 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
 
 fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool) -> Result<()> {
     plan.notes.iter().for_each(|note| console::say(format_args!("Note: {note}.")));
+    if let Some(recipe) = &plan.experiment.recipe {
+        let forecast = plan.forecast_learning(recipe)?;
+        drop(console);
+        return console::print(if json { crate::report::json::text(&forecast) } else { learning_text(&forecast) });
+    }
     let forecast = plan.forecast(arena, &mut console)?;
     drop(console);
     if json {
@@ -110,6 +126,25 @@ fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool
     } else {
         console::print(forecast_text(plan, &forecast))
     }
+}
+
+fn learning_text(forecast: &LearningForecast) -> String {
+    let rough = |number: f64| readable(units::significant(number, 2));
+    [
+        format!(
+            "The network is {}, and takes up to {} of memory.",
+            forecast.network,
+            memory::size(forecast.memory_bytes)
+        ),
+        format!(
+            "It learns about {} moves a second now, and somewhat fewer as it grows.",
+            rough(forecast.moves_per_second)
+        ),
+        format!("{} buys about {} moves.", rough_duration(forecast.seconds), rough(forecast.moves as f64)),
+        format!("The final measurement would have about {} games.", rough(forecast.evidence_games as f64)),
+        "Nothing was written.".to_owned(),
+    ]
+    .join("\n")
 }
 
 fn forecast_text(plan: &Plan, forecast: &Forecast) -> String {

@@ -3,6 +3,7 @@
 mod idle;
 mod parent;
 mod program;
+mod recipe;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,9 +11,10 @@ use std::time::Duration;
 use base::parameter::Values;
 use base::seed::Seed;
 use engine::heuristic::formula;
-use engine::player::{Budget, Heuristic, PlayerSpec};
+use engine::player::{Budget, Heuristic, NetworkFile, PlayerSpec};
 use indexmap::IndexMap;
 pub use program::Program;
+pub use recipe::{Recipe, USUAL_MOVES_A_CORE_SECOND};
 pub use tuner::Method;
 use tuner::{Dimension, Objective, Phase, Setup, Space};
 
@@ -33,8 +35,10 @@ pub struct Experiment {
     pub ladder: Option<Vec<Rung>>,
     pub stop: Stop,
     pub fixed: Values,
-    /// Never empty.
+    /// Empty only if a network is learned.
     pub tuned: IndexMap<String, Dimension>,
+    /// There is one just if the method is `td`.
+    pub recipe: Option<Recipe>,
     /// The weights that `--from` took the start from.
     pub parent: Option<String>,
     /// Only a run's own copy says this, and not if the first release wrote it.
@@ -90,8 +94,23 @@ impl Experiment {
         if let Subject::BuiltIn(spec) = &self.subject { spec.heuristic.as_ref() } else { None }
     }
 
+    /// The network that the player has, or from which a learning run starts.
+    pub fn network(&self) -> Option<&NetworkFile> {
+        if let Subject::BuiltIn(spec) = &self.subject { spec.network.as_ref() } else { None }
+    }
+
+    /// Splits one side's values into its weights and, if the run has a network, the generation of its tables.
+    pub fn weights_and_tables(&self, values: &Values) -> (Values, Option<u64>) {
+        if self.recipe.is_none() {
+            return (values.clone(), self.network().map(|_| 0));
+        }
+        (Values::default(), Some(values.get(tuner::NETWORK).unwrap_or(0.0) as u64))
+    }
+
     pub fn space(&self) -> Space {
-        Space { fixed: self.fixed.clone(), tuned: self.tuned.clone() }
+        let mut fixed = self.fixed.clone();
+        self.recipe.iter().for_each(|_| fixed.set(tuner::NETWORK, 0.0));
+        Space { fixed, tuned: self.tuned.clone() }
     }
 
     pub fn start_values(&self) -> Values {
@@ -116,6 +135,7 @@ impl Experiment {
             may_drill: self.may_drill(),
             ladder: self.rung_ends().map(phase).collect(),
             shipped,
+            moves_a_generation: self.recipe.as_ref().map_or(0, |recipe| recipe.moves),
         }
     }
 
@@ -127,7 +147,10 @@ impl Experiment {
                 program.directory = PathBuf::new();
                 program.timeout = Duration::from_secs(1);
             }
-            Subject::BuiltIn(spec) => spec.heuristic.iter_mut().for_each(|heuristic| heuristic.file.clear()),
+            Subject::BuiltIn(spec) => {
+                spec.heuristic.iter_mut().for_each(|heuristic| heuristic.file.clear());
+                spec.network.iter_mut().for_each(|network| network.file = "its own copy".to_owned());
+            }
         }
         identity
     }

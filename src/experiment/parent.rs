@@ -60,7 +60,7 @@ impl Experiment {
     /// value, the earlier weights are brought to its scale, and play just as they did.
     fn rescaled(&self, earlier: &Values, notes: &mut Vec<String>) -> Values {
         let is_weight = |name: &str| {
-            matches!(&self.subject, Subject::BuiltIn(spec) if spec.heuristic.is_none())
+            matches!(&self.subject, Subject::BuiltIn(spec) if spec.heuristic.is_none() && spec.network.is_none())
                 && formula::scales_with_the_rest(name)
         };
         let anchor =

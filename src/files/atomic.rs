@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use base::error::{Error, Result};
@@ -10,16 +11,29 @@ use base::error::{Error, Result};
 /// The ending of a file that is still being written.
 pub const PARTIAL: &str = ".tune2048-partial";
 
+/// Tells apart the files that threads write at the same time.
+static WRITES: AtomicU64 = AtomicU64::new(0);
+
 pub fn replace(path: &Path, contents: &str) -> Result<()> {
     replace_keeping(path, contents, None)
 }
 
 /// The old file goes to `previous`, once the new one is safely on the disk.
 pub fn replace_keeping(path: &Path, contents: &str, previous: Option<&Path>) -> Result<()> {
-    let partial = path.with_file_name(format!(".{}{PARTIAL}", std::process::id()));
-    let write = || -> io::Result<()> {
+    replace_with(path, previous, &mut |file| file.write_all(contents.as_bytes()))
+}
+
+/// The same, with whatever `fill` writes.
+pub fn replace_with(
+    path: &Path,
+    previous: Option<&Path>,
+    fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
+) -> Result<()> {
+    let number = WRITES.fetch_add(1, Ordering::Relaxed);
+    let partial = path.with_file_name(format!(".{}-{number}{PARTIAL}", std::process::id()));
+    let mut write = || -> io::Result<()> {
         let mut file = File::create(&partial)?;
-        file.write_all(contents.as_bytes())?;
+        fill(&mut file)?;
         sync(&file)?;
         if let Some(previous) = previous.filter(|_| path.exists()) {
             rename(path, previous)?;

@@ -13,20 +13,26 @@ use tuner::stats::Estimate;
 use tuner::{Objective, Record, Tally};
 
 use super::document::Document;
+use super::folder::network_name;
 use super::weights_file::WeightsFile;
-use super::{atomic, tables};
+use super::{atomic, network_table, tables};
 use crate::experiment::{Experiment, Subject};
 
 pub fn text(champion: &Record, experiment: &Experiment, fingerprint: &str) -> String {
+    let (values, tables) = experiment.weights_and_tables(&champion.weights);
     let file = match &experiment.subject {
         Subject::BuiltIn(spec) => {
-            let PlayerSpec { weights, heuristic, .. } = spec.with(&champion.weights);
+            let PlayerSpec { weights, heuristic, .. } = spec.with(&values);
             WeightsFile { weights, heuristic, ..WeightsFile::default() }
         }
         Subject::Program(_) => WeightsFile { weights: champion.weights.clone(), ..WeightsFile::default() },
     };
     let mut document = file.to_document();
-    document["player"] = Item::Table(tables::player(&experiment.subject, &champion.weights));
+    if let Some(generation) = tables {
+        document.retain(|key, _| key != "weights" || !file.weights.is_empty());
+        document["network"] = network_table::naming(&network_name(generation)).into();
+    }
+    document["player"] = Item::Table(tables::player(&experiment.subject, &values));
     if let Some(evidence) = evidence(&champion.evidence, experiment.objective, fingerprint) {
         document["evidence"] = Item::Table(evidence);
     }
@@ -62,7 +68,11 @@ pub fn is_accounted_for<'a>(path: &Path, experiment: &Experiment, mut known: imp
         Subject::BuiltIn(spec) => {
             let source =
                 |heuristic: &Option<engine::player::Heuristic>| heuristic.as_ref().map(|own| own.source.clone());
-            spec.with(weights).values() == file.values() && source(&spec.heuristic) == source(&file.heuristic)
+            let (weights, tables) = experiment.weights_and_tables(weights);
+            let table_file = file.network.as_ref().and_then(|network| Path::new(&network.file).file_name()?.to_str());
+            spec.with(&weights).values() == file.values()
+                && tables.map(network_name).as_deref() == table_file
+                && source(&spec.heuristic) == source(&file.heuristic)
         }
         Subject::Program(_) => *weights == file.values(),
     })

@@ -112,6 +112,11 @@ impl Checkpoint {
         self.final_champions.as_ref().unwrap_or(&self.champions)
     }
 
+    /// The generations of the champions that a run may still play or publish.
+    pub fn winners(&self) -> impl Iterator<Item = u64> {
+        [&self.champions, self.published()].into_iter().map(|champions| champions.champion().generation)
+    }
+
     /// The published champion, with only such evidence as may be quoted.
     pub fn champion(&self) -> Record {
         let champion = self.published().champion();

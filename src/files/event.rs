@@ -73,6 +73,17 @@ pub struct Generation {
     /// The next samples' standard deviation, as a share of each parameter's range.
     pub spread: Values,
     pub candidates: Vec<Candidate>,
+    /// Set in a run that learns a network. It has no candidates, and `mean` is that of its `games_each` whole games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learned: Option<Learned>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Learned {
+    /// In the whole run.
+    pub moves: u64,
+    /// Spent on writing the tables, since the generation before.
+    pub saving_seconds: f64,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

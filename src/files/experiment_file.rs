@@ -55,6 +55,7 @@ impl Experiment {
             stop: Stop::default(),
             fixed: Values::default(),
             tuned: IndexMap::new(),
+            recipe: None,
             parent: None,
             origin: None,
         };
@@ -64,7 +65,7 @@ impl Experiment {
         }
         for entry in document.entries() {
             match entry.key() {
-                "format" | "player" | "heuristic" => {}
+                "format" | "player" | "heuristic" | "network" => {}
                 "parent" => experiment.parent = Some(entry.text()?),
                 "origin" => experiment.origin = Some(read_origin(entry)?),
                 "search" => entry.table()?.into_iter().try_for_each(|entry| experiment.read_search(entry))?,
@@ -77,7 +78,7 @@ impl Experiment {
                     return Err(entry.blame_key(error.help("to start a run at these weights, give the file to --from")));
                 }
                 _ if entry.is_table() => {
-                    return Err(entry.unknown(["player", "search", "stop", "parameters", "heuristic"]));
+                    return Err(entry.unknown(["player", "search", "stop", "parameters", "heuristic", "network"]));
                 }
                 key => {
                     let error = Error::input(format!("`{key}` stands before any header"));
@@ -85,6 +86,7 @@ impl Experiment {
                 }
             }
         }
+        experiment.read_network(document, directory)?;
         if let Some(heuristic) = experiment.heuristic().filter(|_| experiment.tuned.is_empty()) {
             for (name, range) in heuristic_experiment::ranges(heuristic)? {
                 let name = format!("{HEURISTIC_PREFIX}{name}");
@@ -93,7 +95,7 @@ impl Experiment {
                 }
             }
         }
-        if experiment.tuned.is_empty() {
+        if experiment.tuned.is_empty() && experiment.recipe.is_none() {
             let error = Error::input("there is nothing to tune")
                 .help(format!("under [parameters], give one a range: {EXAMPLE}"));
             let table = document.entries().find(|entry| entry.key() == "parameters");

@@ -7,8 +7,8 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 use tuner::Dimension;
 
 use super::experiment_file::{FORMAT, FROM_A_FILE};
-use super::heuristic_table;
 use super::tables::{self, number};
+use super::{heuristic_table, network_table};
 use crate::experiment::{Experiment, Origin, Rung, Subject};
 
 impl Experiment {
@@ -24,6 +24,12 @@ impl Experiment {
         document["player"] = Item::Table(self.player_table());
         document["search"] = Item::Table(self.search_table());
         document["stop"] = Item::Table(self.stop_table());
+        if self.network().is_some() || self.recipe.is_some() {
+            document["network"] = network_table::write(self.network(), self.recipe.as_ref()).into();
+        }
+        if self.recipe.is_some() {
+            return document.to_string();
+        }
         let (built_in, own) = self.parameter_tables();
         if let Some(heuristic) = self.heuristic() {
             document["heuristic"] = heuristic_table::write(heuristic, &heuristic.file, "parameters", own).into();
@@ -77,6 +83,9 @@ impl Experiment {
         table["method"] = value(self.method.name());
         table["objective"] = value(self.objective.to_string());
         table["seed"] = value(count(self.seed.0));
+        if self.recipe.is_some() {
+            return table;
+        }
         table["population"] = or_auto(self.population.map(count));
         table["games"] = or_auto(self.games.map(count));
         table["step"] = value(number(self.step));

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
+use engine::player::NetworkFile;
 
 use super::event::Reason;
-use super::{Checkpoint, History, atomic, best, lock, shipped_experiments};
+use super::{Checkpoint, History, atomic, best, lock, network_file, shipped_experiments};
 use crate::experiment::Experiment;
 use crate::files::weights_file::BEST;
 use crate::shell::shell_word;
@@ -14,6 +15,10 @@ use crate::shell::shell_word;
 /// The first line of a run's experiment, which tells it from a user's own file of that name.
 const MARK: &str =
     "# The experiment of this run, written by tune2048 with every default filled in. Change only [stop] here.\n";
+
+pub(super) fn network_name(generation: u64) -> String {
+    format!("network-{generation}.{}", network_file::ENDING)
+}
 
 #[derive(Debug, Clone)]
 pub struct Folder(PathBuf);
@@ -71,6 +76,31 @@ impl Folder {
 
     pub fn journal(&self) -> PathBuf {
         self.0.join("games.jsonl")
+    }
+
+    /// The network as it was after a generation. That of generation 0 is the run's start.
+    pub fn network(&self, generation: u64) -> PathBuf {
+        self.0.join(network_name(generation))
+    }
+
+    /// What a learner needs beside that network, to go on.
+    pub fn learner(&self, generation: u64) -> PathBuf {
+        self.0.join(format!("learner-{generation}.state"))
+    }
+
+    pub fn identify(&self, generation: u64) -> Result<NetworkFile> {
+        network_file::identify(network_file::find(&network_name(generation), &self.0)?)
+    }
+
+    /// The networks and learners that are in the folder, but for those that are named.
+    pub fn tables_other_than(&self, kept: &[PathBuf]) -> Vec<PathBuf> {
+        let is_table = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let generation = stem.split_once('-').and_then(|(_, number)| number.parse().ok());
+            generation.is_some_and(|generation| [self.network(generation), self.learner(generation)].contains(path))
+        };
+        let files = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        files.filter(|path| is_table(path) && !kept.contains(path)).collect()
     }
 
     fn checkpoints(&self) -> [PathBuf; 2] {

@@ -19,6 +19,8 @@ macro_rules! shipped {
 const EXPERIMENTS: &[(&str, &str)] = shipped![
     "quick",
     "overnight",
+    "learn",
+    "learn-overnight",
     "five-heuristics",
     "random-search",
     "course",
@@ -32,7 +34,8 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "worst-tile",
     "deep",
     "fast",
-    "strongest"
+    "strongest",
+    "network"
 ];
 
 pub const DEFAULT: &str = "quick";

@@ -21,7 +21,8 @@ const WEIGHTS: &[(&str, &str)] = shipped![
     "expectimax-3",
     "worst-tile",
     "fast",
-    "strongest"
+    "strongest",
+    "network"
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

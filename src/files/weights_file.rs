@@ -5,11 +5,11 @@ use std::path::Path;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units;
-use engine::heuristic::parameters;
-use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
+use engine::heuristic::{formula, parameters};
+use engine::player::{Budget, Heuristic, Kind, NetworkFile, PlayerSpec, settings};
 use toml_edit::{DocumentMut, value};
 
-use super::{heuristic_table, shipped_weights, tables};
+use super::{heuristic_table, network_file, network_table, shipped_weights, tables};
 use crate::agent;
 use crate::files::document::{Document, Entry};
 use crate::files::text_file::read_text;
@@ -27,6 +27,7 @@ pub const BEST: &str = "best.toml";
 pub struct WeightsFile {
     pub weights: Values,
     pub heuristic: Option<Heuristic>,
+    pub network: Option<NetworkFile>,
     /// What the weights were tuned for. Its own weights are empty.
     pub player: Option<PlayerSpec>,
     /// Whether these are an outside program's own parameters, which no built-in player can use.
@@ -47,6 +48,11 @@ impl WeightsFile {
             let toml = file.to_document().to_string();
             return file.checked().map(|file| (file, toml));
         }
+        if network_file::is_table_file(path) && !path.is_dir() {
+            let file = Self::of_network(network_file::identify(network_file::find(source, Path::new(""))?)?);
+            let toml = file.to_document().to_string();
+            return Ok((file, toml));
+        }
         let (name, text) = match shipped_weights::text(source) {
             _ if path.is_file() || path.join(BEST).exists() => {
                 let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
@@ -62,10 +68,10 @@ impl WeightsFile {
         };
         let document = Document::parse(&name, &text)?;
         let file = Self::parse(&document)?;
-        // A heuristic that is only named would be left behind by a copy of the text.
+        // A heuristic or a network that is only named would be left behind by a copy of the text.
         let names_a_file =
             document.entries().any(|entry| entry.key() == "heuristic" && !heuristic_table::has_source(entry));
-        let toml = match document.is_json() || names_a_file {
+        let toml = match document.is_json() || names_a_file || file.network.is_some() {
             true => file.to_document().to_string(),
             false => text,
         };
@@ -77,11 +83,15 @@ impl WeightsFile {
         Self { heuristic, player: Some(PlayerSpec::new(Kind::Agent)), ..Self::default() }.checked()
     }
 
+    fn of_network(network: NetworkFile) -> Self {
+        Self { network: Some(network), player: Some(network_player()), ..Self::default() }
+    }
+
     /// All of a file but its evidence.
     pub fn to_document(&self) -> DocumentMut {
         let mut document = DocumentMut::new();
         document["format"] = value(FORMAT as i64);
-        if !self.weights.is_empty() || self.heuristic.is_none() {
+        if !self.weights.is_empty() || self.heuristic.is_none() && self.network.is_none() {
             document["weights"] = tables::numbers(&self.weights).into();
         }
         if let Some(heuristic) = &self.heuristic {
@@ -89,6 +99,9 @@ impl WeightsFile {
             // What Python runs may import the files beside it.
             let file = if Loaded::needs_python(heuristic) { &heuristic.file } else { heuristic.name() };
             document["heuristic"] = heuristic_table::write(heuristic, file, "weights", weights).into();
+        }
+        if let Some(network) = &self.network {
+            document["network"] = network_table::write(Some(network), None).into();
         }
         if let Some(player) = &self.player {
             document["player"] = tables::built_in_player(player).into();
@@ -103,7 +116,7 @@ impl WeightsFile {
     }
 
     pub fn has_an_evaluation(&self) -> bool {
-        !self.weights.is_empty() || self.heuristic.is_some()
+        !self.weights.is_empty() || self.heuristic.is_some() || self.network.is_some()
     }
 
     pub fn parse(document: &Document) -> Result<Self> {
@@ -123,8 +136,11 @@ impl WeightsFile {
                 "player" => file.player = Some(read_player(entry)?),
                 "weights" => weights.extend(entry.table_as_typed()?),
                 "heuristic" => file.heuristic = Some(read_heuristic(entry, document.directory())?),
+                "network" => file.network = Some(network_table::read_fixed(entry, document.directory())?),
                 _ if is_run_summary => {}
-                _ if entry.is_table() => return Err(entry.unknown(["weights", "heuristic", "player", "evidence"])),
+                _ if entry.is_table() => {
+                    return Err(entry.unknown(["weights", "heuristic", "network", "player", "evidence"]));
+                }
                 _ => weights.push(entry),
             }
         }
@@ -141,7 +157,16 @@ impl WeightsFile {
             if file.weights.get(name).is_some() {
                 return Err(entry.given_twice(name));
             }
+            if file.network.is_some() {
+                refuse_beside_a_network(name).map_err(|error| entry.blame_key(error))?;
+            }
             file.weights.set(name, value);
+        }
+        if let Some(table) = document.entries().find(|entry| entry.key() == "heuristic" && file.network.is_some()) {
+            return Err(table.blame_key(only_a_network("a heuristic")));
+        }
+        if file.network.is_some() {
+            file.player.get_or_insert_with(network_player);
         }
         let is_agent = file.player.as_ref().is_some_and(|player| player.kind == Kind::Agent);
         if !file.has_an_evaluation() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
@@ -159,6 +184,20 @@ impl WeightsFile {
         let player = self.player.clone().unwrap_or(PlayerSpec::new(Kind::Alphabeta));
         PlayerSpec { weights: self.weights.clone(), heuristic: self.heuristic.clone(), ..player }.values()
     }
+}
+
+/// What plays a network that names no player. With `--depth` it looks further.
+pub fn network_player() -> PlayerSpec {
+    PlayerSpec { budget: Some(Budget::Depth(1)), ..PlayerSpec::new(Kind::Expectimax) }
+}
+
+pub fn only_a_network(other: &str) -> Error {
+    Error::input(format!("a network is the whole evaluation, so {other} cannot be added to it"))
+        .help("leave one of the two out; the search's own weights, such as `death` and `margin`, do go with a network")
+}
+
+pub fn refuse_beside_a_network(weight: &str) -> Result<()> {
+    if formula::is_part_of_a_term(weight) { Err(only_a_network(&format!("`{weight}`"))) } else { Ok(()) }
 }
 
 fn read_heuristic(table: Entry, directory: &Path) -> Result<Heuristic> {

@@ -1,6 +1,7 @@
-//! A player's evaluation: the built-in terms, the user's own Python, or the sum of both.
+//! A player's evaluation: the built-in terms, the user's own Python, or the sum of both; or else a network.
 
 mod in_python;
+pub mod networks;
 mod script;
 
 use base::error::{Error, Result};
@@ -30,6 +31,9 @@ impl Function for Failing {
 }
 
 fn try_evaluation(spec: &PlayerSpec) -> Result<Evaluation> {
+    if let Some(network) = &spec.network {
+        return networks::load(network).map(Evaluation::Network);
+    }
     let Some(heuristic) = switched_on(spec) else { return Ok(Evaluation::terms(&spec.weights)) };
     let loaded = Loaded::of(heuristic)?;
     let terms = formula::terms_in(&spec.weights).next().map(|_| &spec.weights);
@@ -64,6 +68,7 @@ pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
     if spec.kind == Kind::Agent {
         return crate::agent::check(spec).map(Some);
     }
+    spec.network.as_ref().map(networks::load).transpose()?;
     let Some(heuristic) = switched_on(spec) else { return Ok(None) };
     let loaded = Loaded::of(heuristic)?;
     let Route::Python(refusal) = &loaded.route else { return Ok(None) };
@@ -170,6 +175,9 @@ impl Shares {
 pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
     if let Some(agent) = Agent::of(spec) {
         return agent.fault(board);
+    }
+    if let Some(Err(error)) = spec.network.as_ref().map(networks::load) {
+        return error;
     }
     let Some(heuristic) = &spec.heuristic else { return Error::failure("the evaluation failed") };
     let Failure { line, message, loaded_by, .. } = match find_fault(heuristic, board) {

@@ -199,10 +199,11 @@ impl Choice {
         spec.settings = files_settings.unwrap_or_default().iter().chain(self.settings.iter()).collect();
         spec.weights = file.weights;
 
+        spec.network = file.network;
         spec.heuristic = file.heuristic;
         spec.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
 
-        let has_only_terms = kind.uses_weights() && spec.heuristic.is_none();
+        let has_only_terms = kind.uses_weights() && spec.heuristic.is_none() && spec.network.is_none();
         let warnings = if has_only_terms { likely_slips(name, &spec.weights) } else { Vec::new() };
         Ok(Chosen { spec, source, is_specified, warnings, program: None })
     }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use choice::{Choice, Chosen};
 use engine::player::{Decision, PlayerSpec, Strategy};
 pub use lineup::lineup;
+pub use machine::Machine;
 
 use crate::agent::{Agent, AgentPlayer};
 
@@ -20,7 +21,7 @@ pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {
     if let Some(agent) = Agent::of(spec) {
         return Box::new(AgentPlayer::new(agent));
     }
-    spec.build(&crate::heuristic::evaluation(spec), Arc::new(machine::Machine::new(threads)))
+    spec.build(&crate::heuristic::evaluation(spec), Arc::new(Machine::new(threads)))
 }
 
 /// The move, unless the evaluation failed on the way to it.

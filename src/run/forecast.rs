@@ -9,9 +9,10 @@ use serde::Serialize;
 use tuner::stats::{MIN_GAMES, Summary};
 use tuner::{Fixture, Setup, State};
 
-use super::Plan;
-use crate::arena::{Arena, Batch, Contestant, Watcher};
-use crate::experiment::Rung;
+use super::learning::Learning;
+use super::{Plan, plan};
+use crate::arena::{Arena, Batch, Watcher};
+use crate::experiment::{Recipe, Rung};
 use crate::files::Checkpoint;
 
 /// A sample ends after the first of these if it has some games, and after the second in any case.
@@ -22,6 +23,7 @@ const SAMPLE_GAMES: u64 = 20_000;
 
 /// What the checks of the champion leave.
 const TUNING_SHARE: f64 = 0.86;
+const LEARNING_SHARE: f64 = 0.93;
 
 /// A score's standard deviation over its mean, for when too few games have ended to measure it.
 const USUAL_SPREAD: f64 = 0.45;
@@ -46,6 +48,19 @@ pub struct Forecast {
     pub smallest_share: f64,
 }
 
+/// Of a run that learns a network.
+#[derive(Debug, Serialize)]
+pub struct LearningForecast {
+    pub network: String,
+    /// The most that it can take.
+    pub memory_bytes: u64,
+    pub moves_per_second: f64,
+    pub seconds: f64,
+    pub moves: u64,
+    /// The champion's games in the final measurement.
+    pub evidence_games: u64,
+}
+
 #[derive(Default)]
 struct Sample {
     results: Summary,
@@ -54,6 +69,40 @@ struct Sample {
 }
 
 impl Plan {
+    pub fn forecast_learning(&self, recipe: &Recipe) -> Result<LearningForecast> {
+        let experiment = &self.experiment;
+        let checkpoint = self.folder.saved_experiment()?.map(|_| self.folder.checkpoint(experiment)).transpose()?;
+        let checkpoint = checkpoint.and_then(|(checkpoint, _)| checkpoint);
+        let generation = checkpoint.as_ref().map_or(0, Checkpoint::generation);
+        let worked = checkpoint.map_or(0.0, |saved| saved.counters.seconds);
+
+        let mut learning = Learning::open(experiment, recipe, &self.folder, generation, self.threads)?;
+        // The first generation also pays for the memory that it touches.
+        learning.learn(experiment, 0);
+        let began = Instant::now();
+        let mut timed = 0;
+        while began.elapsed().as_secs_f64() < SAMPLE_SECONDS {
+            timed += 1;
+            learning.learn(experiment, timed);
+        }
+        let moves_per_second = (timed * recipe.moves) as f64 / began.elapsed().as_secs_f64();
+
+        let stop = self.stop(worked);
+        let by_time = stop.after.map(|after| (after.as_secs_f64() - worked).max(0.0));
+        let moves_up_to = |last: u64| last.saturating_sub(generation) as f64 * recipe.moves as f64;
+        let by_generations = stop.generations.map(|last| moves_up_to(last) / moves_per_second / LEARNING_SHARE);
+        let seconds = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
+        let moves = (seconds * LEARNING_SHARE * moves_per_second).round() as u64;
+        Ok(LearningForecast {
+            network: recipe.shape()?.to_string(),
+            memory_bytes: recipe.bytes_needed()?,
+            moves_per_second,
+            seconds,
+            moves,
+            evidence_games: tuner::final_size(tuner::work_of(moves.saturating_add(generation * recipe.moves))),
+        })
+    }
+
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
         self.check_heuristic(watcher)?;
@@ -129,7 +178,7 @@ impl Plan {
         let experiment = &self.experiment;
         let seeds = experiment.seed.for_purpose(Purpose::Bench);
         let batch = Batch {
-            sides: vec![Contestant::of(&experiment.subject, weights, rung)],
+            sides: vec![plan::side(experiment, &self.folder, weights, rung)?],
             games: (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect(),
             stop_at: experiment.objective.goal(),
             rewind: None,

@@ -6,10 +6,9 @@ use tuner::optimizer::Recovery;
 use tuner::stats::{Gain, Summary};
 use tuner::{Fault, GenerationSummary, Objective, Record, State, Tally};
 
-use crate::arena::Contestant;
 use crate::experiment::Experiment;
-use crate::files::Counters;
-use crate::files::event::{Candidate, Champion, Evidence, Generation, Shipped};
+use crate::files::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped};
+use crate::files::{Counters, Folder};
 
 pub fn generation(number: u64, summary: &GenerationSummary, experiment: &Experiment, counters: Counters) -> Generation {
     let log_spreads: Summary = summary.spread.iter().map(|&spread| libm::log(spread)).collect();
@@ -30,6 +29,25 @@ pub fn generation(number: u64, summary: &GenerationSummary, experiment: &Experim
         estimate: summary.estimate.clone(),
         spread: spreads.map(|(name, &spread)| (name.as_str(), significant(spread, 3))).collect(),
         candidates: summary.candidates.iter().map(candidate).collect(),
+        learned: None,
+    }
+}
+
+/// A generation in which no whole game ended repeats the `last_mean`.
+pub fn lesson(number: u64, scores: Summary, last_mean: f64, learned: Learned, counters: Counters) -> Generation {
+    Generation {
+        generation: number,
+        counters,
+        rung: None,
+        drilled: None,
+        games_each: scores.count,
+        mean: if scores.count > 0 { scores.mean } else { last_mean },
+        standard_error: if scores.count > 1 { scores.variance_of_mean().sqrt() } else { 0.0 },
+        step_size: 0.0,
+        estimate: Default::default(),
+        spread: Default::default(),
+        candidates: Vec::new(),
+        learned: Some(learned),
     }
 }
 
@@ -94,6 +112,7 @@ pub fn climb(finished: usize, experiment: &Experiment) -> String {
 }
 
 /// With the line and the board.
-pub fn fault(fault: &Fault, experiment: &Experiment) -> Error {
-    Contestant::of(&experiment.subject, &fault.weights, None).fault(fault.position)
+pub fn fault(fault: &Fault, experiment: &Experiment, folder: &Folder) -> Error {
+    let side = super::plan::side(experiment, folder, &fault.weights, None);
+    side.map_or_else(|error| error, |side| side.fault(fault.position))
 }

@@ -2,6 +2,7 @@
 
 mod awake;
 mod forecast;
+mod learning;
 mod limit;
 mod log_lines;
 mod plan;
@@ -12,7 +13,7 @@ mod stoppable;
 mod store;
 mod time_budget;
 
-pub use forecast::Forecast;
+pub use forecast::{Forecast, LearningForecast};
 pub use limit::{Limit, TimeOfDay};
 pub use plan::Plan;
 pub use request::Request;

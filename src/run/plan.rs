@@ -7,9 +7,10 @@ use base::parameter::Values;
 use engine::player::HEURISTIC_PREFIX;
 
 use crate::arena::program::Programs;
-use crate::arena::{Arena, Threads, Watcher};
-use crate::experiment::{Experiment, Stop, Subject};
-use crate::files::Folder;
+use crate::arena::{Arena, Contestant, Threads, Watcher};
+use crate::experiment::{Experiment, Rung, Stop, Subject, USUAL_MOVES_A_CORE_SECOND};
+use crate::files::{Folder, network_file};
+use crate::memory;
 use crate::player::Choice;
 
 /// A request that has been checked. Nothing is written until it runs.
@@ -19,12 +20,35 @@ pub struct Plan {
     pub deadline: Option<SystemTime>,
     /// What `--from` did, and what looks like a slip.
     pub notes: Vec<String>,
+    /// Those that learn a network.
+    pub threads: usize,
+}
+
+/// One side of a run's games. Its network is the run's own copy, once there is one.
+pub(super) fn side(
+    experiment: &Experiment,
+    folder: &Folder,
+    values: &Values,
+    rung: Option<Rung>,
+) -> Result<Contestant> {
+    let (weights, tables) = experiment.weights_and_tables(values);
+    let mut side = Contestant::of(&experiment.subject, &weights, rung);
+    if let (Contestant::BuiltIn(spec), Some(generation)) = (&mut side, tables)
+        && (experiment.recipe.is_some() || folder.network(generation).exists())
+    {
+        spec.network = Some(folder.identify(generation)?);
+    }
+    Ok(side)
 }
 
 impl Plan {
     /// `cluster` if there is one, and else what plays this experiment's games on this machine.
     pub fn arena(&self, threads: usize, cluster: Option<Box<dyn Arena>>) -> Result<Box<dyn Arena>> {
         match (&self.experiment.subject, cluster) {
+            (Subject::BuiltIn(_), Some(_)) if self.experiment.recipe.is_some() => Err(Error::input(
+                "a network is learned in one machine's memory",
+            )
+            .help("leave out --cluster here; `eval`, `compare` and a search's tuning can use it with the result")),
             (Subject::BuiltIn(_), Some(cluster)) => Ok(cluster),
             (Subject::BuiltIn(_), None) => Ok(Box::new(Threads::new(threads)?)),
             (Subject::Program(program), None) => Ok(Box::new(Programs::new(program.clone(), threads)?)),
@@ -33,10 +57,30 @@ impl Plan {
         }
     }
 
+    /// Fills in what a recipe leaves open, and refuses one that does not fit in memory.
+    pub(super) fn choose_network(&mut self) -> Result<()> {
+        let Some(mut recipe) = self.experiment.recipe.clone() else { return Ok(()) };
+        if let Some(start) = self.experiment.network().filter(|_| recipe.tuples.is_none() || recipe.stages.is_none()) {
+            let shape = network_file::shape(start)?;
+            recipe.tuples.get_or_insert(shape.tuples().to_vec());
+            recipe.stages.get_or_insert(shape.stages().to_vec());
+        }
+        let Stop { after, generations } = self.stop(0.0);
+        let by_time = after.map(|after| after.as_secs_f64() * self.threads as f64 * USUAL_MOVES_A_CORE_SECOND);
+        let by_generations = generations.map(|generations| generations as f64 * recipe.moves as f64);
+        let moves = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
+        self.experiment.recipe = Some(recipe.complete(moves, memory::available())?);
+        Ok(())
+    }
+
     /// Refuses a heuristic that cannot be played, and warns of a slow one.
     pub(super) fn check_heuristic(&self, watcher: &mut dyn Watcher) -> Result<()> {
-        if let Subject::BuiltIn(spec) = &self.experiment.subject {
-            let warning = crate::heuristic::check(&spec.with(&self.experiment.start_values()))?;
+        if let (Subject::BuiltIn(spec), None) = (&self.experiment.subject, &self.experiment.recipe) {
+            let mut start = spec.with(&self.experiment.start_values());
+            if start.network.is_some() && self.folder.network(0).exists() {
+                start.network = Some(self.folder.identify(0)?);
+            }
+            let warning = crate::heuristic::check(&start)?;
             warning.iter().for_each(|warning| watcher.warn(warning));
         }
         Ok(())
@@ -45,6 +89,9 @@ impl Plan {
     /// The weights that this player would use if it were given none, with their name.
     pub(super) fn shipped_weights(&self) -> Option<(String, Values)> {
         let Subject::BuiltIn(spec) = &self.experiment.subject else { return None };
+        if spec.network.is_some() || self.experiment.recipe.is_some() {
+            return None;
+        }
         let player =
             Choice { kind: Some(spec.kind), budget: spec.budget, settings: spec.settings.clone(), ..Choice::default() };
         let chosen = player.resolve().ok()?;

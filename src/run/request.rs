@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
-use engine::player::{HEURISTIC_PREFIX, Kind, PlayerSpec};
+use engine::player::{HEURISTIC_PREFIX, Kind, NetworkFile, PlayerSpec};
 
 use super::{Limit, Plan};
+use crate::arena::Threads;
 use crate::experiment::{Experiment, Method, Origin, Stop, Subject};
-use crate::files::weights_file::WeightsFile;
+use crate::files::weights_file::{WeightsFile, only_a_network};
 use crate::files::{Folder, heuristic_experiment, heuristic_table, shipped_experiments};
 use crate::heuristic::Loaded;
 use crate::player::Choice;
@@ -27,6 +28,8 @@ pub struct Request {
     pub from: Option<String>,
     /// The kind, budget and settings that replace the experiment's.
     pub player: Choice,
+    /// For learning a network. Left out, all cores.
+    pub threads: Option<usize>,
 }
 
 impl Request {
@@ -41,6 +44,10 @@ impl Request {
             }
             _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source), Ok)?, shell_word(source)),
         };
+        // What the run chose at its start stands.
+        if let (Some(recipe), Some(Experiment { recipe: Some(chosen), .. })) = (&mut experiment.recipe, &saved) {
+            *recipe = recipe.or(chosen);
+        }
         let mut notes = Vec::new();
         if let (Some(Origin::Shipped(name)), Some(saved)) = (&experiment.origin, &saved)
             && shipped_experiments::was_started_with(saved, name)
@@ -67,7 +74,12 @@ impl Request {
             }
             None => None,
         };
-        Ok(Plan { folder, experiment, deadline, notes })
+        let threads = self.threads.unwrap_or_else(Threads::all_cores);
+        let mut plan = Plan { folder, experiment, deadline, notes, threads };
+        if is_new || !plan.folder.is_running() {
+            plan.choose_network()?;
+        }
+        Ok(plan)
     }
 
     /// Whether the two differ in anything but the method, the seed and the player, which flags may have set.
@@ -80,6 +92,10 @@ impl Request {
     /// Applies `--method`, `--seed`, `--player` and `--from`, and says what the last did.
     fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
         experiment.method = self.method.unwrap_or(experiment.method);
+        if (experiment.method == Method::Td) != experiment.recipe.is_some() {
+            return Err(Error::input("`td` learns a network, and the other methods tune parameters")
+                .help("leave out --method; `tune2048 tune learn` learns a network"));
+        }
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         change_player(&mut experiment, &self.player)?;
         let mut notes = Vec::new();
@@ -88,7 +104,8 @@ impl Request {
             (from, Some(saved @ Experiment { parent: Some(parent), .. }))
                 if from.as_ref().is_none_or(|from| from == parent) =>
             {
-                experiment.start_from(parent, &saved.start_values());
+                take_network(&mut experiment, saved.network())?;
+                experiment.start_from(parent, &saved.weights_and_tables(&saved.start_values()).0);
             }
             (Some(from), _) => {
                 let (file, _) = WeightsFile::open(from)?;
@@ -98,11 +115,19 @@ impl Request {
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
-                let mut values = starting_values(&file)?;
+                if experiment.recipe.is_some() && file.network.is_none() {
+                    return Err(Error::input(format!("{from} has no network to go on learning from"))
+                        .help("leave out --from, or name an earlier learning run"));
+                }
+                take_network(&mut experiment, file.network.as_ref())?;
+                let mut values = if experiment.recipe.is_some() { Values::default() } else { starting_values(&file)? };
                 notes = keep_edited_numbers(&mut values, &file, &experiment)?;
                 notes.extend(experiment.start_from(from, &values));
             }
             (None, _) => {}
+        }
+        if experiment.network().is_some() || experiment.recipe.is_some() {
+            experiment.check_network().map_err(|(_, error)| error)?;
         }
         Ok((experiment, notes))
     }
@@ -159,18 +184,33 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
             return Err(Error::input("an agent has its own search").help("leave out --player: tune agent:FILE"));
         }
         let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
-        *spec = PlayerSpec { budget, heuristic: spec.heuristic.take(), ..PlayerSpec::new(kind) };
+        *spec = PlayerSpec {
+            budget,
+            heuristic: spec.heuristic.take(),
+            network: spec.network.take(),
+            ..PlayerSpec::new(kind)
+        };
     }
     spec.budget = wanted.budget.map(|budget| spec.kind.check(budget)).transpose()?.or(spec.budget);
     wanted.settings.iter().for_each(|(name, value)| spec.settings.set(name, value));
 
-    if spec.heuristic.is_some() && !spec.kind.uses_weights() && spec.kind != Kind::Agent {
+    if (spec.heuristic.is_some() || spec.network.is_some()) && !spec.kind.uses_weights() && spec.kind != Kind::Agent {
         let error = Error::input(format!("the {} player evaluates no boards", spec.kind));
         return Err(error.help("choose a player such as alphabeta or expectimax"));
     }
     let names = experiment.fixed.iter().map(|(name, _)| name).chain(experiment.tuned.keys().map(String::as_str));
     names.filter(|name| !name.starts_with(HEURISTIC_PREFIX)).try_for_each(|name| spec.parameter(name).map(drop))?;
     experiment.ladder.iter().flatten().try_for_each(|rung| spec.kind.check(rung.budget).map(drop))
+}
+
+/// A run that starts from a network's weights has that network.
+fn take_network(experiment: &mut Experiment, network: Option<&NetworkFile>) -> Result<()> {
+    match (&mut experiment.subject, network) {
+        (Subject::BuiltIn(spec), Some(_)) if spec.heuristic.is_some() => return Err(only_a_network("a heuristic")),
+        (Subject::BuiltIn(spec), Some(network)) => spec.network = Some(network.clone()),
+        _ => {}
+    }
+    Ok(())
 }
 
 /// A Python file that is given as it is has its values in its source.

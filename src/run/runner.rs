@@ -6,18 +6,20 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::mix;
 use base::units::{counted, readable};
-use tuner::{Counts, Event as Step, Fault, GameSource, Halt, Observer, Outcome, Schedule, Stage, Tuner};
+use tuner::{Counts, Event as Step, Fault, GameSource, Halt, Lesson, Observer, Outcome, Schedule, Stage, Tuner};
 
-use super::log_lines;
+use super::learning::Learning;
 use super::store::Store;
 use super::time_budget::TimeBudget;
-use crate::arena::{Arena, Batch, Contestant, Watcher};
-use crate::files::event::{Event, Note};
+use super::{log_lines, plan};
+use crate::arena::{Arena, Batch, Watcher};
+use crate::files::event::{Event, Learned, Note};
 use crate::files::{Checkpoint, Counters};
 
 pub struct Runner {
     pub arena: Box<dyn Arena>,
     pub monitor: Monitor,
+    pub learning: Option<Learning>,
 }
 
 /// All of a runner but its arena, which reports to this while it plays.
@@ -35,10 +37,29 @@ pub struct Monitor {
     pub end_of_final: f64,
     /// The user is told of the first failed candidate, and the log of all.
     pub has_told_a_fault: bool,
+    /// Spent on a network's tables since the last generation.
+    pub saving_seconds: f64,
+}
+
+impl Runner {
+    /// Only tables that are on the disk are played, or gone on from.
+    pub fn save_tables(&mut self) -> Result<()> {
+        self.learning.as_mut().map_or(Ok(()), |learning| learning.save(&mut self.monitor))
+    }
 }
 
 impl GameSource for Runner {
+    fn learn(&mut self, generation: u64) -> Result<Lesson, Halt> {
+        let learning = self.learning.as_mut().expect("only a run with a recipe learns");
+        match self.monitor.may_go_on(None) {
+            true => Ok(learning.generation(generation, &mut self.monitor)),
+            false if self.monitor.watcher.interrupted() => Err(Error::interrupted().into()),
+            false => Err(Halt::OutOfTime),
+        }
+    }
+
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
+        self.save_tables()?;
         let monitor = &mut self.monitor;
         let key = journal_key(schedule, &monitor.store.checkpoint.fingerprint);
         let mut outcomes = vec![None; schedule.games.len()];
@@ -106,7 +127,7 @@ impl Monitor {
             return Ok(());
         }
 
-        let batch = self.batch(schedule, &missing);
+        let batch = self.batch(schedule, &missing)?;
         let mut whole_games = 0.0;
         let mut trouble = Ok(());
         let played = arena.play(&batch, &mut |update| {
@@ -140,18 +161,19 @@ impl Monitor {
         if self.watcher.interrupted() { trouble } else { trouble.and(played) }
     }
 
-    fn batch(&self, schedule: &Schedule, games: &[usize]) -> Batch {
+    fn batch(&self, schedule: &Schedule, games: &[usize]) -> Result<Batch> {
         let experiment = self.store.experiment();
         let (rung, stop_at) = match schedule.stage {
             Stage::Tuning { rung, .. } => (rung.map(|rung| experiment.rungs()[rung]), experiment.objective.goal()),
             Stage::Check | Stage::Final { .. } => (None, None),
         };
-        Batch {
-            sides: schedule.sides.iter().map(|values| Contestant::of(&experiment.subject, values, rung)).collect(),
+        let side = |values| plan::side(experiment, self.store.folder(), values, rung);
+        Ok(Batch {
+            sides: schedule.sides.iter().map(side).collect::<Result<_>>()?,
             games: games.iter().map(|&game| schedule.games[game]).collect(),
             stop_at,
             rewind: schedule.rewind,
-        }
+        })
     }
 
     fn may_go_on(&mut self, until: Option<f64>) -> bool {
@@ -203,6 +225,15 @@ impl Monitor {
                 self.store.log(Event::Generation(line));
                 self.store.journal.clear();
             }
+            Step::Learned { counts, lesson } => {
+                let moves = state.generation * tuner.setup().moves_a_generation;
+                let learned = Learned { moves, saving_seconds: std::mem::take(&mut self.saving_seconds) };
+                let counters = self.counters(*counts);
+                let line =
+                    log_lines::lesson(state.generation, lesson.scores, self.store.last_mean(), learned, counters);
+                self.store.log(Event::Generation(line));
+                self.store.journal.clear();
+            }
             Step::Checked { is_final, shipped } => {
                 let counters = self.counters(state.counts);
                 let shipped = shipped.as_deref().map(|games| (self.shipped_name.as_str(), games));
@@ -238,7 +269,7 @@ impl Monitor {
 
     fn note_fault(&mut self, what: &str, fault: &Fault) {
         let experiment = self.store.experiment();
-        let error = log_lines::fault(fault, experiment);
+        let error = log_lines::fault(fault, experiment, self.store.folder());
         let tuned = fault.weights.iter().filter(|(name, _)| experiment.tuned.contains_key(*name));
         let values: Vec<String> = tuned.take(16).map(|(name, value)| format!("{name} = {value}")).collect();
         let note = format!("{what}: {}, with {}", error.headline(), values.join(", "));

@@ -6,15 +6,16 @@ use base::error::{Cause, Result};
 use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
 
+use super::learning::Learning;
 use super::runner::{Monitor, Runner};
 use super::stoppable::Stoppable;
 use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
 use super::{Plan, awake, log_lines};
 use crate::arena::{Arena, Watcher, fingerprint};
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Recipe};
 use crate::files::event::{self, Ending, Event, Reason, Startup};
-use crate::files::{Checkpoint, Counters, Lock};
+use crate::files::{Checkpoint, Counters, Lock, network_file};
 use crate::report::RunView;
 
 pub struct Conclusion {
@@ -49,6 +50,10 @@ impl Plan {
             return Ok(Conclusion { view: store.view(false), was_finished: true });
         }
 
+        let generation = found.as_ref().map_or(0, Checkpoint::generation);
+        let open = |recipe| Learning::open(&self.experiment, recipe, &self.folder, generation, self.threads);
+        let mut learning = self.experiment.recipe.as_ref().map(open).transpose()?;
+
         let (shipped_name, shipped) = self.shipped_weights().unzip();
         let setup = self.experiment.setup(shipped);
         let mut state = found.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
@@ -75,12 +80,19 @@ impl Plan {
             final_games: tuner.final_games(),
             end_of_final: 0.0,
             has_told_a_fault: false,
+            saving_seconds: 0.0,
         };
-        begin(&mut monitor, found.is_none(), self.notes)?;
+        begin(&mut monitor, learning.as_mut(), found.is_none(), self.notes)?;
 
         let _awake = awake::stay_awake();
-        let mut runner = Runner { arena, monitor };
+        let mut runner = Runner { arena, monitor, learning };
         let tuned = tune(&mut tuner, &mut runner, owes_measurement);
+        // A failure to save matters more than an interrupt, and less than any other failure.
+        let tuned = match (tuned, runner.save_tables()) {
+            (Err(Halt::Failed(error)), _) if error.cause() != Cause::Interrupted => Err(error.into()),
+            (_, Err(error)) => Err(error.into()),
+            (tuned, Ok(())) => tuned,
+        };
         end_with(runner.monitor, tuned)
     }
 
@@ -118,6 +130,7 @@ fn tune(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool) -> Resul
 }
 
 fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
+    runner.save_tables()?;
     // An unfinished generation's games stay in the journal, for the next start.
     runner.monitor.store.save_soon()?;
     let journal_length = runner.monitor.store.journal.length();
@@ -141,9 +154,16 @@ fn note_unfinished_generation(monitor: &mut Monitor) {
     }
 }
 
-fn begin(monitor: &mut Monitor, is_new: bool, mut notes: Vec<String>) -> Result<()> {
+fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, mut notes: Vec<String>) -> Result<()> {
     monitor.pass_on_warnings();
     monitor.store.begin()?;
+    let start = monitor.store.folder().network(0);
+    match (learning, monitor.store.experiment().network()) {
+        _ if start.exists() => {}
+        (_, Some(network)) => network_file::copy(network, &start)?,
+        (Some(learning), None) if monitor.generations.start == 0 => learning.write_start(&start)?,
+        _ => {}
+    }
     let announcement = announcement(monitor, is_new);
     monitor.watcher.say(&announcement);
 
@@ -166,13 +186,15 @@ fn begin(monitor: &mut Monitor, is_new: bool, mut notes: Vec<String>) -> Result<
 }
 
 fn announcement(monitor: &Monitor, is_new: bool) -> String {
-    let Experiment { subject, method, tuned, stop, .. } = monitor.store.experiment();
+    let Experiment { subject, method, tuned, stop, recipe, .. } = monitor.store.experiment();
     let generations = stop.generations.map(|last| format!("up to generation {}", readable(last as f64)));
     let time =
         Some(monitor.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
     let limits = generations.into_iter().chain(time).collect::<Vec<_>>().join(" or ");
     let place = monitor.store.folder().path().display();
-    if is_new {
+    if let Some(Ok(shape)) = recipe.as_ref().filter(|_| is_new).map(Recipe::shape) {
+        format!("Learning the network {shape} by temporal differences {limits}, in {place}.")
+    } else if is_new {
         format!(
             "Tuning {} of {subject} with {} {limits}, in {place}.",
             counted(tuned.len() as u64, "parameter"),
@@ -186,7 +208,7 @@ fn announcement(monitor: &Monitor, is_new: bool) -> String {
 fn end_with(mut monitor: Monitor, tuned: Result<(), Halt>) -> Result<Conclusion> {
     let error = match tuned {
         Ok(()) | Err(Halt::OutOfTime) => None,
-        Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, monitor.store.experiment())),
+        Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, monitor.store.experiment(), monitor.store.folder())),
         Err(Halt::Failed(error)) => Some(error),
     };
     let failure = error.clone().filter(|error| error.cause() != Cause::Interrupted);

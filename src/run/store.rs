@@ -34,6 +34,8 @@ pub struct Store {
     pub games_ahead: u64,
     /// False while the checkpoint on the disk may be damaged, and must not push out the one before it.
     keep_last: bool,
+    /// In a learning run: the generation whose tables are on the disk. No later checkpoint may be saved.
+    tables_saved_after: Option<u64>,
     last_save: Instant,
     last_report: Instant,
     failing_since: Option<Instant>,
@@ -66,6 +68,7 @@ impl Store {
         });
         Ok(Self {
             keep_last: damage.is_none(),
+            tables_saved_after: experiment.recipe.as_ref().map(|_| generation),
             warnings: [lock.warning.take(), damage, gap, skipped].into_iter().flatten().collect(),
             journal: Journal::open(folder.journal()),
             folder,
@@ -153,9 +156,45 @@ impl Store {
     fn save(&mut self) -> Result<()> {
         self.last_save = Instant::now();
         self.log.sync()?;
+        if !self.has_its_tables() {
+            return Ok(());
+        }
         self.folder.save_checkpoint(&self.checkpoint, self.keep_last)?;
         self.journal.save()?;
-        self.write_best()
+        self.write_best()?;
+        self.remove_old_tables()
+    }
+
+    /// Whether the disk has all that the checkpoint needs.
+    pub fn has_its_tables(&self) -> bool {
+        self.tables_saved_after.is_none_or(|generation| generation == self.checkpoint.generation())
+    }
+
+    pub fn check_lock(&self) -> Result<()> {
+        self.lock.check()
+    }
+
+    pub fn tables_are_saved(&mut self) -> Result<()> {
+        self.tables_saved_after = Some(self.checkpoint.generation());
+        self.save_soon()
+    }
+
+    /// The checkpoint is saved once more first, so that the one before it needs no other tables.
+    fn remove_old_tables(&mut self) -> Result<()> {
+        let Some(generation) = self.tables_saved_after else { return Ok(()) };
+        let networks = self.checkpoint.winners().chain([0, generation]).map(|kept| self.folder.network(kept));
+        let old = self.folder.tables_other_than(&networks.chain([self.folder.learner(generation)]).collect::<Vec<_>>());
+        if !old.is_empty() {
+            self.folder.save_checkpoint(&self.checkpoint, true)?;
+        }
+        // One that stays behind only takes up room.
+        old.iter().for_each(|path| drop(std::fs::remove_file(path)));
+        Ok(())
+    }
+
+    /// Of the last generation's games.
+    pub fn last_mean(&self) -> f64 {
+        self.history.generations().next_back().map_or(0.0, |(generation, _)| generation.mean)
     }
 
     pub fn write_best(&mut self) -> Result<()> {

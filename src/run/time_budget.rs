@@ -34,13 +34,24 @@ pub struct TimeBudget {
     overtime: f64,
     /// Of late, at the player's own budget and with all cores at work.
     seconds_a_game: Option<f64>,
+    /// Seconds that the final measurement needs beside its games.
+    kept_back: f64,
 }
 
 impl TimeBudget {
     pub fn new(clock: Clock, end: End, worked: f64) -> Self {
         let last_look = clock();
-        let mut budget =
-            Self { clock, last_look, end, span: 0.0, worked, paused: 0.0, overtime: 0.0, seconds_a_game: None };
+        let mut budget = Self {
+            clock,
+            last_look,
+            end,
+            span: 0.0,
+            worked,
+            paused: 0.0,
+            overtime: 0.0,
+            seconds_a_game: None,
+            kept_back: 0.0,
+        };
         budget.span = budget.seconds_left();
         budget
     }
@@ -80,6 +91,10 @@ impl TimeBudget {
         if self.span.is_finite() { 1.0 - self.seconds_left() / self.span.max(1e-9) } else { 0.0 }
     }
 
+    pub fn keep_back(&mut self, seconds: f64) {
+        self.kept_back = seconds;
+    }
+
     pub fn knows_the_speed(&self) -> bool {
         self.seconds_a_game.is_some()
     }
@@ -93,7 +108,7 @@ impl TimeBudget {
     fn reserve(&self, final_games: u64) -> f64 {
         let needed = match self.seconds_a_game {
             _ if final_games == 0 => LAST_WRITES,
-            Some(seconds) => 1.3 * seconds * final_games as f64 + LAST_WRITES,
+            Some(seconds) => 1.3 * seconds * final_games as f64 + self.kept_back + LAST_WRITES,
             None => f64::MAX,
         };
         needed.min(0.35 * self.span)

@@ -7,4 +7,5 @@ pub mod cpu;
 pub mod game;
 pub mod heuristic;
 pub mod host;
+pub mod network;
 pub mod player;

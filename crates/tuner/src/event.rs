@@ -5,11 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::optimizer::Recovery;
 use crate::stats::Summary;
-use crate::{Counts, Fault, Tally};
+use crate::{Counts, Fault, Lesson, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Event {
     Generation(GenerationSummary),
+    /// A generation of a run that learns a network.
+    Learned {
+        counts: Counts,
+        lesson: Lesson,
+    },
     Recovered(Recovery),
     /// Progress has sunk into the noise. `drills` is what each candidate now plays in place of its `games`.
     EffortGrew {

@@ -5,7 +5,7 @@ use base::seed::Purpose;
 use crate::judging::{self, Judgement};
 use crate::optimizer::{AnyOptimizer, Optimizer};
 use crate::stats::Summary;
-use crate::{Counts, Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check};
+use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check};
 
 pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Vec<Event>, Halt> {
     state.generation += 1;
@@ -40,8 +40,7 @@ pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn Game
 
 fn summary(setup: &Setup, state: &State, judgement: &Judgement) -> GenerationSummary {
     GenerationSummary {
-        // A generation's counts are the same however often the run was finished before it.
-        counts: Counts { games: state.counts.games - state.final_games, ..state.counts },
+        counts: state.counts_of_a_generation(),
         rung: state.rung(setup),
         drills: judgement.drills,
         candidates: judgement.candidates.iter().cloned().zip(judgement.results.iter().copied()).collect(),

@@ -4,7 +4,7 @@ use argmin::core::{Executor, IterState, KV, Problem, Solver, State as _};
 use base::error::{Error, Result};
 
 use crate::generation::{climb_if_due, generation};
-use crate::{Event, GameSource, Halt, Setup, State, check};
+use crate::{Event, GameSource, Halt, Method, Setup, State, check, learning};
 
 /// Is shown each step once it is whole. It only watches: it can neither play games nor change the state.
 pub trait Observer {
@@ -83,7 +83,13 @@ impl<R: GameSource + Observer> Solver<&mut R, Iterations> for &mut Tuner {
         iterations: Iterations,
     ) -> Result<(Iterations, Option<KV>), argmin::core::Error> {
         let runner = problem.problem.as_deref_mut().expect("the executor keeps its problem");
-        self.step(generation, runner)?;
+        match self.setup.method {
+            Method::CmaEs | Method::Random => self.step(generation, runner)?,
+            Method::Td => {
+                self.step(learning::check_if_due, runner)?;
+                self.step(learning::generation, runner)?;
+            }
+        }
         Ok((iterations, None))
     }
 }

@@ -26,6 +26,8 @@ pub struct Setup {
     pub ladder: Vec<Phase>,
     /// The weights that the player has if it is given none. The final measurement plays them too.
     pub shipped: Option<Values>,
+    /// Of a run that learns a network.
+    pub moves_a_generation: u64,
 }
 
 /// The generations that are played on one rung.
@@ -46,6 +48,8 @@ impl Setup {
 pub enum Method {
     CmaEs,
     Random,
+    /// Temporal differences: no parameters are tuned, and a network is learned.
+    Td,
 }
 
 impl Method {
@@ -53,6 +57,7 @@ impl Method {
         match self {
             Self::CmaEs => "cma-es",
             Self::Random => "random",
+            Self::Td => "td",
         }
     }
 }
@@ -64,7 +69,8 @@ impl FromStr for Method {
         match plain_key(text).as_str() {
             "cma_es" | "cmaes" => Ok(Self::CmaEs),
             "random" | "random_search" => Ok(Self::Random),
-            _ => Err(Error::unknown("method", text, ["cma-es", "random"])),
+            "td" => Ok(Self::Td),
+            _ => Err(Error::unknown("method", text, ["cma-es", "random", "td"])),
         }
     }
 }

@@ -5,12 +5,15 @@ use std::fmt;
 use base::error::Error;
 use base::parameter::Values;
 
-use crate::{Fixture, Outcome, Position};
+use crate::{Fixture, Lesson, Outcome, Position};
 
 pub trait GameSource {
     /// The outcomes, in order. Only the final measurement may get fewer than it asks for: those before the first game
     /// that there was no time to finish.
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt>;
+
+    /// Has the run's network learn for one generation. It is halted before it begins, or not at all.
+    fn learn(&mut self, generation: u64) -> Result<Lesson, Halt>;
 }
 
 /// Games to be played, with the weights of every side.

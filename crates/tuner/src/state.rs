@@ -4,7 +4,7 @@ use base::parameter::Values;
 
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Optimizer, RandomSearch};
 use crate::stats::Summary;
-use crate::{Champions, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup};
+use crate::{Champions, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, learning};
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -47,7 +47,8 @@ impl State {
             generation: 0,
             optimizer: match setup.method {
                 Method::CmaEs => AnyOptimizer::CmaEs(CmaEs::new(start, setup.step)),
-                Method::Random => AnyOptimizer::Random(RandomSearch::new(start)),
+                // A learning run has no coordinates, and never asks.
+                Method::Random | Method::Td => AnyOptimizer::Random(RandomSearch::new(start)),
             },
             effort: setup.first_effort(),
             counts: Counts::default(),
@@ -94,7 +95,15 @@ impl State {
     }
 
     pub(crate) fn estimate(&self, setup: &Setup) -> Values {
-        setup.space.values_at(&self.optimizer.estimate())
+        match setup.method {
+            Method::CmaEs | Method::Random => setup.space.values_at(&self.optimizer.estimate()),
+            Method::Td => learning::network_after(self.generation),
+        }
+    }
+
+    /// They are the same however often the run was finished before.
+    pub(crate) fn counts_of_a_generation(&self) -> Counts {
+        Counts { games: self.counts.games - self.final_games, ..self.counts }
     }
 
     /// Has the games played, and counts them.

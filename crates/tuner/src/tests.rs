@@ -40,6 +40,10 @@ fn x(weights: &Values) -> f64 {
 }
 
 impl GameSource for FakeArena {
+    fn learn(&mut self, _: u64) -> Result<Lesson, Halt> {
+        Ok(Lesson { episodes: 10, scores: Default::default() })
+    }
+
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
         let played = schedule.games.len().min(self.games_left);
         self.games_left -= played;
@@ -85,6 +89,7 @@ fn setup(seed: u64) -> Setup {
         may_drill: false,
         ladder: Vec::new(),
         shipped: None,
+        moves_a_generation: 2_000_000,
     }
 }
 

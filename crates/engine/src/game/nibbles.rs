@@ -83,3 +83,18 @@ pub fn slide(board: u64, direction: Direction) -> (u64, u32) {
     let slid = slots(slide_slots(&tables.slides, lines, direction.side()));
     (facing(slid, direction.is_vertical()), (0..4).map(|index| tables.points[line(lines, index)]).sum())
 }
+
+/// [`slide`] in every direction.
+#[inline(always)]
+pub fn slide_all(tables: &Tables, board: u64) -> [(u64, u32); 4] {
+    let columns = slots(transpose(board));
+    let rows = slots(board);
+    let slid = |lines, side| slots(slide_slots(&tables.slides, lines, side));
+    let points = |lines| (0..4).map(|index| tables.points[line(lines, index)]).sum();
+    [
+        (transpose(slid(columns, 0)), points(columns)),
+        (transpose(slid(columns, 1)), points(columns)),
+        (slid(rows, 0), points(rows)),
+        (slid(rows, 1), points(rows)),
+    ]
+}

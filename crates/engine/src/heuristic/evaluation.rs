@@ -5,12 +5,14 @@ use std::sync::Arc;
 use base::parameter::Values;
 
 use super::{Function, Terms};
+use crate::network::Network;
 
 /// What boards are worth. A clone shares the tables.
 #[derive(Clone)]
 pub enum Evaluation {
     Terms(Arc<Terms>),
     Function(Arc<dyn Function>),
+    Network(Arc<Network>),
 }
 
 impl Evaluation {
@@ -22,11 +24,12 @@ impl Evaluation {
         Self::Function(Arc::new(function))
     }
 
-    /// Either kind as a function, in the user's units.
+    /// Any kind as a function, in the user's units.
     pub fn as_function(&self) -> Arc<dyn Function> {
         match self {
             Self::Terms(terms) => terms.clone(),
             Self::Function(function) => function.clone(),
+            Self::Network(network) => network.clone(),
         }
     }
 }

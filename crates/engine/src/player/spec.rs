@@ -8,7 +8,10 @@ use base::parameter::{Parameter, Values};
 use serde::{Deserialize, Serialize};
 
 use super::algorithm::Algorithm;
+use super::depth_one::DepthOne;
 use super::depth_two::DepthTwo;
+use super::halving::Halving;
+use crate::heuristic::parameters::DEATH;
 use super::expectimax::Expectimax;
 use super::expectiminimax::Expectiminimax;
 use super::montecarlo::MonteCarlo;
@@ -18,7 +21,7 @@ use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
 use super::{Budget, HEURISTIC_PREFIX, Heuristic, Kind, Strategy};
-use crate::heuristic::{AfterSpawn, Evaluation, NewTile, parameters};
+use crate::heuristic::{AfterSpawn, Evaluation, Function, NewTile, parameters};
 use crate::host::Host;
 
 /// In a list of parameters, this stands before the name of a setting.
@@ -33,6 +36,18 @@ pub struct PlayerSpec {
     pub weights: Values,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heuristic: Option<Heuristic>,
+    /// If there is one, it is the whole evaluation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network: Option<NetworkFile>,
+}
+
+/// Names a learned network. The engine only carries it: others load the tables.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct NetworkFile {
+    /// A path, or a shipped name. On another machine the file need not exist.
+    pub file: String,
+    /// Tells these tables from any others.
+    pub checksum: u32,
 }
 
 impl PlayerSpec {
@@ -43,6 +58,7 @@ impl PlayerSpec {
             settings: Values::default(),
             weights: Values::default(),
             heuristic: None,
+            network: None,
         }
     }
 
@@ -110,6 +126,16 @@ impl PlayerSpec {
             Kind::Agent => panic!("an agent needs a process, which the engine cannot start"),
         };
         match self.at_the_leaves(evaluation) {
+            Evaluation::Network(network) => {
+                // The values are points to come, so a lost board is worth its 0 and needs no cost on top.
+                let weights = [(DEATH.name, 0.0)].into_iter().chain(self.weights.iter()).collect();
+                let function: Arc<dyn Function> = network.clone();
+                let player = Halving(TreePlayer::new(algorithm, budget, function, &weights, host));
+                match budget {
+                    Budget::Depth(1) => Box::new(DepthOne::new(network, player)),
+                    _ => Box::new(player),
+                }
+            }
             Evaluation::Terms(terms) => {
                 let player = TreePlayer::new(algorithm, budget, terms.clone(), &self.weights, host);
                 match (algorithm, budget) {
@@ -131,7 +157,8 @@ impl PlayerSpec {
 
     /// What a board after a slide is worth to this player.
     pub(super) fn at_the_leaves(&self, evaluation: &Evaluation) -> Evaluation {
-        if self.settings.of(&AFTER_SPAWN) == 0.0 {
+        // A network's value is the average over the new tiles already.
+        if self.settings.of(&AFTER_SPAWN) == 0.0 || matches!(evaluation, Evaluation::Network(_)) {
             return evaluation.clone();
         }
         let tile = match self.kind {

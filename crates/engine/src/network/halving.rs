@@ -1,0 +1,30 @@
+//! A board with 32768 on it is played as the same board with its large tiles halved (Guei and others, 2021).
+//!
+//! Few games get that far, and the smaller board has been met a thousand times as often.
+
+use crate::game::{Board, Rank};
+
+/// 16384.
+const LARGEST_SEEN: Rank = 14;
+
+/// Halves the tiles above the largest one that is missing, until none is above 16384. Equal tiles stay equal and
+/// different ones different, so the same moves are legal. Only a board with every tile on it stays too large.
+pub fn halved(board: Board) -> Board {
+    let mut ranks = board.ranks();
+    while let Some(&top) = ranks.iter().max().filter(|&&top| top > LARGEST_SEEN)
+        && let Some(missing) = (1..top).rev().find(|rank| !ranks.contains(rank))
+    {
+        ranks = ranks.map(|rank| if rank > missing { rank - 1 } else { rank });
+    }
+    Board::from_ranks(ranks)
+}
+
+#[inline(always)]
+pub fn halved_nibbles(board: u64) -> u64 {
+    #[cold]
+    #[inline(never)]
+    fn with_32768(board: u64) -> u64 {
+        halved(Board::from_nibbles(board)).bits().0
+    }
+    if super::has_rank(board, 15) { with_32768(board) } else { board }
+}

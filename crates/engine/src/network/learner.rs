@@ -1,0 +1,197 @@
+//! Learning by self-play: the network plays greedily, and is taught each episode when it has ended.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
+
+use base::error::Result;
+use base::seed::{Random, Seed};
+use serde::{Deserialize, Serialize};
+
+use super::halving::halved_nibbles;
+use super::table::Table;
+use super::teacher::{Step, Teacher};
+use super::{Choices, Network, Shape, shape};
+use crate::cpu::with_best_instructions;
+use crate::game::Spawns;
+use crate::host::Host;
+
+/// The episodes that a thread plays in turn, so that it never waits for one's entries.
+const EPISODES_A_THREAD: usize = 4;
+
+/// A shorter episode is not restarted: its start was hopeless.
+const WORTH_A_RESTART: usize = 100;
+
+/// A stage gets tables of its own once it has had this many moves for each of their entries. Until then it learns more
+/// by sharing.
+const MOVES_AN_ENTRY: u64 = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rule {
+    /// The share of an error that one update removes, at most.
+    pub rate: f32,
+    /// How much a target trusts the episode's own later points, and not the network's next value.
+    pub lambda: f32,
+    pub coherence: bool,
+    /// Whether a lost episode is played again from its middle, so that the hard late boards get their share of moves.
+    pub restarts: bool,
+}
+
+pub struct Learner {
+    network: Network,
+    coherence: Option<Table<AtomicU32>>,
+    rule: Rule,
+    pub progress: Progress,
+}
+
+/// All of a learner but its tables.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// By a board's large tiles: the moves that were learned.
+    moves: [u64; 16],
+    /// Those under way.
+    episodes: Vec<Episode>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Episode {
+    /// The next move is made on it. It is 0 before the episode begins.
+    board: u64,
+    steps: Vec<Step>,
+    is_restart: bool,
+}
+
+/// What a stretch of learning has played.
+#[derive(Debug, Default, PartialEq)]
+pub struct Lesson {
+    pub episodes: u64,
+    /// Of those that were whole games.
+    pub scores: Vec<u32>,
+    moves: [u64; 16],
+}
+
+impl Learner {
+    pub fn new(network: Network, rule: Rule) -> Result<Self> {
+        let coherence = rule.coherence.then(|| Table::zeroed(network.shape.entries())).transpose()?;
+        Ok(Self { network, coherence, rule, progress: Progress::default() })
+    }
+
+    /// The most memory that the tables can take.
+    pub fn bytes_needed(shape: &Shape, rule: Rule) -> u64 {
+        let an_entry = size_of::<i16>() + if rule.coherence { size_of::<u32>() } else { 0 };
+        shape.entries() as u64 * an_entry as u64
+    }
+
+    pub fn network_mut(&mut self) -> &mut Network {
+        &mut self.network
+    }
+
+    /// The coherence of the open stages' weights, four bytes each; nothing if the rule has none.
+    pub fn coherence_mut(&mut self) -> &mut [u8] {
+        let bytes = self.network.shape().entries() * size_of::<u32>();
+        self.coherence.as_mut().map_or(&mut [], |table| &mut table.bytes_mut()[..bytes])
+    }
+
+    /// Plays about so many moves on all the host's threads. With one thread, the same calls give the same tables.
+    pub fn learn(&mut self, moves: u64, seed: Seed, host: &dyn Host) -> Lesson {
+        let episodes = &mut self.progress.episodes;
+        episodes.resize_with(host.threads() * EPISODES_A_THREAD, Episode::default);
+        let turns = moves.div_ceil(episodes.len() as u64);
+        let shares: Vec<_> = episodes.chunks_mut(EPISODES_A_THREAD).map(Mutex::new).collect();
+        let coherence = self.coherence.as_ref().map(Table::cells);
+        let teacher = Teacher { network: &self.network, coherence, rule: self.rule };
+
+        let lesson = Mutex::new(Lesson::default());
+        host.on_threads(&|thread| {
+            let mut episodes = shares[thread].lock().expect("no other thread has this share");
+            let own = play(teacher, &mut episodes, turns, seed.child(thread as u64).random());
+            lesson.lock().expect("adding a lesson does not panic").add(own);
+        });
+        let lesson = lesson.into_inner().expect("adding a lesson does not panic");
+        add_each(&mut self.progress.moves, lesson.moves);
+        self.open_a_stage_if_due();
+        lesson
+    }
+
+    /// The new stage starts as a copy of the one before it.
+    fn open_a_stage_if_due(&mut self) {
+        let Network { shape, open_stages, weights, .. } = &mut self.network;
+        let next = *open_stages;
+        let by_stage = shape.stage_table().into_iter().zip(self.progress.moves);
+        let borrowed: u64 = by_stage.filter(|&(stage, _)| stage >= next).map(|(_, moves)| moves).sum();
+        if borrowed >= MOVES_AN_ENTRY * shape.entries_a_stage() as u64 {
+            let bytes = shape.entries_a_stage() * size_of::<i16>();
+            weights.bytes_mut().copy_within((next - 1) * bytes..next * bytes, next * bytes);
+            self.network.open(next + 1);
+        }
+    }
+}
+
+/// One thread's part: each of its episodes gets so many turns.
+fn play(teacher: Teacher, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
+    let network = teacher.network;
+    let mut lesson = Lesson::default();
+    let mut choices: [Choices; EPISODES_A_THREAD] = Default::default();
+    with_best_instructions(
+        #[inline(always)]
+        || {
+            for (episode, choices) in episodes.iter().zip(&mut choices) {
+                choices.prepare(network, episode.board);
+            }
+            for _ in 0..turns {
+                for (episode, choices) in episodes.iter_mut().zip(&mut choices) {
+                    if let Some(slide) = choices.best(network) {
+                        let after = halved_nibbles(slide.after);
+                        episode.steps.push(Step(after, slide.points));
+                        episode.board = spawned(after, &mut random);
+                    } else {
+                        teacher.teach(&episode.steps, &mut random);
+                        lesson.count(episode);
+                        episode.begin_again(teacher.rule, &mut random);
+                    }
+                    choices.prepare(network, episode.board);
+                }
+            }
+        },
+    );
+    lesson
+}
+
+#[inline(always)]
+fn spawned(after: u64, random: &mut Random) -> u64 {
+    after | Spawns::on_empty(after).draw(random).bit()
+}
+
+impl Episode {
+    fn begin_again(&mut self, rule: Rule, random: &mut Random) {
+        self.is_restart = rule.restarts && self.steps.len() >= WORTH_A_RESTART;
+        let start = if self.is_restart { self.steps[self.steps.len() / 2].0 } else { spawned(0, random) };
+        self.board = spawned(start, random);
+        self.steps.clear();
+    }
+}
+
+impl Lesson {
+    fn count(&mut self, episode: &Episode) {
+        if episode.steps.is_empty() {
+            return;
+        }
+        self.episodes += 1;
+        if !episode.is_restart {
+            self.scores.push(episode.steps.iter().fold(0, |score, step| score.saturating_add(step.1)));
+        }
+        // Large tiles change so seldom that a sample of the boards will do.
+        for steps in episode.steps.chunks(16) {
+            self.moves[shape::large_tiles(steps[0].0)] += steps.len() as u64;
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.episodes += other.episodes;
+        self.scores.extend(other.scores);
+        add_each(&mut self.moves, other.moves);
+    }
+}
+
+fn add_each(sums: &mut [u64; 16], more: [u64; 16]) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}

@@ -1,0 +1,64 @@
+//! A large table that threads read and write without locks.
+//!
+//! Its memory comes straight from the operating system, so the parts that no game reaches cost nothing.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicI16, AtomicU32};
+
+use base::error::{Error, Result};
+use memmap2::MmapMut;
+
+const _: () = assert!(cfg!(target_endian = "little"), "tables are saved as they lie in memory");
+
+/// An atomic integer, for which any bits are valid.
+pub trait Cell: Sync {}
+impl Cell for AtomicI16 {}
+impl Cell for AtomicU32 {}
+
+pub struct Table<T> {
+    memory: MmapMut,
+    cells: PhantomData<T>,
+}
+
+impl<T: Cell> Table<T> {
+    pub fn zeroed(entries: usize) -> Result<Self> {
+        let bytes = entries * size_of::<T>();
+        let memory = MmapMut::map_anon(bytes).map_err(|error| {
+            Error::failure(format!("there is no room for a table of {} MB: {error}", bytes >> 20))
+                .help("close other programs, or use a smaller network")
+        })?;
+        // With small pages, nearly every lookup would also miss the cache of addresses. A refusal costs only speed.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, cells: PhantomData })
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.memory
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[T] {
+        // SAFETY: the map is writable and aligned to a page, any bits are a valid `Cell`, and the only other view of
+        // it, `bytes_mut`, is exclusive.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<T>()) }
+    }
+}
+
+/// Has the CPU begin to load an entry that will soon be needed. Any `slot` is harmless.
+#[inline(always)]
+pub fn prefetch<T>(cells: &[T], slot: u32) {
+    let address = cells.as_ptr().wrapping_add(slot as usize);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the instruction changes nothing, and faults on no address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}

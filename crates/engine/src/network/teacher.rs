@@ -1,0 +1,121 @@
+//! TD(λ) on one finished episode, from its last move back to its first.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use base::seed::Random;
+use serde::{Deserialize, Serialize};
+
+use super::coherence::Sums;
+use super::locator::{SYMMETRIES, Slots};
+use super::{AHEAD, Network, Rule, UNIT};
+use crate::cpu::with_best_instructions;
+
+/// An afterstate, and the points of the slide that led to it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Step(pub u64, pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Teacher<'a> {
+    pub network: &'a Network,
+    /// As long as the network's weights.
+    pub coherence: Option<&'a [AtomicU32]>,
+    pub rule: Rule,
+}
+
+/// 2³² over the golden ratio. Its multiples lie evenly, so the roundings of one update nearly cancel.
+const GOLDEN: u32 = 0x9E37_79B9;
+
+/// Adding this rounds an `f32` to a whole number, which then stands in its low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+impl Teacher<'_> {
+    #[inline(never)]
+    pub fn teach(self, episode: &[Step], random: &mut Random) {
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let mut slots: [Slots; AHEAD] = Default::default();
+                for place in (0..episode.len()).rev().take(AHEAD) {
+                    self.look_up(episode[place], &mut slots[place % AHEAD]);
+                }
+                // What the afterstate should have been worth. After the last, nothing more was scored.
+                let mut target = 0.0;
+                for (place, &Step(_, points)) in episode.iter().enumerate().rev() {
+                    let slots = &mut slots[place % AHEAD];
+                    let value = self.network.sum(slots) as f32;
+                    let new_value = value + self.update(slots, target - value, random.bits() as u32);
+                    target = points as f32 + self.rule.lambda * target + (1.0 - self.rule.lambda) * new_value;
+                    if let Some(earlier) = place.checked_sub(AHEAD) {
+                        self.look_up(episode[earlier], slots);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn look_up(self, Step(after, _): Step, slots: &mut Slots) {
+        self.network.look_up(after, slots);
+        if let Some(coherence) = self.coherence {
+            self.network.prefetch(coherence, slots);
+        }
+    }
+
+    /// Shares the error out among the entries. Gives the points by which their sum has moved.
+    ///
+    /// Another thread may write an entry between its load and its store here. One of the two updates is then lost,
+    /// which is rare and does no harm.
+    #[inline(always)]
+    fn update(self, slots: &Slots, error: f32, mut noise: u32) -> f32 {
+        let tuples = self.network.locator.filled(slots);
+        let weights = self.network.weights.cells();
+        let share = self.rule.rate * error / (tuples.len() * SYMMETRIES * UNIT as usize) as f32;
+        let mut moved = 0;
+        for tuple in tuples {
+            let dithers = each_symmetry(|symmetry| noise.wrapping_add(GOLDEN.wrapping_mul(symmetry as u32)) >> 16);
+            noise = noise.wrapping_add(GOLDEN.wrapping_mul(SYMMETRIES as u32));
+            let rates = match self.coherence {
+                Some(coherence) => Self::rates(coherence, tuple, error, dithers),
+                None => [1.0; SYMMETRIES],
+            };
+            let steps = each_symmetry(|symmetry| rounded(share * rates[symmetry], dithers[symmetry]));
+            for (&slot, &step) in tuple.iter().zip(std::hint::black_box(&steps)) {
+                let weight = Network::entry(weights, slot);
+                weight.store(weight.load(Relaxed).saturating_add(step as i16), Relaxed);
+                moved += step;
+            }
+        }
+        (UNIT * moved) as f32
+    }
+
+    /// The rates of one tuple's entries, whose sums then take in the error.
+    #[inline(always)]
+    fn rates(
+        coherence: &[AtomicU32],
+        tuple: &[u32; SYMMETRIES],
+        error: f32,
+        dithers: [u32; SYMMETRIES],
+    ) -> [f32; SYMMETRIES] {
+        let old = each_symmetry(|symmetry| Sums(Network::entry(coherence, tuple[symmetry]).load(Relaxed)));
+        let new = each_symmetry(|symmetry| old[symmetry].with(error, dithers[symmetry]));
+        for (&slot, sums) in tuple.iter().zip(std::hint::black_box(&new)) {
+            Network::entry(coherence, slot).store(sums.0, Relaxed);
+        }
+        each_symmetry(|symmetry| old[symmetry].rate())
+    }
+}
+
+/// The compiler makes one vector of these.
+#[inline(always)]
+fn each_symmetry<T>(lane: impl Fn(usize) -> T) -> [T; SYMMETRIES] {
+    [lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)]
+}
+
+/// Up or down, so that it is right on average: most steps are far smaller than one unit.
+#[inline(always)]
+pub(super) fn rounded(step: f32, dither: u32) -> i32 {
+    let shifted = step + ((dither as i32) as f32 / 65536.0 - 0.5);
+    let whole = (shifted + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
+    whole.clamp(i16::MIN.into(), i16::MAX.into())
+}

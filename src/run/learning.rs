@@ -1,0 +1,131 @@
+//! A learning run's tables: in memory while they learn, and in the run's folder every few minutes.
+//!
+//! Saving them takes seconds, so the checkpoint on the disk waits for them. After a kill the run goes on from the last
+//! tables, and the generations since then are cut from the log and learned again.
+
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use base::error::Result;
+use base::seed::Purpose;
+use cpu_time::ProcessTime;
+use engine::network::{Learner, Network};
+use tuner::Lesson;
+
+use super::runner::Monitor;
+use crate::experiment::{Experiment, Recipe};
+use crate::files::{Folder, network_file};
+use crate::heuristic::networks;
+use crate::player::Machine;
+
+/// The time between saves is this many times what the last one took, within these bounds.
+const LEARNING_OVER_SAVING: u32 = 80;
+const BETWEEN_SAVES: (Duration, Duration) = (Duration::from_secs(60), Duration::from_secs(300));
+
+/// A game of the final measurement takes about as long as learning so many moves. Half of them are the start's, and short.
+const MOVES_FOR_A_FINAL_GAME: f64 = 6000.0;
+
+pub struct Learning {
+    learner: Learner,
+    machine: Machine,
+    moves: u64,
+    next_save: Instant,
+}
+
+impl Learning {
+    /// The learner as it was saved after `generation`, or a new one. Nothing is written.
+    pub fn open(
+        experiment: &Experiment,
+        recipe: &Recipe,
+        folder: &Folder,
+        generation: u64,
+        threads: usize,
+    ) -> Result<Self> {
+        let shape = recipe.shape()?;
+        let saved = folder.network(generation);
+        let network = match experiment.network() {
+            _ if generation > 0 || saved.exists() => network_file::read(&folder.identify(generation)?, Some(&shape))?,
+            Some(start) => network_file::read(start, Some(&shape))?,
+            None => Network::new(shape, 1, recipe.optimism.unwrap_or(0))?,
+        };
+        let mut learner = Learner::new(network, recipe.rule())?;
+        if generation > 0 {
+            network_file::read_learner(&folder.learner(generation), &mut learner)?;
+        }
+        let next_save = Instant::now() + BETWEEN_SAVES.0;
+        Ok(Self { learner, machine: Machine::new(threads), moves: recipe.moves, next_save })
+    }
+
+    /// Before anything is learned.
+    pub fn write_start(&mut self, path: &Path) -> Result<()> {
+        network_file::write(path, self.learner.network_mut())
+    }
+
+    /// One generation.
+    pub fn learn(&mut self, experiment: &Experiment, generation: u64) -> Lesson {
+        let seed = experiment.seed.for_purpose(Purpose::Tuning).child(generation);
+        let lesson = self.learner.learn(self.moves, seed, &self.machine);
+        Lesson { episodes: lesson.episodes, scores: lesson.scores.into_iter().map(f64::from).collect() }
+    }
+
+    /// The same, while the run is watched and timed. It is always finished, even after an interrupt.
+    pub fn generation(&mut self, generation: u64, monitor: &mut Monitor) -> Lesson {
+        if Instant::now() >= self.next_save {
+            // A full disk is no reason to stop learning: the last tables stand, and the next save tries again.
+            if let Err(error) = self.save(monitor) {
+                monitor.watcher.warn(&format!("{}; the run goes on, and tries again", error.headline()));
+            }
+        }
+        let experiment = monitor.store.experiment().clone();
+        let began = ProcessTime::now();
+        let worked = monitor.time.worked();
+        let lesson = watched(monitor, || self.learn(&experiment, generation));
+        monitor.store.checkpoint.counters.cpu_seconds += began.elapsed().as_secs_f64();
+        let seconds_a_move = (monitor.time.worked() - worked) / self.moves as f64;
+        monitor.time.note_speed(MOVES_FOR_A_FINAL_GAME * seconds_a_move);
+        lesson
+    }
+
+    /// Saves the tables, unless they are on the disk, and then the checkpoint that goes with them.
+    pub fn save(&mut self, monitor: &mut Monitor) -> Result<()> {
+        let generation = monitor.store.checkpoint.generation();
+        if monitor.store.has_its_tables() {
+            return Ok(());
+        }
+        monitor.store.check_lock()?;
+        let began = Instant::now();
+        let folder = monitor.store.folder().clone();
+        let written = watched(monitor, || {
+            networks::unload();
+            network_file::write(&folder.network(generation), self.learner.network_mut())?;
+            network_file::write_learner(&folder.learner(generation), &mut self.learner)
+        });
+        let (least, most) = BETWEEN_SAVES;
+        self.next_save = Instant::now() + (LEARNING_OVER_SAVING * began.elapsed()).clamp(least, most);
+        monitor.saving_seconds += began.elapsed().as_secs_f64();
+        // The last tables are saved and loaded again, and they have grown by then.
+        monitor.time.keep_back(3.0 * began.elapsed().as_secs_f64());
+        if written.is_err() {
+            let _ = std::fs::remove_file(folder.network(generation));
+        }
+        written?;
+        monitor.store.tables_are_saved()
+    }
+}
+
+/// Does `work` on another thread, so that this one can keep up the clock, the progress bar and the report.
+fn watched<T: Send>(monitor: &mut Monitor, work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let (running, ended) = mpsc::channel::<()>();
+        let worker = scope.spawn(move || {
+            let _running = running;
+            work()
+        });
+        while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            // Trouble with the disk comes up again after the work, when the step is saved.
+            let _ = monitor.keep_up(false);
+        }
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

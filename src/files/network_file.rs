@@ -46,6 +46,7 @@ fn source(file: &str) -> Result<Box<dyn Source>> {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Source>> {
+    super::confinement::check(path)?;
     let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
     Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }

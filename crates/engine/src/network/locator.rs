@@ -138,7 +138,8 @@ impl Locator {
         let even_cells = _mm256_and_si256(board, nibble);
         let odd_cells = _mm256_and_si256(_mm256_srli_epi16::<4>(board), nibble);
         let ranks = _mm256_unpacklo_epi8(even_cells, odd_cells);
-        let pairs_of_digits = |cells| _mm256_maddubs_epi16(_mm256_shuffle_epi8(ranks, cells), _mm256_set1_epi16(0x1001));
+        let pairs_of_digits =
+            |cells| _mm256_maddubs_epi16(_mm256_shuffle_epi8(ranks, cells), _mm256_set1_epi16(0x1001));
         for (tuple, slots) in self.tuples.iter().zip(&mut slots.0) {
             // SAFETY: any 32 bytes are valid as integers.
             let [first, second] = unsafe { transmute::<[[u8; 8]; 8], [__m256i; 2]>(tuple.shuffles) };

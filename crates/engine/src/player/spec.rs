@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::algorithm::Algorithm;
 use super::depth_one::DepthOne;
 use super::depth_two::DepthTwo;
-use super::halving::Halving;
-use crate::heuristic::parameters::DEATH;
 use super::expectimax::Expectimax;
 use super::expectiminimax::Expectiminimax;
+use super::halving::Halving;
 use super::montecarlo::MonteCarlo;
 use super::random::RandomPlayer;
 use super::settings::{self, AFTER_SPAWN, CHANCE_LAYERS, ORDERING};
@@ -21,6 +20,7 @@ use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
 use super::{Budget, HEURISTIC_PREFIX, Heuristic, Kind, Strategy};
+use crate::heuristic::parameters::DEATH;
 use crate::heuristic::{AfterSpawn, Evaluation, Function, NewTile, parameters};
 use crate::host::Host;
 
@@ -127,10 +127,9 @@ impl PlayerSpec {
         };
         match self.at_the_leaves(evaluation) {
             Evaluation::Network(network) => {
-                // The values are points to come, so a lost board is worth its 0 and needs no cost on top.
-                let weights = [(DEATH.name, 0.0)].into_iter().chain(self.weights.iter()).collect();
                 let function: Arc<dyn Function> = network.clone();
-                let player = Halving(TreePlayer::new(algorithm, budget, function, &weights, host));
+                let player =
+                    Halving(TreePlayer::new(algorithm, budget, function, &self.weights_with_a_network(), host));
                 match budget {
                     Budget::Depth(1) => Box::new(DepthOne::new(network, player)),
                     _ => Box::new(player),
@@ -153,6 +152,11 @@ impl PlayerSpec {
                 }
             }
         }
+    }
+
+    /// Its values are points to come, so a lost board is worth its 0, and needs no cost on top.
+    pub(super) fn weights_with_a_network(&self) -> Values {
+        [(DEATH.name, 0.0)].into_iter().chain(self.weights.iter()).collect()
     }
 
     /// What a board after a slide is worth to this player.

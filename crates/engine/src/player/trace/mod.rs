@@ -138,6 +138,10 @@ impl Question {
         match self.player(player).at_the_leaves(evaluation) {
             Evaluation::Terms(terms) => self.trace_with(terms, &player.weights, board),
             Evaluation::Function(function) => self.trace_with(function, &player.weights, board),
+            Evaluation::Network(network) => {
+                let function: Arc<dyn crate::heuristic::Function> = network;
+                self.trace_with(function, &player.weights_with_a_network(), crate::network::halved(board))
+            }
         }
     }
 

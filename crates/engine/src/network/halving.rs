@@ -2,7 +2,7 @@
 //!
 //! Few games get that far, and the smaller board has been met a thousand times as often.
 
-use crate::game::{Board, Rank};
+use crate::game::{Board, MAX_RANK, Rank};
 
 /// 16384.
 const LARGEST_SEEN: Rank = 14;
@@ -11,6 +11,10 @@ const LARGEST_SEEN: Rank = 14;
 /// different ones different, so the same moves are legal. Only a board with every tile on it stays too large.
 pub fn halved(board: Board) -> Board {
     let mut ranks = board.ranks();
+    // No game makes two 131072s. If they are typed in, they must not become tiles that can merge.
+    if ranks.iter().filter(|&&rank| rank == MAX_RANK).count() > 1 {
+        return board;
+    }
     while let Some(&top) = ranks.iter().max().filter(|&&top| top > LARGEST_SEEN)
         && let Some(missing) = (1..top).rev().find(|rank| !ranks.contains(rank))
     {

@@ -23,6 +23,12 @@ fn shape(tuples: &str, stages: &[u32]) -> Shape {
     Shape::new(Tuple::parse_all(tuples).unwrap(), stages.to_vec()).unwrap()
 }
 
+/// With no more 131072s than a game can make.
+fn board() -> impl proptest::strategy::Strategy<Value = Board> {
+    arbitrary::board()
+        .prop_filter("too large", |board| board.ranks().iter().map(|&rank| 1 << rank).sum::<u32>() < 250_000)
+}
+
 /// Two stages, with random weights.
 fn noisy() -> Arc<Network> {
     static NETWORK: std::sync::LazyLock<Arc<Network>> = std::sync::LazyLock::new(|| {
@@ -79,7 +85,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn a_value_is_the_sum_over_all_tuples_and_symmetries(boards in prop::collection::vec(arbitrary::board(), 0..10)) {
+    fn a_value_is_the_sum_over_all_tuples_and_symmetries(boards in prop::collection::vec(board(), 0..10)) {
         let network = noisy();
         let expected: Vec<f64> = boards.iter().map(|&board| plain_value(&network, board)).collect();
         prop_assert_eq!(boards.iter().map(|&board| network.value(board)).collect::<Vec<_>>(), &expected[..]);
@@ -102,7 +108,7 @@ proptest! {
     }
 
     #[test]
-    fn halving_keeps_the_legal_moves(board in arbitrary::board()) {
+    fn halving_keeps_the_legal_moves(board in board()) {
         let legal = |board: Board| board.moves().map(|(direction, _)| direction).collect::<Vec<_>>();
         prop_assert_eq!(legal(halved(board)), legal(board));
         prop_assert!(halved(board).top_rank() <= 14 || board.distinct_tiles() >= 15);
@@ -110,7 +116,7 @@ proptest! {
     }
 
     #[test]
-    fn a_search_gives_expected_points(board in arbitrary::board(), depth in 1u8..3) {
+    fn a_search_gives_expected_points(board in board(), depth in 1u8..3) {
         let network = noisy();
         let values = player(&network, Kind::Expectimax, depth).explain(board, &Cancel::default()).values;
         for (direction, value) in Direction::ALL.into_iter().zip(values) {
@@ -121,7 +127,7 @@ proptest! {
     }
 
     #[test]
-    fn games_in_turn_are_those_of_one_move_at_a_time(starts in prop::collection::vec(arbitrary::board(), 1..5)) {
+    fn games_in_turn_are_those_of_one_move_at_a_time(starts in prop::collection::vec(board(), 1..5)) {
         let mut player = player(&noisy(), Kind::Alphabeta, 1);
         let limits = Limits { moves: Some(20), tile: None };
         let mut games: Vec<_> = starts.iter().map(|&start| Playthrough::new(Seed(3), Some(start), limits, 0)).collect();
@@ -153,6 +159,13 @@ proptest! {
 fn halving_closes_the_largest_gap() {
     let board = drawn("32768 16384 4096 2048 / 2 4 8 512 / . . . . / . . . .");
     assert_eq!(halved(board), drawn("16384 8192 4096 2048 / 2 4 8 512 / . . . . / . . . ."));
+}
+
+#[test]
+fn a_typed_board_with_two_131072s_gains_no_move() {
+    let board = drawn("131072 131072 2 4 / . . . . / . . . . / . . . .");
+    let explained = player(&noisy(), Kind::Expectimax, 2).explain(board, &Cancel::default());
+    assert_eq!(explained.decision.direction, Some(Direction::Down));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use base::seed::Seed;
 use proptest::prelude::*;
+use proptest::strategy::Strategy as _;
 
 use super::coherence::Sums;
 use super::packing::{Width, pack, unpack};

@@ -16,7 +16,7 @@ use crate::memory;
 pub const ENDING: &str = "ntuple";
 
 /// What `file` may name in place of a path.
-const SHIPPED_NAME: &str = "network";
+pub const SHIPPED_NAME: &str = "network";
 const SHIPPED: &[u8] = include_bytes!("../../weights/network.ntuple");
 
 const NETWORK: Sort =

@@ -64,7 +64,7 @@ pub fn read_recipe(table: Entry) -> Result<Recipe> {
             "lambda" => recipe.lambda = share(&LAMBDA)?,
             "coherence" => recipe.coherence = switch()?,
             "restarts" => recipe.restarts = switch()?,
-            "moves" => recipe.moves = entry.count(10_000..=100_000_000)?,
+            "moves" => recipe.moves = entry.count(10_000..=20_000_000)?,
             _ => return Err(entry.unknown(RECIPE_KEYS.into_iter().chain(FILE_KEYS))),
         }
     }

@@ -71,7 +71,8 @@ impl WeightsFile {
         // A heuristic or a network that is only named would be left behind by a copy of the text.
         let names_a_file =
             document.entries().any(|entry| entry.key() == "heuristic" && !heuristic_table::has_source(entry));
-        let toml = match document.is_json() || names_a_file || file.network.is_some() {
+        let names_tables = file.network.as_ref().is_some_and(|network| network.file != network_file::SHIPPED_NAME);
+        let toml = match document.is_json() || names_a_file || names_tables {
             true => file.to_document().to_string(),
             false => text,
         };

@@ -46,7 +46,8 @@ fn every_file_in_weights_and_experiments_is_built_in_and_valid() {
     let files = |folder: &str| {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
             .unwrap()
-            .map(|entry| entry.unwrap().path());
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
         entries.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), fs::read_to_string(path).unwrap()))
     };
     for (name, text) in files("weights") {

@@ -5,6 +5,7 @@ mod drilling;
 mod formats;
 mod hand_in;
 mod heuristics;
+mod learning;
 mod losing_nothing;
 mod measuring;
 #[cfg(unix)]

@@ -110,7 +110,7 @@ fn play_is_watched_taken_over_and_follows_a_slider() {
     page.press([' ']);
     page.wait_until("!one('#game-over').hidden");
     let end = page.value("one('#board').ariaLabel");
-    page.value("location.reload()");
+    page.reload();
     page.wait_until(&format!("document.querySelector('#board').ariaLabel === {end}"));
 }
 
@@ -124,12 +124,13 @@ fn search_steps_to_each_kind_of_cut_off_and_counts_as_hint_does() {
     page.press(['3']);
     page.wait_until("one('.method')");
     page.press([key::RIGHT, key::RIGHT]);
-    assert_has(&page.text("#narration"), &["The adversary tries a 2 in row 1, column 1"]);
+    assert_has(&page.text("#narration"), &["The adversary tries a 2 in row 1, column 3"]);
     page.press([key::DOWN]);
     assert_has(&page.text("#narration"), &["β cut-off"]);
     assert_eq!(page.value("one('.node.current') && one('.node.skipped').textContent.includes('✂')"), true);
     page.look("search");
-    page.press([key::UP, key::DOWN]);
+    // Left and down are searched to their ends, and the next move is refuted.
+    page.press([key::UP, key::RIGHT, key::UP, key::DOWN]);
     assert_has(&(page.text("#narration") + &page.text(".level .turn")), &["α cut-off", "α = 2.1β = +∞"]);
     page.press([key::END]);
     assert_has(&page.text("#narration"), &["The player moves down"]);

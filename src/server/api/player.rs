@@ -89,12 +89,7 @@ impl PlayerRequest {
         let Some(heuristic) = &chosen.spec.heuristic else { return Ok(()) };
         let weights = shell_word(chosen.source.as_deref().unwrap_or_default());
         let command = format!("tune2048 play --weights {weights}{} --run-python", choice.flags().concat());
-        refuse_python(heuristic, &command).map_err(|error| match (&self.source, error.advice()) {
-            (Some(_), Some(help)) => {
-                error.clone().help(help.replace("give this command", "download it, and give this command"))
-            }
-            _ => error,
-        })
+        refuse_python(heuristic, &command)
     }
 }
 
@@ -148,8 +143,7 @@ fn sliders(chosen: &Chosen) -> Result<Vec<Slider>> {
     if let Some(heuristic) = &chosen.spec.heuristic {
         let loaded = Loaded::of(heuristic)?;
         let own = loaded.constants.parameters.iter().map(|parameter| &parameter.name);
-        let functions = heuristic.functions.iter().filter(|_| heuristic::terms(&chosen.spec).len() > 1);
-        let functions = functions.filter(|name| heuristic.weights.get(name).is_some());
+        let functions = heuristic.functions.iter().filter(|name| heuristic.weights.get(name).is_some());
         keys.extend(functions.chain(own).map(|name| format!("{HEURISTIC_PREFIX}{name}")));
     }
     let terms: Vec<String> = heuristic::terms(&chosen.spec).into_iter().map(|term| term.key).collect();

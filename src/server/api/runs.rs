@@ -112,7 +112,8 @@ impl Row {
         let by_generations = experiment.stop.generations.map(|last| history.generation as f64 / last as f64);
         let command = tune::resume_command(&view.folder);
         Self {
-            state: view.state().to_string(),
+            // A run holds its folder a little before its log says so, and a little longer.
+            state: if view.running { "running".to_owned() } else { view.state().to_string() },
             is_running: view.running,
             player: experiment.subject.to_string(),
             headline: view.headline(),

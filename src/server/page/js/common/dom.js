@@ -1,4 +1,6 @@
-// Making elements and wording numbers. Text is only ever added as text, never parsed as HTML.
+// Making elements. Text is only ever added as text, never parsed as HTML.
+
+import { sentence } from "./words.js";
 
 export const byId = (id) => document.getElementById(id);
 
@@ -46,31 +48,3 @@ export async function attempt(box, work) {
     showProblem(box, problem);
   }
 }
-
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const whole = (number) => Math.round(number).toLocaleString("en");
-
-export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** With about this many digits, but never fewer than those before the point. */
-export function figure(number, digits = 4) {
-  const size = Math.abs(number);
-  const isExtreme = size >= 1e8 || (size > 0 && size < 1e-4);
-  const text = isExtreme
-    ? number.toExponential(digits - 1).replace("e+", "e")
-    : size >= 10 ** (digits - 1)
-      ? whole(number)
-      : (number + 0).toLocaleString("en", { maximumSignificantDigits: digits });
-  return text.replace(/^-/, "−");
-}
-
-/** A mean with its interval and its number of games. */
-export const estimateText = ({ mean, ci95: [low, high], games }) =>
-  `${figure(mean)} (95%: ${figure(low)} to ${figure(high)}; ${counted(games, "game")})`;
-
-/** What this browser keeps, so that closing the tab loses nothing. */
-export const kept = {
-  get: (key) => JSON.parse(localStorage.getItem(`tune2048.${key}`)),
-  set: (key, value) => localStorage.setItem(`tune2048.${key}`, JSON.stringify(value)),
-};

@@ -1,6 +1,6 @@
 // The game that Play and Search share. The server makes the position from its seed, its start and its moves.
 
-import { kept } from "./dom.js";
+import { kept } from "./kept.js";
 
 export const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
 

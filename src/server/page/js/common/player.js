@@ -1,6 +1,7 @@
 // The player that Play and Search share, and the controls that choose it.
 
-import { byId, kept, offer } from "./dom.js";
+import { byId, offer } from "./dom.js";
+import { kept } from "./kept.js";
 
 const DRAFT = "your heuristic";
 

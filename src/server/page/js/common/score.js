@@ -1,8 +1,9 @@
 // A player's mean score with its interval, which narrows as the games come in.
 
 import { Latest, lines, pause } from "./api.js";
-import { attempt, counted, make, whole } from "./dom.js";
+import { attempt, make } from "./dom.js";
 import { Report } from "./report.js";
+import { counted, estimateText, whole } from "./words.js";
 
 const BRIEF = { games: 1000, seconds: 20 };
 const LONG = { games: 10_000, seconds: 600 };
@@ -74,8 +75,8 @@ export class Score {
 }
 
 function comparison(now, before) {
-  const earlier = `the ${whole(before.mean)} before`;
-  if (now.ci95[0] > before.ci95[1]) return make("strong.good", `Above ${earlier}`);
-  if (now.ci95[1] < before.ci95[0]) return make("strong.bad", `Below ${earlier}`);
-  return make("span.soft", `Its interval overlaps that of ${earlier}`);
+  const say = (look, words) => make("span.soft", make(`strong.${look}`, words), ` before: ${estimateText(before)}`);
+  if (now.ci95[0] > before.ci95[1]) return say("good", "Higher than");
+  if (now.ci95[1] < before.ci95[0]) return say("bad", "Lower than");
+  return say("", "Within noise of");
 }

@@ -1,6 +1,7 @@
 // Light or dark: the system's choice, until the button is pressed.
 
-import { byId, kept } from "./dom.js";
+import { byId } from "./dom.js";
+import { kept } from "./kept.js";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const listeners = [];

@@ -1,7 +1,8 @@
 // The table of each move's value, term by term.
 
-import { byId, counted, figure, make } from "../common/dom.js";
+import { byId, make } from "../common/dom.js";
 import { ARROWS } from "../common/game.js";
+import { counted, figure } from "../common/words.js";
 
 const table = byId("advice");
 
@@ -33,6 +34,7 @@ export function showAdvice({ move: best, moves, depth, nodes, legend }) {
 
   const rows = [
     row("value", (move) => figure(move.value ?? 0, 5), "value"),
+    row("less the best", (move) => figure(move.value - moves[best].value)),
     legal.some((move) => move.survival !== null) && row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`),
     row("points", (move) => String(move.points)),
     ...terms.map((term) => row(term, share(term))),

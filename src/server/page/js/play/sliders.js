@@ -1,9 +1,10 @@
 // A slider for each weight, and the mean score that follows them.
 
 import { Latest, call } from "../common/api.js";
-import { byId, figure, make } from "../common/dom.js";
+import { byId, make } from "../common/dom.js";
 import { player } from "../common/player.js";
 import { Score } from "../common/score.js";
+import { figure } from "../common/words.js";
 
 const NOTCHES = 200;
 

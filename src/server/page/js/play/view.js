@@ -2,10 +2,11 @@
 
 import { Latest, lines, pause } from "../common/api.js";
 import { Board } from "../common/board.js";
-import { byId, showProblem, whole } from "../common/dom.js";
+import { byId, showProblem } from "../common/dom.js";
 import { addDownload } from "../common/download.js";
 import { ARROWS, game } from "../common/game.js";
 import { player } from "../common/player.js";
+import { whole } from "../common/words.js";
 import { clearAdvice, outdateAdvice, showAdvice } from "./advice.js";
 import { editPosition, onPosition } from "./position.js";
 import { loadSliders, onSlide, stopMeasuring } from "./sliders.js";

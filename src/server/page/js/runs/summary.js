@@ -1,6 +1,7 @@
 // A run in a few lines.
 
-import { counted, estimateText, make, sentence } from "../common/dom.js";
+import { make } from "../common/dom.js";
+import { counted, estimateText, sentence } from "../common/words.js";
 
 export function summary(run) {
   const command = run.command && !run.is_running;

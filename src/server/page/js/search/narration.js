@@ -1,6 +1,6 @@
 // One step of a search, in words.
 
-import { counted, figure } from "../common/dom.js";
+import { counted, figure } from "../common/words.js";
 import { ROOT } from "./trace.js";
 
 export const valueText = (value, digits = 5) => (Number.isFinite(value) ? figure(value, digits) : value > 0 ? "+∞" : "−∞");

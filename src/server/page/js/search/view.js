@@ -1,9 +1,10 @@
 // The Search view: four searches of the present position side by side, and the steps of one.
 
 import { Latest, call } from "../common/api.js";
-import { byId, counted, make, showProblem, whole } from "../common/dom.js";
+import { byId, make, showProblem } from "../common/dom.js";
 import { ARROWS, game } from "../common/game.js";
 import { player } from "../common/player.js";
+import { counted, whole } from "../common/words.js";
 import { narrate, valueText } from "./narration.js";
 import { outline } from "./outline.js";
 import { ROOT, Trace } from "./trace.js";

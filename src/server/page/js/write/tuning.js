@@ -1,7 +1,8 @@
 // The run that tunes the text in the Write view.
 
 import { Latest, call, poll } from "../common/api.js";
-import { attempt, byId, kept, showProblem } from "../common/dom.js";
+import { attempt, byId, showProblem } from "../common/dom.js";
+import { kept } from "../common/kept.js";
 import { summary } from "../runs/summary.js";
 import { replaceText } from "./editor.js";
 

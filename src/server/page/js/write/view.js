@@ -1,10 +1,12 @@
 // The Write view: checks the heuristic at each pause in typing, and measures it.
 
 import { Latest, call, pause } from "../common/api.js";
-import { byId, kept, make, sentence, showProblem } from "../common/dom.js";
+import { byId, make, showProblem } from "../common/dom.js";
 import { addDownload, save } from "../common/download.js";
+import { kept } from "../common/kept.js";
 import { player } from "../common/player.js";
 import { Score } from "../common/score.js";
+import { sentence } from "../common/words.js";
 import { drawLines, replaceText } from "./editor.js";
 import { followRun, leaveRun, result } from "./tuning.js";
 

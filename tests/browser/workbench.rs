@@ -129,8 +129,8 @@ fn search_steps_to_each_kind_of_cut_off_and_counts_as_hint_does() {
     assert_has(&page.text("#narration"), &["β cut-off"]);
     assert_eq!(page.value("one('.node.current') && one('.node.skipped').textContent.includes('✂')"), true);
     page.look("search");
-    // Left and down are searched to their ends, and the next move is refuted.
-    page.press([key::UP, key::RIGHT, key::UP, key::DOWN]);
+    // Three moves are searched to their ends, and the fourth is refuted.
+    page.press([key::UP, key::RIGHT, key::UP, key::RIGHT, key::UP, key::DOWN]);
     assert_has(&(page.text("#narration") + &page.text(".level .turn")), &["α cut-off", "α = 2.1β = +∞"]);
     page.press([key::END]);
     assert_has(&page.text("#narration"), &["The player moves down"]);

@@ -8,14 +8,14 @@ use crate::server::Server;
 
 const BOARD: &str = "2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048";
 
-/// The page, with a quick player. Saved files and uncaught errors are noted in `window`.
+/// The page, with a quick player and loaded dice. Saved files and uncaught errors are noted in `window`.
 fn open(server: &Server, view: &str) -> Chromium {
     let chromium = Chromium::open_on(Screen::Desktop, &format!("http://{}/icon.svg", server.host));
     chromium
         .value(r#"localStorage['tune2048.player'] = '{"name":"untuned","search":"alphabeta:depth=2","changes":{}}'"#);
     chromium.go_to(&format!("http://{}/#{view}", server.host));
     chromium.value(
-        "(window.errors = [], window.one = (selector) => document.querySelector(selector),
+        "(Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
           ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
             addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
           URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
@@ -142,13 +142,12 @@ fn search_steps_to_each_kind_of_cut_off_and_counts_as_hint_does() {
         assert_eq!(page.text(&format!(".method:nth-child({card}) .count")), format!("{} nodes", hint["nodes"]));
     }
 
-    // Every kind of step has its words.
-    for card in 1..=4 {
-        page.click(&format!(".method:nth-child({card})"));
-        let step = "(scrub.value = step, scrub.dispatchEvent(new Event('input')), narration.textContent)";
-        let told = page.value(&format!("Array.from({{ length: 70 }}, (_, step) => {step}).join()"));
-        assert!(!told.to_string().contains("undefined") && !told.to_string().contains("NaN"), "{told}");
-    }
+    page.click(".method:nth-child(3)");
+    page.press([key::HOME].into_iter().chain([key::RIGHT; 10]));
+    assert_has(&page.text("#narration"), &["Back to the 2"]);
+    page.click(".method:nth-child(4)");
+    page.press([key::HOME, key::RIGHT, key::UP]);
+    assert_has(&(page.text("#narration") + &page.text("#tree")), &["left averages", "MEAN"]);
     assert_eq!(page.value("errors"), json!([]));
 }
 

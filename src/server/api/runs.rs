@@ -144,16 +144,21 @@ pub fn report(call: &Call) -> Result<()> {
     call.reply.send(&report::run_body(&views).into_string())
 }
 
-/// Has the champions play new games, until their order is clear.
+/// Has the champions play new games, until their order is clear: by the runs' objective, if they share one.
 pub fn compare(call: &Call) -> Result<()> {
+    let folders = chosen_runs(call)?;
+    let objectives: Vec<Objective> =
+        folders.iter().map(|folder| Ok(folder.experiment()?.objective)).collect::<Result<_>>()?;
+    let shared = objectives.iter().all(|&objective| objective == objectives[0]).then_some(objectives[0]);
     let mut sides = Vec::new();
-    for folder in chosen_runs(call)? {
+    for folder in folders {
         let name = folder.path().display().to_string();
         PlayerRequest { name: name.clone(), ..PlayerRequest::default() }.resolve()?;
         sides.push((name.clone(), Choice { weights: Some(name), ..Choice::default() }));
     }
     let watcher = &mut call.watcher();
-    let mut league = player::lineup(sides, &Choice::default(), Objective::MeanScore, watcher, &|_| None)?;
+    let mut league =
+        player::lineup(sides, &Choice::default(), shared.unwrap_or(Objective::MeanScore), watcher, &|_| None)?;
     let rules = Rules { cap: MOST_GAMES, full: false, play_identical: false, seed: Seed(1) };
     league.play(&rules, &mut Threads::new(call.workbench.threads)?, watcher, &mut |_, _, _| Ok(()))?;
     let page = maud::html! {

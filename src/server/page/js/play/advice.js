@@ -34,7 +34,7 @@ export function showAdvice({ move: best, moves, depth, nodes, legend }) {
 
   const rows = [
     row("value", (move) => figure(move.value ?? 0, 5), "value"),
-    row("less the best", (move) => figure(move.value - moves[best].value)),
+    row("behind by", (move) => figure(moves[best].value - move.value)),
     legal.some((move) => move.survival !== null) && row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`),
     row("points", (move) => String(move.points)),
     ...terms.map((term) => row(term, share(term))),

@@ -1,7 +1,6 @@
 // One step of a search, in words.
 
 import { counted, figure } from "../common/words.js";
-import { ROOT } from "./trace.js";
 
 export const valueText = (value, digits = 5) => (Number.isFinite(value) ? figure(value, digits) : value > 0 ? "+∞" : "−∞");
 
@@ -32,8 +31,8 @@ const AFTER_A_MOVE = {
     trace.method === "expectimax"
       ? `The player tries ${move}. Chance answers with a 2, nine times in ten, or a 4, on any empty cell.`
       : `The player tries ${move}. The adversary looks for the new tile that hurts most.`,
-  evaluated: (trace, { move, parent }, { value }) =>
-    parent === ROOT && trace.depth > 1
+  evaluated: (trace, { move }, { value }) =>
+    trace.isForced
       ? `Only ${move} is possible, so there is nothing to search.`
       : `The line ends with ${move}, and the heuristic values it at ${valueText(value)}.`,
   recalled: (_, { move }, step) =>
@@ -67,8 +66,9 @@ const AT_THE_PLAYER = {
 
 function decision(trace) {
   if (!trace.move) return "No move is possible here.";
+  if (trace.isForced) return `The player moves ${trace.move}, as it must.`;
   const cost = `The player moves ${trace.move}, after ${counted(trace.count, "node")}: slides that it tried, blocked ones too.`;
-  if (trace.averaged) return `${cost} Every move loses much against the worst tiles, so it has averaged them too, and that decides.`;
+  if (trace.averaged) return `${cost} Against the worst tiles every move fares badly, so their real odds have decided instead.`;
   const checked = trace.count - trace.steps.at(-1).count;
   return checked > 0 ? `${cost} The last ${checked} made sure that the adversary cannot force its death.` : cost;
 }

@@ -20,6 +20,11 @@ export class Trace {
     return this.method === "textbook" || this.method === "alphabeta";
   }
 
+  /** A game does not search a move that is the only one. */
+  get isForced() {
+    return this.nodes.length === 2 && this.depth > 1;
+  }
+
   /** `undefined` at the start, and at the decision. */
   get step() {
     return this.steps[this.position - 1];

@@ -30,7 +30,7 @@ impl Tuners {
 
     /// Plans a run, and waits until it has its folder. One begins at a time, so no two plans choose the same folder.
     /// The answer is `None` if the run had been finished before.
-    pub fn start(&self, plan: &dyn Fn() -> Result<Plan>, threads: usize) -> Result<Option<Folder>> {
+    pub fn start(&self, plan: &dyn Fn() -> Result<Plan>) -> Result<Option<Folder>> {
         let mut started = self.started();
         if self.closing.requested() {
             return Err(Error::failure("the server is closing"));
@@ -43,7 +43,8 @@ impl Tuners {
         let thread = thread::spawn({
             let failure = Arc::clone(&failure);
             move || {
-                if let Err(error) = plan.arena(threads, None).and_then(|arena| plan.run(arena, Box::new(watcher))) {
+                if let Err(error) = plan.arena(plan.threads, None).and_then(|arena| plan.run(arena, Box::new(watcher)))
+                {
                     failure.get_or_init(|| error);
                 }
                 drop(under_way);

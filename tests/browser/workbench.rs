@@ -143,7 +143,7 @@ fn search_steps_to_each_kind_of_cut_off_and_counts_as_hint_does() {
     }
 
     page.click(".method:nth-child(3)");
-    page.press([key::HOME].into_iter().chain([key::RIGHT; 10]));
+    page.press([key::HOME].into_iter().chain([key::RIGHT; 7]));
     assert_has(&page.text("#narration"), &["Back to the 2"]);
     page.click(".method:nth-child(4)");
     page.press([key::HOME, key::RIGHT, key::UP]);

@@ -75,7 +75,7 @@ fn a_tree_has_the_move_values_and_count_of_hint() {
         let question = json!({ "method": method, "depth": depth, "all_values": true });
         json!({ "game": position(), "player": { "name": name }, "question": question })
     };
-    for (name, depth) in [("untuned", 2), ("mine.py", 3)] {
+    for (name, depth) in [("untuned", 2), ("mine.py", 3), ("network", 2)] {
         for method in ["minimax", "textbook", "alphabeta", "expectimax"] {
             let tree = server.call("search", search(name, method, depth));
             let hint = hint(&sandbox, &format!("--weights {name} --player {}", tree["search"].as_str().unwrap()));
@@ -142,6 +142,25 @@ fn a_run_that_is_stopped_closed_and_killed_ends_as_one_that_never_was() {
     sandbox.ok(&format!("tune --out runs/tiny --generations {last}"));
     sandbox.ok(&format!("tune tiny.toml --out straight --generations {last}"));
     assert_eq!(sandbox.substance("runs/tiny"), sandbox.substance("straight"));
+}
+
+#[test]
+fn a_network_is_learned_stopped_and_played() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.toml", "[search]\nmethod = 'td'\n[network]\ntuples = '5x4'\n");
+    let server = Server::start(&sandbox);
+    assert_eq!(server.call("tune", json!({ "what": "small.toml", "time": "1h" })), "runs/small");
+    server.wait_for_run("runs/small", |row| row["generation"].as_u64() > Some(0));
+    server.call("stop", "runs/small".into());
+    server.wait_for_run("runs/small", |row| row["state"] == "interrupted");
+    assert_has(server.call("report", json!(["runs/small"])).as_str().unwrap(), &["<svg"]);
+
+    let player = json!({ "name": "runs/small" });
+    let file = server.call("download", json!({ "player": player, "form": "weights" }));
+    sandbox.write("learned.toml", file["text"].as_str().unwrap());
+    let advice = &server.call("turn", json!({ "game": position(), "player": player }))["advice"];
+    assert_eq!(advice["moves"], hint(&sandbox, "--weights learned.toml")["moves"]);
+    assert_has(&server.refused("download", json!({ "player": player, "form": "python" })), &["a network"]);
 }
 
 #[test]

@@ -82,6 +82,8 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
     let sandbox = Sandbox::new();
     sandbox.write("naming.toml", format!("[heuristic]\nfile = {:?}\n", there("secret.py")));
     sandbox.write("climbing.toml", format!("[heuristic]\nfile = {by_parent:?}\n"));
+    outside.write("secret.ntuple", include_bytes!("../../weights/network.ntuple"));
+    sandbox.write("tables.toml", format!("[network]\nfile = {:?}\n", there("secret.ntuple")));
     sandbox.ok("tune tiny.toml --generations 1 --out leaky");
     sandbox.ok("tune tiny.toml --generations 1 --out inside");
     for (target, link) in [("secret.py", "link.py"), ("run", "linked-run"), ("", "runs"), ("new", "leaky/games.jsonl")]
@@ -100,6 +102,7 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
         assert_refused("player", json!({ "name": "greedy", "search": format!("greedy:weights={name}") }));
         assert_refused("tune", json!({ "what": name }));
     }
+    assert_refused("player", json!({ "name": "tables.toml" }));
     for run in [&there("run"), "linked-run", "runs/run", "leaky", "leaky/log.jsonl"] {
         assert_refused("report", json!([run]));
         assert_refused("resume", json!({ "what": run, "time": "1s" }));

@@ -42,6 +42,10 @@ pub fn download(call: &Call) -> Result<()> {
         Ok::<_, Error>(File { name: name.to_owned(), text, notes })
     };
     let file = match form {
+        Form::Python | Form::Columbia | Form::Zhaw if spec.network.is_some() => {
+            let error = Error::input("a network is its tables, which the page does not write as Python");
+            return Err(error.help("choose the weights file, which names them"));
+        }
         Form::Columbia => hand_in(Course::Columbia, "PlayerAI.py")?,
         Form::Zhaw => hand_in(Course::Zhaw, "searchai.py")?,
         Form::Weights => File { name: "weights.toml".to_owned(), text: weights(&spec), notes: Vec::new() },
@@ -59,6 +63,7 @@ fn weights(spec: &PlayerSpec) -> String {
     let file = WeightsFile {
         weights: spec.weights.clone(),
         heuristic: spec.heuristic.clone(),
+        network: spec.network.clone(),
         player: Some(spec.clone()),
         ..WeightsFile::default()
     };

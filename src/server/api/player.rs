@@ -50,12 +50,12 @@ impl PlayerRequest {
     pub fn resolve(&self) -> Result<Chosen> {
         let choice = self.choice()?;
         let mut chosen = choice.resolve_unchecked()?;
-        self.refuse_python(&chosen, &choice)?;
         for (name, value) in self.changes.iter() {
             let knob = Knob::find(&chosen, name)?;
             chosen.spec = knob.set(&chosen.spec, knob.check(value)?);
         }
-        self.refuse_python(&chosen, &choice)?;
+        refuse_to_play_python(&chosen, &choice)?;
+        heuristic::check(&chosen.spec)?;
         Ok(chosen)
     }
 
@@ -84,13 +84,12 @@ impl PlayerRequest {
         }
         Ok(choice)
     }
+}
 
-    fn refuse_python(&self, chosen: &Chosen, choice: &Choice) -> Result<()> {
-        let Some(heuristic) = &chosen.spec.heuristic else { return Ok(()) };
-        let weights = shell_word(chosen.source.as_deref().unwrap_or_default());
-        let command = format!("tune2048 play --weights {weights}{} --run-python", choice.flags().concat());
-        refuse_python(heuristic, &command)
-    }
+fn refuse_to_play_python(chosen: &Chosen, choice: &Choice) -> Result<()> {
+    let Some(heuristic) = &chosen.spec.heuristic else { return Ok(()) };
+    let weights = shell_word(chosen.source.as_deref().unwrap_or_default());
+    refuse_python(heuristic, &format!("tune2048 play --weights {weights}{} --run-python", choice.flags().concat()))
 }
 
 /// Refuses an agent, and a heuristic that does not compile. `command` runs it.

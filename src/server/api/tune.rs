@@ -12,7 +12,7 @@ use super::{Call, only_in_a_terminal, runs, write};
 use crate::experiment::{Experiment, Subject};
 use crate::files::document::Document;
 use crate::files::{Folder, confinement, heuristic_table, shipped_experiments};
-use crate::run::{Limit, Plan, Request};
+use crate::run::{Limit, Request};
 use crate::shell::shell_word;
 
 #[derive(Deserialize)]
@@ -40,8 +40,13 @@ pub fn start(call: &Call) -> Result<()> {
     let limit = request.limit()?;
     launch(call, &|| {
         let out = Some(new_folder(source)?);
-        Request { experiment: Some(source.clone()), given: Some(experiment.clone()), out, limit, ..Request::default() }
-            .plan()
+        Ok(Request {
+            experiment: Some(source.clone()),
+            given: Some(experiment.clone()),
+            out,
+            limit,
+            ..Request::default()
+        })
     })
 }
 
@@ -59,8 +64,14 @@ pub fn start_draft(call: &Call) -> Result<()> {
     launch(call, &|| {
         let out = Some(new_folder(name)?);
         let given = Some(experiment.clone());
-        Request { experiment: Some(name.to_owned()), given, out, limit, player: player.clone(), ..Request::default() }
-            .plan()
+        Ok(Request {
+            experiment: Some(name.to_owned()),
+            given,
+            out,
+            limit,
+            player: player.clone(),
+            ..Request::default()
+        })
     })
 }
 
@@ -69,7 +80,7 @@ pub fn resume(call: &Call) -> Result<()> {
     let folder = runs::open(&request.what)?;
     refuse_other_programs(&folder.experiment()?, &resume_command(&folder))?;
     let limit = request.limit()?;
-    launch(call, &|| Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }.plan())
+    launch(call, &|| Ok(Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }))
 }
 
 pub fn stop(call: &Call) -> Result<()> {
@@ -80,8 +91,9 @@ pub fn stop(call: &Call) -> Result<()> {
     call.reply.send(&folder.path())
 }
 
-fn launch(call: &Call, plan: &dyn Fn() -> Result<Plan>) -> Result<()> {
-    let folder = call.workbench.tuners.start(plan, call.workbench.threads)?;
+fn launch(call: &Call, request: &dyn Fn() -> Result<Request>) -> Result<()> {
+    let plan = || Request { threads: Some(call.workbench.threads), ..request()? }.plan();
+    let folder = call.workbench.tuners.start(&plan)?;
     let finished = || Error::input("this run is already finished").help("give it more time, such as 5m");
     call.reply.send(&folder.ok_or_else(finished)?.path())
 }

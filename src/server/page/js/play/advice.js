@@ -34,8 +34,9 @@ export function showAdvice({ move: best, moves, depth, nodes, legend }) {
 
   const rows = [
     row("value", (move) => figure(move.value ?? 0, 5), "value"),
-    row("behind by", (move) => figure(moves[best].value - move.value)),
-    legal.some((move) => move.survival !== null) && row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`),
+    legal.some((move) => move.survival !== null)
+      ? row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`)
+      : row("behind by", (move) => figure(moves[best].value - move.value)),
     row("points", (move) => String(move.points)),
     ...terms.map((term) => row(term, share(term))),
   ];

@@ -8,22 +8,27 @@ use crate::server::Server;
 
 const BOARD: &str = "2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048";
 
-/// The page, with a quick player and loaded dice. Saved files and uncaught errors are noted in `window`.
+/// The page, with a quick player.
 fn open(server: &Server, view: &str) -> Chromium {
     let chromium = Chromium::open_on(Screen::Desktop, &format!("http://{}/icon.svg", server.host));
     chromium
         .value(r#"localStorage['tune2048.player'] = '{"name":"untuned","search":"alphabeta:depth=2","changes":{}}'"#);
-    chromium.go_to(&format!("http://{}/#{view}", server.host));
-    chromium.value(
-        "(Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
-          ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
-            addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
-          URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
-    );
+    chromium.visit(server, view);
     chromium
 }
 
 impl Chromium {
+    /// With loaded dice. Saved files and uncaught errors are noted in `window`.
+    fn visit(&self, server: &Server, view: &str) {
+        self.go_to(&format!("http://{}/#{view}", server.host));
+        self.value(
+            "(Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
+              ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
+                addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
+              URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
+        );
+    }
+
     #[track_caller]
     fn wait_for_text(&self, selector: &str, text: &str) {
         self.wait_until(&format!("one({selector:?})?.textContent.includes({text:?})"));
@@ -200,7 +205,7 @@ fn runs_are_followed_stopped_resumed_and_compared() {
     let page = open(&server, "runs");
     let report = "one('#report').shadowRoot";
     page.wait_until("!one('#no-report').hidden && one('#experiment option')");
-    let tuner = sandbox.start("tune tiny.toml --for 1h --threads 1 --out <b>a&b");
+    let tuner = sandbox.start("tune drilled.toml --for 1h --threads 1 --out <b>a&b");
     page.wait_for_text("#run-list", "<b>a&brunningStop");
     page.wait_until(&format!("{report}.querySelector('svg polyline')"));
     page.click(".run-action");
@@ -212,12 +217,12 @@ fn runs_are_followed_stopped_resumed_and_compared() {
     page.click("#start-run");
     page.wait_for_text("#run-list", "runs/tinyrunning");
     // The run goes on without its page.
-    drop(page);
+    page.go_to("about:blank");
     let generation = |row: &Value| row["generation"].as_u64().unwrap();
     let so_far = generation(&server.call("run", "runs/tiny".into()));
     server.wait_for_run("runs/tiny", |row| generation(row) > so_far);
 
-    let page = open(&server, "runs");
+    page.visit(&server, "runs");
     page.wait_for_text("#run-list", "runs/tinyrunning");
     page.click(".run-action");
     page.wait_for_text("#run-list", "runs/tinyinterrupted");

@@ -185,7 +185,7 @@ fn share(what: &str, cases: &[bool]) {
 
 fn main() {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<u64>().ok());
-    let games = numbers.next().unwrap_or(8);
+    let games = numbers.next().unwrap_or(4);
     let first_seed = numbers.next().unwrap_or(1);
     let judge = review(&[Step::new(&Game::new(0), None, false)], 0).0.judge;
     println!("Judge: {} with the weights {}", judge.judge, judge.judge_weights);

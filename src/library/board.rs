@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use base::tile::tile_rank;
+
 use super::{Direction, Error};
 use crate::files::board_text::{self, Notation};
 
@@ -24,6 +26,12 @@ impl Board {
     /// # Errors
     /// If a number is no tile of the game.
     pub fn from_tiles(rows: [[u32; 4]; 4]) -> Result<Self, Error> {
+        let ranks = std::array::from_fn(|cell| tile_rank(rows[cell / 4][cell % 4].into()).unwrap_or(0));
+        let board = engine::game::Board::from_ranks(ranks);
+        if board.tiles() == rows {
+            return Ok(Self(board));
+        }
+        // Far slower, but it says which cell is wrong.
         let numbers: Vec<f64> = rows.as_flattened().iter().map(|&tile| tile.into()).collect();
         board_text::from_numbers(&numbers).map(Self).map_err(Error)
     }

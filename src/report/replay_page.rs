@@ -112,7 +112,6 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
         true => "No move is left: the game is over.",
         false => "The game was stopped here, with moves still open.",
     };
-    let has_points = review.is_some_and(|review| review.turns.iter().any(|turn| turn.points != [None; 4]));
     html! {
         p #status data-ending=(ending) {}
         div #thoughts {
@@ -120,8 +119,10 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
             table {
                 thead { tr {
                     th.name { "move" }
-                    @if review.is_some() { th data-column="danger" { "danger" } }
-                    @if has_points { th data-column="points" { "points to come" } }
+                    @if review.is_some() {
+                        th data-column="danger" { "danger" }
+                        th data-column="points" { "points to come" }
+                    }
                     @if game.has_values() { th data-column="value" { "player's value" } }
                 } }
                 tbody #values {}
@@ -129,8 +130,8 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
             p.soft {
                 @if review.is_some() {
                     "Danger is the chance that the judge dies within " (HORIZON) " moves, where it was measured. "
+                    "Points to come are those that a learned network expects to score from here. "
                 }
-                @if has_points { "Points to come are those that the judge expects to score from here. " }
                 @if game.has_values() {
                     "The player's value is " (game.header.value_meaning) "."
                 }

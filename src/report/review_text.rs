@@ -53,7 +53,7 @@ pub fn reasons(review: &Review) -> Vec<String> {
     let Some(ending) = &review.ending else { return Vec::new() };
     let end = review.danger.last().map_or(0, |last| last.moves);
     let mut reasons = match review.blunders.iter().find(|blunder| Some(blunder.turn.number) == ending.blunder) {
-        Some(fatal) => vec![blunder(fatal), never_safe_again(end - fatal.turn.number)],
+        Some(fatal) => return vec![blunder(fatal), never_safe_again(end - fatal.turn.number)],
         None if ending.since.moves == end => Vec::new(),
         None => vec![danger_at(ending.since, end), moves_since(ending.moves_risk)],
     };

@@ -8,7 +8,7 @@ mod deaths;
 mod ending;
 mod playouts;
 
-use base::error::Result;
+use base::error::{Error, Result};
 use base::seed::Seed;
 pub use blunders::{Blunder, Suspect};
 pub use danger::Danger;
@@ -25,10 +25,15 @@ use crate::player::{Choice, Chosen};
 /// The moves that a playout must live through.
 pub const HORIZON: u32 = 100;
 
+/// The strongest shipped player that reviews a long game in seconds.
 pub const DEFAULT_JUDGE: &str = "alphabeta-3";
 
 /// A quicker player, whose playouts only choose the moves that are worth the judge's time.
 const SCOUT: &str = "expectimax-2";
+
+/// Its values are expected points, which give the page a unit whoever plays and judges.
+/// A budget of nodes goes deepest on a crowded board, where a death may be a few moves away.
+const NETWORK: &str = "expectimax:nodes=2000,weights=network";
 
 pub struct Reviewer {
     pub judge: Chosen,
@@ -57,7 +62,7 @@ pub struct Turn {
     pub board: Board,
     pub played: Direction,
     pub judges_move: Direction,
-    /// By direction, the points that the judge expects from here on. Only a judge that values boards in points has any.
+    /// By direction, the points that the shipped network expects to score from here on.
     pub points: [Option<f64>; 4],
 }
 
@@ -84,19 +89,19 @@ impl Reviewer {
 
     fn turns(&self, game: &Recording, watcher: &mut dyn Watcher) -> Result<Vec<Turn>> {
         let spec = &self.judge.spec;
-        let counts_points = crate::player::counts_points(spec);
+        let mut network = crate::player::build(&Choice::contender(NETWORK)?.resolve()?.spec, 1);
+        let never = Cancel::default();
         let mut judge = crate::player::build(spec, 1);
         judge.begin_game(self.seed);
         let mut turns = Vec::new();
         for (step, number) in game.steps.iter().zip(1..=game.moves()) {
             if watcher.interrupted() {
-                return Err(base::error::Error::interrupted());
+                return Err(Error::interrupted());
             }
             watcher.progress(0.0, &|| format!("asking the judge about move {number}"));
             let Some(played) = step.direction else { continue };
-            let thought = judge.explain(step.board, &Cancel::default());
-            let judges_move = crate::player::checked(thought.decision, spec)?.unwrap_or(played);
-            let points = if counts_points { thought.values } else { [None; 4] };
+            let judges_move = crate::player::checked(judge.choose(step.board, &never), spec)?.unwrap_or(played);
+            let points = network.explain(step.board, &never).values;
             turns.push(Turn { number, board: step.board, played, judges_move, points });
         }
         Ok(turns)

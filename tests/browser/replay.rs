@@ -53,6 +53,9 @@ fn a_review_marks_its_blunders_and_the_new_tile_and_jumps_by_key_and_by_click() 
         assert_has(&chromium.text("#values .better"), &[better, "%"]);
         assert_eq!(chromium.value("document.getElementById('better-arrow').className"), format!("arrow {better}"));
     }
+    let points = chromium.text("#values .better td:nth-child(3)");
+    assert!(points.ends_with(" more"), "the network prefers a life to a sure death: {points}");
+    assert!(chromium.text("#values .chosen td:nth-child(3)").parse::<u32>().unwrap() < 500);
     chromium.screenshot("review-light");
     chromium.press(['p']);
     assert_eq!(chromium.value(POSITION), position_of(&blunders[blunders.len() - 2]));

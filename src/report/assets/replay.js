@@ -57,7 +57,7 @@ function against(values, place, played) {
 function showMoves(step, opinion) {
   const played = DIRECTIONS.indexOf(step.move);
   const figures = {
-    danger: (place) => opinion?.danger?.[place] ?? "",
+    danger: (place) => opinion?.danger?.[place] ?? (step.legal.includes(DIRECTIONS[place]) ? "–" : ""),
     points: (place) => (opinion ? against(opinion.points, place, played) : ""),
     value: (place) => against(step.values, place, played),
   };

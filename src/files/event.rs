@@ -8,6 +8,7 @@ use tuner::stats::{Estimate, Gain};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "nearly all events are generations")]
 pub enum Event {
     Start(Startup),
     Resume(Startup),

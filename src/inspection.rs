@@ -14,6 +14,7 @@ use tuner::Objective;
 use tuner::stats::{Estimate, Verdict};
 
 use crate::arena::league::{League, Rules};
+use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Arena, Watcher};
 use crate::files::heuristic_experiment::by_variable;
 use crate::heuristic::{self, Loaded, Shares};
@@ -22,6 +23,8 @@ use crate::player::{self, Choice, Chosen};
 /// For the games that try the heuristic without each of its terms.
 const MOST_TIME: Duration = Duration::from_secs(10);
 const MOST_GAMES: u64 = 640;
+
+const GAMES_TO_MEASURE: u64 = 100;
 
 #[derive(Serialize)]
 pub struct Slip {
@@ -193,6 +196,18 @@ fn constant_terms(spec: &PlayerSpec, choices: &Choices) -> Vec<Slip> {
         Some(Slip { kind: SlipKind::ConstantTerm, line: term.line, message })
     };
     heuristic::terms(spec).into_iter().filter_map(slip).collect()
+}
+
+/// The speed and the score of a player that has no terms.
+pub fn measure(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
+    let assessment =
+        Assessment { player: chosen.clone(), amount: Amount::Games(GAMES_TO_MEASURE), seed: Seed(1), stop_at: None };
+    let measured = assessment.run(arena, &mut Hurried { watcher, began: Instant::now() }, &mut |_, _| Ok(()))?;
+    Ok(Findings {
+        score: Some(measured.tally.mean_score()).filter(|score| score.ci95.is_some()),
+        moves_per_second: (measured.cost.moves > 0).then(|| 1.0 / measured.cost.seconds_a_move()),
+        ..Findings::default()
+    })
 }
 
 /// Measures the player too.

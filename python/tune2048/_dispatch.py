@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import queue
 import time
 import uuid
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from distributed import Client, Future, KilledWorker
 
 from ._messages import ClusterError, Message
+from ._tables import TableSender
 from ._task_size import TASKS_A_THREAD, TaskSizer
 
 _CENSUS_SECONDS = 1.0
@@ -35,11 +37,16 @@ def _make_task() -> Callable[[list[str], str], Message]:
         # Only the players of this batch must play alike.
         if not set(needs) <= set(probes):
             return {"refused": worker.address, "name": str(worker.name), "engine": found}
+        part = json.loads(batch)
+        for side in part["sides"]:
+            network = side.get("built_in", {}).get("network")
+            if network and network["file"].endswith(".ntuple"):
+                network["file"] = os.path.join(worker.local_directory, network["file"])
         # Dask cannot stop a task that has begun. It only marks it, so the task must look for the mark.
         task = worker.state.tasks[worker.get_current_task()]
         # Not the games' own CPU time: on Windows that clock ticks every 15.6 ms, and most games would take none.
         began = time.perf_counter()
-        outcomes = _native.play(batch, lambda: task.state == "cancelled")
+        outcomes = _native.play(json.dumps(part), lambda: task.state == "cancelled")
         return {"outcomes": json.loads(outcomes), "seconds": time.perf_counter() - began}
 
     def play_or_explain(needs: list[str], batch: str) -> Message:
@@ -69,6 +76,7 @@ class Dispatcher:
         self._running: dict[Future[Message], _Task] = {}
         self._done: queue.SimpleQueue[tuple[Future[Message], Message | BaseException]] = queue.SimpleQueue()
         self._sizer = TaskSizer()
+        self._tables = TableSender(client)
         self._threads: dict[str, int] = {}
         self._refused: dict[str, str] = {}
         self._last_census = -_CENSUS_SECONDS
@@ -78,7 +86,7 @@ class Dispatcher:
 
     def begin(self, request: Message) -> None:
         """Any request ends the batch before it."""
-        self.close()
+        self._end_batch()
         self._request = request
         self._deaths = 0
         if "play" in request:
@@ -87,6 +95,10 @@ class Dispatcher:
             self.work()
 
     def close(self) -> None:
+        self._end_batch()
+        self._tables.close()
+
+    def _end_batch(self) -> None:
         self._waiting.clear()
         if self._running and self._client.status == "running":
             self._client.cancel(list(self._running))
@@ -142,6 +154,7 @@ class Dispatcher:
             return
         if self._disconnected_at is not None:
             self._disconnected_at = None
+            self._tables.forget()
             self._notice("the connection to the Dask scheduler is back")
         self._threads = {address: count for address, count in present.items() if address not in self._refused}
         if present and not self._threads:
@@ -162,7 +175,7 @@ class Dispatcher:
         fixtures = [batch["games"][game] for game in games]
         places = {side: place for place, side in enumerate(dict.fromkeys(game["side"] for game in fixtures))}
         part = batch | {
-            "sides": [batch["sides"][side] for side in places],
+            "sides": [self._tables.for_workers(batch["sides"][side]) for side in places],
             "games": [game | {"side": places[game["side"]]} for game in fixtures],
         }
         allowed = list(self._threads) if self._refused else None

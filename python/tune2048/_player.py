@@ -38,6 +38,7 @@ def _tiles(board: Iterable[Any]) -> list[float]:
 
 class Player:
     """A player with its weights and one budget. It can be pickled, and then no longer needs its weights file.
+    A network's tables stay in their file, which must still be there.
 
     `weights` is a weights file, a Python file, a run's folder, a shipped name, a dict, a function of the grid, or what
     `tune` gave; by default, the shipped weights that fit. `heuristic` adds a function or a Python file to a dict.

@@ -26,7 +26,7 @@ class Side:
 
 
 class TunedWeights(dict[str, float]):
-    """A run's weights, which remember the player and the heuristic that they were tuned for."""
+    """A run's weights, which remember the player, and the heuristic or the network, that they were tuned for."""
 
     tables: dict[str, Any]
     run_python: bool
@@ -35,7 +35,7 @@ class TunedWeights(dict[str, float]):
     def of(cls, result: Mapping[str, Any], run_python: bool) -> "TunedWeights":
         weights = cls(result["weights"])
         best = json.loads(_native.read_weights(result["best"])) if os.path.exists(result["best"]) else {}
-        weights.tables = {key: best[key] for key in ("player", "heuristic") if key in best}
+        weights.tables = {key: best[key] for key in ("player", "heuristic", "network") if key in best}
         weights.run_python = run_python
         return weights
 
@@ -82,7 +82,10 @@ def _side_of_dict(weights: Mapping[str, Any], heuristic: Any, has_budget: bool) 
         # A player that takes no budget, such as greedy, is not the one that is meant.
         if has_budget and not {"depth", "nodes", "playouts", "time"} & set(tables.get("player", ())):
             tables.pop("player", None)
+    tuned_network = tables.get("network")
     tables.update(_without_prefix(weights))
+    if "network" in tables:
+        tables["network"] = _network_table(tables["network"], tuned_network)
     if heuristic is not None:
         tables["heuristic"] = heuristic
 
@@ -110,6 +113,17 @@ def _side_of_dict(weights: Mapping[str, Any], heuristic: Any, has_budget: bool) 
     if tables or not settings:
         side.document = as_document(tables)
     return side
+
+
+def _network_table(given: object, tuned: object) -> object:
+    """In a learning run's weights, `network` is a number: the generation of the tables that they remember."""
+    if isinstance(given, str | os.PathLike):
+        return {"file": given}
+    if isinstance(given, Mapping):
+        return given
+    if tuned is None:
+        raise ValueError("`network` names no tables (give the path of a .ntuple file, or the run's folder as weights)")
+    return tuned
 
 
 def _under(prefix: str, weights: Mapping[str, Any]) -> dict[str, Any]:

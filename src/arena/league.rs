@@ -100,6 +100,8 @@ fn essentials(spec: &PlayerSpec) -> PlayerSpec {
         }
         heuristic.may_run = false;
     }
+    // The checksum tells networks apart.
+    bare.network.iter_mut().for_each(|network| network.file.clear());
     bare.with(&values.iter().filter(matters).collect())
 }
 

@@ -27,6 +27,10 @@ impl Args {
             .filter(|known| weights.get(known.name).is_some_and(|value| value != 0.0));
         let mut terms = heuristic::terms(&whole.spec);
         terms.extend(in_search.map(|known| Term::built_in(known.name)));
+        if terms.is_empty() && whole.spec.network.is_some() {
+            return Err(Error::input("a network is one whole, and has no terms to switch off")
+                .help("`tune2048 check` describes it, and `tune2048 compare` measures it against other players"));
+        }
         if terms.is_empty() {
             return Err(Error::input(format!("{whole} has no heuristic to switch off"))
                 .help("choose a player and weights that evaluate boards"));

@@ -1,6 +1,6 @@
 //! A player's advice, as `hint` prints it.
 
-use base::units::{counted, significant};
+use base::units::{counted, readable, significant};
 use engine::game::{Board, Direction};
 
 use super::play;
@@ -28,7 +28,12 @@ fn table(advice: &Advice) -> Table {
         let cells = moves.iter().map(|legal| legal.as_ref().map_or("-".to_owned(), cell));
         table.row([name.to_owned()].into_iter().chain(cells));
     };
-    row("value", &|legal| significant(legal.value.unwrap_or_default(), 7).to_string());
+    if advice.values_are_expected_points() {
+        row("value", &|legal| readable(legal.value.unwrap_or_default().round()));
+        row("cost", &|legal| readable(legal.cost.unwrap_or_default().round()));
+    } else {
+        row("value", &|legal| significant(legal.value.unwrap_or_default(), 7).to_string());
+    }
     if advice.explanation.survival.is_some() {
         row("chance to live", &|legal| percent(legal.survival.unwrap_or_default()));
     }

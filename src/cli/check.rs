@@ -8,19 +8,19 @@ use serde::Serialize;
 
 use super::console::{self, Console};
 use super::flags::{RunFlags, SearchFlags};
-use super::signals;
+use super::{check_network, signals};
 use crate::arena::Threads;
-use crate::files::{heuristic_experiment, heuristic_table};
+use crate::files::{heuristic_experiment, heuristic_table, network_file};
 use crate::heuristic::{self, Loaded, Route};
 use crate::inspection::{self, Findings};
 use crate::player::{Choice, Chosen};
 use crate::report::{Table, json};
 use crate::shell::shell_word;
 
-/// Says whether a Python heuristic compiles, what can be tuned in it, how fast it is, and what looks like a slip
+/// Says whether a Python heuristic compiles, what can be tuned in it, how fast it is, and what looks like a slip. Describes a network
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Python file with a function evaluate(grid)
+    /// A Python file with a function evaluate(grid), or weights that are a network
     file: PathBuf,
     #[command(flatten)]
     search: SearchFlags,
@@ -78,7 +78,14 @@ struct InlineNumber {
 impl Args {
     pub fn run(self) -> Result<()> {
         if !heuristic_table::is_python(&self.file) {
-            let error = Error::input(format!("{} is no Python file", self.file.display()));
+            let name = self.file.to_string_lossy();
+            let choice = Choice { weights: Some(name.to_string()), ..self.search.choice()? };
+            match choice.resolve_unchecked() {
+                Ok(chosen) if chosen.spec.network.is_some() => return check_network::run(&name, &chosen, &self.run),
+                Err(error) if network_file::is_table_file(&self.file) => return Err(error),
+                _ => {}
+            }
+            let error = Error::input(format!("{} is no Python file, and no network", self.file.display()));
             return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
         }
         let heuristic = heuristic_table::read_file(&self.file)?;

@@ -7,7 +7,7 @@ use engine::heuristic::formula;
 use engine::player::{Budget, Heuristic};
 
 use super::flags::SearchFlags;
-use super::{console, output};
+use super::{console, export_network, output};
 use crate::files::weights_file::{BEST, WeightsFile};
 use crate::files::{Folder, python_export};
 use crate::hand_in::{self, Course, HandIn};
@@ -46,7 +46,16 @@ impl Args {
             return Err(error.help("add --agent columbia or --agent zhaw, or leave those flags out"));
         }
         let (file, toml) = WeightsFile::open(&self.weights)?;
-        if self.python { self.write_evaluation(&file) } else { self.write_toml(&toml) }
+        match (&file.network, &self.out) {
+            (Some(_), _) if self.python => Err(hand_in::refusal_of_a_network()),
+            (Some(network), Some(out)) => export_network::write(&file, network, out),
+            (Some(_), None) => {
+                console::say("This only names the network's table file, which a run may delete. --out copies it too.");
+                console::print_exactly(&toml)
+            }
+            (None, _) if self.python => self.write_evaluation(&file),
+            (None, _) => self.write_toml(&toml),
+        }
     }
 
     fn write_agent(&self, course: Course, choice: Choice) -> Result<()> {

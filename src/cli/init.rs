@@ -8,6 +8,7 @@ use base::error::{Error, Result};
 use engine::heuristic::parameters;
 
 use super::console;
+use crate::files::document::Document;
 use crate::files::{heuristic_table, shipped_experiments};
 use crate::shell::shell_word;
 
@@ -30,7 +31,7 @@ impl Args {
             )
         } else {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
-            (format!("{name}.toml"), shipped_text(name))
+            (format!("{name}.toml"), shipped_text(name)?)
         };
         File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())).map_err(|error| {
             match error.kind() {
@@ -44,10 +45,13 @@ impl Args {
     }
 }
 
-fn shipped_text(name: &str) -> String {
+fn shipped_text(name: &str) -> Result<String> {
     let text = shipped_experiments::text(name).or(shipped_experiments::text(shipped_experiments::DEFAULT));
     let mut text = text.unwrap_or_default().to_owned();
+    if shipped_experiments::from_document(&Document::parse(name, &text)?)?.recipe.is_some() {
+        return Ok(text);
+    }
     text += "\n# Every parameter. One that is left out is off, or neutral.\n";
     text.extend(parameters::ALL.iter().map(|parameter| format!("#   {:<20} {}\n", parameter.name, parameter.meaning)));
-    text
+    Ok(text)
 }

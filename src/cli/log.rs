@@ -49,7 +49,7 @@ impl Args {
             view.experiment.method.name()
         ))?;
         if self.follow && view.running {
-            console::print(live_row(run_table::HEAD))?;
+            console::print(live_row(run_table::head(&view)))?;
             for (generation, population) in
                 view.history.generations().rev().take(10).collect::<Vec<_>>().into_iter().rev()
             {
@@ -70,9 +70,9 @@ impl Args {
 }
 
 /// Later rows are not known yet, so the columns have room to spare.
-fn live_row(cells: [impl Display; 8]) -> String {
+fn live_row(cells: impl IntoIterator<Item = impl Display>) -> String {
     let widths = [10, 16, 11, 10, 20, 18, 8, 9];
-    cells.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect::<Vec<_>>().join("  ")
+    cells.into_iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect::<Vec<_>>().join("  ")
 }
 
 fn follow(folder: &Folder, mut shown: u64) -> Result<()> {

@@ -6,12 +6,14 @@ mod bench;
 #[cfg(feature = "browser")]
 mod browser;
 mod check;
+mod check_network;
 mod compare;
 mod console;
 mod contest;
 mod csv_file;
 mod eval;
 mod export;
+mod export_network;
 mod flags;
 mod hint;
 mod init;

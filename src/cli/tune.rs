@@ -105,6 +105,7 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
     lines.push(format!("Weights:    {}", view.folder.best().display()));
     lines.push(format!("Report:     {}", view.folder.report().display()));
     lines.extend(view.play_command().map(|command| format!("Play:       {command}")));
+    lines.extend(view.deeper_command().map(|command| format!("Deeper:     {command}")));
     if view.experiment.heuristic().is_some() {
         lines.push(format!("As Python:  tune2048 export {} --python", view.folder.word()));
     }

@@ -145,6 +145,8 @@ impl WeightsFile {
                 _ => weights.push(entry),
             }
         }
+        // A learning run's one number is the generation of its tables.
+        weights.retain(|entry| !(is_run_summary && file.network.is_some() && entry.key() == tuner::NETWORK));
         for entry in weights {
             if file.heuristic.as_ref().is_some_and(|own| heuristic_table::defines(own, entry.typed_key())) {
                 let error =

@@ -58,6 +58,9 @@ pub struct HandIn {
 impl HandIn {
     /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
     pub fn new(spec: &PlayerSpec, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
+        if spec.network.is_some() {
+            return Err(refusal_of_a_network());
+        }
         if !matches!(spec.kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy) {
             let error = Error::input(format!("the {} player cannot be written as an agent", spec.kind));
             return Err(error.help("add --player alphabeta or --player expectimax"));
@@ -78,6 +81,13 @@ impl HandIn {
         notes.extend(own.into_iter().flat_map(|own| own.notes));
         Ok(Self { text: format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body)), notes })
     }
+}
+
+pub fn refusal_of_a_network() -> Error {
+    Error::input("a network is its tables, and cannot be written as plain Python").help(
+        "with the Python package, a skeleton needs one line: `from tune2048.course import PlayerAI` (or `find_best_move`), \
+         with TUNE2048_WEIGHTS set to these weights; tune2048.Player(weights).evaluate_boards serves your own search",
+    )
 }
 
 const FIRST_WORDS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";

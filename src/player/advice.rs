@@ -4,6 +4,7 @@ use base::parameter::Values;
 use base::seed::Seed;
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
+use engine::heuristic::parameters::{DEATH, PATH_WEIGHT};
 use engine::player::{Explanation, Kind, Strategy};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -55,6 +56,9 @@ pub struct Record<'a> {
     nodes: u64,
     player: String,
     weights: Option<&'a str>,
+    /// Only with a network: whether the values are those of the board with its large tiles halved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    halved: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +68,9 @@ pub struct LegalMove {
     pub value: Option<f64>,
     pub survival: Option<f64>,
     pub shares: Values,
+    /// Only where values are expected points: how many fewer this move has than the best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
 }
 
 impl Advice<'_> {
@@ -83,6 +90,7 @@ impl Advice<'_> {
             nodes: decision.nodes,
             player: self.chosen.spec.to_string(),
             weights: self.chosen.source.as_deref(),
+            halved: self.chosen.spec.network.as_ref().map(|_| self.is_halved()),
         }
     }
 
@@ -94,7 +102,27 @@ impl Advice<'_> {
             value: self.explanation.values[direction as usize],
             survival: self.explanation.survival.map(|chances| chances[direction as usize]),
             shares: self.shares.on(after),
+            cost: self.cost(direction),
         })
+    }
+
+    /// A network's values are, unless its search takes the worst spawns, or adds something else than points.
+    pub fn values_are_expected_points(&self) -> bool {
+        let spec = &self.chosen.spec;
+        let averages = spec.kind == Kind::Expectimax || self.explanation.averaged;
+        let adds_only_points =
+            [DEATH.name, PATH_WEIGHT.name].iter().all(|name| spec.weights.get(name).unwrap_or(0.0) == 0.0);
+        spec.network.is_some() && (self.explanation.decision.depth == 1 || averages && adds_only_points)
+    }
+
+    fn cost(&self, direction: Direction) -> Option<f64> {
+        let value = |direction: Direction| self.explanation.values[direction as usize];
+        let best = self.explanation.decision.direction.filter(|_| self.values_are_expected_points())?;
+        Some(value(best)? - value(direction)?)
+    }
+
+    fn is_halved(&self) -> bool {
+        self.chosen.spec.network.is_some() && engine::network::halved(self.board) != self.board
     }
 
     /// What the values mean, a sentence a line.
@@ -105,8 +133,15 @@ impl Advice<'_> {
             kind => kind,
         };
         let mut text = format!("A value is {}.", valued_as.value_meaning());
-        if self.chosen.spec.kind.uses_weights() {
+        if self.values_are_expected_points() {
+            text = "A value is the points that the network expects from here on, the move's own included.\n\
+                    A move's cost is how many fewer that is than the best move's."
+                .to_owned();
+        } else if self.chosen.spec.network.is_none() && self.chosen.spec.kind.uses_weights() {
             text += "\nA heuristic's row is its share of the evaluation of the board right after the move.";
+        }
+        if self.is_halved() {
+            text += "\nThe network knows no tile above 16384, so these are the values of the board with its large tiles halved.";
         }
         if self.explanation.averaged {
             text += "\nThe worst spawns would cost more than `trust` after every move, so the averages decide.";

@@ -77,8 +77,10 @@ impl Roster {
     /// agree on, but not in a league of files: that of a pattern, or one where most would borrow. Says what it did.
     pub fn lend_a_search(&mut self) -> Result<Option<String>> {
         let players = || self.entrants.iter().map(|entrant| &entrant.player);
-        let lenders: Vec<_> =
-            players().filter(|player| player.is_specified && player.spec.kind.uses_weights()).collect();
+        // A network needs no search, so its depth of 1 is no measure for a heuristic.
+        let lends =
+            |player: &&Chosen| player.is_specified && player.spec.kind.uses_weights() && player.spec.network.is_none();
+        let lenders: Vec<_> = players().filter(lends).collect();
         let borrowers = players().filter(|player| !player.is_specified).count();
         let Some(model) = lenders.first().map(|player| player.spec.clone()) else { return Ok(None) };
         let agree = lenders.iter().all(|player| (player.spec.kind, player.spec.budget) == (model.kind, model.budget));

@@ -58,6 +58,8 @@ impl Engine {
     #[new]
     fn new(player: &str, threads: &str) -> Result<Self, Raised> {
         let chosen: Chosen = from_json(player)?;
+        // A pickled player has only the name of its table file, which may be gone.
+        chosen.spec.network.as_ref().map(crate::heuristic::networks::load).transpose()?;
         let mut strategy = crate::player::build(&chosen.spec, units::threads(threads)?);
         // The first move fills the shared tables, which must not be paid for within a time limit.
         strategy.choose(Board::default(), &Cancel::default());

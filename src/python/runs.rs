@@ -52,6 +52,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             seed: options.seed.as_deref().map(units::seed).transpose()?,
             from: options.start_from,
             player: options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+            threads: Some(threads(options.threads.as_deref())?),
         }
         .plan()?;
         let arena = plan.arena(threads(options.threads.as_deref())?, cluster(link, &listener))?;

@@ -64,7 +64,12 @@ impl Side {
 
 /// The choice that leaves nothing unsaid, and needs no file.
 fn choice_of(Chosen { spec, source, .. }: Chosen) -> Choice {
-    let file = WeightsFile { weights: spec.weights, heuristic: spec.heuristic, ..WeightsFile::default() };
+    let file = WeightsFile {
+        weights: spec.weights,
+        heuristic: spec.heuristic,
+        network: spec.network,
+        ..WeightsFile::default()
+    };
     Choice {
         kind: Some(spec.kind),
         budget: spec.budget,

@@ -18,6 +18,7 @@ pub fn next_commands(view: &RunView) -> Markup {
                 State::Ended(Reason::Failed) => (after_failure(view)),
             }
             @if let Some(play) = view.play_command() { (command("Watch the champion play", &play)) }
+            @if let Some(play) = view.deeper_command() { (command("Let it look ahead", &play)) }
         }
     }
 }

@@ -111,7 +111,7 @@ pub fn learning_curve(view: &RunView) -> Markup {
     for (index, phase) in generations.chunk_by(|a, b| a.rung == b.rung).enumerate() {
         let (name, colour) = match &phase[0].rung {
             Some(rung) => (format!("tuning games at {rung}"), colour(2 + index)),
-            None => ("tuning games".to_owned(), colour(1)),
+            None => (view.own_games().to_owned(), colour(1)),
         };
         chart.add(Mark::Line(phase.iter().map(|step| (time.x(&step.counters), step.mean)).collect()), colour);
         chart.name(&name, colour);

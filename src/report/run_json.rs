@@ -24,6 +24,26 @@ pub struct RunJson {
     start: Option<QuotedEstimate>,
     over_start: Option<QuotedGain>,
     shipped: Option<Shipped>,
+    /// Only if the run learns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    network: Option<Network>,
+}
+
+/// The champion's table file, as a weights file names it.
+#[derive(Serialize)]
+struct Network {
+    file: String,
+    checksum: String,
+}
+
+impl Network {
+    fn of(view: &RunView, champion: &Values) -> Option<Self> {
+        let (_, generation) = view.experiment.weights_and_tables(champion);
+        let named = view.folder.identify(generation?).ok()?;
+        Some(Self { file: named.file, checksum: format!("{:08x}", named.checksum) })
+    }
 }
 
 #[derive(Serialize)]
@@ -37,7 +57,10 @@ impl RunJson {
     pub fn of(view: &RunView) -> Self {
         let counters = view.history.counters;
         let quotable = view.quotable();
+        let weights = view.champion().map_or(view.experiment.start_values(), |champion| champion.weights.clone());
         Self {
+            moves: view.moves_learned(),
+            network: Network::of(view, &weights),
             run: view.folder.path().display().to_string(),
             best: view.folder.best().display().to_string(),
             state: view.state().to_string(),
@@ -48,7 +71,7 @@ impl RunJson {
             seconds: counters.seconds,
             cpu_seconds: counters.cpu_seconds,
             verdict: view.verdict_on_start(),
-            weights: view.champion().map_or(view.experiment.start_values(), |champion| champion.weights.clone()),
+            weights,
             champion: quotable.as_ref().map(|known| known.champion.into()),
             start: quotable.as_ref().map(|known| known.start.into()),
             over_start: quotable.as_ref().and_then(|known| known.over_start).map(Into::into),

@@ -47,8 +47,10 @@ fn progress(view: &RunView) -> Markup {
         candidates', which scatter around it and so average less; while candidates play drills, they are the latest \
         whole games of the optimiser's estimate. They chose the weights, so they are no evidence and have no interval. \
         Bands and whiskers are 95% intervals.";
+    const OF_LEARNING: &str = "The champion is measured on fresh games from time to time. The training games are those \
+        that the network learned from, so they are no evidence and have no interval. Bands and whiskers are 95% intervals.";
     let plots = charts("pair", [learning_curve(view), step_sizes(std::slice::from_ref(view))]);
-    section("progress", "Learning curve", INTRODUCTION, plots)
+    section("progress", "Learning curve", if view.is_learning() { OF_LEARNING } else { INTRODUCTION }, plots)
 }
 
 fn parameters(view: &RunView) -> Markup {
@@ -121,6 +123,9 @@ pub fn objective_flag(view: &RunView) -> String {
 pub fn subtitle(view: &RunView) -> String {
     let experiment = &view.experiment;
     let parent = experiment.parent.as_ref().map(|parent| format!(", from {parent}")).unwrap_or_default();
+    if view.is_learning() {
+        return format!("{}: a network, learned by temporal differences{parent}", view.folder.name());
+    }
     format!(
         "{}: {}, tuned for {} by {}{parent}",
         view.folder.name(),
@@ -197,6 +202,7 @@ pub fn champion_file(view: &RunView, id: &str) -> Markup {
         pre { (weights_text(view)) }
         p { "To repeat this run, on engine " (view.history.engine) ":" }
         pre { "tune2048 tune " (shell_word(folder.experiment_path())) " --generations " (generations) " --out " (again.word()) }
+        @if view.is_learning() { p.soft { "Learning repeats exactly only if both runs have --threads 1." } }
         details id=(id) { summary { "The experiment" } pre { (view.experiment.to_toml()) } }
     }
 }

@@ -8,14 +8,14 @@ use serde_json::{Map, Value as Json};
 use tuner::stats::Estimate;
 
 use super::{Quotable, RunView, Table};
-use crate::files::event::{Event, Generation};
+use crate::files::event::{Event, Generation, Learned};
 use crate::files::{Folder, log};
 
 const ROWS: usize = 15;
 const CURVE_WIDTH: usize = 60;
 const CURVE_HEIGHT: usize = 8;
 
-pub const HEAD: [&str; 8] = [
+const HEAD: [&str; 8] = [
     "generation",
     "games and drills",
     "time",
@@ -26,9 +26,35 @@ pub const HEAD: [&str; 8] = [
     "step size",
 ];
 
-pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
+const LEARNING_HEAD: [&str; 6] =
+    ["generation", "moves learned", "time", "games", "training games' mean", "moves a second"];
+
+pub fn head(view: &RunView) -> &'static [&'static str] {
+    if view.is_learning() { &LEARNING_HEAD } else { &HEAD }
+}
+
+/// `games` are this generation's, and the speed is that of the whole run so far.
+fn learning_cells(generation: &Generation, learned: Learned) -> Vec<String> {
+    vec![
+        readable(generation.generation as f64),
+        readable(learned.moves as f64),
+        rough_duration(generation.counters.seconds),
+        readable(generation.games_each as f64),
+        if generation.games_each > 0 { readable(generation.mean) } else { String::new() },
+        moves_a_second(learned.moves, generation.counters.seconds),
+    ]
+}
+
+pub fn moves_a_second(moves: u64, seconds: f64) -> String {
+    readable(significant(moves as f64 / seconds.max(1e-3), 2))
+}
+
+pub fn cells(generation: &Generation, population: usize) -> Vec<String> {
+    if let Some(learned) = generation.learned {
+        return learning_cells(generation, learned);
+    }
     let played = counted(generation.games_each, if generation.drilled.is_some() { "drill" } else { "game" });
-    [
+    vec![
         readable(generation.generation as f64),
         readable(generation.counters.games as f64),
         rough_duration(generation.counters.seconds),
@@ -44,7 +70,7 @@ pub fn cells(generation: &Generation, population: usize) -> [String; 8] {
 pub fn table(view: &RunView) -> Table {
     let generations: Vec<_> = view.history.generations().collect();
     let rows = generations.len().min(ROWS);
-    let mut table = Table { names: 0, ..Table::new(HEAD) };
+    let mut table = Table { names: 0, ..Table::new(head(view)) };
     for row in 0..rows {
         let (generation, population) = generations[row * (generations.len() - 1) / (rows - 1).max(1)];
         table.row(cells(generation, population));
@@ -76,8 +102,12 @@ pub fn curve(view: &RunView) -> Option<String> {
         };
         format!("{label:>10} │{}", columns.iter().map(block).collect::<String>())
     };
-    let caption =
-        format!("{:>10}  the tuning games' mean, generations 1 to {}", "", readable(view.history.generation as f64));
+    let caption = format!(
+        "{:>10}  the {} mean, generations 1 to {}",
+        "",
+        view.own_games().to_owned() + "'",
+        readable(view.history.generation as f64)
+    );
     (low < high).then(|| (0..CURVE_HEIGHT).rev().map(line).chain([caption]).collect::<Vec<_>>().join("\n"))
 }
 
@@ -88,18 +118,55 @@ struct Row<'a> {
     games: u64,
     seconds: f64,
     cpu_seconds: f64,
-    population: usize,
-    games_each: u64,
-    mean: f64,
-    standard_error: f64,
-    step_size: f64,
-    drills: u64,
-    drills_survived: Option<f64>,
-    rung: Option<&'a str>,
+    #[serde(flatten)]
+    work: Work<'a>,
     champion_mean: Option<f64>,
     champion_low: Option<f64>,
     champion_high: Option<f64>,
     champion_games: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Work<'a> {
+    Tuning {
+        population: usize,
+        games_each: u64,
+        mean: f64,
+        standard_error: f64,
+        step_size: f64,
+        drills: u64,
+        drills_survived: Option<f64>,
+        rung: Option<&'a str>,
+    },
+    Learning {
+        moves: u64,
+        training_games: u64,
+        mean: f64,
+        standard_error: f64,
+        saving_seconds: f64,
+    },
+}
+
+impl<'a> Work<'a> {
+    fn of(generation: &'a Generation) -> Self {
+        let &Generation { games_each, mean, standard_error, step_size, .. } = generation;
+        match generation.learned {
+            Some(Learned { moves, saving_seconds }) => {
+                Self::Learning { moves, training_games: games_each, mean, standard_error, saving_seconds }
+            }
+            None => Self::Tuning {
+                population: generation.candidates.len(),
+                games_each,
+                mean,
+                standard_error,
+                step_size,
+                drills: generation.counters.drills,
+                drills_survived: generation.drilled.map(|drills| drills.survived),
+                rung: generation.rung.as_deref(),
+            },
+        }
+    }
 }
 
 fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json> {
@@ -109,20 +176,14 @@ fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json>
         games: generation.counters.games,
         seconds: generation.counters.seconds,
         cpu_seconds: generation.counters.cpu_seconds,
-        population: generation.candidates.len(),
-        games_each: generation.games_each,
-        mean: generation.mean,
-        standard_error: generation.standard_error,
-        step_size: generation.step_size,
-        drills: generation.counters.drills,
-        drills_survived: generation.drilled.map(|drills| drills.survived),
-        rung: generation.rung.as_deref(),
+        work: Work::of(generation),
         champion_mean: interval.and(champion).map(|champion| champion.mean),
         champion_low: interval.map(|[low, _]| low),
         champion_high: interval.map(|[_, high]| high),
         champion_games: champion.map(|champion| champion.games),
     };
-    with_parameters(row, &generation.estimate, "estimate")
+    let parameters = if generation.learned.is_some() { &Values::default() } else { &generation.estimate };
+    with_parameters(row, parameters, "estimate")
 }
 
 /// `prefix` goes before the name of a parameter that is also a column's.

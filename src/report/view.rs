@@ -3,12 +3,12 @@
 use std::fmt;
 
 use base::error::Result;
-use base::units::{counted, rough_duration};
+use base::units::{counted, readable, rough_duration, significant};
 use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
 use super::run_json::RunJson;
-use super::{Quotable, json};
-use crate::experiment::{Experiment, Subject};
+use super::{Quotable, json, run_table};
+use crate::experiment::{Experiment, Recipe, Subject};
 use crate::files::event::{Champion, Reason};
 use crate::files::{Folder, History, best};
 use crate::heuristic::Loaded;
@@ -70,6 +70,21 @@ impl RunView {
         })
     }
 
+    pub fn is_learning(&self) -> bool {
+        self.experiment.recipe.is_some()
+    }
+
+    /// `None` unless the run learns a network.
+    pub fn moves_learned(&self) -> Option<u64> {
+        let last = self.history.generations().next_back().and_then(|(last, _)| last.learned);
+        self.is_learning().then(|| last.map_or(0, |learned| learned.moves))
+    }
+
+    /// What the games are called that made the champion.
+    pub fn own_games(&self) -> &'static str {
+        if self.is_learning() { "training games" } else { "tuning games" }
+    }
+
     pub fn champion(&self) -> Option<&Champion> {
         self.history.champions.last()
     }
@@ -99,7 +114,11 @@ impl RunView {
         }
         let known = Quotable::of(check);
         if known.is_tuned {
-            return tuned_headline(&known);
+            let is_from_nothing = self.is_learning() && self.experiment.network().is_none();
+            return is_from_nothing
+                .then(|| learned_headline(&known))
+                .flatten()
+                .unwrap_or_else(|| tuned_headline(&known));
         }
         let headline = if known.champion.games == 0 {
             "Nothing has been measured yet: best.toml holds the starting weights."
@@ -122,13 +141,16 @@ impl RunView {
             findings.push(("Champion".to_owned(), format!("{label} {}", known.champion)));
             if known.is_tuned {
                 findings.push(("Start".to_owned(), format!("{label} {}", known.start)));
-                findings.extend(over("Over the start", known.over_start));
+                // A gain in per cent over a network that knew nothing would say nothing.
+                let is_telling = !self.is_learning() || self.experiment.network().is_some();
+                findings.extend(over("Over the start", known.over_start.filter(|_| is_telling)));
             }
             if let Some(shipped) = &known.shipped {
                 findings.push((format!("Shipped {}", shipped.name), format!("{label} {}", shipped.estimate)));
                 findings.extend(over("Over the shipped", Some(shipped.over_shipped)));
             }
         }
+        findings.extend(self.experiment.recipe.as_ref().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
         if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {
             let finding = format!(
                 "tuning is at {} up to generation {end}, and has not reached {}; until then only the end of a run picks a champion",
@@ -142,6 +164,15 @@ impl RunView {
     /// The work done so far.
     pub fn work(&self) -> String {
         let counters = self.history.counters;
+        if let Some(moves) = self.moves_learned() {
+            return format!(
+                "{}, {} learned, in {} of work ({} moves a second)",
+                counted(self.history.generation, "generation"),
+                counted(moves, "move"),
+                rough_duration(counters.seconds),
+                run_table::moves_a_second(moves, counters.seconds)
+            );
+        }
         let drills = (counters.drills > 0).then(|| format!(" and {}", counted(counters.drills, "drill")));
         format!(
             "{}, {}{}, in {} of work ({} of CPU time in games)",
@@ -171,6 +202,11 @@ impl RunView {
         self.is_built_in().then(|| format!("tune2048 play --weights {}{flag}", self.folder.word()))
     }
 
+    /// A network is measured with no search, and plays better with one.
+    pub fn deeper_command(&self) -> Option<String> {
+        self.is_learning().then(|| format!("tune2048 play --weights {} --depth 3", self.folder.word()))
+    }
+
     /// Goes on with the run, up to the stop that it was last given.
     pub fn resume_command(&self) -> String {
         format!("tune2048 tune --out {}", self.folder.word())
@@ -184,6 +220,22 @@ impl RunView {
     pub fn json(&self) -> String {
         json::text(&RunJson::of(self))
     }
+}
+
+fn recipe_text(recipe: &Recipe) -> Option<String> {
+    let mut parts =
+        vec![recipe.shape().ok()?.to_string(), format!("rate {}", recipe.rate), format!("lambda {}", recipe.lambda)];
+    parts.extend(recipe.optimism.filter(|&points| points > 0).map(|points| format!("optimism {points}")));
+    parts.extend(recipe.coherence.then(|| "coherence".to_owned()));
+    parts.extend(recipe.restarts.then(|| "restarts".to_owned()));
+    Some(parts.join(", "))
+}
+
+/// For a network that began knowing nothing. `None` unless its gain is proven.
+fn learned_headline(known: &Quotable) -> Option<String> {
+    known.over_start.filter(|gain| gain.verdict() == Verdict::Stronger)?;
+    let [before, after] = [known.start, known.champion].map(|side| readable(significant(side.mean, 3)));
+    Some(format!("It worked: with no search the network scores about {after}, against {before} before it learned."))
 }
 
 fn tuned_headline(known: &Quotable) -> String {

@@ -6,6 +6,7 @@ use base::units::plain_key;
 use engine::heuristic::{formula, parameters};
 use engine::player::{Budget, HEURISTIC_PREFIX, Heuristic, PlayerSpec, settings};
 
+use crate::files::weights_file::refuse_beside_a_network;
 use crate::heuristic::{Loaded, unknown_name};
 use crate::player::Chosen;
 
@@ -71,7 +72,15 @@ impl Knob {
         let key = plain_key(name.strip_prefix("weights.").unwrap_or(name));
         if parameters::find(&key).is_ok() {
             let parameter = spec.parameter(&key)?;
-            return Ok(Self::built_in(spec, key, parameter, spec.weights.of(parameter)));
+            let mut present = spec.weights.of(parameter);
+            if spec.network.is_some() {
+                refuse_beside_a_network(&key)?;
+                // With a network, dying costs nothing on top unless the weights say so.
+                if *parameter == parameters::DEATH {
+                    present = spec.weights.get(&key).unwrap_or(0.0);
+                }
+            }
+            return Ok(Self::built_in(spec, key, parameter, present));
         }
         if Budget::KEYS.contains(&&*key) || settings::find(spec.kind, &key).is_ok() {
             return Self::setting(spec, &key);

@@ -8,6 +8,7 @@ mod heuristics;
 mod learning;
 mod losing_nothing;
 mod measuring;
+mod networks;
 #[cfg(unix)]
 mod programs;
 mod reading;

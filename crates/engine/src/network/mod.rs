@@ -17,7 +17,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use base::error::Result;
 pub(crate) use choices::Choices;
-pub(crate) use halving::{halved, halved_nibbles};
+pub use halving::halved;
+pub(crate) use halving::halved_nibbles;
 pub use learner::{Learner, Lesson, Progress, Rule};
 use locator::{Locator, Slots};
 pub use shape::{Shape, Tuple};

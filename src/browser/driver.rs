@@ -7,12 +7,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
-use fantoccini::error::NewSessionError;
-use fantoccini::{Client, ClientBuilder};
-use hyper_util::client::legacy::connect::HttpConnector;
 use serde::Serialize;
 use tempfile::TempDir;
 
+use super::webdriver::Session;
 use crate::process::capture::plain;
 use crate::process::child::Supervised;
 
@@ -54,21 +52,6 @@ pub fn useful_lines(message: impl Display) -> String {
     lines.join("\n")
 }
 
-fn why_no_session(error: &NewSessionError) -> String {
-    // fantoccini takes a driver's "unknown error" for a breach of the protocol, and would print its raw JSON.
-    match error {
-        NewSessionError::NotW3C(answer) => answer["message"].as_str().map_or_else(|| useful_lines(error), useful_lines),
-        NewSessionError::SessionNotCreated(refusal) => useful_lines(refusal),
-        _ => useful_lines(error),
-    }
-}
-
-/// Commands are resolved against this as links are against a page, so without the last slash `/wd/hub` loses `hub`.
-fn base_url(address: &str) -> String {
-    let scheme = if address.contains("://") { "" } else { "http://" };
-    format!("{scheme}{}/", address.trim_end_matches('/'))
-}
-
 /// What a browser is started with. Which browser is left to its driver: on Ubuntu the `chromium` on the PATH is a
 /// launcher, which the driver cannot run from within its snap.
 #[derive(Serialize)]
@@ -76,17 +59,26 @@ struct BrowserOptions {
     args: Vec<String>,
 }
 
+/// Each driver reads its own options and ignores the other's.
+#[derive(Serialize)]
+struct Capabilities {
+    #[serde(rename = "goog:chromeOptions")]
+    chromium: BrowserOptions,
+    #[serde(rename = "moz:firefoxOptions")]
+    firefox: BrowserOptions,
+}
+
 impl Launch {
-    pub async fn connect(&self) -> Result<(Client, Option<Driver>)> {
+    pub async fn connect(&self) -> Result<(Session, Option<Driver>)> {
         let (address, driver) = match &self.webdriver {
-            Some(address) => (base_url(address), None),
+            Some(address) if address.contains("://") => (address.clone(), None),
+            Some(address) => (format!("http://{address}"), None),
             None => self.start_driver().map(|(address, driver)| (address, Some(driver)))?,
         };
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        let client = builder.capabilities(self.capabilities()?).connect(&address).await.map_err(|error| {
-            Error::failure(format!("the browser did not start: {}", why_no_session(&error))).help(self.advice())
+        let session = Session::start(&address, self.capabilities()?).await.map_err(|error| {
+            Error::failure(format!("the browser did not start: {}", useful_lines(error))).help(self.advice())
         })?;
-        Ok((client, driver))
+        Ok((session, driver))
     }
 
     /// For a browser that did not start.
@@ -129,8 +121,7 @@ impl Launch {
         Ok((format!("http://127.0.0.1:{port}"), Driver { _process: process, _scratch: scratch }))
     }
 
-    /// Each driver reads its own options and ignores the other's.
-    fn capabilities(&self) -> Result<fantoccini::wd::Capabilities> {
+    fn capabilities(&self) -> Result<serde_json::Value> {
         let quiet = [
             "--no-first-run",
             "--disable-background-networking",
@@ -154,9 +145,8 @@ impl Launch {
             chromium.push(format!("--user-data-dir={profile}"));
             firefox.extend(["-profile".to_owned(), profile]);
         }
-        let entry = |key: &str, args| {
-            (key.to_owned(), serde_json::to_value(BrowserOptions { args }).expect("strings are JSON"))
-        };
-        Ok([entry("goog:chromeOptions", chromium), entry("moz:firefoxOptions", firefox)].into_iter().collect())
+        let chromium = BrowserOptions { args: chromium };
+        let firefox = BrowserOptions { args: firefox };
+        Ok(serde_json::to_value(Capabilities { chromium, firefox }).expect("strings are JSON"))
     }
 }

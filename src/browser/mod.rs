@@ -2,6 +2,7 @@
 
 mod driver;
 mod page;
+mod webdriver;
 
 pub use driver::{Browser, Launch};
 pub use page::Page;

@@ -6,19 +6,19 @@ use std::time::Duration;
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
-use fantoccini::actions::{InputSource, KeyAction, KeyActions};
-use fantoccini::error::CmdError;
-use fantoccini::key::Key;
-use fantoccini::{Client, Locator};
 use serde::Deserialize;
 use tokio::runtime::Runtime;
 
 use super::Launch;
 use super::driver::{Driver, useful_lines};
+use super::webdriver::{Failure, Session};
+
+/// WebDriver's codes for up, down, left and right.
+const ARROW_KEYS: [char; 4] = ['\u{e013}', '\u{e015}', '\u{e012}', '\u{e014}'];
 
 pub struct Page {
     runtime: Runtime,
-    client: Client,
+    session: Session,
     cancel: Cancel,
     _driver: Option<Driver>,
 }
@@ -61,31 +61,29 @@ impl Page {
     pub fn open(url: &str, launch: &Launch, cancel: Cancel) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| Error::failure(format!("cannot start: {error}")))?;
-        let (client, driver) = wait(&runtime, &cancel, launch.connect())?;
-        let page = Self { runtime, client, cancel, _driver: driver };
-        let unreachable = |error: CmdError| {
+        let (session, driver) = wait(&runtime, &cancel, launch.connect())?;
+        let page = Self { runtime, session, cancel, _driver: driver };
+        let unreachable = |error: Failure| {
             Error::input(format!("cannot open {url}: {}", useful_lines(error)))
                 .help("check the address, and that its server is running")
         };
-        wait(&page.runtime, &page.cancel, async { page.client.goto(url).await.map_err(unreachable) })?;
+        wait(&page.runtime, &page.cancel, async { page.session.go_to(url).await.map_err(unreachable) })?;
         Ok(page)
     }
 
-    fn command<T>(&self, command: impl Future<Output = Result<T, CmdError>>) -> Result<T> {
-        let lost = |error: CmdError| match &error {
-            CmdError::Lost(_) | CmdError::Failed(_) | CmdError::FailedC(_) => {
-                Error::failure("the browser's driver has gone")
-            }
-            _ if error.is_no_such_window() || error.is_invalid_session_id() => {
+    fn command<T>(&self, command: impl Future<Output = Result<T, Failure>>) -> Result<T> {
+        let lost = |failure: Failure| match &failure {
+            Failure::Unreachable(_) => Error::failure("the browser's driver has gone"),
+            Failure::Refused { error, .. } if ["no such window", "invalid session id"].contains(&error.as_str()) => {
                 Error::failure("the browser window was closed")
             }
-            _ => Error::failure(format!("the browser was closed, or stopped answering: {}", useful_lines(&error))),
+            _ => Error::failure(format!("the browser was closed, or stopped answering: {}", useful_lines(&failure))),
         };
         wait(&self.runtime, &self.cancel, async { command.await.map_err(lost) })
     }
 
     fn read(&self, from_screen: bool) -> Result<Position> {
-        let answer = self.command(self.client.execute_async(include_str!("read_game.js"), vec![from_screen.into()]))?;
+        let answer = self.command(self.session.run_script(include_str!("read_game.js"), &[from_screen.into()]))?;
         let reading: Reading = serde_json::from_value(answer).map_err(|_| not_the_game("it has no such board"))?;
         if reading.blocked {
             if !from_screen {
@@ -107,11 +105,9 @@ impl Page {
 
     /// Presses the key, and gives what the page made of it.
     pub fn press(&self, direction: Direction, before: Position) -> Result<Position> {
-        let value = [Key::Up, Key::Down, Key::Left, Key::Right][direction as usize].into();
-        let keys =
-            || KeyActions::new("keyboard".to_owned()).then(KeyAction::Down { value }).then(KeyAction::Up { value });
+        let key = ARROW_KEYS[direction as usize];
         for _ in 0..3 {
-            self.command(self.client.perform_actions(keys()))?;
+            self.command(self.session.press([key]))?;
             for from_screen in [false, true] {
                 let position = self.read(from_screen)?;
                 if position != before {
@@ -128,7 +124,7 @@ impl Page {
 
     /// Buttons fade in, and cannot be clicked before they have.
     fn click(&self, selector: &str) -> Result<()> {
-        let click = || async { self.client.find(Locator::Css(selector)).await?.click().await };
+        let click = || self.session.click(selector);
         self.command(async {
             for _ in 0..30 {
                 if click().await.is_ok() {
@@ -143,15 +139,14 @@ impl Page {
     /// A PNG, once the tiles have stopped moving.
     pub fn screenshot(&self) -> Result<Vec<u8>> {
         crate::sleep::sleep(Duration::from_millis(400), &self.cancel);
-        self.command(self.client.screenshot())
+        self.command(self.session.screenshot())
     }
 }
 
 impl Drop for Page {
     fn drop(&mut self) {
         // If the browser does not close by itself, it ends with its driver.
-        let _ = self
-            .runtime
-            .block_on(async { tokio::time::timeout(Duration::from_secs(3), self.client.clone().close()).await });
+        let _ =
+            self.runtime.block_on(async { tokio::time::timeout(Duration::from_secs(3), self.session.close()).await });
     }
 }

@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use fantoccini::actions::{InputSource, KeyAction, KeyActions};
-use fantoccini::wd::WebDriverCompatibleCommand;
-use fantoccini::{Client, ClientBuilder, Locator};
-use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
+
+use crate::session::Session;
 
 /// WebDriver's codes for keys that have no character.
 pub mod key {
@@ -39,7 +37,7 @@ pub enum Scheme {
 pub struct Chromium {
     driver: Child,
     runtime: tokio::runtime::Runtime,
-    client: Client,
+    session: Session,
 }
 
 impl Chromium {
@@ -63,21 +61,20 @@ impl Chromium {
         #[cfg(unix)]
         args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities([("goog:chromeOptions".to_owned(), json!({ "args": args }))].into_iter().collect());
-        let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap();
-        let chromium = Self { driver, runtime, client };
+        let capabilities = json!({ "goog:chromeOptions": { "args": args } });
+        let session = runtime.block_on(Session::start(&format!("http://127.0.0.1:{port}"), capabilities)).unwrap();
+        let chromium = Self { driver, runtime, session };
         chromium.show_on(screen);
         chromium.go_to(url);
         chromium
     }
 
     pub fn go_to(&self, url: &str) {
-        self.runtime.block_on(self.client.goto(url)).unwrap();
+        self.runtime.block_on(self.session.go_to(url)).unwrap();
     }
 
     pub fn reload(&self) {
-        self.runtime.block_on(self.client.refresh()).unwrap();
+        self.post("refresh", json!({}));
     }
 
     pub fn show_on(&self, screen: Screen) {
@@ -97,7 +94,7 @@ impl Chromium {
     /// The value of a JavaScript expression. A promise is awaited.
     #[track_caller]
     pub fn value(&self, expression: &str) -> Value {
-        self.runtime.block_on(self.client.execute(&format!("return {expression}"), Vec::new())).unwrap()
+        self.post("execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
     }
 
     /// Waits until a JavaScript expression is truthy.
@@ -117,20 +114,18 @@ impl Chromium {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.runtime.block_on(async { self.client.find(Locator::Css(selector)).await?.click().await }).unwrap();
+        self.runtime.block_on(self.session.click(selector)).unwrap();
     }
 
     /// Presses and releases each key in turn, wherever the focus is.
     pub fn press(&self, keys: impl IntoIterator<Item = char>) {
-        let strokes = keys.into_iter().flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
-        let actions = strokes.fold(KeyActions::new("keyboard".to_owned()), InputSource::then);
-        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
+        self.runtime.block_on(self.session.press(keys)).unwrap();
     }
 
     /// Saves what the screen shows as `NAME.png`, if `TUNE2048_SCREENSHOTS` names a folder for it.
     pub fn screenshot(&self, name: &str) {
         if let Some(folder) = screenshot_folder() {
-            let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
+            let picture = self.runtime.block_on(self.session.screenshot()).unwrap();
             std::fs::create_dir_all(&folder).unwrap();
             std::fs::write(folder.join(format!("{name}.png")), picture).unwrap();
         }
@@ -156,9 +151,14 @@ impl Chromium {
         assert_eq!(self.value("document.documentElement.scrollWidth"), 380);
     }
 
+    /// A call in Chromium's own protocol, which chromedriver passes on.
     fn devtools(&self, command: &str, parameters: Value) {
-        let call = DevTools(json!({ "cmd": command, "params": parameters }));
-        self.runtime.block_on(self.client.issue_cmd(call)).unwrap();
+        self.post("goog/cdp/execute", json!({ "cmd": command, "params": parameters }));
+    }
+
+    #[track_caller]
+    fn post(&self, command: &str, parameters: Value) -> Value {
+        self.runtime.block_on(self.session.post(command, parameters)).unwrap()
     }
 }
 
@@ -168,21 +168,7 @@ fn screenshot_folder() -> Option<PathBuf> {
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        let _ = self.runtime.block_on(self.client.clone().close());
+        let _ = self.runtime.block_on(self.session.close());
         let _ = self.driver.kill().and_then(|()| self.driver.wait());
-    }
-}
-
-/// A call in Chromium's own protocol, which chromedriver passes on.
-#[derive(Debug)]
-struct DevTools(Value);
-
-impl WebDriverCompatibleCommand for DevTools {
-    fn endpoint(&self, base: &url::Url, session: Option<&str>) -> Result<url::Url, url::ParseError> {
-        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap()))
-    }
-
-    fn method_and_body(&self, _: &url::Url) -> (http::Method, Option<String>) {
-        ("POST".parse().unwrap(), Some(self.0.to_string()))
     }
 }

@@ -12,6 +12,9 @@ mod sandbox;
 #[allow(dead_code)]
 #[path = "../cli/server.rs"]
 mod server;
+#[allow(dead_code)]
+#[path = "../../src/browser/webdriver.rs"]
+mod session;
 mod site;
 mod webdriver;
 mod workbench;

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
 
-/// A WebDriver on loopback that answers each request with the next of `answers`. Gives its address, and the first
-/// line of each request.
+/// A WebDriver on loopback that answers each request with the next of `answers`. Gives its address, and the head
+/// of each request.
 fn mock_driver(answers: Vec<(u16, Value)>) -> (String, mpsc::Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
@@ -21,7 +21,7 @@ fn mock_driver(answers: Vec<(u16, Value)>) -> (String, mpsc::Receiver<String>) {
                 reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
             let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
             reader.read_exact(&mut vec![0; length.unwrap_or(0)]).unwrap();
-            seen.send(head[0].clone()).unwrap();
+            seen.send(head.join("\n")).unwrap();
             let body = json!({ "value": value });
             write!(&stream, "HTTP/1.0 {status} X\r\nContent-Type: application/json\r\n\r\n{body}").unwrap();
         }
@@ -56,4 +56,20 @@ fn a_later_command_keeps_the_path_and_its_error_is_shown_whole() {
     let stderr = Sandbox::new().refused(&format!("browser {address}/game --webdriver {address}/wd/hub"));
     assert_has(&requests.iter().nth(1).unwrap(), &[" /wd/hub/session/7/url "]);
     assert_has(&stderr, &["it went wrong\n  (and this is why)\n"]);
+}
+
+#[test]
+fn a_login_in_the_address_is_sent_and_a_closed_window_is_named() {
+    let session = (200, json!({ "sessionId": "7", "capabilities": {} }));
+    let (address, requests) = mock_driver(vec![session, (200, Value::Null), refusal("no such window")]);
+    let (_, stderr) = Sandbox::new().expect(1, &format!("browser about:blank --webdriver http://ada:2048@{address}"));
+    assert_has(&requests.recv().unwrap(), &["authorization: Basic YWRhOjIwNDg="]);
+    assert_has(&stderr, &["the browser window was closed"]);
+}
+
+#[test]
+fn a_server_that_is_no_driver_is_called_so() {
+    let (address, _requests) = mock_driver(vec![(404, json!("not found"))]);
+    let (_, stderr) = Sandbox::new().expect(1, &format!("browser about:blank --webdriver {address}"));
+    assert_has(&stderr, &["is not a WebDriver's", "check that a WebDriver is listening"]);
 }

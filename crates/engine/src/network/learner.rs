@@ -112,18 +112,26 @@ impl Learner {
         lesson
     }
 
-    /// The new stage starts as a copy of the one before it.
+    /// The new stage starts as a copy of the one before it. So does its coherence: at full rates, the first errors would
+    /// undo what the weights know.
     fn open_a_stage_if_due(&mut self) {
         let Network { shape, open_stages, weights, .. } = &mut self.network;
         let next = *open_stages;
         let by_stage = shape.stage_table().into_iter().zip(self.progress.moves);
         let borrowed: u64 = by_stage.filter(|&(stage, _)| stage >= next).map(|(_, moves)| moves).sum();
         if borrowed >= MOVES_AN_ENTRY * shape.entries_a_stage() as u64 {
-            let bytes = shape.entries_a_stage() * size_of::<i16>();
-            weights.bytes_mut().copy_within((next - 1) * bytes..next * bytes, next * bytes);
+            copy_into_stage(next, weights.bytes_mut(), shape.entries_a_stage() * size_of::<i16>());
+            if let Some(coherence) = &mut self.coherence {
+                copy_into_stage(next, coherence.bytes_mut(), shape.entries_a_stage() * size_of::<u32>());
+            }
             self.network.open(next + 1);
         }
     }
+}
+
+fn copy_into_stage(stage: usize, table: &mut [u8], bytes_a_stage: usize) {
+    let start = stage * bytes_a_stage;
+    table.copy_within(start - bytes_a_stage..start, start);
 }
 
 /// One thread's part: each of its episodes gets so many turns.

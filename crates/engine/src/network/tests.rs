@@ -225,4 +225,6 @@ fn a_stage_opens_as_a_copy_of_the_one_before() {
     assert!(opened.is_some_and(|generation| generation > 0));
     let (first, second) = learner.network_mut().bytes_mut().split_at(2 * 2 * 4096);
     assert!(first == second && first.iter().any(|&byte| byte != 0));
+    let (first, second) = learner.coherence_mut().split_at(4 * 2 * 4096);
+    assert!(first == second && first.iter().any(|&byte| byte != 0));
 }

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import runpy
 import shutil
 import subprocess
 import sys
@@ -9,10 +10,12 @@ from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pandas
 import pytest
 from distributed import Client
 from test_cluster import cluster  # noqa: F401
+from test_hand_in import assert_plays_as_the_engine
 
 import tune2048
 from tune2048 import _cluster, course
@@ -66,6 +69,31 @@ def test_the_course_adapters_play_a_network(monkeypatch):
     assert course.find_best_move(BOARD) == tune2048.Player("network", nodes=200_000).best_move(BOARD)
     only_down = [[2, 4, 8, 16], [0] * 4, [0] * 4, [0] * 4]
     assert course.PlayerAI().getMove(SimpleNamespace(map=only_down)) == 1
+
+
+def some_boards(count):
+    """Of all sorts, crowded ones and those with the largest tiles among them."""
+    random = np.random.default_rng(1)
+    tops = random.integers(4, 18, size=(count, 1, 1))
+    ranks = random.integers(0, tops, size=(count, 4, 4))
+    return np.where(ranks > 0, 2**ranks, 0)
+
+
+def test_plain_python_gives_the_engines_values(command):
+    for_stages = {"tuples": "014 0123 159", "stages": [2048], "optimism": 1000, "moves": 400_000}
+    tune2048.tune({"search": {"method": "td"}, "network": for_stages}, "staged", generations=10, threads=1)
+    assert "in 2 stages" in command("check", "staged").stdout
+    boards = some_boards(500)
+    for weights in ["network", "staged"]:
+        command("export", weights, "--python", "--out", "evaluate.py")
+        evaluate = runpy.run_path("evaluate.py")["evaluate"]
+        assert [evaluate(board) for board in boards] == list(tune2048.Player(weights).evaluate_boards(boards))
+
+
+@pytest.mark.parametrize("flags", ["--depth 1", "--depth 2", "--player alphabeta --depth 2"])
+def test_a_hand_in_with_a_network_plays_as_the_engine(command, flags):
+    boards = [board.tolist() for board in some_boards(80) if (board == 0).any()]
+    assert_plays_as_the_engine(command, boards, "network", *flags.split())
 
 
 def test_the_tables_reach_each_worker_once_even_a_late_one(run, cluster, monkeypatch):  # noqa: F811

@@ -47,13 +47,12 @@ impl Args {
         }
         let (file, toml) = WeightsFile::open(&self.weights)?;
         match (&file.network, &self.out) {
-            (Some(_), _) if self.python => Err(hand_in::refusal_of_a_network()),
+            _ if self.python => self.write_evaluation(&file),
             (Some(network), Some(out)) => export_network::write(&file, network, out),
             (Some(_), None) => {
                 console::say("This only names the network's table file, which a run may delete. --out copies it too.");
                 console::print_exactly(&toml)
             }
-            (None, _) if self.python => self.write_evaluation(&file),
             (None, _) => self.write_toml(&toml),
         }
     }
@@ -79,7 +78,10 @@ impl Args {
             let error = Error::input(format!("{} holds no evaluation of boards", self.weights));
             return Err(error.help("leave out --python to keep it as TOML"));
         }
-        let text = python_export::source(&file.weights, file.heuristic.as_ref())?;
+        let text = match &file.network {
+            Some(network) => hand_in::network::evaluation(network)?,
+            None => python_export::source(&file.weights, file.heuristic.as_ref())?,
+        };
         self.write(&text, |old| match (&file.heuristic, &self.out) {
             (Some(heuristic), Some(out)) => old == text || is_tuned_copy(old, out, heuristic),
             _ => old.lines().next() == text.lines().next(),

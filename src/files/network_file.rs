@@ -110,6 +110,14 @@ pub fn copy(network: &NetworkFile, to: &Path) -> Result<()> {
     super::atomic::replace_with(to, None, &mut |file| std::io::copy(&mut source, file).map(drop))
 }
 
+/// The file as it is, or `None` if it is longer than `most`.
+pub fn bytes_up_to(network: &NetworkFile, most: u64) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let read = source(&network.file)?.take(most + 1).read_to_end(&mut bytes);
+    let length = read.map_err(|error| Error::reading(Path::new(&network.file), &error))?;
+    Ok((length as u64 <= most).then_some(bytes))
+}
+
 pub fn write_learner(path: &Path, learner: &mut Learner) -> Result<()> {
     LEARNER.write(path, &learner.progress.clone(), learner.coherence_mut())
 }

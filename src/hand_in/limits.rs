@@ -42,7 +42,10 @@ pub fn constants(spec: &PlayerSpec, time: Duration) -> String {
     text += &constant("DEPTH_OFFSET", depth_offset, DEPTH_OFFSET.meaning);
     text += "\n";
     text += &declared(&spec.settings, &CUTOFF);
-    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(&spec.weights, parameter)));
+    // A lost board has no points to come, which is all that it costs a network unless the weights say more.
+    let death = spec.network.iter().map(|_| (DEATH.name, 0.0));
+    let weights: Values = death.chain(spec.weights.iter()).collect();
+    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(&weights, parameter)));
     if super::has_adversary(spec.kind) {
         text += &declared(&spec.weights, &TRUST);
     }

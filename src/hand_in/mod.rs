@@ -1,6 +1,7 @@
 //! A whole agent for a course, as one file of plain Python. Its search is in `template/`, and follows the engine's.
 
 mod limits;
+pub mod network;
 mod own_code;
 mod section;
 
@@ -10,6 +11,7 @@ use base::error::{Error, Result};
 use base::seed::mix;
 use base::units;
 use engine::heuristic::formula;
+use engine::heuristic::parameters::PATH_WEIGHT;
 use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
@@ -58,8 +60,11 @@ pub struct HandIn {
 impl HandIn {
     /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
     pub fn new(spec: &PlayerSpec, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
-        if spec.network.is_some() {
-            return Err(refusal_of_a_network());
+        if spec.network.is_some() && spec.weights.of(&PATH_WEIGHT) != 0.0 {
+            let error = Error::input("an agent with a network cannot have a `path_weight`");
+            return Err(
+                error.help("export the weights with --out, remove that line, and make the agent from that file")
+            );
         }
         if !matches!(spec.kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy) {
             let error = Error::input(format!("the {} player cannot be written as an agent", spec.kind));
@@ -67,7 +72,7 @@ impl HandIn {
         }
         let time = time.unwrap_or(COURSE_TIME);
         let own = spec.heuristic.as_ref().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
-        let search = section::join(&sections(spec, own.as_ref(), time));
+        let search = section::join(&sections(spec, own.as_ref(), time)?);
         let entry = section::join(&[Section::of_file(course.template())]);
         let code = match &own {
             None => search + &entry,
@@ -81,13 +86,6 @@ impl HandIn {
         notes.extend(own.into_iter().flat_map(|own| own.notes));
         Ok(Self { text: format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body)), notes })
     }
-}
-
-pub fn refusal_of_a_network() -> Error {
-    Error::input("a network is its tables, and cannot be written as plain Python").help(
-        "with the Python package, a skeleton needs one line: `from tune2048.course import PlayerAI` (or `find_best_move`), \
-         with TUNE2048_WEIGHTS set to these weights; tune2048.Player(weights).evaluate_boards serves your own search",
-    )
 }
 
 const FIRST_WORDS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";
@@ -123,8 +121,8 @@ fn has_adversary(kind: Kind) -> bool {
 }
 
 /// All but the course's entry point. The last defines `choose_move`.
-fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Vec<Section> {
-    let has_terms = own.is_none() || formula::terms_in(&spec.weights).next().is_some();
+fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Result<Vec<Section>> {
+    let has_terms = own.is_none() && spec.network.is_none() || formula::terms_in(&spec.weights).next().is_some();
     let after_spawn = spec.settings.of(&AFTER_SPAWN) != 0.0;
 
     let mut sections = vec![
@@ -138,7 +136,10 @@ fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Vec<Sec
     sections.extend(own.and_then(OwnCode::grid_section));
 
     sections.push(Section::of_file(template!("budget")));
-    if own.is_none() && !after_spawn {
+    if let Some(tables) = &spec.network {
+        sections.extend(network::sections(tables)?);
+        sections.extend([template!("network_judge"), template!("slow_judge")].map(Section::of_file));
+    } else if own.is_none() && !after_spawn {
         sections.push(Section::of_file(template!("quick_judge")));
     } else {
         let evaluate = own.map_or("evaluate = terms\n".to_owned(), |own| own.evaluate(has_terms) + "\n\n");
@@ -155,10 +156,17 @@ fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Vec<Sec
     sections.push(Section::of_file(template!("search")));
     sections.extend(has_adversary(spec.kind).then(|| Section::of_file(template!("alphabeta"))));
     let class = if has_adversary(spec.kind) { "AlphaBeta" } else { "Expectimax" };
-    let choose_move =
-        format!("def choose_move(rows):\n    return {class}(tuple(tuple(map(int, row)) for row in rows)).best_move()");
+    let halving = match spec.network {
+        Some(_) => {
+            "    tiles = halved([int(tile) for row in rows for tile in row])\n    rows = [tiles[at : at + 4] for at in (0, 4, 8, 12)]\n"
+        }
+        None => "",
+    };
+    let choose_move = format!(
+        "def choose_move(rows):\n{halving}    return {class}(tuple(tuple(map(int, row)) for row in rows)).best_move()"
+    );
     sections.push(Section::new("One move", choose_move));
-    sections
+    Ok(sections)
 }
 
 fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {

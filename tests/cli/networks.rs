@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, assert_has};
+use crate::sandbox::{Sandbox, assert_has, sample};
 
 const BOARD: &str = "2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048";
 
@@ -52,10 +52,13 @@ fn an_export_outlives_its_run_and_replaces_only_an_earlier_one() {
 }
 
 #[test]
-fn what_needs_terms_is_refused_with_what_to_do() {
+fn what_a_network_cannot_do_is_refused_with_what_to_do() {
     let sandbox = Sandbox::new();
+    let mut large = fs::read(sample("format-1/learning-run/network-2.ntuple")).unwrap();
+    large.resize(5 << 20, 0);
+    sandbox.write("large.ntuple", large);
     for form in ["--python", "--agent columbia", "--agent zhaw"] {
-        assert_has(&sandbox.refused(&format!("export network {form}")), &["tune2048.course"]);
+        assert_has(&sandbox.refused(&format!("export large.ntuple {form}")), &["too large", "tune2048.course"]);
     }
     assert_has(&sandbox.refused("ablate --weights network"), &["no terms"]);
     assert_has(&sandbox.refused("sweep merges --weights network"), &["the whole evaluation"]);

@@ -16,6 +16,7 @@ TRUST: float
 MARGIN: float
 MAX_IN_CORNER: float
 WORST_NEW_TILE: bool
+TABLE_FILE: str
 
 def line_value(line: tuple[int, ...], inner: bool) -> float: ...
 def evaluate(board: Board) -> float: ...

@@ -31,6 +31,8 @@ pub struct Learning {
     machine: Machine,
     moves: u64,
     next_save: Instant,
+    /// Until then, the time of a generation is kept back for it.
+    has_timed_a_save: bool,
 }
 
 impl Learning {
@@ -54,7 +56,7 @@ impl Learning {
             network_file::read_learner(&folder.learner(generation), &mut learner)?;
         }
         let next_save = Instant::now() + BETWEEN_SAVES.0;
-        Ok(Self { learner, machine: Machine::new(threads), moves: recipe.moves, next_save })
+        Ok(Self { learner, machine: Machine::new(threads), moves: recipe.moves, next_save, has_timed_a_save: false })
     }
 
     /// Before anything is learned.
@@ -82,8 +84,12 @@ impl Learning {
         let worked = monitor.time.worked();
         let lesson = watched(monitor, || self.learn(&experiment, generation));
         monitor.store.checkpoint.counters.cpu_seconds += began.elapsed().as_secs_f64();
-        let seconds_a_move = (monitor.time.worked() - worked) / self.moves as f64;
-        monitor.time.note_speed(MOVES_FOR_A_FINAL_GAME * seconds_a_move);
+        let seconds = monitor.time.worked() - worked;
+        monitor.time.note_speed(MOVES_FOR_A_FINAL_GAME * seconds / self.moves as f64);
+        monitor.time.note_unbroken_step(seconds);
+        if !self.has_timed_a_save {
+            monitor.time.keep_back(seconds);
+        }
         lesson
     }
 
@@ -106,6 +112,7 @@ impl Learning {
         monitor.saving_seconds += began.elapsed().as_secs_f64();
         // The last tables are saved and loaded again, and they have grown by then.
         monitor.time.keep_back(3.0 * began.elapsed().as_secs_f64());
+        self.has_timed_a_save = true;
         if written.is_err() {
             let _ = std::fs::remove_file(folder.network(generation));
         }

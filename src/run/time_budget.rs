@@ -36,6 +36,8 @@ pub struct TimeBudget {
     seconds_a_game: Option<f64>,
     /// Seconds that the final measurement needs beside its games.
     kept_back: f64,
+    /// Seconds of a step that cannot be halted: a generation of learning.
+    unbroken_step: f64,
 }
 
 impl TimeBudget {
@@ -51,6 +53,7 @@ impl TimeBudget {
             overtime: 0.0,
             seconds_a_game: None,
             kept_back: 0.0,
+            unbroken_step: 0.0,
         };
         budget.span = budget.seconds_left();
         budget
@@ -95,6 +98,10 @@ impl TimeBudget {
         self.kept_back = seconds;
     }
 
+    pub fn note_unbroken_step(&mut self, seconds: f64) {
+        self.unbroken_step = seconds;
+    }
+
     pub fn knows_the_speed(&self) -> bool {
         self.seconds_a_game.is_some()
     }
@@ -115,7 +122,7 @@ impl TimeBudget {
     }
 
     pub fn has_time_to_tune(&mut self, final_games: u64) -> bool {
-        self.seconds_left() > self.reserve(final_games)
+        self.seconds_left() > self.reserve(final_games) + self.unbroken_step
     }
 
     /// The working time at which a final measurement that begins now must end. What a pause took of it is made up.
@@ -128,5 +135,19 @@ impl TimeBudget {
 
     pub fn is_before(&mut self, working_time: f64) -> bool {
         self.worked() < working_time && self.overtime < MOST_OVERTIME
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_cannot_be_halted_is_not_begun_if_it_would_eat_the_reserve() {
+        let mut time = TimeBudget::new(Box::new(|| SystemTime::UNIX_EPOCH), End::After(Duration::from_secs(15)), 9.0);
+        time.note_speed(0.01);
+        assert!(time.has_time_to_tune(100));
+        time.note_unbroken_step(5.0);
+        assert!(!time.has_time_to_tune(100));
     }
 }

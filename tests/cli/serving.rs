@@ -51,6 +51,8 @@ fn every_listed_player_advises_and_a_game_is_that_of_play() {
         assert!(answer["advice"]["move"].is_string(), "{name}");
     }
 
+    assert_eq!(server.call("player", json!({ "name": "untuned", "search": "random" }))["search"], "random");
+
     let mut moves = String::new();
     let end = loop {
         let turn = json!({ "game": { "seed": 7, "moves": moves }, "player": { "name": "greedy" }, "play": 9999 });
@@ -160,7 +162,11 @@ fn a_network_is_learned_stopped_and_played() {
     sandbox.write("learned.toml", file["text"].as_str().unwrap());
     let advice = &server.call("turn", json!({ "game": position(), "player": player }))["advice"];
     assert_eq!(advice["moves"], hint(&sandbox, "--weights learned.toml")["moves"]);
-    assert_has(&server.refused("download", json!({ "player": player, "form": "python" })), &["a network"]);
+    assert_has(file["notes"][0].as_str().unwrap(), &[".ntuple, which a run may delete"]);
+    for (form, flags) in [("python", "--python"), ("columbia", "--agent columbia")] {
+        let file = server.call("download", json!({ "player": { "name": "learned.toml" }, "form": form }));
+        assert!(file["text"] == sandbox.ok(&format!("export learned.toml {flags}")), "{form}");
+    }
 }
 
 #[test]

@@ -1,14 +1,15 @@
 //! A player as a file, as `export` writes it. The browser saves it.
 
 use base::error::{Error, Result};
-use engine::player::{Budget, PlayerSpec};
+use engine::player::{Budget, NetworkFile, PlayerSpec};
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::player::PlayerRequest;
+use crate::files::network_file::SHIPPED_NAME;
 use crate::files::python_export;
 use crate::files::weights_file::WeightsFile;
-use crate::hand_in::{Course, HandIn};
+use crate::hand_in::{self, Course, HandIn};
 
 #[derive(Deserialize)]
 struct Request {
@@ -42,21 +43,30 @@ pub fn download(call: &Call) -> Result<()> {
         Ok::<_, Error>(File { name: name.to_owned(), text, notes })
     };
     let file = match form {
-        Form::Python | Form::Columbia | Form::Zhaw if spec.network.is_some() => {
-            let error = Error::input("a network is its tables, which the page does not write as Python");
-            return Err(error.help("choose the weights file, which names them"));
-        }
         Form::Columbia => hand_in(Course::Columbia, "PlayerAI.py")?,
         Form::Zhaw => hand_in(Course::Zhaw, "searchai.py")?,
-        Form::Weights => File { name: "weights.toml".to_owned(), text: weights(&spec), notes: Vec::new() },
+        Form::Weights => {
+            let notes = spec.network.iter().filter(|network| network.file != SHIPPED_NAME).map(only_named).collect();
+            File { name: "weights.toml".to_owned(), text: weights(&spec), notes }
+        }
         Form::Python if spec.kind.uses_weights() => File {
             name: spec.heuristic.as_ref().map_or("evaluate.py", |heuristic| heuristic.name()).to_owned(),
-            text: python_export::source(&spec.weights, spec.heuristic.as_ref())?,
+            text: match &spec.network {
+                Some(network) => hand_in::network::evaluation(network)?,
+                None => python_export::source(&spec.weights, spec.heuristic.as_ref())?,
+            },
             notes: vec!["This is only evaluate(), without the search.".to_owned()],
         },
         Form::Python => return Err(Error::input(format!("the {} player evaluates no boards", spec.kind))),
     };
     call.reply.send(&file)
+}
+
+fn only_named(network: &NetworkFile) -> String {
+    format!(
+        "This only names {}, which a run may delete. `tune2048 export weights.toml --out mine.toml` copies it too.",
+        network.file
+    )
 }
 
 fn weights(spec: &PlayerSpec) -> String {

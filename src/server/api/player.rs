@@ -67,6 +67,8 @@ impl PlayerRequest {
         }
         let named = Choice::contender(&self.name)?;
         let choice = match search.kind {
+            // The page's list always names some weights, so they cannot be left out there.
+            Some(Kind::Montecarlo | Kind::Uct | Kind::Random) => search,
             Some(_) => Choice { weights: search.weights.clone().or(named.weights), ..search },
             None => named,
         };

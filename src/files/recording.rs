@@ -9,8 +9,8 @@ use base::parameter::Values;
 use base::units::{counted, significant};
 use engine::game::{Board, Direction};
 use engine::player::{Explanation, Kind, PlayerSpec};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error as _, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::files::document::newer_format;
 use crate::heuristic::Shares;
@@ -36,8 +36,9 @@ pub struct Header {
 pub struct Step {
     #[serde(with = "as_rows")]
     pub board: Board,
+    #[serde(deserialize_with = "whole_number")]
     pub score: u32,
-    #[serde(rename = "move")]
+    #[serde(rename = "move", default, deserialize_with = "in_any_case")]
     pub direction: Option<Direction>,
     #[serde(default)]
     pub depth: u8,
@@ -62,6 +63,19 @@ mod as_rows {
         let rows = <[[f64; 4]; 4]>::deserialize(deserializer)?;
         crate::files::board_text::from_numbers(rows.as_flattened()).map_err(|error| D::Error::custom(error.message()))
     }
+}
+
+/// A program that keeps its score in numpy may write 504.0.
+fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    whole.ok_or_else(|| D::Error::custom(format!("{number} is no score")))
+}
+
+/// The courses' skeletons call a move "UP".
+fn in_any_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Direction>, D::Error> {
+    let name = Option::<String>::deserialize(deserializer)?;
+    name.map(|name| Direction::deserialize(name.trim().to_lowercase().into_deserializer())).transpose()
 }
 
 /// Each line is parsed by itself, so the error leaves out serde's place, which would always be line 1.

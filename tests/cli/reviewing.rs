@@ -73,6 +73,16 @@ fn a_sure_death_is_named_with_the_better_move() {
 }
 
 #[test]
+fn another_programs_capitals_and_decimal_points_change_nothing() {
+    let sandbox = Sandbox::new();
+    let game = recording(&[(FORK, Some("right")), (AFTER_RIGHT, None)]);
+    sandbox.write("theirs.jsonl", game.replace("right", "RIGHT").replace("\"score\":0", "\"score\":0.0"));
+    sandbox.write("ours.jsonl", game);
+    let review = |name| sandbox.json(&format!("review {name}.jsonl {QUICKLY}"));
+    assert_eq!(review("theirs"), review("ours"));
+}
+
+#[test]
 fn a_death_by_a_rare_tile_after_the_best_move_is_bad_luck() {
     // Right leaves a 2 beside the empty cell, and a 4 comes. Left is sure death.
     let before = [[8, 8, 32, 64], [2, 128, 256, 512], [4, 8, 16, 32], [8, 16, 32, 64]];

@@ -42,7 +42,10 @@ fn source(file: &str) -> Result<Box<dyn Source>> {
     if file == SHIPPED_NAME {
         return Ok(Box::new(std::io::Cursor::new(SHIPPED)));
     }
-    open(Path::new(file))
+    let path = Path::new(file);
+    super::confinement::check(path)?;
+    let beside = "a weights file needs its table file beside it: `tune2048 export RUN --out mine.toml` writes both";
+    open(path).map_err(|error| if path.exists() { error } else { error.help(beside) })
 }
 
 fn open(path: &Path) -> Result<Box<dyn Source>> {

@@ -60,6 +60,8 @@ fn what_a_network_cannot_do_is_refused_with_what_to_do() {
     for form in ["--python", "--agent columbia", "--agent zhaw"] {
         assert_has(&sandbox.refused(&format!("export large.ntuple {form}")), &["too large", "tune2048.course"]);
     }
+    sandbox.write("alone.toml", "[network]\nfile = 'alone.ntuple'");
+    assert_has(&sandbox.refused("play --weights alone.toml"), &["alone.ntuple", "beside it"]);
     assert_has(&sandbox.refused("ablate --weights network"), &["no terms"]);
     assert_has(&sandbox.refused("sweep merges --weights network"), &["the whole evaluation"]);
     sandbox.ok("init learn");

@@ -24,7 +24,7 @@ fn interval(risk: Risk) -> String {
 }
 
 fn risk(risk: Risk) -> String {
-    format!("{} points (95%: {})", points(risk.value), interval(risk))
+    format!("{} percentage points (95%: {})", points(risk.value), interval(risk))
 }
 
 pub fn headline(review: &Review) -> String {

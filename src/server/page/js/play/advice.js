@@ -36,7 +36,7 @@ export function showAdvice({ move: best, moves, depth, nodes, legend }) {
     row("value", (move) => figure(move.value ?? 0, 5), "value"),
     legal.some((move) => move.survival !== null)
       ? row("chance to live", (move) => `${figure(100 * move.survival, 3)}%`)
-      : row("behind by", (move) => figure(moves[best].value - move.value)),
+      : row(legal.some((move) => "cost" in move) ? "cost" : "behind by", (move) => figure(moves[best].value - move.value)),
     row("points", (move) => String(move.points)),
     ...terms.map((term) => row(term, share(term))),
   ];

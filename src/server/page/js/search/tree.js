@@ -26,7 +26,7 @@ export function drawTree(trace, goTo) {
 
 /** Who chooses among the boards below this row, and between which bounds. */
 function turn(trace, level, node) {
-  if (level === 2 * trace.depth - 1) return make("div.turn", make("strong.soft", "The heuristic's values"));
+  if (level === 2 * trace.depth - 1) return make("div.turn", make("strong.soft", "The evaluation"));
   const other = trace.method === "expectimax" ? "MEAN · chance" : "MIN · adversary";
   const { alpha, beta } = node === undefined || !trace.prunes ? {} : trace.window(node);
   const bounds = alpha === undefined ? [] : [`α = ${valueText(alpha)}`, `β = ${valueText(beta)}`];

@@ -18,8 +18,8 @@ const STRONG_PLAYER: &str = "alphabeta:depth=4,weights=alphabeta-4";
 const MOVES: usize = 5000;
 /// The player makes at least so many moves of its own before a planted one, and after it.
 const MOVES_AROUND: usize = 50;
-/// Most other moves do no harm. So one is planted only if the judge dies after it in a fifth of so many playouts.
-const TRIAL_PLAYOUTS: u64 = 10;
+/// Most other moves do no harm. So one is planted only if it seems to reach [`MUST_FIND`] in a trial of each size.
+const TRIAL_PLAYOUTS: [u64; 2] = [10, 48];
 /// Moves are tried only on boards with at most so many empty cells.
 const CROWDED: u32 = 2;
 
@@ -27,6 +27,9 @@ const CROWDED: u32 = 2;
 const FIRST_PLAYOUTS: u64 = 128;
 const LONG_PLAYOUTS: u64 = 4096;
 const MUST_FIND: f64 = 0.2;
+/// A risk above this after [`SHORT_PLAYOUTS`] is six standard errors from every limit, and needs no more.
+const OBVIOUS: f64 = 0.4;
+const SHORT_PLAYOUTS: u64 = 512;
 /// A flag is wrong if its move has less risk than a blunder is said to have.
 const BLUNDER: f64 = 0.1;
 
@@ -83,7 +86,7 @@ fn stretch(player: &mut Player, judge: &Judge, game: &mut Game, random: &mut Ran
         let others: Vec<_> = game.board().moves().map(|(other, _)| other).filter(|&other| other != own).collect();
         let is_due = steps.len() >= MOVES_AROUND && planted_at.is_none() && game.board().spawns().cells() <= CROWDED;
         let other = others.get(random.below(others.len() as u32) as usize).copied().filter(|_| is_due);
-        let plant = other.filter(|&other| judge.danger(game.board(), other, TRIAL_PLAYOUTS) >= MUST_FIND);
+        let plant = other.filter(|&other| judge.seems_risky(game.board(), other, own));
         let is_planted = plant.is_some();
         let direction = plant.unwrap_or(own);
         planted_at = planted_at.or(is_planted.then_some(steps.len()));
@@ -161,6 +164,13 @@ impl Judge {
         deaths as f64 / playouts as f64
     }
 
+    fn seems_risky(&self, board: Board, other: Direction, own: Direction) -> bool {
+        TRIAL_PLAYOUTS.into_iter().all(|playouts| {
+            let danger = self.danger(board, other, playouts);
+            danger >= MUST_FIND && danger - self.danger(board, own, playouts) >= MUST_FIND
+        })
+    }
+
     /// Over the safest other move. `None` if it is clearly too small to matter.
     fn risk(&self, board: Board, played: Direction) -> Option<f64> {
         let first = |direction| self.danger(board, direction, FIRST_PLAYOUTS);
@@ -171,7 +181,8 @@ impl Judge {
     }
 
     fn risk_over(&self, board: Board, played: Direction, other: Direction) -> f64 {
-        self.danger(board, played, LONG_PLAYOUTS) - self.danger(board, other, LONG_PLAYOUTS)
+        let risk = |playouts| self.danger(board, played, playouts) - self.danger(board, other, playouts);
+        Some(risk(SHORT_PLAYOUTS)).filter(|&risk| risk > OBVIOUS).unwrap_or_else(|| risk(LONG_PLAYOUTS))
     }
 }
 
@@ -185,7 +196,7 @@ fn share(what: &str, cases: &[bool]) {
 
 fn main() {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<u64>().ok());
-    let games = numbers.next().unwrap_or(4);
+    let games = numbers.next().unwrap_or(2);
     let first_seed = numbers.next().unwrap_or(1);
     let judge = review(&[Step::new(&Game::new(0), None, false)], 0).0.judge;
     println!("Judge: {} with the weights {}", judge.judge, judge.judge_weights);

@@ -15,17 +15,19 @@ mod plan;
 mod planner;
 mod quad;
 mod window;
+mod window_table;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base::parameter::Values;
 use engine::heuristic::Evaluation;
+use engine::heuristic::parameters::MAX_IN_CORNER;
 
 use self::candidate::Candidate;
 use self::mixture::{Mixture, Share};
 use self::plan::Plan;
-use self::planner::Faults;
+use self::planner::{Faults, Folding};
 use crate::Program;
 use crate::limits::on_large_stack;
 
@@ -55,7 +57,11 @@ struct Purpose {
     /// By function.
     shares: Vec<Share>,
     faults: Faults,
+    folding: Folding,
 }
+
+/// With fewer functions, filling a candidate's own tables costs more than it saves.
+const FEWEST_FOLDED: usize = 3;
 
 impl Backend {
     pub fn new(program: impl Into<Arc<Program>>) -> Self {
@@ -77,18 +83,24 @@ impl Backend {
         let parts = self.program.functions.iter().map(|function| function.parts.len());
         assert!(parts.eq(weights.iter().map(Vec::len)), "one weight for each part of each function");
 
-        let inputs: Vec<f64> = parameters.iter().chain(weights.iter().flatten()).copied().collect();
-        let candidate = |faults| {
-            let shares = weights.iter().map(|weights| Share::of(weights)).collect();
-            Candidate::new(self.plan(Purpose { shares, faults }), &inputs, terms)
+        let mut inputs: Vec<f64> = parameters.iter().chain(weights.iter().flatten()).copied().collect();
+        let shares: Vec<Share> = weights.iter().map(|weights| Share::of(weights)).collect();
+        let folding = match terms {
+            _ if shares.iter().filter(|&share| *share != Share::Off).count() < FEWEST_FOLDED => Folding::None,
+            Some(_) => Folding::WithBuiltInTerms { corner_input: inputs.len() as u32 },
+            None => Folding::Functions,
         };
+        inputs.extend(terms.map(|terms| terms.of(&MAX_IN_CORNER)));
+        let candidate =
+            |faults| Candidate::new(self.plan(Purpose { shares: shares.clone(), faults, folding }), &inputs, terms);
         let candidate = candidate(Faults::OfBoards).or_else(|| candidate(Faults::All));
         Evaluation::function(candidate.expect("a plan with all faults serves any candidate"))
     }
 
     fn plan(&self, purpose: Purpose) -> Arc<Plan> {
         let make = |purpose: &Purpose| {
-            on_large_stack(|| planner::plan(Mixture::new(&self.program, &purpose.shares), purpose.faults)).into()
+            let mixture = || Mixture::new(&self.program, &purpose.shares);
+            on_large_stack(|| planner::plan(mixture(), purpose.faults, purpose.folding)).into()
         };
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
         plans.entry(purpose).or_insert_with_key(make).clone()

@@ -13,7 +13,7 @@ use super::interpreter::{self, MOST_QUADS};
 use super::mixture::are_in_range;
 use super::plan::{Lookup, Plan, Table, WindowSum};
 use super::quad::{Instructions, Portable};
-use super::window::WindowTable;
+use super::window_table::{Blend, WindowTable};
 
 /// Beyond this size, the order of a sum or product may decide whether it overflows.
 const LARGEST_TRUSTED: f64 = 1e150;
@@ -23,7 +23,7 @@ pub struct Candidate {
     inputs: Vec<f64>,
     /// `None` if the inputs are so extreme that only the plain way is safe.
     tables: Option<Tables>,
-    terms: Option<Terms>,
+    terms: Option<Arc<Terms>>,
 }
 
 /// All that a plan needs to run.
@@ -46,8 +46,14 @@ impl Candidate {
         if is_tame && plan.ruled_out.iter().any(can_hold) {
             return None;
         }
-        let tables = is_tame.then(|| Tables::new(&plan, constants));
-        Some(Self { plan, inputs: inputs.to_vec(), tables, terms: terms.map(Terms::new) })
+        let terms = terms.map(|terms| Arc::new(Terms::new(terms)));
+        let tables = is_tame.then(|| Tables::new(&plan, constants, terms.as_ref()));
+        Some(Self { plan, inputs: inputs.to_vec(), tables, terms })
+    }
+
+    /// The built-in terms, if the plan leaves them out.
+    fn terms_apart(&self) -> Option<&Terms> {
+        self.terms.as_deref().filter(|_| !self.plan.has_built_in_terms)
     }
 
     #[inline(always)]
@@ -59,7 +65,7 @@ impl Candidate {
         self.own_values_with(Portable, boards, values);
     }
 
-    /// Without the built-in terms.
+    /// What the plan gives.
     #[inline(always)]
     fn own_values_with(&self, cpu: impl Instructions, boards: &[u64], values: &mut [f64]) {
         match (&self.tables, boards.as_chunks()) {
@@ -76,7 +82,10 @@ impl Candidate {
     fn own_values_in_pieces(&self, cpu: impl Instructions, boards: &[u64], values: &mut [f64]) {
         const MOST: usize = 4 * MOST_QUADS;
         if self.tables.is_none() {
-            return values.iter_mut().zip(boards).for_each(|(value, &board)| *value = self.plain(board));
+            return values
+                .iter_mut()
+                .zip(boards)
+                .for_each(|(value, &board)| *value = self.plain(Board::from_nibbles(board)));
         }
         for (boards, values) in boards.chunks(MOST).zip(values.chunks_mut(MOST)) {
             if boards.len().is_multiple_of(4) {
@@ -99,13 +108,15 @@ impl Candidate {
             if !value.is_finite() {
                 *value = f64::NAN;
             } else if value.abs() > LARGEST_TRUSTED {
-                *value = self.plain(board);
+                *value = self.plain(Board::from_nibbles(board));
             }
         }
     }
 
-    fn plain(&self, board: u64) -> f64 {
-        self.plan.mixture.evaluate(Board::from_nibbles(board), &self.inputs)
+    /// What the plan stands for.
+    fn plain(&self, board: Board) -> f64 {
+        let own = self.plan.mixture.evaluate(board, &self.inputs);
+        self.terms.as_ref().filter(|_| self.plan.has_built_in_terms).map_or(own, |terms| own + terms.value(board))
     }
 }
 
@@ -114,14 +125,14 @@ impl Function for Candidate {
         let mut own = [0.0];
         match board.bits() {
             (nibbles, 0) => self.own_values(&[nibbles], &mut own),
-            _ => own[0] = self.plan.mixture.evaluate(board, &self.inputs),
+            _ => own[0] = self.plain(board),
         }
-        self.terms.as_ref().map_or(own[0], |terms| own[0] + terms.value(board))
+        self.terms_apart().map_or(own[0], |terms| own[0] + terms.value(board))
     }
 
     fn values(&self, boards: &[u64], values: &mut [f64]) {
         self.own_values(boards, values);
-        let Some(terms) = &self.terms else { return };
+        let Some(terms) = self.terms_apart() else { return };
         for (boards, values) in boards.chunks(16).zip(values.chunks_mut(16)) {
             let mut added = [0.0; 16];
             terms.values(boards, &mut added[..boards.len()]);
@@ -135,22 +146,27 @@ impl Function for Candidate {
 }
 
 impl Tables {
-    fn new(plan: &Plan, mut constants: Vec<f64>) -> Self {
+    fn new(plan: &Plan, mut constants: Vec<f64>, terms: Option<&Arc<Terms>>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
         Self {
             serial_number: MADE.fetch_add(1, Ordering::Relaxed),
             fixed_values: plan.fixed_values.evaluate(&[0; 16], &constants).collect(),
-            window_sums: window_sums(plan, &constants),
+            window_sums: window_sums(plan, &constants, terms),
             cell_sums: CellSums::of(plan, &constants),
             lookups: plan.lookups.iter().map(|lookup| tabulate(lookup, &mut constants)).collect(),
         }
     }
 }
 
-fn window_sums(plan: &Plan, constants: &[f64]) -> Vec<WindowSum<WindowTable>> {
+fn window_sums(plan: &Plan, constants: &[f64], terms: Option<&Arc<Terms>>) -> Vec<WindowSum<WindowTable>> {
     let table = |table: &Table| match table {
         Table::Shared(table) => table.clone(),
         Table::OfCandidate(formula) => WindowTable::new(formula.clone(), constants),
+        Table::Folded { features, weights, built_in } => WindowTable::blended(Blend {
+            features: features.clone(),
+            weights: weights.evaluate(&[0; 16], constants).collect(),
+            built_in: terms.cloned().zip(*built_in),
+        }),
     };
     let tables: Vec<WindowTable> = plan.tables.iter().map(table).collect();
     let with_tables = |sum: &WindowSum<usize>| WindowSum {

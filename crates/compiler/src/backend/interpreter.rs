@@ -8,7 +8,8 @@ use super::candidate::Tables;
 use super::cell_sums::{self, ByteTables, Bytes, CellSums};
 use super::plan::{Field, Operation, Output, Plan, Register, Step, WindowSum};
 use super::quad::{Four, Instructions, Quad, by_lane};
-use super::window::{Slots, WindowTable};
+use super::window::Slots;
+use super::window_table::WindowTable;
 
 /// A run takes up to this many times four boards.
 pub const MOST_QUADS: usize = 8;

@@ -29,7 +29,8 @@ impl Share {
     }
 }
 
-/// The graph's parameters are called *inputs*: the program's parameters, and then every part's weight.
+/// The graph's parameters are called *inputs*: the program's parameters, every part's weight, and last that of
+/// `max_in_corner`, if there are built-in terms.
 pub struct Mixture {
     pub graph: Graph,
     /// To be NaN or infinite is a fault.

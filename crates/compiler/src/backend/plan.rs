@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::formula::Formulas;
 use super::mixture::Mixture;
-use super::window::{Window, WindowTable};
+use super::window::Window;
+use super::window_table::{Features, WindowTable};
 use crate::graph::{Binary, Unary};
 
 /// The place of one value for each of the boards that are being evaluated.
@@ -29,6 +30,8 @@ pub struct Plan {
     pub tables: Vec<Table>,
     pub window_sums: Vec<WindowSum<usize>>,
     pub has_squares: bool,
+    /// Whether the result includes the built-in terms. If not, a candidate adds them itself.
+    pub has_built_in_terms: bool,
     /// Where each sum over the cells goes.
     pub cell_sums: Vec<Register>,
     /// For each of those sums, 16 formulas of cell 0: what each cell adds to it.
@@ -48,6 +51,13 @@ pub enum Table {
     /// It needs no parameter, so all candidates fill and read the same entries.
     Shared(WindowTable),
     OfCandidate(Arc<Formulas>),
+    /// The candidate's own sum of shared features, each times its weight.
+    Folded {
+        features: Arc<Features>,
+        weights: Formulas,
+        /// Set if the built-in terms are added: whether the window is an inner line.
+        built_in: Option<bool>,
+    },
 }
 
 /// A sum of one entry for each of some windows.

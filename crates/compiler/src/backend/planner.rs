@@ -3,6 +3,7 @@
 mod arithmetic;
 mod chains;
 mod faults;
+mod folds;
 mod registers;
 mod sums;
 mod tables;
@@ -13,6 +14,8 @@ use std::collections::HashMap;
 use engine::game::tile_value;
 
 pub use self::faults::Faults;
+use self::folds::Fold;
+pub use self::folds::Folding;
 use self::tables::Tables;
 use self::terms::Term;
 use super::analysis::{Analysis, Info, RANKS};
@@ -27,10 +30,11 @@ const LOOKUP_COST: u32 = 4;
 const TABLE_COST: u32 = 8;
 
 /// It recurses as deep as the expression is.
-pub fn plan(mixture: Mixture, faults: Faults) -> Plan {
+pub fn plan(mixture: Mixture, faults: Faults, folding: Folding) -> Plan {
     let mut planner = Planner {
         analysis: Analysis::new(mixture.graph.clone()),
         tables: Tables::default(),
+        folds: Vec::new(),
         placed: HashMap::new(),
         top_ranks: HashMap::new(),
         separated: HashMap::new(),
@@ -44,7 +48,7 @@ pub fn plan(mixture: Mixture, faults: Faults) -> Plan {
     assert_eq!(planner.place(NodeId::ZERO), Register::ZERO);
     let value = planner.spoiled_by_faults(&mixture, faults);
     planner.analysis.trace_uses(value);
-    let result = planner.place(value);
+    let result = if folding == Folding::None { planner.place(value) } else { planner.place_folded(value, folding) };
     let mut plan = planner.finish(mixture, result);
     registers::reuse(&mut plan);
     plan
@@ -53,6 +57,7 @@ pub fn plan(mixture: Mixture, faults: Faults) -> Plan {
 struct Planner {
     analysis: Analysis,
     tables: Tables,
+    folds: Vec<Fold>,
     placed: HashMap<NodeId, Register>,
     /// By their cells.
     top_ranks: HashMap<u16, Register>,
@@ -186,7 +191,8 @@ impl Planner {
 
     fn finish(mut self, mixture: Mixture, result: Register) -> Plan {
         let mut constants = Constants::new();
-        let (tables, window_sums) = self.finish_window_sums(&mut constants);
+        let (mut tables, mut window_sums) = self.finish_window_sums(&mut constants);
+        window_sums.extend(self.finish_folds(&mut tables, &mut constants));
         let (cell_sums, cell_formulas) = self.finish_cell_sums(&mut constants);
 
         let graph = &self.analysis.graph;
@@ -207,6 +213,7 @@ impl Planner {
             fixed_values: Formulas::new(&fixed, fixed_roots),
             tables,
             has_squares: window_sums.iter().flat_map(|sum| &sum.windows).any(|(window, _)| !window.is_line()),
+            has_built_in_terms: self.folds.iter().any(|fold| fold.has_built_in_terms),
             window_sums,
             cell_sums,
             cell_formulas,

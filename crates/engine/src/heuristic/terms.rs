@@ -52,6 +52,11 @@ impl Terms {
         sum
     }
 
+    /// What one row or column adds, by its slot and in the user's units. All that is left is `max_in_corner`.
+    pub fn line(&self, slot: u16, is_inner: bool) -> f64 {
+        self.in_user_units(self.table[usize::from(is_inner) * LINES + usize::from(slot)])
+    }
+
     pub(crate) fn in_user_units(&self, value: i64) -> f64 {
         value as f64 / self.scale
     }

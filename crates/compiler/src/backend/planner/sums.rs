@@ -11,21 +11,25 @@ use crate::graph::{Binary, NodeId};
 const FEWEST_CELLS: usize = 4;
 
 /// A register, and what it is multiplied by.
-struct Summand {
-    coefficient: NodeId,
-    register: Register,
+pub struct Summand {
+    pub coefficient: NodeId,
+    pub register: Register,
 }
 
 impl Summand {
-    fn plain(register: Register) -> Self {
+    pub fn plain(register: Register) -> Self {
         Self { coefficient: NodeId::ONE, register }
     }
 }
 
 impl Planner {
     pub(super) fn place_sum(&mut self, id: NodeId) -> Register {
-        let mut terms = self.terms(id);
-        let mut summands = Vec::new();
+        let terms = self.terms(id);
+        self.place_terms(id, terms, Vec::new())
+    }
+
+    /// The sum `id`, of which some terms may have been turned into `summands` already.
+    pub(super) fn place_terms(&mut self, id: NodeId, mut terms: Vec<Term>, mut summands: Vec<Summand>) -> Register {
         self.take_cell_terms(id, &mut terms, &mut summands);
         self.take_window_terms(&mut terms, &mut summands);
         self.take_keyed_terms(&mut terms, &mut summands);

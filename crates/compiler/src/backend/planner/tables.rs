@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{Constants, Planner};
 use crate::backend::formula::{Formulas, copy};
 use crate::backend::plan::{FIELD_BITS, Field, Output, Register, Table, WindowSum};
-use crate::backend::window::{Window, WindowTable};
+use crate::backend::window::Window;
+use crate::backend::window_table::WindowTable;
 use crate::graph::{Binary, Graph, Node, NodeId};
 
 /// A table takes half a megabyte. Past this many windows, those that remain are worked out step by step.

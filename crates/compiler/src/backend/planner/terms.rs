@@ -19,7 +19,7 @@ pub struct Term {
 }
 
 impl Term {
-    fn of(feature: NodeId) -> Self {
+    pub fn of(feature: NodeId) -> Self {
         Self { number: 1.0, factor: ONE, feature }
     }
 }
@@ -58,8 +58,12 @@ impl Planner {
     }
 
     fn should_open(&mut self, term: Term) -> bool {
+        self.info(term.feature).users <= 1 && self.may_open(term)
+    }
+
+    pub(super) fn may_open(&mut self, term: Term) -> bool {
         let info = self.info(term.feature);
-        if info.is_constant() || info.users > 1 || !self.is_linear(term.feature) {
+        if info.is_constant() || !self.is_linear(term.feature) {
             return false;
         }
         // `1e15 * (largest - corner)` is often exactly 0. Multiplied out, it would swallow the small terms beside it.
@@ -73,7 +77,7 @@ impl Planner {
     }
 
     /// The one or two terms that a term with a linear feature falls into, the last first.
-    fn opened(&mut self, term: Term) -> Vec<Term> {
+    pub(super) fn opened(&mut self, term: Term) -> Vec<Term> {
         let with = |feature| Term { feature, ..term };
         match self.analysis.graph.node(term.feature) {
             Node::Binary(Binary::Add, a, b) => vec![with(b), with(a)],

@@ -7,7 +7,7 @@ from pathlib import Path
 import task
 import tune2048
 
-# Each is `quick`, at this depth and with these lines under [search].
+# Each is `nine.toml`, at this depth and with these lines under [search].
 VARIANTS = {
     "cma-es": (2, ""),
     "random": (2, ""),

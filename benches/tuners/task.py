@@ -1,4 +1,4 @@
-"""What every tuner is given: the player, start and bounds of the `quick` experiment, and the engine."""
+"""What every tuner is given: the player, start and bounds in `nine.toml`, and the engine."""
 
 import json
 import math
@@ -13,7 +13,7 @@ from tune2048 import _native
 
 Weights = dict[str, float]
 
-EXPERIMENT = Path(__file__).parents[2] / "experiments" / "quick.toml"
+EXPERIMENT = Path(__file__).parent / "nine.toml"
 _FILE = tomllib.loads(EXPERIMENT.read_text())
 _FIXED: Weights = {name: value for name, value in _FILE["parameters"].items() if not isinstance(value, dict)}
 _TUNED: dict[str, Any] = {name: value for name, value in _FILE["parameters"].items() if isinstance(value, dict)}

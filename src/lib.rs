@@ -21,6 +21,7 @@ mod arena;
 #[cfg(feature = "browser")]
 mod browser;
 mod cli;
+mod discovery;
 mod experiment;
 mod files;
 mod hand_in;

@@ -222,6 +222,16 @@ def test_drills_and_a_ladder_give_the_local_run(command):
     assert_equals_a_local_run(15)
 
 
+def test_discovery_gives_the_local_run(command):
+    Path("tiny.toml").write_text(
+        "[player]\nkind = 'greedy'\n[search]\ndiscover = true\npopulation = 8\ngames = 12\nstep = 0.05\n"
+        "[parameters]\nsmoothness = 1\nempty_cells = { start = 1, min = 0, max = 4 }\n"
+    )
+    command("tune", "tiny.toml", "--generations", "11", "--cluster", "local")
+    assert "import math" in Path("runs/tiny/best.toml").read_text()
+    assert_equals_a_local_run(11)
+
+
 def test_a_local_cluster_compares_as_threads_do(command):
     arguments = ["compare", "greedy", "alphabeta:depth=2", "--games", "100", "--json"]
     here, there = (json.loads(command(*arguments, *more).stdout) for more in ([], ["--cluster", "local"]))

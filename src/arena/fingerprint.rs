@@ -14,7 +14,7 @@ use super::Contestant;
 use super::bench::{self, Work};
 use crate::agent::Agent;
 use crate::experiment::{Experiment, Subject};
-use crate::heuristic;
+use crate::{discovery, heuristic};
 
 /// The first release had one hash for everything. It stands for any set of probes that still play as they did then.
 const FIRST_RELEASE: &str = "1511cdab";
@@ -124,6 +124,10 @@ pub fn of_run(experiment: &Experiment) -> String {
     let mut sides: Vec<_> = rungs.map(|rung| Contestant::of(&experiment.subject, &start, rung)).collect();
     if let (Some(_), [Contestant::BuiltIn(learner)]) = (&experiment.recipe, &mut sides[..]) {
         learner.network.get_or_insert_default();
+    }
+    if experiment.discover {
+        let any_term: Vec<_> = discovery::Term::plain_ones().take(1).collect();
+        sides.push(Contestant::BuiltIn(discovery::with_terms(spec, &any_term).into_owned()));
     }
     let engine = of(&sides);
     let of_agent = Agent::of(spec).map(|agent| agent.hash_of_helpers());

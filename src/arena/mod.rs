@@ -26,6 +26,7 @@ pub use threads::Threads;
 use tuner::{Fixture, Outcome};
 
 use crate::agent::Agent;
+use crate::discovery::player_with;
 use crate::experiment::{Program, Rung, Subject};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -60,9 +61,10 @@ impl Contestant {
     /// On a rung, that rung's budget replaces the player's.
     pub fn of(subject: &Subject, values: &Values, rung: Option<Rung>) -> Self {
         match subject {
-            Subject::BuiltIn(spec) => {
-                Self::of_spec(PlayerSpec { budget: rung.map(|rung| rung.budget).or(spec.budget), ..spec.with(values) })
-            }
+            Subject::BuiltIn(spec) => Self::of_spec(PlayerSpec {
+                budget: rung.map(|rung| rung.budget).or(spec.budget),
+                ..player_with(spec, values)
+            }),
             Subject::Program(_) => Self::Program(values.clone()),
         }
     }

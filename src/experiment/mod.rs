@@ -1,5 +1,6 @@
 //! What a run tunes, and how.
 
+mod discovering;
 mod idle;
 mod parent;
 mod program;
@@ -31,6 +32,10 @@ pub struct Experiment {
     pub step: f64,
     /// Whether candidates may be judged by drills.
     pub drills: bool,
+    /// Whether the run also searches for new terms.
+    pub discover: bool,
+    /// The table lookups that those may add to the cost of a board.
+    pub lookups: u32,
     /// `None` leaves it to [`Experiment::rungs`].
     pub ladder: Option<Vec<Rung>>,
     pub stop: Stop,
@@ -133,6 +138,7 @@ impl Experiment {
             games: self.games,
             step: self.step,
             may_drill: self.may_drill(),
+            discover: self.discover,
             ladder: self.rung_ends().map(phase).collect(),
             shipped,
             moves_a_generation: self.recipe.as_ref().map_or(0, |recipe| recipe.moves),

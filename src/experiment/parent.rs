@@ -8,6 +8,7 @@ use engine::heuristic::formula;
 use engine::player::HEURISTIC_PREFIX;
 
 use super::{Experiment, Subject};
+use crate::discovery::Term;
 use crate::heuristic::Loaded;
 
 impl Experiment {
@@ -16,6 +17,7 @@ impl Experiment {
         self.parent = Some(source.to_owned());
         let mut notes = Vec::new();
         let earlier = self.rescaled(earlier, &mut notes);
+        self.adopt_terms(&earlier);
         for (name, dimension) in &mut self.tuned {
             let Some(value) = earlier.get(name) else {
                 notes.push(format!("{name} is new: it starts at the experiment's {}", dimension.start));
@@ -61,7 +63,7 @@ impl Experiment {
     fn rescaled(&self, earlier: &Values, notes: &mut Vec<String>) -> Values {
         let is_weight = |name: &str| {
             matches!(&self.subject, Subject::BuiltIn(spec) if spec.heuristic.is_none() && spec.network.is_none())
-                && formula::scales_with_the_rest(name)
+                && (formula::scales_with_the_rest(name) || Term::of_key(name).is_some())
         };
         let anchor =
             self.fixed.iter().filter(|(name, _)| is_weight(name)).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));

@@ -16,13 +16,14 @@ use super::document::Document;
 use super::folder::network_name;
 use super::weights_file::WeightsFile;
 use super::{atomic, network_table, tables};
+use crate::discovery::player_with;
 use crate::experiment::{Experiment, Subject};
 
 pub fn text(champion: &Record, experiment: &Experiment, fingerprint: &str) -> String {
     let (values, tables) = experiment.weights_and_tables(&champion.weights);
     let file = match &experiment.subject {
         Subject::BuiltIn(spec) => {
-            let PlayerSpec { weights, heuristic, .. } = spec.with(&values);
+            let PlayerSpec { weights, heuristic, .. } = player_with(spec, &values);
             WeightsFile { weights, heuristic, ..WeightsFile::default() }
         }
         Subject::Program(_) => WeightsFile { weights: champion.weights.clone(), ..WeightsFile::default() },
@@ -70,7 +71,8 @@ pub fn is_accounted_for<'a>(path: &Path, experiment: &Experiment, mut known: imp
                 |heuristic: &Option<engine::player::Heuristic>| heuristic.as_ref().map(|own| own.source.clone());
             let (weights, tables) = experiment.weights_and_tables(weights);
             let table_file = file.network.as_ref().and_then(|network| Path::new(&network.file).file_name()?.to_str());
-            spec.with(&weights).values() == file.values()
+            let spec = player_with(spec, &weights);
+            spec.values() == file.values()
                 && tables.map(network_name).as_deref() == table_file
                 && source(&spec.heuristic) == source(&file.heuristic)
         }

@@ -8,7 +8,7 @@ use base::seed::Seed;
 use serde::{Deserialize, Serialize};
 use tuner::optimizer::{AnyOptimizer, Effort};
 use tuner::stats::Summary;
-use tuner::{Champions, Counts, Positions, Record, State};
+use tuner::{Champions, Counts, Discovery, Positions, Record, State};
 
 use super::Counters;
 use super::document::{Document, newer_format};
@@ -34,6 +34,8 @@ pub struct Checkpoint {
     work: u64,
     #[serde(default)]
     positions: Positions,
+    #[serde(default, skip_serializing_if = "Discovery::has_not_begun")]
+    discovery: Discovery,
     #[serde(default, rename = "scouted")]
     source_results: Summary,
     checked_at: u64,
@@ -71,6 +73,7 @@ impl Checkpoint {
             climbed: state.climbed,
             work: state.work,
             positions: state.positions,
+            discovery: state.discovery,
             source_results: state.source_results,
             checked_at: state.checked_at,
             champions: state.champions,
@@ -94,6 +97,7 @@ impl Checkpoint {
             work: self.work.max(self.checked_at),
             checked_at: self.checked_at,
             positions: self.positions.clone(),
+            discovery: self.discovery.clone(),
             source_results: self.source_results,
             champions: self.champions.clone(),
             final_champions: self.final_champions.clone(),
@@ -138,7 +142,8 @@ impl Checkpoint {
         refuse_edits(&recorded, &parse_identity(&identity_lines(experiment))?, path)?;
 
         let effort = &checkpoint.progress.effort;
-        let is_sound = checkpoint.optimizer.fits(experiment.tuned.len()) && effort.population > 1 && effort.games > 0;
+        let coordinates = experiment.tuned.len() + checkpoint.discovery.term_count();
+        let is_sound = checkpoint.optimizer.fits(coordinates) && effort.population > 1 && effort.games > 0;
         Ok(is_sound.then_some(checkpoint))
     }
 }

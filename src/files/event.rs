@@ -115,9 +115,22 @@ pub struct Champion {
     pub start: Evidence,
     pub over_start: Option<Gain>,
     pub shipped: Option<Shipped>,
+    /// Only in the final measurement of a run that discovers terms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<TermWorth>,
     /// Set if an outside program seems to ignore its seeds. There is then no evidence.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignores_seeds: bool,
+}
+
+/// The points that the champion loses when a term's weight is set to 0, and nothing else is changed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TermWorth {
+    /// The name of its weight.
+    pub term: String,
+    /// Those without it.
+    pub games: u64,
+    pub worth: Gain,
 }
 
 /// The default weights of the same player.

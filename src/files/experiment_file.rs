@@ -21,7 +21,11 @@ use crate::files::{heuristic_experiment, heuristic_table, weights_file};
 use crate::heuristic::Loaded;
 
 pub(super) const FORMAT: u64 = 1;
-const SEARCH_KEYS: [&str; 8] = ["method", "objective", "seed", "population", "games", "step", "drills", "ladder"];
+const SEARCH_KEYS: [&str; 10] =
+    ["method", "objective", "seed", "population", "games", "step", "drills", "ladder", "discover", "lookups"];
+
+/// Enough for all nine squares.
+pub(super) const USUAL_LOOKUPS: u32 = 9;
 
 /// CMA-ES needs games by the square of this, and the log holds every parameter of every candidate.
 pub(super) const MAX_PARAMETERS: usize = 128;
@@ -51,6 +55,8 @@ impl Experiment {
             games: None,
             step: STEP.neutral,
             drills: true,
+            discover: false,
+            lookups: USUAL_LOOKUPS,
             ladder: None,
             stop: Stop::default(),
             fixed: Values::default(),
@@ -101,6 +107,12 @@ impl Experiment {
             let table = document.entries().find(|entry| entry.key() == "parameters");
             return Err(table.map_or(document.blame(error.clone()), |table| table.blame_key(error)));
         }
+        if let Err(error) = experiment.check_discovery() {
+            let mut search =
+                document.entries().filter(|entry| entry.key() == "search").flat_map(Entry::table).flatten();
+            let switch = search.find(|entry| entry.key() == "discover");
+            return Err(switch.map_or(error.clone(), |switch| switch.blame_key(error)));
+        }
         if experiment.stop == Stop::default() {
             experiment.stop.after = Some(Duration::from_secs(600));
         }
@@ -143,6 +155,8 @@ impl Experiment {
             "population" => self.population = amount(2..=10_000)?,
             "games" => self.games = amount(1..=1_000_000)?,
             "step" => self.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
+            "discover" => self.discover = entry.parse(|text| units::switch("discover", text))?,
+            "lookups" => self.lookups = entry.count(0..=60)? as u32,
             "drills" => {
                 let switch = |text| units::switch("drills", text).map_err(|error| error.help("use \"auto\" or false"));
                 self.drills = is_auto || entry.parse(switch)?;

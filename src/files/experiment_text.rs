@@ -6,7 +6,7 @@ use engine::player::HEURISTIC_PREFIX;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 use tuner::Dimension;
 
-use super::experiment_file::{FORMAT, FROM_A_FILE};
+use super::experiment_file::{FORMAT, FROM_A_FILE, USUAL_LOOKUPS};
 use super::tables::{self, number};
 use super::{heuristic_table, network_table};
 use crate::experiment::{Experiment, Origin, Rung, Subject};
@@ -91,6 +91,10 @@ impl Experiment {
         table["step"] = value(number(self.step));
         table["drills"] = or_auto((!self.drills).then(|| false.into()));
         table["ladder"] = or_auto(self.ladder.as_ref().map(|rungs| rungs.iter().map(rung).collect::<Array>().into()));
+        table.extend(self.discover.then_some(("discover", true)));
+        if self.discover || self.lookups != USUAL_LOOKUPS {
+            table["lookups"] = value(count(self.lookups.into()));
+        }
         table
     }
 

@@ -9,6 +9,7 @@ use tuner::Dimension;
 
 use super::experiment_file::MAX_PARAMETERS;
 use super::experiment_text::range;
+use crate::discovery::Term;
 use crate::heuristic::Loaded;
 
 const SEARCH: &str = r#"[player]
@@ -60,6 +61,10 @@ pub fn ranges(heuristic: &Heuristic) -> Result<Vec<(String, Dimension)>> {
 
 /// Says which constants are tuned, which are not, and why.
 pub fn findings(heuristic: &Heuristic, tuned: &[&str]) -> Result<Vec<String>> {
+    // The user has written none of this, and needs no advice on it.
+    if !heuristic.is_agent() && heuristic.functions.iter().all(|name| Term::named(name).is_some()) {
+        return Ok(Vec::new());
+    }
     let loaded = Loaded::as_written(heuristic)?;
     let constants = &loaded.constants;
     let mut findings = Vec::new();

@@ -10,6 +10,7 @@ use toml_edit::{Table, value};
 
 use super::document::Entry;
 use super::text_file::read_text;
+use crate::discovery::{self, Term};
 use crate::heuristic::{EVALUATE, Loaded, unknown_name};
 
 /// What messages call a source that came with no `file`.
@@ -61,8 +62,13 @@ pub fn read<'a>(table: Entry<'a>, tables: &[&'static str], directory: &Path) -> 
         }
         (None, Some(file)) => read_file(&directory.join(file.text()?)).map_err(|error| file.blame(error))?,
         (None, None) => {
-            let error = Error::input("this heuristic has no `file` and no `source`");
-            return Err(table.blame_key(error.help("add a line such as file = \"mine.py\"")));
+            let terms: Option<Vec<_>> = entries.iter().map(|(name, _)| Term::named(name)).collect();
+            let Some(terms) = terms.filter(|terms| !terms.is_empty()) else {
+                let error = Error::input("this heuristic has no `file` and no `source`");
+                let help = "add a line such as file = \"mine.py\"; only discovered terms need none";
+                return Err(table.blame_key(error.help(help)));
+            };
+            discovery::heuristic_with(None, &terms)
         }
     };
 

@@ -81,6 +81,10 @@ pub fn identify(file: String) -> Result<NetworkFile> {
     Ok(NetworkFile { file, checksum: u32::from_le_bytes(checksum) })
 }
 
+pub fn shipped() -> NetworkFile {
+    identify(SHIPPED_NAME.to_owned()).expect("the shipped network is whole")
+}
+
 pub fn shape(network: &NetworkFile) -> Result<Shape> {
     read_header(&network.file).map(|(_, shape, _)| shape)
 }

@@ -19,6 +19,7 @@ macro_rules! shipped {
 const EXPERIMENTS: &[(&str, &str)] = shipped![
     "quick",
     "overnight",
+    "discover",
     "learn",
     "learn-overnight",
     "five-heuristics",
@@ -29,6 +30,7 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "alphabeta-2",
     "alphabeta-3",
     "alphabeta-4",
+    "discovered-4",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",

@@ -17,6 +17,7 @@ const WEIGHTS: &[(&str, &str)] = shipped![
     "alphabeta-2",
     "alphabeta-3",
     "alphabeta-4",
+    "discovered",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",

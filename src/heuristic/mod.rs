@@ -116,6 +116,16 @@ impl Term {
     }
 }
 
+/// The built-in terms that are switched on, and then the functions that are.
+pub fn whole_terms(spec: &PlayerSpec) -> Vec<Term> {
+    let built_in = formula::terms_in(&spec.weights).map(|term| Term::built_in(term.weight.name));
+    let functions = spec.heuristic.iter().flat_map(|heuristic| {
+        let functions = heuristic.functions.iter().filter(|name| heuristic.weight(name) != 0.0);
+        functions.map(|name| Term { name: name.clone(), key: format!("{HEURISTIC_PREFIX}{name}"), line: None })
+    });
+    built_in.chain(functions).collect()
+}
+
 /// The built-in terms that are switched on, and then the parts of the user's functions.
 pub fn terms(spec: &PlayerSpec) -> Vec<Term> {
     let mut terms: Vec<Term> = formula::terms_in(&spec.weights).map(|term| Term::built_in(term.weight.name)).collect();
@@ -123,7 +133,8 @@ pub fn terms(spec: &PlayerSpec) -> Vec<Term> {
     let Ok(loaded) = Loaded::of(heuristic) else { return terms };
     for (index, name) in heuristic.functions.iter().enumerate().filter(|(_, name)| heuristic.weight(name) != 0.0) {
         let function = loaded.program().map(|program| &program.functions[index]);
-        let parts = match function.filter(|function| function.parts.len() > 1) {
+        let is_discovered = crate::discovery::Term::named(name).is_some();
+        let parts = match function.filter(|function| function.parts.len() > 1 && !is_discovered) {
             Some(function) => {
                 function.parts.iter().map(|part| (&part.name, part_key(function, part), Some(part.line))).collect()
             }
@@ -148,7 +159,16 @@ pub struct Shares {
 
 impl Shares {
     pub fn of(spec: &PlayerSpec) -> Self {
-        let own: Vec<Term> = terms(spec).into_iter().filter(|term| term.key.starts_with(HEURISTIC_PREFIX)).collect();
+        Self::of_terms(spec, terms(spec))
+    }
+
+    /// With each function in one piece.
+    pub fn of_whole_terms(spec: &PlayerSpec) -> Self {
+        Self::of_terms(spec, whole_terms(spec))
+    }
+
+    fn of_terms(spec: &PlayerSpec, terms: Vec<Term>) -> Self {
+        let own: Vec<Term> = terms.into_iter().filter(|term| term.key.starts_with(HEURISTIC_PREFIX)).collect();
         let bare = PlayerSpec { weights: Values::default(), ..spec.clone() };
         let alone = |term: &Term| {
             let others_off = own.iter().filter(|other| other.key != term.key).map(|other| (other.key.as_str(), 0.0));

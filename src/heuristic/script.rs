@@ -12,6 +12,11 @@ use super::in_python::Pool;
 /// Files that are kept ready. A league's sides take turns, so they must all fit.
 const KEPT: usize = 256;
 
+/// A run that discovers terms makes a file of many functions for each of its steps, whose tables take tens of
+/// megabytes. Only a few of those are kept.
+const MANY_FUNCTIONS: usize = 3;
+const KEPT_OF_MANY_FUNCTIONS: usize = 8;
+
 pub struct Loaded {
     pub script: Script,
     functions: Vec<String>,
@@ -56,6 +61,10 @@ impl Loaded {
         let loaded = Arc::new(Self::compile(heuristic).map_err(|diagnostic| refusal(heuristic, &diagnostic))?);
         recent.push_front(Arc::clone(&loaded));
         recent.truncate(KEPT);
+        let mut large = (0..recent.len()).filter(|&place| recent[place].functions.len() >= MANY_FUNCTIONS);
+        if let Some(oldest) = large.nth(KEPT_OF_MANY_FUNCTIONS) {
+            recent.remove(oldest);
+        }
         Ok(loaded)
     }
 

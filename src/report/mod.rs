@@ -24,6 +24,7 @@ pub mod sweep_data;
 mod sweep_page;
 pub mod sweep_table;
 mod table;
+mod term_cards;
 mod view;
 
 pub use league_grades::grades;

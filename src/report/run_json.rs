@@ -6,6 +6,7 @@ use tuner::stats::Verdict;
 
 use super::RunView;
 use super::quotable::{QuotedEstimate, QuotedGain};
+use crate::files::event::TermWorth;
 
 #[derive(Serialize)]
 pub struct RunJson {
@@ -24,6 +25,9 @@ pub struct RunJson {
     start: Option<QuotedEstimate>,
     over_start: Option<QuotedGain>,
     shipped: Option<Shipped>,
+    /// Only after the final measurement of a run that discovers terms.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terms: Vec<TermWorth>,
     /// Only if the run learns.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<u64>,
@@ -59,6 +63,7 @@ impl RunJson {
         let quotable = view.quotable();
         let weights = view.champion().map_or(view.experiment.start_values(), |champion| champion.weights.clone());
         Self {
+            terms: view.champion().map(|champion| champion.terms.clone()).unwrap_or_default(),
             moves: view.moves_learned(),
             network: Network::of(view, &weights),
             run: view.folder.path().display().to_string(),

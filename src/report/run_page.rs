@@ -10,6 +10,7 @@ use super::next_commands::next_commands;
 use super::page::{charts, section};
 use super::parameter_charts::{ParameterView, Remark};
 use super::progress_charts::{drills, learning_curve, step_sizes};
+use super::term_cards::term_cards;
 use super::view::State;
 use super::{Quotable, RunView, Table, outcome_charts};
 use crate::files::Folder;
@@ -26,6 +27,7 @@ pub fn body(view: &RunView) -> Markup {
             p.soft { "Each figure comes from games that played no part in tuning or in choosing the champion. An interval like these holds the true value 95 times in 100." }
         }
         (progress(view))
+        @if let Some(champion) = view.champion() { (term_cards(view, champion)) }
         (method(view))
         (parameters(view))
         @if let Some(champion) = view.champion() { (before_and_after(champion)) }

@@ -8,6 +8,7 @@ use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
 use super::run_json::RunJson;
 use super::{Quotable, json, run_table};
+use crate::discovery::Term;
 use crate::experiment::{Experiment, Recipe, Subject};
 use crate::files::event::{Champion, Reason};
 use crate::files::{Folder, History, best};
@@ -149,6 +150,14 @@ impl RunView {
                 findings.push((format!("Shipped {}", shipped.name), format!("{label} {}", shipped.estimate)));
                 findings.extend(over("Over the shipped", Some(shipped.over_shipped)));
             }
+        }
+        if let Some(check) = self.champion().filter(|_| self.experiment.discover) {
+            let count = check.weights.iter().filter_map(|(key, _)| Term::of_key(key)).count();
+            let terms = match count {
+                0 => "none in the champion".to_owned(),
+                _ => format!("{count} in the champion: the report shows each, and best.toml has their Python"),
+            };
+            findings.push(("New terms".to_owned(), terms));
         }
         findings.extend(self.experiment.recipe.as_ref().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
         if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {

@@ -1,13 +1,14 @@
 //! The tuner's events as lines of the log, and as sentences.
 
 use base::error::Error;
-use base::units::significant;
+use base::units::{counted, significant};
+use engine::player::HEURISTIC_PREFIX;
 use tuner::optimizer::Recovery;
 use tuner::stats::{Gain, Summary};
-use tuner::{Fault, GenerationSummary, Objective, Record, State, Tally};
+use tuner::{Fault, GenerationSummary, Objective, Record, Round, State, Tally};
 
 use crate::experiment::Experiment;
-use crate::files::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped};
+use crate::files::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped, TermWorth};
 use crate::files::{Counters, Folder};
 
 pub fn generation(number: u64, summary: &GenerationSummary, experiment: &Experiment, counters: Counters) -> Generation {
@@ -78,8 +79,29 @@ pub fn champion(
             estimate: games.estimate(objective),
             over_shipped: gain_over(games),
         }),
+        terms: Vec::new(),
         ignores_seeds: false,
     }
+}
+
+/// `without` has the champion's scores without each term. One that had too few games is left out.
+pub fn worths(champion: &Tally, without: &[(String, Summary)]) -> Vec<TermWorth> {
+    let worth = |(term, scores): &(String, Summary)| TermWorth {
+        term: term.clone(),
+        games: scores.count,
+        worth: Gain::of(&champion.score, scores, Objective::MeanScore, 0.05),
+    };
+    without.iter().map(worth).filter(|term| term.worth.gain_ci95.is_some()).collect()
+}
+
+pub fn round(round: &Round) -> String {
+    let listed = |verb: &str, terms: &[(String, f64)]| {
+        let names: Vec<&str> = terms.iter().map(|(key, _)| key.strip_prefix(HEURISTIC_PREFIX).unwrap_or(key)).collect();
+        (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
+    };
+    let added = listed("added", &round.added).unwrap_or("added none".to_owned());
+    let dropped = listed("dropped", &round.dropped).map(|dropped| format!("; {dropped}")).unwrap_or_default();
+    format!("of {}, {} played: {added}{dropped}", counted(round.proposed as u64, "new term"), round.screened)
 }
 
 pub const IGNORES_SEEDS: &str = "the program seems to ignore `seeds`: with the same weights, other seeds gave the very \

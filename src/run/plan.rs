@@ -20,7 +20,7 @@ pub struct Plan {
     pub deadline: Option<SystemTime>,
     /// What `--from` did, and what looks like a slip.
     pub notes: Vec<String>,
-    /// Those that learn a network.
+    /// Those that learn a network, or try new terms on boards.
     pub threads: usize,
 }
 

@@ -126,6 +126,7 @@ impl Request {
             }
             (None, _) => {}
         }
+        experiment.check_discovery()?;
         if experiment.network().is_some() || experiment.recipe.is_some() {
             experiment.check_network().map_err(|(_, error)| error)?;
         }

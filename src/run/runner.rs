@@ -13,6 +13,7 @@ use super::store::Store;
 use super::time_budget::TimeBudget;
 use super::{log_lines, plan};
 use crate::arena::{Arena, Batch, Watcher};
+use crate::discovery::Laboratory;
 use crate::files::event::{Event, Learned, Note};
 use crate::files::{Checkpoint, Counters};
 
@@ -20,6 +21,7 @@ pub struct Runner {
     pub arena: Box<dyn Arena>,
     pub monitor: Monitor,
     pub learning: Option<Learning>,
+    pub laboratory: Option<Laboratory>,
 }
 
 /// All of a runner but its arena, which reports to this while it plays.
@@ -56,6 +58,10 @@ impl GameSource for Runner {
             false if self.monitor.watcher.interrupted() => Err(Error::interrupted().into()),
             false => Err(Halt::OutOfTime),
         }
+    }
+
+    fn laboratory(&mut self) -> &mut dyn tuner::Laboratory {
+        self.laboratory.as_mut().expect("only a built-in player discovers terms")
     }
 
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
@@ -234,15 +240,20 @@ impl Monitor {
                 self.store.log(Event::Generation(line));
                 self.store.journal.clear();
             }
-            Step::Checked { is_final, shipped } => {
+            Step::Checked { is_final, shipped, without } => {
                 let counters = self.counters(state.counts);
                 let shipped = shipped.as_deref().map(|games| (self.shipped_name.as_str(), games));
                 let mut line = log_lines::champion(state, tuner.setup().objective, *is_final, shipped, counters);
+                line.terms = log_lines::worths(&line.evidence.tally, without);
                 if self.store.checkpoint.ignores_seeds {
                     line = log_lines::without_evidence(line, tuner.setup().objective);
                 }
                 self.store.log(Event::Champion(Box::new(line)));
             }
+            Step::Searched(round) if round.added.is_empty() && round.dropped.is_empty() => {
+                self.log_note(log_lines::round(round))
+            }
+            Step::Searched(round) => self.note(log_lines::round(round)),
             Step::Recovered(recovery) => self.log_note(log_lines::recovery(*recovery).to_owned()),
             Step::EffortGrew { population, games, drills } => {
                 self.log_note(log_lines::effort(*population, *games, *drills))

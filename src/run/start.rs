@@ -13,7 +13,8 @@ use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
 use super::{Plan, awake, log_lines};
 use crate::arena::{Arena, Watcher, fingerprint};
-use crate::experiment::{Experiment, Recipe};
+use crate::discovery::Laboratory;
+use crate::experiment::{Experiment, Recipe, Subject};
 use crate::files::event::{self, Ending, Event, Reason, Startup};
 use crate::files::{Checkpoint, Counters, Lock, network_file};
 use crate::report::RunView;
@@ -54,6 +55,13 @@ impl Plan {
         let open = |recipe| Learning::open(&self.experiment, recipe, &self.folder, generation, self.threads);
         let mut learning = self.experiment.recipe.as_ref().map(open).transpose()?;
 
+        let laboratory = match &self.experiment.subject {
+            Subject::BuiltIn(spec) if self.experiment.discover => {
+                Some(Laboratory::new(spec.clone(), self.experiment.lookups, self.threads))
+            }
+            _ => None,
+        };
+
         let (shipped_name, shipped) = self.shipped_weights().unzip();
         let setup = self.experiment.setup(shipped);
         let mut state = found.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
@@ -85,7 +93,7 @@ impl Plan {
         begin(&mut monitor, learning.as_mut(), found.is_none(), self.notes)?;
 
         let _awake = awake::stay_awake();
-        let mut runner = Runner { arena, monitor, learning };
+        let mut runner = Runner { arena, monitor, learning, laboratory };
         let tuned = tune(&mut tuner, &mut runner, owes_measurement);
         // A failure to save matters more than an interrupt, and less than any other failure.
         let tuned = match (tuned, runner.save_tables()) {
@@ -186,7 +194,7 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
 }
 
 fn announcement(monitor: &Monitor, is_new: bool) -> String {
-    let Experiment { subject, method, tuned, stop, recipe, .. } = monitor.store.experiment();
+    let Experiment { subject, method, tuned, stop, recipe, discover, .. } = monitor.store.experiment();
     let generations = stop.generations.map(|last| format!("up to generation {}", readable(last as f64)));
     let time =
         Some(monitor.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
@@ -196,9 +204,10 @@ fn announcement(monitor: &Monitor, is_new: bool) -> String {
         format!("Learning the network {shape} by temporal differences {limits}, in {place}.")
     } else if is_new {
         format!(
-            "Tuning {} of {subject} with {} {limits}, in {place}.",
+            "Tuning {} of {subject} with {}{} {limits}, in {place}.",
             counted(tuned.len() as u64, "parameter"),
-            method.name()
+            method.name(),
+            if *discover { ", and looking for new terms," } else { "" }
         )
     } else {
         format!("Going on with {place} from generation {}, {limits}.", monitor.generations.start)

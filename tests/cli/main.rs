@@ -1,6 +1,7 @@
 //! The product as its users meet it: through the command line.
 
 mod advice;
+mod discovering;
 mod drilling;
 mod formats;
 mod hand_in;

@@ -17,6 +17,8 @@ pub enum Purpose {
     Bench = 8,
     SourceGames = 9,
     Trial = 10,
+    Discovery = 11,
+    Ablation = 12,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

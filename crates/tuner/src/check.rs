@@ -33,6 +33,11 @@ pub fn final_games(size: u64, has_winner: bool) -> u64 {
     if has_winner { size * 7 / 2 } else { 2 * final_trial_size(size) + 2 * size }
 }
 
+/// What a discovering run plays on top of that, over all its terms.
+pub(crate) fn ablation_games(size: u64) -> u64 {
+    (size * 5 / 2).max(20 * MIN_GAMES)
+}
+
 fn final_trial_size(size: u64) -> u64 {
     size * 3 / 2
 }
@@ -138,7 +143,8 @@ impl<'a> Check<'a> {
             challenger => self.choose(challenger)?,
         }
         let shipped = self.gather_evidence()?;
-        self.events.push(Event::Checked { is_final: self.occasion == Occasion::Final, shipped });
+        let without = if self.weighs_terms() { self.play_without_each_term()? } else { Vec::new() };
+        self.events.push(Event::Checked { is_final: self.occasion == Occasion::Final, shipped, without });
         Ok((self.champions, self.events))
     }
 
@@ -239,7 +245,8 @@ impl<'a> Check<'a> {
 
         let objective = self.setup.objective;
         let add = |tally: &mut Tally, games: Vec<Outcome>| games.iter().for_each(|game| tally.add(game, objective));
-        let mut played = self.play(sides, Purpose::Evidence, 1.0)?.into_iter();
+        let share_of_time = if self.weighs_terms() { 0.5 } else { 1.0 };
+        let mut played = self.play(sides, Purpose::Evidence, share_of_time)?.into_iter();
         let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
         add(&mut self.champions.start.evidence, start_games);
         if let Some(mut winner) = self.champions.winner.take()
@@ -256,6 +263,21 @@ impl<'a> Check<'a> {
             add(&mut shipped, games);
         }
         Ok((shipped.games() >= MIN_GAMES).then(|| Box::new(shipped)))
+    }
+
+    fn weighs_terms(&self) -> bool {
+        self.setup.discover && self.occasion == Occasion::Final
+    }
+
+    /// These games choose nothing either.
+    fn play_without_each_term(&mut self) -> Result<Vec<(String, Summary)>, Halt> {
+        let champion = self.champions.champion().weights.clone();
+        let terms = self.source.laboratory().terms_of(&champion);
+        let games = (ablation_games(self.size) / terms.len().max(1) as u64).max(MIN_GAMES);
+        let without = |term: &String| Side { weights: champion.iter().chain([(term.as_str(), 0.0)]).collect(), games };
+        let played = self.play(terms.iter().map(without).collect(), Purpose::Ablation, 1.0)?;
+        let scores = |games: Played| games.unwrap_or_default().iter().map(|game| game.score).collect();
+        Ok(terms.into_iter().zip(played.into_iter().map(scores)).collect())
     }
 
     fn unless_disqualified(&mut self, played: Option<Played>) -> Option<Vec<Outcome>> {

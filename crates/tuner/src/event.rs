@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::optimizer::Recovery;
 use crate::stats::Summary;
-use crate::{Counts, Fault, Lesson, Tally};
+use crate::{Counts, Fault, Lesson, Round, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -16,6 +16,8 @@ pub enum Event {
         lesson: Lesson,
     },
     Recovered(Recovery),
+    /// A search for new terms is over.
+    Searched(Round),
     /// Progress has sunk into the noise. `drills` is what each candidate now plays in place of its `games`.
     EffortGrew {
         population: u64,
@@ -33,6 +35,8 @@ pub enum Event {
     Checked {
         is_final: bool,
         shipped: Option<Box<Tally>>,
+        /// The champion's scores without each of its terms. Only a discovering run's final measurement has them.
+        without: Vec<(String, Summary)>,
     },
     /// The final measurement had too little time for evidence, and is still owed.
     FinalCutShort,

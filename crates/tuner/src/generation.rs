@@ -5,7 +5,7 @@ use base::seed::Purpose;
 use crate::judging::{self, Judgement};
 use crate::optimizer::{AnyOptimizer, Optimizer};
 use crate::stats::Summary;
-use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check};
+use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check, discovery};
 
 pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Vec<Event>, Halt> {
     state.generation += 1;
@@ -15,16 +15,25 @@ pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn Game
     let points = state.optimizer.ask(state.effort.population as usize, &mut random);
 
     // Judge them by games, or by drills.
-    let candidates: Vec<_> = points.iter().map(|point| setup.space.values_at(point)).collect();
-    let judgement = judging::judge(setup, state, candidates, source)?;
+    let space = state.space(setup);
+    let candidates: Vec<_> = points.iter().map(|point| space.values_at(point)).collect();
+    let seeds = setup.seed.for_purpose(Purpose::Tuning).child(state.generation);
+    let judgement = judging::judge(setup, state, candidates, state.effort.games, seeds, source)?;
 
     // Tell the optimiser how they did, and spend more on the next generation if progress has sunk into the noise.
     let recovery = state.optimizer.tell(&points, &judgement.results);
-    let effort_grew = state.effort.adapt(judgement.mean_result());
+    let mut effort_grew = !setup.discover && state.effort.adapt(judgement.mean_result());
 
     let mut events = vec![Event::Generation(summary(setup, state, &judgement))];
     events.extend(judgement.failures);
     events.extend(recovery.map(Event::Recovered));
+
+    // From time to time, look for new terms. Such a run spends more only once it finds none.
+    if discovery::is_due(setup, state) && !rung_is_finished(setup, state) {
+        let round = discovery::round(setup, state, source)?;
+        effort_grew = round.added.is_empty() && state.effort.grow();
+        events.push(Event::Searched(round));
+    }
     if effort_grew && !rung_is_finished(setup, state) {
         let drills = judgement.drills.map(|_| judging::drills_for(state.effort.games));
         events.push(Event::EffortGrew { population: state.effort.population, games: state.effort.games, drills });

@@ -38,10 +38,13 @@ impl Judgement {
     }
 }
 
+/// Each candidate plays so many `games`, or the drills that take their place.
 pub(crate) fn judge(
     setup: &Setup,
     state: &mut State,
     candidates: Vec<Values>,
+    games: u64,
+    seeds: Seed,
     source: &mut dyn GameSource,
 ) -> Result<Judgement, Halt> {
     let may_drill = may_drill(setup, state.work);
@@ -51,11 +54,10 @@ pub(crate) fn judge(
         play(setup, state, &schedule, source)?;
     }
 
-    let seeds = setup.seed.for_purpose(Purpose::Tuning).child(state.generation);
     let is_drilled = may_drill && is_long_enough(state.positions.mean_moves());
     let schedule = match is_drilled {
-        true => drills(setup, state, candidates.clone(), seeds),
-        false => whole_games(setup, state, candidates.clone(), state.effort.games, seeds),
+        true => drills(setup, state, candidates.clone(), drills_for(games), seeds),
+        false => whole_games(setup, state, candidates.clone(), games, seeds),
     };
     let outcomes = play(setup, state, &schedule, source)?;
 
@@ -119,10 +121,10 @@ fn whole_games(setup: &Setup, state: &State, sides: Vec<Values>, each: u64, seed
 }
 
 /// All candidates get the same positions. One more side, the estimate, plays the source games for new ones.
-fn drills(setup: &Setup, state: &State, mut sides: Vec<Values>, seeds: Seed) -> Schedule {
+fn drills(setup: &Setup, state: &State, mut sides: Vec<Values>, each: u64, seeds: Seed) -> Schedule {
     let mut random = seeds.random();
     let mut draw = || Some(Drill { from: state.positions.draw(&mut random)?, moves: DRILL_MOVES });
-    let drills: Vec<_> = (0..drills_for(state.effort.games)).map(|_| draw()).collect();
+    let drills: Vec<_> = (0..each).map(|_| draw()).collect();
 
     let candidates = sides.len();
     sides.push(state.estimate(setup));

@@ -5,6 +5,7 @@
 
 mod champion;
 mod check;
+mod discovery;
 mod drill;
 mod event;
 mod forfeit;
@@ -26,6 +27,7 @@ mod trial;
 
 pub use champion::{Champions, Record};
 pub use check::{final_games, final_size};
+pub use discovery::{Discovery, Laboratory, Round};
 pub use drill::{Drill, Position};
 pub use event::{Drills, Event, GenerationSummary};
 pub use forfeit::{Forfeit, Foul, Incident};

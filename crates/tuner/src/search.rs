@@ -52,7 +52,8 @@ impl Tuner {
     pub fn final_games(&self) -> u64 {
         let size = check::final_size(self.state.work_at_the_top(&self.setup));
         let games = check::final_games(size, self.state.champions.winner.is_some());
-        if self.state.needs_final_measurement() { games } else { 0 }
+        let ablation = if self.setup.discover { check::ablation_games(size) } else { 0 };
+        if self.state.needs_final_measurement() { games + ablation } else { 0 }
     }
 
     /// The final measurement.

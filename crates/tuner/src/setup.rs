@@ -22,6 +22,8 @@ pub struct Setup {
     /// CMA-ES's first step, as a share of each parameter's range.
     pub step: f64,
     pub may_drill: bool,
+    /// Whether the run also searches for new terms.
+    pub discover: bool,
     /// One for each rung of the ladder. After the last, the player's own budget is played.
     pub ladder: Vec<Phase>,
     /// The weights that the player has if it is given none. The final measurement plays them too.
@@ -40,7 +42,13 @@ pub struct Phase {
 
 impl Setup {
     pub fn first_effort(&self) -> Effort {
-        Effort::new(self.space.tuned.len(), self.population, self.games)
+        let mut effort = Effort::new(self.space.tuned.len(), self.population, self.games);
+        if self.discover {
+            // A candidate with many terms takes as long to prepare as to play a few games.
+            effort.population = self.population.unwrap_or(effort.population.max(48));
+            effort.games = self.games.unwrap_or(24);
+        }
+        effort
     }
 }
 

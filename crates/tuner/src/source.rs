@@ -5,7 +5,7 @@ use std::fmt;
 use base::error::Error;
 use base::parameter::Values;
 
-use crate::{Fixture, Lesson, Outcome, Position};
+use crate::{Fixture, Laboratory, Lesson, Outcome, Position};
 
 pub trait GameSource {
     /// The outcomes, in order. Only the final measurement may get fewer than it asks for: those before the first game
@@ -14,6 +14,9 @@ pub trait GameSource {
 
     /// Has the run's network learn for one generation. It is halted before it begins, or not at all.
     fn learn(&mut self, generation: u64) -> Result<Lesson, Halt>;
+
+    /// Only a run that discovers terms asks for it.
+    fn laboratory(&mut self) -> &mut dyn Laboratory;
 }
 
 /// Games to be played, with the weights of every side.

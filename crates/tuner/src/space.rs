@@ -57,6 +57,10 @@ impl Dimension {
 }
 
 impl Space {
+    pub fn has(&self, name: &str) -> bool {
+        self.tuned.contains_key(name) || self.fixed.get(name).is_some()
+    }
+
     pub fn start_point(&self) -> Point {
         self.tuned.values().map(|dimension| dimension.coordinate(dimension.start)).collect()
     }

@@ -4,7 +4,7 @@ use base::parameter::Values;
 
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Optimizer, RandomSearch};
 use crate::stats::Summary;
-use crate::{Champions, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, learning};
+use crate::{Champions, Discovery, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, Space, learning};
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -20,6 +20,7 @@ pub struct State {
     /// The work at the last check of the champion.
     pub checked_at: u64,
     pub positions: Positions,
+    pub discovery: Discovery,
     /// The results of the estimate's source games since the last check.
     pub source_results: Summary,
     pub champions: Champions,
@@ -56,6 +57,7 @@ impl State {
             work: 0,
             checked_at: 0,
             positions: Positions::default(),
+            discovery: Discovery::default(),
             source_results: Summary::default(),
             champions: Champions::new(setup.space.start_values()),
             final_champions: None,
@@ -94,9 +96,14 @@ impl State {
         if self.rung(setup).is_some() { 0 } else { self.work }
     }
 
+    /// The experiment's parameters, and then the weights of the terms that the run has found.
+    pub(crate) fn space(&self, setup: &Setup) -> Space {
+        self.discovery.widened(&setup.space)
+    }
+
     pub(crate) fn estimate(&self, setup: &Setup) -> Values {
         match setup.method {
-            Method::CmaEs | Method::Random => setup.space.values_at(&self.optimizer.estimate()),
+            Method::CmaEs | Method::Random => self.space(setup).values_at(&self.optimizer.estimate()),
             Method::Td => learning::network_after(self.generation),
         }
     }

@@ -44,6 +44,10 @@ impl GameSource for FakeArena {
         Ok(Lesson { episodes: 10, scores: Default::default() })
     }
 
+    fn laboratory(&mut self) -> &mut dyn Laboratory {
+        panic!("these runs discover nothing")
+    }
+
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
         let played = schedule.games.len().min(self.games_left);
         self.games_left -= played;
@@ -87,6 +91,7 @@ fn setup(seed: u64) -> Setup {
         games: Some(10),
         step: 0.15,
         may_drill: false,
+        discover: false,
         ladder: Vec::new(),
         shipped: None,
         moves_a_generation: 2_000_000,

@@ -24,6 +24,11 @@ impl Trial {
         Self { alpha: ALPHA / (number * (number + 1)) as f64 }
     }
 
+    /// The standard errors that each of so many challengers must lead by, if they share this trial's chance to err.
+    pub fn errors_for_each_of(&self, challengers: usize) -> f64 {
+        Normal::standard().inverse_cdf(1.0 - self.alpha / challengers as f64)
+    }
+
     /// The games a side that show a gain like the one seen so far, but no more than `most`.
     pub fn size(&self, seen: &Summary, start: &Summary, most: u64) -> u64 {
         let errors = Normal::standard().inverse_cdf(1.0 - self.alpha) + POWER;

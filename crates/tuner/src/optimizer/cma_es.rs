@@ -135,6 +135,20 @@ impl CmaEs {
             Self { step: self.step, covariance: covariance.as_slice().to_vec(), ..Self::new(mean, self.first_step) };
     }
 
+    /// Goes on from `mean` with this cloud, which may have other coordinates. The estimate goes on moving slowly, as if
+    /// it were the average of so many games.
+    pub fn reshape(&mut self, mean: Point, covariance: &DMatrix<f64>, games: u64) {
+        let size = covariance.trace() / mean.len() as f64;
+        let covariance = (covariance / size).as_slice().to_vec();
+        *self = Self {
+            step: size.sqrt(),
+            covariance,
+            average: Some(mean.clone()),
+            games,
+            ..Self::new(mean, self.first_step)
+        };
+    }
+
     pub(super) fn fits(&self, n: usize) -> bool {
         [self.mean.len(), self.estimate().len(), self.step_path.len(), self.covariance_path.len()] == [n; 4]
             && self.covariance.len() == n * n

@@ -45,9 +45,6 @@ impl Effort {
     }
 
     /// Takes a generation's mean result, and says whether the effort grew.
-    ///
-    /// The population grows first. More candidates average the noise out just as more games do, but they keep the
-    /// samples wide apart, where their differences are still large enough to see.
     pub fn adapt(&mut self, mean: f64) -> bool {
         self.this_stretch.add(mean);
         if self.this_stretch.count < STRETCH {
@@ -55,11 +52,19 @@ impl Effort {
         }
         let stalled = self.last_stretch.count > 0 && !self.this_stretch.exceeds(&self.last_stretch, 3.0);
         self.last_stretch = std::mem::take(&mut self.this_stretch);
+        stalled && self.grow()
+    }
+
+    /// By a third, unless it is at its limit.
+    ///
+    /// The population grows first. More candidates average the noise out just as more games do, but they keep the
+    /// samples wide apart, where their differences are still large enough to see.
+    pub fn grow(&mut self) -> bool {
         let (amount, limit) = match self.population < self.max_population {
             true => (&mut self.population, self.max_population),
             false => (&mut self.games, self.max_games),
         };
-        let grows = stalled && *amount < limit;
+        let grows = *amount < limit;
         if grows {
             *amount = (*amount * 4).div_ceil(3).min(limit);
         }

@@ -7,6 +7,7 @@ mod generator;
 mod heuristics;
 mod parameters;
 mod parts;
+mod pinned;
 mod refusals;
 mod samples;
 mod support;

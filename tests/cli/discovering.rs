@@ -75,6 +75,16 @@ fn terms_are_added_to_the_users_own_file() {
 }
 
 #[test]
+fn a_discovered_term_need_only_be_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("named.toml", "[heuristic.weights]\ntiles_at_home_by_value = 0.5\n");
+    let hint = sandbox.json("hint --weights named.toml --depth 1 8,0,0,8,0,0,0,0,0,0,0,0,0,0,0,0");
+    assert_eq!(hint["moves"]["left"]["value"], 8.0, "{hint}");
+    sandbox.write("slip.toml", "[heuristic.weights]\ntile_at_home = 0.5\n");
+    assert_has(&sandbox.refused("eval --weights slip.toml"), &["slip.toml:1", "only discovered terms need none"]);
+}
+
+#[test]
 fn what_cannot_discover_is_refused() {
     let sandbox = sandbox();
     assert_has(&sandbox.refused("tune poor.toml --method random"), &["CMA-ES", "leave out `discover`"]);

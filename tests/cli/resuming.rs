@@ -16,6 +16,10 @@ fn resume_after_kill_matches_unbroken_run() {
         random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         // Most kills land in the start-up or the first generations, and some after a checkpoint.
         std::thread::sleep(Duration::from_millis((random >> 33) % 500 + if kill % 5 == 4 { 2000 } else { 0 }));
+        if kill == 14 {
+            // However slow the machine, one kill comes after a checkpoint at the top of the ladder.
+            sandbox.wait_for("broken/checkpoint.json", "\"climbed\":2");
+        }
         child.kill().unwrap();
         child.wait().unwrap();
         if sandbox.path("broken/log.jsonl").exists() {

@@ -4,73 +4,80 @@ Each trial takes one core. docs/method.md says what is measured.
 """
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 import ours
 import peers
 import results
 import summary
+import task
 import tune2048
 from results import Trial
+from summary import Group
 
 HERE = Path(__file__).parent
 
-# Games a candidate. The repeats of the sweep are not those of the race, so that its luck does not carry over.
-SWEEP = {"pycma": ((4, 8, 32, 128), (101, 102, 103)), "optuna": ((16, 64, 256), (101, 102))}
-REPEATS = range(1, 9)
-LONG_REPEATS = range(1, 5)
-DEEP_REPEATS = range(1, 7)
+# A trial's CPU time, by problem.
+SECONDS = {"nine": 30.0, "twenty-five": 60.0}
+# The games a candidate that each peer may choose from.
+SWEEP = {"pycma": (4, 8, 32, 128), "optuna": (16, 64, 256)}
+# The repeats of the sweep are not those of the race, so that its luck does not carry over.
+SWEEP_REPEATS = (101, 102)
+REPEATS = range(1, 7)
+# Places among a trial's times.
+A_FIFTH, THE_END = 1, -1
 
 
 def play(trial: Trial) -> results.Result:
+    problem = task.Problem(trial.problem)
     if trial.games is None:
-        version, answers = tune2048.__version__, ours.answers(trial.tuner, trial.repeat, trial.times())
+        version = tune2048.__version__
+        answers = ours.answers(problem, trial.tuner, trial.repeat, trial.times())
     else:
-        version, answers = (
-            peers.PEERS[trial.tuner][1],
-            peers.answers(trial.tuner, trial.games, trial.repeat, trial.times()),
-        )
+        version = peers.PEERS[trial.tuner][1]
+        answers = peers.answers(problem, trial.tuner, trial.games, trial.repeat, trial.times())
     return results.judge(trial, version, answers, ours.depth(trial.tuner))
+
+
+def group(kept: Path, problem: str, tuner: str, games: int | None, repeats: Iterable[int]) -> Group:
+    known = {result.trial: result for result in results.read(kept)}
+    trials = [Trial(problem, tuner, SECONDS[problem], games, repeat) for repeat in repeats]
+    for trial in [trial for trial in trials if trial not in known]:
+        print(f"Playing {trial}", flush=True)
+        known[trial] = play(trial)
+        results.append(kept, known[trial])
+    return [known[trial] for trial in trials]
+
+
+def at_its_best(kept: Path, problem: str, tuner: str) -> Group:
+    """Ours plan their own games. A peer gets the number that it did best with."""
+    if tuner not in SWEEP:
+        return group(kept, problem, tuner, None, REPEATS)
+    sweep = {games: group(kept, problem, tuner, games, SWEEP_REPEATS) for games in SWEEP[tuner]}
+    best = max(sweep, key=lambda games: summary.final(sweep[games]))
+    return group(kept, problem, tuner, best, REPEATS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=60.0, help="CPU time of a trial (default: 60)")
-    parser.add_argument("--again", action="store_true", help="play our own trials again, and keep the peers'")
     parser.add_argument("--results", type=Path, default=HERE / "results.jsonl")
     parser.add_argument("--plot", type=Path, default=HERE.parents[1] / "docs" / "tuners.svg")
     arguments = parser.parse_args()
-    seconds: float = arguments.seconds
-    if arguments.again:
-        results.write(arguments.results, [kept for kept in results.read(arguments.results) if kept.trial.games])
-    known = {result.trial: result for result in results.read(arguments.results)}
+    kept: Path = arguments.results
 
-    def group(tuner: str, time: float, games: int | None, repeats: range | tuple[int, ...]) -> list[results.Result]:
-        trials = [Trial(tuner, time, games, repeat) for repeat in repeats]
-        for trial in [trial for trial in trials if trial not in known]:
-            print(f"Playing {trial}", flush=True)
-            known[trial] = play(trial)
-            results.append(arguments.results, known[trial])
-        return [known[trial] for trial in trials]
+    wide = [at_its_best(kept, "twenty-five", tuner) for tuner in ("cma-es", "pycma")]
+    narrow = [at_its_best(kept, "nine", tuner) for tuner in ("cma-es", "pycma", "optuna", "random")]
+    deep = [at_its_best(kept, "nine", tuner) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
 
-    sweeps = {peer: [group(peer, seconds, n, repeats) for n in counts] for peer, (counts, repeats) in SWEEP.items()}
-    best = {peer: max(tried, key=summary.final)[0].trial.games or 1 for peer, tried in sweeps.items()}
-    race = [group(tuner, seconds, best.get(tuner), REPEATS) for tuner in ("cma-es", "pycma", "optuna", "random")]
-    # With ten times the games a candidate, pycma has as many generations as it did best with.
-    long = [
-        group(*entry, LONG_REPEATS)
-        for entry in [("cma-es", 10 * seconds, None), ("pycma", 10 * seconds, 10 * best["pycma"])]
-    ]
-    deep = [group(tuner, seconds / 2, None, DEEP_REPEATS) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
-
-    for groups in [*sweeps.values(), race, long, deep]:
+    for groups in (wide, narrow, deep):
         print(summary.table(groups))
-    print(summary.difference("Ours at half time, over pycma at full", race[0], -2, race[1], -1))
-    print(summary.difference("Ours over pycma, at full time", race[0], -1, race[1], -1))
-    print(summary.difference("Ours over pycma, at ten times", long[0], -1, long[1], -1))
-    print(summary.difference("Drills over whole games, at depth 3", deep[1], -1, deep[0], -1))
-    print(summary.difference("The ladder over none, at depth 3", deep[2], -1, deep[1], -1))
-    summary.plot({"Depth 2": race, "Depth 2, ten times as long": long, "Depth 3, our CMA-ES": deep}, arguments.plot)
+    for title, race in (("25 parameters", wide), ("9 parameters", narrow)):
+        print(summary.difference(f"{title}, ours at a fifth over pycma's end", race[0], A_FIFTH, race[1], THE_END))
+        print(summary.difference(f"{title}, ours over pycma at the end", race[0], THE_END, race[1], THE_END))
+    print(summary.difference("Drills over whole games, at depth 3", deep[1], THE_END, deep[0], THE_END))
+    print(summary.difference("The ladder over none, at depth 3", deep[2], THE_END, deep[1], THE_END))
+    summary.plot({"25 parameters": wide, "9 parameters": narrow, "9 parameters at depth 3": deep}, arguments.plot)
 
 
 main()

@@ -12,35 +12,38 @@ import task
 Steps = Iterator[Callable[[], task.Weights]]
 
 
-def pycma(games: int, repeat: int) -> Steps:
+def pycma(problem: task.Problem, games: int, repeat: int) -> Steps:
     """Its answer is the distribution's mean. Its own rules for stopping are not asked, so it uses all of its time."""
     seeds = random.Random(f"tuning {repeat}")
-    search = cma.CMAEvolutionStrategy(task.start(), task.STEP, {"bounds": [0, 1], "seed": repeat, "verbose": -9})
+    search = cma.CMAEvolutionStrategy(problem.start(), task.STEP, {"bounds": [0, 1], "seed": repeat, "verbose": -9})
     while True:
         points = search.ask()
-        search.tell(points, [-task.mean_score(task.weights_at(point), games, seeds) for point in points])
-        yield lambda: task.weights_at(search.result.xfavorite)
+        search.tell(points, [-task.mean_score(problem.weights_at(point), games, seeds) for point in points])
+        yield lambda: problem.weights_at(search.result.xfavorite)
 
 
-def tpe(games: int, repeat: int) -> Steps:
+def tpe(problem: task.Problem, games: int, repeat: int) -> Steps:
     """Its first trial is the start, and its answer is its best trial."""
-    seeds, names = random.Random(f"tuning {repeat}"), [f"x{index}" for index in range(len(task.start()))]
+    seeds = random.Random(f"tuning {repeat}")
+    names = [f"x{index}" for index in range(len(problem.start()))]
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=repeat))
-    study.enqueue_trial(dict(zip(names, task.start(), strict=True)))
+    study.enqueue_trial(dict(zip(names, problem.start(), strict=True)))
     while True:
         trial = study.ask()
         point = [trial.suggest_float(name, 0, 1) for name in names]
-        study.tell(trial, task.mean_score(task.weights_at(point), games, seeds))
-        yield lambda: task.weights_at([study.best_params[name] for name in names])
+        study.tell(trial, task.mean_score(problem.weights_at(point), games, seeds))
+        yield lambda: problem.weights_at([study.best_params[name] for name in names])
 
 
 PEERS = {"pycma": (pycma, f"cma {cma.__version__}"), "optuna": (tpe, f"optuna {optuna.__version__}")}
 
 
-def answers(peer: str, games: int, repeat: int, times: list[float]) -> list[task.Weights]:
+def answers(problem: task.Problem, peer: str, games: int, repeat: int, times: list[float]) -> list[task.Weights]:
     """What the peer holds once it has used each of these CPU seconds. The step under way is finished first."""
-    began, steps, held = time.process_time(), PEERS[peer][0](games, repeat), []
+    began = time.process_time()
+    steps = PEERS[peer][0](problem, games, repeat)
+    held = []
     for seconds in times:
         held.append(next(answer for answer in steps if time.process_time() - began >= seconds)())
     return held

@@ -11,6 +11,7 @@ from tune2048 import _native
 
 @dataclass(frozen=True)
 class Trial:
+    problem: str
     tuner: str
     # CPU seconds for the whole run.
     seconds: float
@@ -19,7 +20,7 @@ class Trial:
     repeat: int
 
     def times(self) -> list[float]:
-        return [self.seconds / 8, self.seconds / 4, self.seconds / 2, self.seconds]
+        return [self.seconds / 10, self.seconds / 5, self.seconds / 2, self.seconds]
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class Result:
     trial: Trial
     version: str
     engine: str
-    # At each of the trial's times: the mean held-out score, and its number of games.
+    # At each of these CPU seconds: the mean held-out score, and its number of games.
+    times: list[float]
     scores: list[float]
     held_out: list[int]
     # How fast the machine was, in the held-out games just after the run.
@@ -44,7 +46,7 @@ def judge(trial: Trial, version: str, answers: list[task.Weights], depth: int) -
     scores = [round(sum(game["score"] for game in games) / len(games), 1) for games in played]
     speed = sum(game["moves"] for game in played[-1]) / sum(game["cpu_seconds"] for game in played[-1])
     weights = {name: float(f"{value:.6g}") for name, value in answers[-1].items()}
-    return Result(trial, version, _native.engine(), scores, counts, round(speed), weights)
+    return Result(trial, version, _native.engine(), trial.times(), scores, counts, round(speed), weights)
 
 
 def read(path: Path) -> list[Result]:
@@ -55,7 +57,3 @@ def read(path: Path) -> list[Result]:
 def append(path: Path, result: Result) -> None:
     with path.open("a") as file:
         file.write(json.dumps(asdict(result)) + "\n")
-
-
-def write(path: Path, results: list[Result]) -> None:
-    path.write_text("".join(json.dumps(asdict(result)) + "\n" for result in results))

@@ -34,7 +34,7 @@ def interval(values: list[float]) -> tuple[float, float]:
 
 def table(groups: list[Group]) -> str:
     first = groups[0][0]
-    times = [f"{time:g} s ({games:,} games)" for time, games in zip(first.trial.times(), first.held_out, strict=True)]
+    times = [f"{time:g} s ({games:,} games)" for time, games in zip(first.times, first.held_out, strict=True)]
     rows = [[f"{len(groups[0])} repeats", *times, "Moves a second"], ["---"] + ["---:"] * (len(times) + 1)]
     for group in groups:
         cells = ["{:,.0f} ± {:,.0f}".format(*interval(scores(group, point))) for point in range(len(times))]
@@ -54,7 +54,7 @@ def plot(panels: dict[str, list[Group]], path: Path) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "tune2048"})
     figure, axes = plt.subplots(1, len(panels), figsize=(12, 4), layout="constrained")
     for axis, (title, groups) in zip(axes, panels.items(), strict=True):
-        times = groups[0][0].trial.times()
+        times = groups[0][0].times
         for place, group in enumerate(groups):
             means, halves = zip(*(interval(scores(group, point)) for point in range(len(times))), strict=True)
             # Side by side, so that no whisker hides another.

@@ -1,4 +1,4 @@
-"""What every tuner is given: the player, start and bounds in `nine.toml`, and the engine."""
+"""What every tuner is given: the start and bounds of a problem, and the engine."""
 
 import json
 import math
@@ -13,38 +13,41 @@ from tune2048 import _native
 
 Weights = dict[str, float]
 
-EXPERIMENT = Path(__file__).parent / "nine.toml"
-_FILE = tomllib.loads(EXPERIMENT.read_text())
-_FIXED: Weights = {name: value for name, value in _FILE["parameters"].items() if not isinstance(value, dict)}
-_TUNED: dict[str, Any] = {name: value for name, value in _FILE["parameters"].items() if isinstance(value, dict)}
-
 # The first spread of a CMA-ES, as a share of each range.
 STEP = 0.15
 
 
-def start() -> list[float]:
-    """Each coordinate runs from 0 at its lower bound to 1 at its upper, on the parameter's own scale."""
-    return [
-        math.log(given["start"] / given["min"]) / math.log(given["max"] / given["min"])
-        if given.get("scale") == "log"
-        else (given["start"] - given["min"]) / (given["max"] - given["min"])
-        for given in _TUNED.values()
-    ]
+class Problem:
+    """An experiment file beside this one."""
 
+    def __init__(self, name: str) -> None:
+        self.text = Path(__file__).with_name(f"{name}.toml").read_text()
+        parameters = tomllib.loads(self.text)["parameters"]
+        self._fixed: Weights = {key: value for key, value in parameters.items() if not isinstance(value, dict)}
+        self._tuned: dict[str, Any] = {key: value for key, value in parameters.items() if isinstance(value, dict)}
 
-def weights_at(point: Sequence[float]) -> Weights:
-    tuned = {
-        name: given["min"] * (given["max"] / given["min"]) ** share
-        if given.get("scale") == "log"
-        else given["min"] + (given["max"] - given["min"]) * share
-        for (name, given), share in zip(_TUNED.items(), map(float, point), strict=True)
-    }
-    return _FIXED | tuned
+    def start(self) -> list[float]:
+        """Each coordinate runs from 0 at its lower bound to 1 at its upper, on the parameter's own scale."""
+        return [
+            math.log(given["start"] / given["min"]) / math.log(given["max"] / given["min"])
+            if given.get("scale") == "log"
+            else (given["start"] - given["min"]) / (given["max"] - given["min"])
+            for given in self._tuned.values()
+        ]
+
+    def weights_at(self, point: Sequence[float]) -> Weights:
+        tuned = {
+            name: given["min"] * (given["max"] / given["min"]) ** share
+            if given.get("scale") == "log"
+            else given["min"] + (given["max"] - given["min"]) * share
+            for (name, given), share in zip(self._tuned.items(), map(float, point), strict=True)
+        }
+        return self._fixed | tuned
 
 
 def play(weights: Weights, games: int, seeds: random.Random, depth: int = 2) -> list[dict[str, float]]:
     """Whole games on fresh seeds, on this thread, by a cluster worker's call, which has next to no overhead."""
-    player = {"kind": _FILE["player"]["kind"], "budget": {"depth": depth}, "settings": {}, "weights": weights}
+    player = {"kind": "alphabeta", "budget": {"depth": depth}, "settings": {}, "weights": weights}
     batch = {
         "sides": [{"built_in": player}],
         "games": [{"side": 0, "seed": seeds.getrandbits(53)} for _ in range(games)],

@@ -14,7 +14,7 @@ def test_the_manual_has_the_tables_of_the_kept_results():
     arguments = [sys.executable, BENCHMARK, "--results", "results.jsonl", "--plot", "plot.svg"]
     printed = subprocess.run(arguments, capture_output=True, text=True, check=True, timeout=120).stdout
     manual = (ROOT / "docs" / "method.md").read_text()
-    assert [table in manual for table in printed.split("\n\n")[2:5]] == [True] * 3
+    assert [table in manual for table in printed.split("\n\n")[:3]] == [True] * 3
     assert "held-out mean score" in Path("plot.svg").read_text()
 
 
@@ -26,7 +26,11 @@ def test_each_tuner_answers_at_every_time_with_the_same_parameters(tuner, monkey
     import results
     import task
 
-    trial = results.Trial(tuner, 0.4, None if tuner == "cma-es" else 2, 1)
-    answers = peers.answers(tuner, 2, 1, trial.times()) if trial.games else ours.answers(tuner, 1, trial.times())
-    assert [answer.keys() for answer in answers] == [task.weights_at(task.start()).keys()] * 4
+    problem = task.Problem("twenty-five")
+    trial = results.Trial("twenty-five", tuner, 0.4, None if tuner == "cma-es" else 2, 1)
+    if trial.games:
+        answers = peers.answers(problem, tuner, 2, 1, trial.times())
+    else:
+        answers = ours.answers(problem, tuner, 1, trial.times())
+    assert [answer.keys() for answer in answers] == [problem.weights_at(problem.start()).keys()] * 4
     assert min(results.judge(trial, "", answers, 2).scores) > 1000

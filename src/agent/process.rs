@@ -73,8 +73,7 @@ impl Process {
         }
         let source = Loaded::as_written(&agent.file)?.source_with(&agent.file)?;
         let mut process = Self::spawn(agent).map_err(|error| {
-            Error::failure(format!("an agent needs Python, which did not start: {error}"))
-                .help("install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)")
+            Error::failure(format!("an agent needs Python, which did not start: {error}")).help(python::HOW_TO_INSTALL)
         })?;
         let file = process.folder.as_ref().map(|folder| folder.path().join(agent.file.name()));
         let job = Job {

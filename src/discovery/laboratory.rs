@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 
 use super::close_calls::CloseCalls;
 use super::material::FACTORS;
+use super::term::pick;
 use super::{Term, has, key, player_with};
 use crate::heuristic;
 
@@ -32,7 +33,7 @@ impl Laboratory {
     fn contrasts_of_term(&self, key: &str) -> Option<Vec<f64>> {
         let term = Term::of_key(key)?;
         let script = Script::parse(&format!("import math\n{}", term.python(GridForm::Lists))).ok()?;
-        let program = script.compile(&[&term.to_string()], &[]).ok()?;
+        let program = script.compile(&[&term.to_string()]).ok()?;
         let weights = vec![1.0; program.functions[0].parts.len()];
         Some(self.close_calls.contrasts(&*Backend::new(program).evaluation(&[], &[weights], None).as_function()))
     }
@@ -41,7 +42,7 @@ impl Laboratory {
 impl tuner::Laboratory for Laboratory {
     /// A round offers one factor, as each needs tables of its own.
     fn propose(&self, around: &[String], count: u64, random: &mut Random) -> Vec<String> {
-        let factor = &FACTORS[random.below(FACTORS.len() as u32) as usize];
+        let factor = pick(&FACTORS, random);
         let mut terms = Vec::new();
         for known in around.iter().filter_map(|key| Term::of_key(key)).take(FAMILIES) {
             terms.extend([known, known.times(None), known.times(Some(factor))]);
@@ -52,7 +53,7 @@ impl tuner::Laboratory for Laboratory {
         let tickets = |term: Term| std::iter::repeat_n(term, if term.is_even_handed() { 3 } else { 1 });
         let plain: Vec<Term> = Term::plain_ones().filter(is_affordable).flat_map(tickets).collect();
         for index in 0..count {
-            let stranger = plain[random.below(plain.len() as u32) as usize].with_any_size(random);
+            let stranger = pick(&plain, random).with_any_size(random);
             terms.push(stranger.times((index % 5 == 0).then_some(factor)));
         }
         let keys: IndexSet<String> = terms.iter().filter(|term| !has(&self.player, term)).map(key).collect();

@@ -26,7 +26,7 @@ impl fmt::Display for Term {
     }
 }
 
-fn pick<T>(items: &'static [T], random: &mut Random) -> &'static T {
+pub(super) fn pick<'a, T>(items: &'a [T], random: &mut Random) -> &'a T {
     &items[random.below(items.len() as u32) as usize]
 }
 

@@ -7,7 +7,7 @@ use engine::player::Heuristic;
 use super::Course;
 use super::section::Section;
 use crate::files::python_export::{indented, literal};
-use crate::heuristic::Loaded;
+use crate::heuristic::{Loaded, weighted_functions};
 
 /// Python's own names that the search may use. The user's file may have replaced any, as `from numpy import *` does.
 const BUILTINS: &str = "Exception abs all any bool dict enumerate float int len list map max min range reversed set \
@@ -27,11 +27,10 @@ impl OwnCode {
     pub fn new(heuristic: &Heuristic, course: Course) -> Result<Self> {
         let loaded = Loaded::of(heuristic)?;
         let form = loaded.program().map_or_else(|| loaded.script.grid_form(&loaded.functions()), |it| it.grid_form);
-        let weighted = heuristic.functions.iter().map(|name| (name.clone(), heuristic.weight(name)));
         let mut own = Self {
             source: loaded.source_with(heuristic)?.trim_start_matches('\u{feff}').to_owned(),
             form,
-            functions: weighted.filter(|&(_, weight)| weight != 0.0).collect(),
+            functions: weighted_functions(heuristic).map(|(name, weight)| (name.to_owned(), weight)).collect(),
             notes: Vec::new(),
         };
         for &name in course.entry_points() {

@@ -13,7 +13,7 @@ use engine::heuristic::{Function, Terms};
 use engine::player::Heuristic;
 use serde::{Deserialize, Serialize};
 
-use super::script::{self, Loaded, Route};
+use super::{Loaded, weighted_functions};
 use crate::process::python::{self, Python};
 
 pub(super) struct InPython {
@@ -60,17 +60,16 @@ struct Process {
 
 impl InPython {
     pub fn new(heuristic: &Heuristic, loaded: &Arc<Loaded>, terms: Option<&Values>) -> Result<Self> {
-        if let Route::Python(refusal) = &loaded.route
-            && !heuristic.may_run
+        if !heuristic.may_run
+            && let Some(refusal) = loaded.refusal(heuristic)
         {
             let help = "a weights file's Python is only ever compiled. If you trust this file, --run-python runs it";
-            return Err(script::refusal(heuristic, refusal).help(help));
+            return Err(refusal.help(help));
         }
-        let functions = heuristic.functions.iter().map(|name| (name.as_str(), heuristic.weight(name)));
         let job = Job {
             source: loaded.source_with(heuristic)?,
             file: &heuristic.file,
-            functions: functions.filter(|(_, weight)| *weight != 0.0).collect(),
+            functions: weighted_functions(heuristic).collect(),
             form: match loaded.script.grid_form(&loaded.functions()) {
                 GridForm::Lists => "lists",
                 GridForm::Numpy => "numpy",
@@ -182,7 +181,7 @@ impl Pool {
         drop(idle);
         let python = python::start_module("_evaluator").map_err(|error| {
             Error::failure(format!("this heuristic does not compile, and Python did not start: {error}"))
-                .help("install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)")
+                .help(python::HOW_TO_INSTALL)
         })?;
         Ok(Process { python, job: "".into(), file: file.to_owned() })
     }

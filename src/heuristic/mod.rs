@@ -49,8 +49,13 @@ fn try_evaluation(spec: &PlayerSpec) -> Result<Evaluation> {
 
 /// The player's heuristic, unless all its functions weigh 0.
 fn switched_on(spec: &PlayerSpec) -> Option<&Heuristic> {
-    let is_on = |heuristic: &&Heuristic| heuristic.functions.iter().any(|name| heuristic.weight(name) != 0.0);
-    spec.heuristic.as_ref().filter(is_on)
+    spec.heuristic.as_ref().filter(|heuristic| weighted_functions(heuristic).next().is_some())
+}
+
+/// The functions that are switched on, with their weights.
+pub fn weighted_functions(heuristic: &Heuristic) -> impl Iterator<Item = (&str, f64)> {
+    let all = heuristic.functions.iter().map(|name| (name.as_str(), heuristic.weight(name)));
+    all.filter(|&(_, weight)| weight != 0.0)
 }
 
 fn part_weights(heuristic: &Heuristic, function: &compiler::Function) -> Vec<f64> {
@@ -119,11 +124,10 @@ impl Term {
 /// The built-in terms that are switched on, and then the functions that are.
 pub fn whole_terms(spec: &PlayerSpec) -> Vec<Term> {
     let built_in = formula::terms_in(&spec.weights).map(|term| Term::built_in(term.weight.name));
-    let functions = spec.heuristic.iter().flat_map(|heuristic| {
-        let functions = heuristic.functions.iter().filter(|name| heuristic.weight(name) != 0.0);
-        functions.map(|name| Term { name: name.clone(), key: format!("{HEURISTIC_PREFIX}{name}"), line: None })
-    });
-    built_in.chain(functions).collect()
+    let functions = spec.heuristic.iter().flat_map(weighted_functions);
+    let own =
+        functions.map(|(name, _)| Term { name: name.to_owned(), key: format!("{HEURISTIC_PREFIX}{name}"), line: None });
+    built_in.chain(own).collect()
 }
 
 /// The built-in terms that are switched on, and then the parts of the user's functions.

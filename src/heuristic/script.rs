@@ -88,7 +88,7 @@ impl Loaded {
                 pool: Pool::default(),
             });
         }
-        let (constants, route) = match script.compile(&functions, &[]) {
+        let (constants, route) = match script.compile(&functions) {
             Ok(program) => {
                 let Program { parameters, held, unused, .. } = program.clone();
                 (Guess { parameters, held, unused }, Route::Compiled(Backend::new(program)))
@@ -165,7 +165,7 @@ impl Loaded {
     }
 }
 
-pub(super) fn refusal(heuristic: &Heuristic, diagnostic: &Diagnostic) -> Error {
+fn refusal(heuristic: &Heuristic, diagnostic: &Diagnostic) -> Error {
     let error = Error::input(&diagnostic.message).help(diagnostic.help.as_deref().unwrap_or("correct the file there"));
     blame_at(heuristic, diagnostic.line, Some(diagnostic.column), error)
 }

@@ -33,6 +33,10 @@ module.main()";
 
 const KEPT_STDERR_BYTES: usize = 2000;
 
+/// The help for an error of [`start_module`].
+pub const HOW_TO_INSTALL: &str =
+    "install Python 3.10 or later (TUNE2048_PYTHON names it, if it is not the first on the PATH)";
+
 /// Set where this code runs inside Python: that interpreter.
 pub static HOST_INTERPRETER: OnceLock<OsString> = OnceLock::new();
 

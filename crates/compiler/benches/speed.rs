@@ -182,7 +182,7 @@ struct Turn {
 
 fn measure(file: &Path, built_in: &Side) -> Outcome<()> {
     let source = std::fs::read_to_string(file)?;
-    let backend = Backend::new(Script::parse(&source)?.compile(&["evaluate"], &[])?);
+    let backend = Backend::new(Script::parse(&source)?.compile(&["evaluate"])?);
     let side = Side::compiled(&backend);
     let boards = side.boards();
 

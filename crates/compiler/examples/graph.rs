@@ -5,7 +5,7 @@ use tune2048_compiler::Script;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let script = Script::parse(&std::fs::read_to_string(arguments.first().ok_or("name a Python file")?)?)?;
-    let program = script.compile(&["evaluate"], &[])?;
+    let program = script.compile(&["evaluate"])?;
     let function = &program.functions[0];
     println!("{} nodes, for {:?}; the value is {:?}", program.graph.nodes().len(), program.grid_form, function.value);
     function.parts.iter().for_each(|part| println!("{part:?}"));

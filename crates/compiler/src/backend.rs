@@ -38,7 +38,7 @@ use crate::limits::on_large_stack;
 /// use tune2048_compiler::{Backend, Script};
 ///
 /// let script = Script::parse("CORNER = 3.0\ndef evaluate(grid):\n    return CORNER * grid[0][0]")?;
-/// let backend = Backend::new(script.compile(&["evaluate"], &[])?);
+/// let backend = Backend::new(script.compile(&["evaluate"])?);
 /// let evaluation = backend.evaluation(&[5.0], &[vec![1.0]], None);
 ///
 /// let eight_in_the_corner = Board::from_nibbles(3);

@@ -24,29 +24,25 @@ struct Compiler<'a> {
     script: &'a Script,
     functions: &'a [&'a str],
     form: GridForm,
-    values: Vec<f64>,
     roles: Vec<Role>,
 }
 
 impl Script {
-    /// Compiles functions of the grid into one program. The constants in `held` get those values and are not tuned.
-    pub fn compile(&self, functions: &[&str], held: &[(&str, f64)]) -> Result<Program, Diagnostic> {
-        let held = self.values_by_constant(held)?;
-        let values: Vec<f64> =
-            self.constants().iter().zip(&held).map(|(own, held)| held.unwrap_or(own.value)).collect();
-        let role = |(held, value): (&Option<f64>, &f64)| match held {
-            Some(_) => Role::Held("is set to a fixed value".to_owned()),
-            None if value.abs() > LARGEST_PARAMETER / 100.0 => Role::Held("is too large to tune".to_owned()),
-            None if *value != 0.0 && value.abs() < 1.0 / LARGEST_PARAMETER => {
+    /// Compiles functions of the grid into one program.
+    pub fn compile(&self, functions: &[&str]) -> Result<Program, Diagnostic> {
+        let role = |size: f64| {
+            if size > LARGEST_PARAMETER / 100.0 {
+                Role::Held("is too large to tune".to_owned())
+            } else if size != 0.0 && size < 1.0 / LARGEST_PARAMETER {
                 Role::Held("is too small to tune".to_owned())
+            } else {
+                Role::Open
             }
-            None => Role::Open,
         };
-        let roles: Vec<Role> = held.iter().zip(&values).map(role).collect();
+        let roles: Vec<Role> = self.constants().iter().map(|constant| role(constant.value.abs())).collect();
         on_large_stack(|| {
             functions.iter().try_for_each(|name| self.check_callable(name))?;
-            let compile =
-                |form| Compiler { script: self, functions, form, values: values.clone(), roles: roles.clone() }.run();
+            let compile = |form| Compiler { script: self, functions, form, roles: roles.clone() }.run();
             let forms = self.grid_forms(functions);
             let first = match compile(forms[0]) {
                 Err(refusal) if refusal.kind != DiagnosticKind::TooLarge => refusal,
@@ -113,7 +109,8 @@ impl<'a> Compiler<'a> {
 
     /// Until the graph is pruned, a parameter has the number of its constant.
     fn stand_in(&self, graph: &mut Graph, constant: usize) -> Num {
-        let literal = self.script.constants()[constant].with_value(self.values[constant]);
+        let own = &self.script.constants()[constant];
+        let literal = own.with_value(own.value);
         match self.roles[constant] {
             Role::Open => Num::new(graph.parameter(constant as u32), Kind::Float),
             _ => Num::new(graph.number(literal.value), literal.kind()),
@@ -228,7 +225,7 @@ impl<'a> Compiler<'a> {
         }
         let graph =
             graph.pruned(&mut roots, |constant| tuned.partition_point(|&other| other < constant as usize) as u32);
-        let Guess { parameters, held, unused } = ranges::sort_out(self.script.constants(), &self.values, &usages);
+        let Guess { parameters, held, unused } = ranges::sort_out(self.script.constants(), &usages);
         Program { graph, functions, parameters, held, unused, grid_form: self.form }
     }
 }

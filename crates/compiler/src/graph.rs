@@ -11,7 +11,7 @@ mod solver;
 
 use std::collections::HashMap;
 
-pub use facts::{Facts, LARGEST_PARAMETER, LARGEST_TILE};
+pub use facts::{Facts, LARGEST_PARAMETER};
 pub use node::{Binary, Node, NodeId, Unary};
 
 /// Builds and holds nodes. Equal nodes are one node, and what is known in advance is folded.

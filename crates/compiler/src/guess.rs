@@ -67,8 +67,7 @@ impl Script {
                 Some(Place::Value | Place::Structure) => Usage::Weight,
             }));
         }
-        let values: Vec<f64> = constants.iter().map(|constant| constant.value).collect();
-        ranges::sort_out(constants, &values, &usages)
+        ranges::sort_out(constants, &usages)
     }
 
     /// The top-level statements that the functions need, directly or through others.

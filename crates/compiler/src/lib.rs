@@ -8,7 +8,7 @@
 //! def evaluate(grid):
 //!     return EMPTY_WEIGHT * sum(row.count(0) for row in grid) + grid[0][0]",
 //! )?;
-//! let program = script.compile(&["evaluate"], &[])?;
+//! let program = script.compile(&["evaluate"])?;
 //! assert_eq!(program.parameters[0].name, "EMPTY_WEIGHT");
 //!
 //! #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::graph::{Binary, Graph, LARGEST_PARAMETER, NodeId};
+use crate::graph::{Graph, LARGEST_PARAMETER, NodeId};
 use crate::{GridForm, Held, Parameter};
 
 /// Some functions of a script, compiled into one graph.
@@ -106,18 +106,5 @@ impl Program {
             return Err(Fault { line: function.line, message });
         }
         Ok(Evaluation { value, parts: function.parts.iter().map(|part| values[part.value.index()]).collect() })
-    }
-
-    /// The same program with one part of one function switched off. It has the same parameters and faults.
-    pub fn without(&self, function: usize, part: usize) -> Program {
-        let mut program = self.clone();
-        let function = &mut program.functions[function];
-        function.parts[part].value = NodeId::ZERO;
-        let parts = function.parts.iter();
-        function.value = parts.fold(NodeId::ZERO, |sum, part| program.graph.binary(Binary::Add, sum, part.value));
-        for check in &mut function.checks {
-            check.shows_in_value = false;
-        }
-        program
     }
 }

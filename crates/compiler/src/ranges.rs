@@ -78,11 +78,11 @@ pub(crate) fn is_table_of_ints(table: &[Constant]) -> bool {
     table.len() >= 4 && table.iter().all(|constant| constant.is_int && !constant.name.ends_with("']"))
 }
 
-pub(crate) fn sort_out(constants: &[Constant], values: &[f64], usages: &[Usage]) -> Guess {
+pub(crate) fn sort_out(constants: &[Constant], usages: &[Usage]) -> Guess {
     let mut sorted = Guess::default();
     let sizes = |among: Range<usize>| {
-        let weights = among.filter(|&other| usages[other] == Usage::Weight && values[other] != 0.0);
-        let mut sizes: Vec<f64> = weights.map(|other| values[other].abs()).collect();
+        let weights = among.filter(|&other| usages[other] == Usage::Weight && constants[other].value != 0.0);
+        let mut sizes: Vec<f64> = weights.map(|other| constants[other].value.abs()).collect();
         sizes.sort_by(f64::total_cmp);
         sizes
     };
@@ -91,8 +91,7 @@ pub(crate) fn sort_out(constants: &[Constant], values: &[f64], usages: &[Usage])
     for table in tables(constants) {
         let neighbours = if table.len() >= SMALLEST_MATRIX { sizes(table.clone()) } else { Vec::new() };
         for index in table {
-            let Constant { name, line, .. } = constants[index].clone();
-            let value = values[index];
+            let Constant { name, line, value, .. } = constants[index].clone();
             match &usages[index] {
                 Usage::Unused => sorted.unused.push(name),
                 Usage::Held(reason) => sorted.held.push(Held { name, line, value, reason: reason.clone() }),

@@ -116,7 +116,7 @@ impl Script {
     }
 
     /// The given value of each constant, if it has one.
-    pub(crate) fn values_by_constant(&self, values: &[(&str, f64)]) -> Result<Vec<Option<f64>>, Diagnostic> {
+    fn values_by_constant(&self, values: &[(&str, f64)]) -> Result<Vec<Option<f64>>, Diagnostic> {
         let mut by_constant = vec![None; self.constants.len()];
         for &(name, value) in values {
             let Some(index) = self.constants.iter().position(|constant| constant.name == name) else {

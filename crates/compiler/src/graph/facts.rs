@@ -3,7 +3,7 @@
 use super::{Binary, Node, Unary};
 
 /// No board holds a larger tile.
-pub const LARGEST_TILE: u32 = 131_072;
+const LARGEST_TILE: u32 = 131_072;
 /// No parameter is further from zero. With a bound, a weight times a tile is known to be finite.
 pub const LARGEST_PARAMETER: f64 = 1e60;
 

@@ -148,7 +148,7 @@ impl<'a> Machine<'a> {
         Ok(result)
     }
 
-    pub(super) fn power(&mut self, base: Num, exponent: Num) -> Step<Num> {
+    fn power(&mut self, base: Num, exponent: Num) -> Step<Num> {
         let numpy = base.numpy || exponent.numpy;
         let node = self.graph.binary(Binary::Pow, base.node, exponent.node);
         let inverts = self.graph.less(exponent.node, ZERO);

@@ -82,7 +82,7 @@ fn check_company(function: &dyn Function, boards: &[[u32; 16]]) {
 }
 
 fn check_if_it_compiles(source: &str, dice: &mut Dice) -> bool {
-    let program = Script::parse(source).and_then(|script| script.compile(&["evaluate"], &[]));
+    let program = Script::parse(source).and_then(|script| script.compile(&["evaluate"]));
     program.map(|program| check(source, program, dice)).is_ok()
 }
 
@@ -213,7 +213,7 @@ fn extreme_parameters_give_what_the_interpreter_gives() {
 #[test]
 fn functions_and_built_in_terms_add_up_and_a_function_that_is_off_cannot_fault() {
     let source = "def corner(grid):\n return grid[0][0] + 2 * grid[0][1]\ndef ratio(grid):\n return 1 / grid[1][0]";
-    let backend = Backend::new(Script::parse(source).unwrap().compile(&["corner", "ratio"], &[]).unwrap());
+    let backend = Backend::new(Script::parse(source).unwrap().compile(&["corner", "ratio"]).unwrap());
     let parts = backend.program().functions[0].parts.len();
     let terms: Values = [("empty_cells", 1.5)].into_iter().collect();
     let mixed = |ratio| backend.evaluation(&[], &[vec![0.5; parts], vec![ratio]], Some(&terms)).as_function();

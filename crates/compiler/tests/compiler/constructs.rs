@@ -7,7 +7,7 @@ use crate::support::{BOARD, GRID, NUMPY, PLAIN, cases, compile, function, is_clo
 fn check(corpus: &'static str) {
     let mut failures = Vec::new();
     for case in cases(corpus) {
-        let program = Script::parse(&case.source).and_then(|script| script.compile(&["evaluate"], &[]));
+        let program = Script::parse(&case.source).and_then(|script| script.compile(&["evaluate"]));
         let found = match program.map(|program| program.evaluate(0, &BOARD, &program.start())) {
             Ok(Ok(found)) if case.expected.parse().is_ok_and(|expected| is_close(expected, found.value)) => continue,
             Ok(Ok(found)) => found.value.to_string(),

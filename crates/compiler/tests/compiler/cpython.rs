@@ -134,7 +134,7 @@ fn random_programs_agree() {
     for seed in rounds(150) {
         let mut dice = Dice::new(seed);
         let source = generator::program(&mut dice);
-        match Script::parse(&source).unwrap().compile(&["evaluate"], &[]) {
+        match Script::parse(&source).unwrap().compile(&["evaluate"]) {
             Ok(program) => trials.push(Trial::new(&source, &program, &program.start(), boards(&mut dice, 30))),
             Err(refusal) if refusal.python_may_run_it() => refusals.push(format!("{refusal}\n{source}")),
             Err(_) => {

@@ -89,12 +89,6 @@ fn structure_is_held_with_its_reason() {
 }
 
 #[test]
-fn a_held_value_is_folded_in() {
-    let program = Script::parse(STRUCTURED).unwrap().compile(&["evaluate"], &[("SIZE", 2.0), ("WEIGHT", 0.5)]).unwrap();
-    assert_eq!(program.evaluate(0, &BOARD, &[]).unwrap().value, 16.0);
-}
-
-#[test]
 fn a_lookup_by_tile_is_held_but_one_by_rank_is_tuned() {
     let program = compile(
         "RANK = [0, 0, 1, 0, 2]\nBONUS = [1, 5, 9]\ndef evaluate(grid):\n return RANK[min(grid[0][0], 4)] + BONUS[min(grid[0].count(0), 2)]",
@@ -186,7 +180,7 @@ fn several_functions_share_one_program() {
     let source = "A = 2\nB = 3\ndef f(grid):\n grid[0][0] = 1\n return A * grid[0][0]\ndef two(a, b): pass\ndef g(grid, k=1):\n return B * grid[0][0] / grid[1][0]";
     let script = Script::parse(source).unwrap();
     assert_eq!(script.functions(), ["f", "g"]);
-    let program = script.compile(&["f", "g"], &[]).unwrap();
+    let program = script.compile(&["f", "g"]).unwrap();
     assert_eq!(program.evaluate(0, &BOARD, &[5.0, 7.0]).unwrap().value, 5.0);
     assert_eq!(program.evaluate(1, &[4; 16], &[5.0, 7.0]).unwrap().value, 7.0);
     assert_eq!(program.evaluate(1, &BOARD, &[5.0, 7.0]).unwrap_err().line, 8);

@@ -32,13 +32,6 @@ fn a_running_total_is_split_by_what_is_added_to_it() {
 }
 
 #[test]
-fn a_part_can_be_switched_off() {
-    let program = compile(CHAIN).without(0, 2);
-    let evaluation = program.evaluate(0, &BOARD, &program.start()).unwrap();
-    assert_eq!((evaluation.value, evaluation.parts), (33.0, vec![42.0, -3.0, 0.0, -6.0]));
-}
-
-#[test]
 fn an_early_return_is_a_part_of_its_own() {
     let source = "def evaluate(grid):\n if grid[0][0] == 64:\n  return -99\n a, b = grid[0][:2]\n return a + b";
     assert_eq!(parts(source), "line_3=-99 a=0 b=0");

@@ -7,7 +7,7 @@ use crate::support::{BOARD, Dice, GRID, NUMPY, PLAIN, SAMPLES, cases, compile, f
 
 #[track_caller]
 fn refusal(source: &str) -> Diagnostic {
-    match Script::parse(source).and_then(|script| script.compile(&["evaluate"], &[])) {
+    match Script::parse(source).and_then(|script| script.compile(&["evaluate"])) {
         Ok(_) => panic!("this compiled:\n{source}"),
         Err(refusal) => refusal,
     }
@@ -154,7 +154,7 @@ fn no_mutant_makes_it_panic() {
             let script = Script::parse(&source).ok()?;
             script.inline_numbers(&["evaluate"]);
             let guess = script.guess_parameters(&["evaluate"]);
-            let program = script.compile(&["evaluate"], &[]).ok();
+            let program = script.compile(&["evaluate"]).ok();
             for parameter in program.iter().flat_map(|program| &program.parameters).chain(&guess.parameters) {
                 assert!(parameter.min < parameter.max && (parameter.min..=parameter.max).contains(&parameter.start));
             }

@@ -19,7 +19,7 @@ pub const SAMPLES: [&str; 4] = [
 
 #[track_caller]
 pub fn compile(source: &str) -> Program {
-    match Script::parse(source).and_then(|script| script.compile(&["evaluate"], &[])) {
+    match Script::parse(source).and_then(|script| script.compile(&["evaluate"])) {
         Ok(program) => program,
         Err(refusal) => panic!("{refusal}\n{source}"),
     }

@@ -1,4 +1,4 @@
-//! What a player under a time budget needs of the machine: a clock and threads.
+//! What a learner, or a player under a time budget, needs of the machine: a clock and threads.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -15,7 +15,7 @@ pub trait Host: Send + Sync {
     fn on_threads(&self, work: &(dyn Fn(usize) + Sync));
 }
 
-/// A host for tests: one thread, and a clock that moves on by ten microseconds whenever it is read.
+/// For tests and traces: one thread, and a clock that moves on by ten microseconds whenever it is read.
 #[derive(Default)]
 pub struct FakeHost(AtomicU64);
 

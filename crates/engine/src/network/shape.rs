@@ -97,11 +97,6 @@ impl Shape {
         Ok(shape)
     }
 
-    /// With one stage.
-    pub fn parse(tuples: &str) -> Result<Self> {
-        Self::new(Tuple::parse_all(tuples)?, Vec::new())
-    }
-
     pub fn check_tuples(tuples: &[Tuple]) -> Result<()> {
         if (1..=MAX_TUPLES).contains(&tuples.len()) {
             return Ok(());

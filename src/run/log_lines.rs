@@ -43,7 +43,7 @@ pub fn lesson(number: u64, scores: Summary, last_mean: f64, learned: Learned, co
         drilled: None,
         games_each: scores.count,
         mean: if scores.count > 0 { scores.mean } else { last_mean },
-        standard_error: if scores.count > 1 { scores.variance_of_mean().sqrt() } else { 0.0 },
+        standard_error: scores.variance_of_mean().sqrt(),
         step_size: 0.0,
         estimate: Default::default(),
         spread: Default::default(),
@@ -95,8 +95,8 @@ pub fn worths(champion: &Tally, without: &[(String, Summary)]) -> Vec<TermWorth>
 }
 
 pub fn round(round: &Round) -> String {
-    let listed = |verb: &str, terms: &[(String, f64)]| {
-        let names: Vec<&str> = terms.iter().map(|(key, _)| key.strip_prefix(HEURISTIC_PREFIX).unwrap_or(key)).collect();
+    let listed = |verb: &str, terms: &[String]| {
+        let names: Vec<&str> = terms.iter().map(|key| key.strip_prefix(HEURISTIC_PREFIX).unwrap_or(key)).collect();
         (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
     };
     let added = listed("added", &round.added).unwrap_or("added none".to_owned());

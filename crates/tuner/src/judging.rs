@@ -87,7 +87,7 @@ pub(crate) fn judge(
     })
 }
 
-fn means(results: &[Summary]) -> Summary {
+pub(crate) fn means(results: &[Summary]) -> Summary {
     results.iter().map(|result| result.mean).collect()
 }
 

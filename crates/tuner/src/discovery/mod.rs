@@ -79,13 +79,13 @@ struct Term {
     stiffness: f64,
 }
 
-/// What a round did. Gains and worths are estimates, as shares of the result.
+/// What a round did.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Round {
     pub proposed: usize,
     pub screened: usize,
-    pub added: Vec<(String, f64)>,
-    pub dropped: Vec<(String, f64)>,
+    pub added: Vec<String>,
+    pub dropped: Vec<String>,
 }
 
 impl Default for Discovery {
@@ -192,7 +192,7 @@ fn add_terms(
         if pays && amount * best_amount > 0.0 {
             taken.push((proposal, amount));
             discovery.terms.insert(proposal.name.clone(), Term { weight: 0.0, stiffness: *stiffness });
-            round.added.push((proposal.name.clone(), gain));
+            round.added.push(proposal.name.clone());
         }
     }
     lineup::blend(known, &taken)
@@ -212,17 +212,17 @@ fn drop_terms(
         let accounts = discovery.terms.iter().map(|(name, term)| {
             let worth = term.stiffness * known.loss_without(name);
             // Half the price keeps a term, so that chance does not take it in and out.
-            (name, worth, worth - discovery.price(name, laboratory).unwrap_or(1.0) / 2.0)
+            (name, worth - discovery.price(name, laboratory).unwrap_or(1.0) / 2.0)
         });
-        let weakest = accounts.min_by(|a, b| a.2.total_cmp(&b.2));
+        let weakest = accounts.min_by(|a, b| a.1.total_cmp(&b.1));
         let is_full = discovery.terms.len() > MOST_TERMS;
-        let Some((name, worth, _)) = weakest.filter(|&(.., profit)| profit < 0.0 || is_full) else {
+        let Some((name, _)) = weakest.filter(|&(_, profit)| profit < 0.0 || is_full) else {
             return Some(known);
         };
         *player = known.without(name);
-        match round.added.iter().position(|(added, _)| added == name) {
+        match round.added.iter().position(|added| added == name) {
             Some(place) => drop(round.added.remove(place)),
-            None => round.dropped.push((name.clone(), worth)),
+            None => round.dropped.push(name.clone()),
         }
     }
 }

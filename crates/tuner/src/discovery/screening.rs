@@ -102,7 +102,7 @@ impl Screening<'_> {
         let results = judging::judge(self.setup, self.state, sides, each, seed, self.source)?.results;
 
         let (changed, unchanged) = results.split_at(rows);
-        let mean = |results: &[Summary]| results.iter().map(|result| result.mean).collect::<Summary>().mean;
+        let mean = |results: &[Summary]| judging::means(results).mean;
         let typical = mean(unchanged).max(mean(changed)).max(f64::MIN_POSITIVE);
         let error = changed.iter().map(Summary::variance_of_mean).sum::<f64>().sqrt();
         let slope = |column: usize| {

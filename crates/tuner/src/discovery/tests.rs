@@ -46,7 +46,7 @@ impl World {
     }
 
     fn added(&self) -> Vec<&str> {
-        self.rounds.iter().flat_map(|round| &round.added).map(|(name, _)| name.as_str()).collect()
+        self.rounds.iter().flat_map(|round| &round.added).map(String::as_str).collect()
     }
 }
 

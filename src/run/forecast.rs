@@ -71,8 +71,7 @@ struct Sample {
 impl Plan {
     pub fn forecast_learning(&self, recipe: &Recipe) -> Result<LearningForecast> {
         let experiment = &self.experiment;
-        let checkpoint = self.folder.saved_experiment()?.map(|_| self.folder.checkpoint(experiment)).transpose()?;
-        let checkpoint = checkpoint.and_then(|(checkpoint, _)| checkpoint);
+        let checkpoint = self.saved_checkpoint()?;
         let generation = checkpoint.as_ref().map_or(0, Checkpoint::generation);
         let worked = checkpoint.map_or(0.0, |saved| saved.counters.seconds);
 
@@ -106,8 +105,7 @@ impl Plan {
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
         self.check_heuristic(watcher)?;
-        let is_begun = self.folder.saved_experiment()?.is_some_and(|saved| !self.folder.failed_at_once(&saved));
-        let checkpoint = if is_begun { self.folder.checkpoint(experiment)?.0 } else { None };
+        let checkpoint = self.saved_checkpoint()?;
         let worked = checkpoint.as_ref().map_or(0.0, |saved| saved.counters.seconds);
         let setup = experiment.setup(self.shipped_weights().map(|(_, weights)| weights));
         let state = checkpoint.as_ref().map_or_else(|| State::new(&setup), Checkpoint::state);
@@ -166,6 +164,12 @@ impl Plan {
             smallest_gain: errors * spread,
             smallest_share: errors * if start_mean > 0.0 { spread / start_mean } else { USUAL_SPREAD },
         })
+    }
+
+    /// The one that the run would go on from.
+    fn saved_checkpoint(&self) -> Result<Option<Checkpoint>> {
+        let is_begun = self.folder.saved_experiment()?.is_some_and(|saved| !self.folder.failed_at_once(&saved));
+        Ok(if is_begun { self.folder.checkpoint(&self.experiment)?.0 } else { None })
     }
 
     fn sample(

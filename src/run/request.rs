@@ -28,7 +28,7 @@ pub struct Request {
     pub from: Option<String>,
     /// The kind, budget and settings that replace the experiment's.
     pub player: Choice,
-    /// For learning a network. Left out, all cores.
+    /// For learning a network, or trying new terms on boards. Left out, all cores.
     pub threads: Option<usize>,
 }
 

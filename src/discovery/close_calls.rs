@@ -68,7 +68,11 @@ impl CloseCalls {
             calls.extend(late.filter_map(|position| Call::at(position, &*function, path_weight)));
         }
         calls.sort_by(|a, b| a.margin().total_cmp(&b.margin()));
-        calls.truncate(calls.len() / 2);
+        // Ties alone give no scale to compare changes by, and a coarse evaluation has mostly ties.
+        let half = calls.len() / 2;
+        if calls[..half].iter().any(|call| call.margin() > 0.0) {
+            calls.truncate(half);
+        }
 
         let boards = calls.iter().flat_map(|call| [call.better.boards, call.other.boards]).flatten().collect();
         Self { boards, path_weight, advice: advice(&calls) }

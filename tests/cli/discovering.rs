@@ -105,3 +105,16 @@ fn a_run_of_the_first_format_goes_on() {
     let after = sandbox.json("tune --out run --generations 12");
     assert!(!found(&before).is_empty() && found(&after) == found(&before), "{after}");
 }
+
+#[test]
+fn a_heuristic_with_mostly_ties_gains_terms_unless_it_replaces_their_builtins() {
+    let sandbox = Sandbox::new();
+    let empties = "WEIGHT = 10.0\ndef evaluate(grid):\n    return WEIGHT * sum(row.count(0) for row in grid)\n";
+    sandbox.write("coarse.toml", format!("{POOR}[heuristic]\nfile = 'coarse.py'\n"));
+    sandbox.write("coarse.py", "from numpy import *\ndef evaluate(grid):\n    return 1.0 * sum(grid == 0)\n");
+    assert_has(&sandbox.refused("tune coarse.toml"), &["from numpy import *", "import numpy as np"]);
+
+    sandbox.write("coarse.py", empties);
+    let run = sandbox.json("tune coarse.toml --generations 12");
+    assert!(!found(&run).is_empty(), "{run}");
+}

@@ -106,6 +106,7 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
+    sys.stdout = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
     threading.Thread(target=evaluator.watch, args=(threading.get_ident(),), daemon=True).start()
     while head := requests.read(8):
         job_bytes, boards = struct.unpack("<II", head)

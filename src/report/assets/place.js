@@ -1,7 +1,7 @@
 // The reader's place is a landmark and its height on the screen. A scroll position would not do: the page grows above it.
 
 const nameOf = (element) => element.id || element.getAttribute("aria-label");
-const landmarks = () => [...document.querySelectorAll("main [id], main figure")].filter((mark) => mark.getClientRects().length);
+const landmarks = () => [...document.querySelectorAll("main [id], main figure[aria-label]")].filter((mark) => mark.getClientRects().length);
 
 function currentPlace() {
   if (scrollY === 0) return null;

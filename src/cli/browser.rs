@@ -18,6 +18,7 @@ use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
 use crate::files::recording::Recorder;
 use crate::player::Chosen;
+use crate::report::json;
 
 /// Plays the original browser game with real key presses
 #[derive(clap::Args)]
@@ -110,7 +111,7 @@ impl Args {
         }
         if self.run.json {
             let summary = Summary { player: chosen.spec.to_string(), weights: chosen.source, games };
-            console::print(serde_json::to_string(&summary).expect("names and numbers are JSON"))?;
+            console::print(json::text(&summary))?;
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ use base::seed::Seed;
 use base::units::{self, readable, rough_duration};
 use engine::game::{Rank, parse_tile, tile_value};
 use tuner::Tally;
-use tuner::stats::range_text;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
@@ -117,9 +116,9 @@ fn deaths(measured: &Measurement) -> Option<String> {
         table.row(["earlier".to_owned(), readable(earlier as f64)]);
     }
     for at in &stages[first_shown..] {
-        let range = |ends: [f64; 2]| range_text(ends.map(|end| 100.0 * end), |end| format!("{end:.1}"), "%");
+        let range = at.ci95().map(figures::percent_range).unwrap_or_default();
         let rate = at.ci95().map_or(format!("{} of {}", at.deaths, at.reached), |_| figures::percent(at.rate()));
-        table.row([at.stage.to_string(), readable(at.deaths as f64), rate, at.ci95().map(range).unwrap_or_default()]);
+        table.row([at.stage.to_string(), readable(at.deaths as f64), rate, range]);
     }
     Some(format!("\nWhere it dies:\n{table}"))
 }

@@ -16,6 +16,7 @@ use super::{advice, console};
 use crate::files::board_text::{self, Notation};
 use crate::files::text_file;
 use crate::player::advice::Adviser;
+use crate::report::json;
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;
@@ -179,5 +180,5 @@ fn next_line(lines: &mut impl BufRead) -> io::Result<Option<Result<String>>> {
 }
 
 fn print_json(answer: impl Serialize) -> Result<()> {
-    console::print(serde_json::to_string(&answer).map_err(|error| Error::failure(error.to_string()))?)
+    console::print(json::text(&answer))
 }

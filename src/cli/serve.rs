@@ -25,10 +25,7 @@ impl Args {
         console::print(server.address())?;
         console::say("Open this address in a browser. The page uses only the files under this folder. Ctrl-C ends it.");
         for run in server.run(closing)? {
-            console::say(format_args!(
-                "Saved a run. The page can resume it, as can: tune2048 tune --out {}",
-                run.word()
-            ));
+            console::say(format_args!("Saved a run. The page can resume it, as can: {}", run.resume_command()));
         }
         Ok(())
     }

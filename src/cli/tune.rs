@@ -122,11 +122,7 @@ fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool
     }
     let forecast = plan.forecast(arena, &mut console)?;
     drop(console);
-    if json {
-        console::print(serde_json::to_string(&forecast).expect("a forecast has only string keys"))
-    } else {
-        console::print(forecast_text(plan, &forecast))
-    }
+    console::print(if json { crate::report::json::text(&forecast) } else { forecast_text(plan, &forecast) })
 }
 
 fn learning_text(forecast: &LearningForecast) -> String {

@@ -89,7 +89,7 @@ impl std::fmt::Display for Subject {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::BuiltIn(spec) => spec.fmt(f),
-            Self::Program(program) => write!(f, "`{}`", program.command.join(" ")),
+            Self::Program(program) => program.fmt(f),
         }
     }
 }

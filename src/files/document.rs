@@ -59,6 +59,18 @@ impl Document {
         self.root.iter().map(|node| Entry { document: self, node })
     }
 
+    pub fn entry(&self, key: &str) -> Option<Entry<'_>> {
+        self.entries().find(|entry| entry.key() == key)
+    }
+
+    /// Points `error` at a table's header, or at the start of the file if there is no such table.
+    pub fn blame_table(&self, key: &str, error: Error) -> Error {
+        match self.entry(key) {
+            Some(table) => table.blame_key(error),
+            None => self.blame(error),
+        }
+    }
+
     /// Points `error` at the start of the file.
     pub fn blame(&self, error: Error) -> Error {
         self.error_at(0..0, error)
@@ -66,7 +78,7 @@ impl Document {
 
     /// Refuses a file of a later release before anything else in it can be misread.
     pub fn check_format(&self, newest: u64) -> Result<()> {
-        let Some(entry) = self.entries().find(|entry| entry.key() == "format") else { return Ok(()) };
+        let Some(entry) = self.entry("format") else { return Ok(()) };
         match entry.count(1..=u64::from(u32::MAX))? {
             format if format > newest => Err(entry.blame(newer_format(format, newest))),
             _ => Ok(()),

@@ -38,7 +38,7 @@ impl Experiment {
     /// `directory` is where an outside program runs, unless the file says otherwise.
     pub fn parse(document: &Document, directory: &Path) -> Result<Self> {
         document.check_format(FORMAT)?;
-        let subject = match document.entries().find(|entry| entry.key() == "player") {
+        let subject = match document.entry("player") {
             Some(entry) if weights_file::is_command(entry)? => Subject::Program(read_program(entry, directory)?),
             Some(entry) => Subject::BuiltIn(weights_file::read_player(entry)?),
             None => Subject::BuiltIn(PlayerSpec {
@@ -66,7 +66,7 @@ impl Experiment {
             origin: None,
         };
         // Wherever it stands, its parameters come first, as they do when the experiment is written.
-        if let Some(table) = document.entries().find(|entry| entry.key() == "heuristic") {
+        if let Some(table) = document.entry("heuristic") {
             experiment.read_heuristic(table, directory)?;
         }
         for entry in document.entries() {
@@ -104,8 +104,7 @@ impl Experiment {
         if experiment.tuned.is_empty() && experiment.recipe.is_none() {
             let error = Error::input("there is nothing to tune")
                 .help(format!("under [parameters], give one a range: {EXAMPLE}"));
-            let table = document.entries().find(|entry| entry.key() == "parameters");
-            return Err(table.map_or(document.blame(error.clone()), |table| table.blame_key(error)));
+            return Err(document.blame_table("parameters", error));
         }
         if let Err(error) = experiment.check_discovery() {
             let mut search =
@@ -122,9 +121,7 @@ impl Experiment {
     /// The limits of a new run. One that an earlier release began goes on whatever its size.
     pub(super) fn check_size(&self, document: &Document) -> Result<()> {
         let refuse = |table: &str, message: String, help: &str| {
-            let error = Error::input(message).help(help);
-            let table = document.entries().find(|entry| entry.key() == table);
-            Err(table.map_or(document.blame(error.clone()), |table| table.blame_key(error)))
+            Err(document.blame_table(table, Error::input(message).help(help)))
         };
         let parameters = self.tuned.len() + self.fixed.iter().count();
         if parameters > MAX_PARAMETERS {
@@ -243,7 +240,7 @@ impl Experiment {
 
     fn read_parameter(&mut self, name: &str, known: Option<&Parameter>, entry: Entry) -> Result<()> {
         if self.tuned.contains_key(name) || self.fixed.get(name).is_some() {
-            return Err(entry.blame_key(Error::input(format!("`{name}` is given twice")).help("keep one of the two")));
+            return Err(entry.given_twice(name));
         }
         let number = |entry: Entry| {
             entry.parse(|text| known.unwrap_or(&ANY_NUMBER).check(units::number_or_switch(entry.key(), text)?))

@@ -7,7 +7,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 use tuner::Dimension;
 
 use super::experiment_file::{FORMAT, FROM_A_FILE, USUAL_LOOKUPS};
-use super::tables::{self, number};
+use super::tables::{self, number, or_auto};
 use super::{heuristic_table, network_table};
 use crate::experiment::{Experiment, Origin, Rung, Subject};
 
@@ -77,7 +77,6 @@ impl Experiment {
     }
 
     fn search_table(&self) -> Table {
-        let or_auto = |chosen: Option<Value>| value(chosen.unwrap_or("auto".into()));
         let count = |count: u64| Value::from(count as i64);
         let mut table = Table::new();
         table["method"] = value(self.method.name());

@@ -53,6 +53,11 @@ impl Folder {
         if word.starts_with('-') { format!("./{word}") } else { word }
     }
 
+    /// Goes on with the run, up to the stop that it was last given.
+    pub fn resume_command(&self) -> String {
+        format!("tune2048 tune --out {}", self.word())
+    }
+
     pub fn name(&self) -> String {
         let path = self.0.canonicalize().unwrap_or(self.0.clone());
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()

@@ -14,10 +14,7 @@ use crate::experiment::{Experiment, Method, Subject};
 impl Experiment {
     /// Once all else has been read.
     pub(super) fn read_network(&mut self, document: &Document, directory: &Path) -> Result<()> {
-        let table = |key: &str| document.entries().find(|entry| entry.key() == key);
-        let blame =
-            |key: &str, error: Error| table(key).map_or(document.blame(error.clone()), |table| table.blame_key(error));
-        let network = match (self.method, table("network")) {
+        let network = match (self.method, document.entry("network")) {
             (Method::Td, network) => {
                 self.recipe = Some(network.map(network_table::read_recipe).transpose()?.unwrap_or_default());
                 network.map(|table| network_table::read_file(table, directory)).transpose()?.flatten()
@@ -27,18 +24,18 @@ impl Experiment {
         };
         match &mut self.subject {
             Subject::BuiltIn(spec) if spec.heuristic.is_some() => {
-                return Err(blame("heuristic", only_a_network("a heuristic")));
+                return Err(document.blame_table("heuristic", only_a_network("a heuristic")));
             }
-            Subject::BuiltIn(spec) if table("player").is_none() && self.method == Method::Td => {
+            Subject::BuiltIn(spec) if document.entry("player").is_none() && self.method == Method::Td => {
                 *spec = PlayerSpec { network, ..network_player() };
             }
             Subject::BuiltIn(spec) if spec.kind.uses_weights() => spec.network = network,
             subject => {
                 let error = Error::input(format!("{subject} evaluates no boards, so it cannot use a network"));
-                return Err(blame("player", error.help("choose a player such as expectimax")));
+                return Err(document.blame_table("player", error.help("choose a player such as expectimax")));
             }
         }
-        self.check_network().map_err(|(key, error)| blame(key, error))
+        self.check_network().map_err(|(key, error)| document.blame_table(key, error))
     }
 
     /// Refuses what does not go with the network, and names the table in which it stands.

@@ -7,11 +7,11 @@ use base::parameter::Parameter;
 use base::units;
 use engine::network::{Shape, Tuple};
 use engine::player::NetworkFile;
-use toml_edit::{Array, Table, Value, value};
+use toml_edit::{Array, Table, value};
 
 use super::document::Entry;
 use super::network_file;
-use super::tables::number;
+use super::tables::{number, or_auto};
 use crate::experiment::Recipe;
 
 const FILE_KEYS: [&str; 2] = ["file", "checksum"];
@@ -108,7 +108,6 @@ pub fn write(network: Option<&NetworkFile>, recipe: Option<&Recipe>) -> Table {
         table["checksum"] = value(format!("{:08x}", network.checksum));
     }
     if let Some(recipe) = recipe {
-        let or_auto = |chosen: Option<Value>| value(chosen.unwrap_or("auto".into()));
         let sums = |stages: &Vec<u32>| stages.iter().map(|&sum| i64::from(sum)).collect::<Array>().into();
         table["tuples"] = or_auto(recipe.tuples.as_ref().map(|tuples| Tuple::text_of_all(tuples).into()));
         table["stages"] = or_auto(recipe.stages.as_ref().map(sums));

@@ -2,7 +2,7 @@
 
 use base::parameter::Values;
 use engine::player::{Budget, PlayerSpec};
-use toml_edit::{Array, Table, Value, value};
+use toml_edit::{Array, Item, Table, Value, value};
 
 use super::weights_file::COMMAND_KIND;
 use crate::experiment::Subject;
@@ -10,6 +10,10 @@ use crate::experiment::Subject;
 /// A whole number is written without a point, as people type it.
 pub fn number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { Value::from(number as i64) } else { Value::from(number) }
+}
+
+pub fn or_auto(chosen: Option<Value>) -> Item {
+    value(chosen.unwrap_or("auto".into()))
 }
 
 pub fn numbers(values: &Values) -> Table {

@@ -38,20 +38,16 @@ impl WeightsFile {
     /// Opens a file, a run folder or a shipped name, in that order. Gives its text too, as TOML.
     pub fn open(source: &str) -> Result<(Self, String)> {
         if let Some(path) = agent::path_in(source) {
-            let file = Self::of_agent(path)?;
-            let toml = file.to_document().to_string();
-            return Ok((file, toml));
+            return Self::of_agent(path).map(Self::with_toml);
         }
         let path = Path::new(source);
         if heuristic_table::is_python(path) && !path.is_dir() {
             let file = Self { heuristic: Some(heuristic_table::read_file(path)?), ..Self::default() };
-            let toml = file.to_document().to_string();
-            return file.checked().map(|file| (file, toml));
+            return file.checked().map(Self::with_toml);
         }
         if network_file::is_table_file(path) && !path.is_dir() {
             let file = Self::of_network(network_file::identify(network_file::find(source, Path::new(""))?)?);
-            let toml = file.to_document().to_string();
-            return Ok((file, toml));
+            return Ok(file.with_toml());
         }
         let (name, text) = match shipped_weights::text(source) {
             _ if path.is_file() || path.join(BEST).exists() => {
@@ -77,6 +73,11 @@ impl WeightsFile {
             false => text,
         };
         Ok((file, toml))
+    }
+
+    fn with_toml(self) -> (Self, String) {
+        let toml = self.to_document().to_string();
+        (self, toml)
     }
 
     pub fn of_agent(path: &Path) -> Result<Self> {
@@ -123,7 +124,7 @@ impl WeightsFile {
     pub fn parse(document: &Document) -> Result<Self> {
         document.check_format(FORMAT)?;
         let mut file = Self::default();
-        if let Some(entry) = document.entries().find(|entry| entry.key() == "parameters") {
+        if let Some(entry) = document.entry("parameters") {
             let error = Error::input("this is an experiment, not a weights file");
             return Err(entry.blame_key(error.help("run `tune2048 tune` on it, then use the run's folder")));
         }

@@ -29,6 +29,9 @@ pub fn rate(tally: &Tally, rank: Rank) -> String {
 
 /// The interval of [`rate`], in percent.
 pub fn rate_range(tally: &Tally, rank: Rank) -> Option<String> {
-    let ends = tally.rate(rank).ci95?.map(|end| 100.0 * end);
-    Some(range_text(ends, |end| format!("{end:.1}"), "%"))
+    tally.rate(rank).ci95.map(percent_range)
+}
+
+pub fn percent_range(shares: [f64; 2]) -> String {
+    range_text(shares.map(|end| 100.0 * end), |end| format!("{end:.1}"), "%")
 }

@@ -16,9 +16,9 @@ use crate::arena::stages::StageDeaths;
 use crate::player::Chosen;
 
 /// An interval, or two nulls.
-type Ends = [Option<f64>; 2];
+pub(super) type Ends = [Option<f64>; 2];
 
-fn ends(interval: Option<[f64; 2]>) -> Ends {
+pub(super) fn ends(interval: Option<[f64; 2]>) -> Ends {
     interval.map_or([None; 2], |ends| ends.map(Some))
 }
 

@@ -7,7 +7,7 @@ use super::view::State;
 use crate::files::event::Reason;
 
 pub fn next_commands(view: &RunView) -> Markup {
-    let resume = view.resume_command();
+    let resume = view.folder.resume_command();
     html! {
         div.next {
             @match view.state() {
@@ -33,6 +33,6 @@ fn after_failure(view: &RunView) -> Markup {
     html! {
         @if let Some(cause) = view.history.notes.back() { p.wary { (cause.message) } }
         @if must_start_again { p { "Mend that, and give the same command again." } }
-        @else { (command("Once that is mended, resume it", &view.resume_command())) }
+        @else { (command("Once that is mended, resume it", &view.folder.resume_command())) }
     }
 }

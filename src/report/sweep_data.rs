@@ -5,6 +5,7 @@ use base::seed::Seed;
 use serde::Serialize;
 
 use super::csv_text;
+use super::json::{Ends, ends};
 use crate::sweep::{Finding, Sweep};
 
 #[derive(Serialize)]
@@ -25,7 +26,7 @@ struct Point {
     values: Values,
     games: u64,
     mean: f64,
-    ci95: [Option<f64>; 2],
+    ci95: Ends,
     beaten: bool,
     /// Games that an agent ended by a fault of its own. They count, with their scores so far.
     forfeits: u64,
@@ -39,7 +40,7 @@ fn points(sweep: &Sweep) -> Vec<Point> {
             values: values(sweep, point),
             games: estimate.games,
             mean: estimate.mean,
-            ci95: estimate.ci95.map_or([None; 2], |ends| ends.map(Some)),
+            ci95: ends(estimate.ci95),
             beaten: finding.is_beaten(point),
             forfeits: sweep.league.sides[point].forfeits.games(),
         }

@@ -216,13 +216,8 @@ impl RunView {
         self.is_learning().then(|| format!("tune2048 play --weights {} --depth 3", self.folder.word()))
     }
 
-    /// Goes on with the run, up to the stop that it was last given.
-    pub fn resume_command(&self) -> String {
-        format!("tune2048 tune --out {}", self.folder.word())
-    }
-
     pub fn more_time_command(&self) -> String {
-        format!("{} --for 1h", self.resume_command())
+        format!("{} --for 1h", self.folder.resume_command())
     }
 
     /// What `tune --json` and `log --json` print.

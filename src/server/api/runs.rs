@@ -110,7 +110,7 @@ impl Row {
         let RunView { experiment, history, .. } = view;
         let by_time = experiment.stop.after.map(|after| history.counters.seconds / after.as_secs_f64());
         let by_generations = experiment.stop.generations.map(|last| history.generation as f64 / last as f64);
-        let command = tune::resume_command(&view.folder);
+        let command = view.folder.resume_command();
         Self {
             // A run holds its folder a little before its log says so, and a little longer.
             state: if view.running { "running".to_owned() } else { view.state().to_string() },

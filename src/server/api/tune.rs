@@ -78,7 +78,7 @@ pub fn start_draft(call: &Call) -> Result<()> {
 pub fn resume(call: &Call) -> Result<()> {
     let request: Timed<PathBuf> = call.request()?;
     let folder = runs::open(&request.what)?;
-    refuse_other_programs(&folder.experiment()?, &resume_command(&folder))?;
+    refuse_other_programs(&folder.experiment()?, &folder.resume_command())?;
     let limit = request.limit()?;
     launch(call, &|| Ok(Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }))
 }
@@ -106,10 +106,6 @@ fn new_folder(source: &str) -> Result<PathBuf> {
     confinement::check(usual.path())?;
     let folder = if usual.path().exists() { usual.free_sibling() } else { usual };
     confinement::check(folder.path()).map(|()| folder.path().to_owned())
-}
-
-pub fn resume_command(folder: &Folder) -> String {
-    format!("tune2048 tune --out {}", folder.word())
 }
 
 /// Refuses an experiment that the engine cannot play by itself. `command` runs it.

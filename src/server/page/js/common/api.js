@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 /** What the server says has gone wrong: a `message`, and perhaps `help`, a `file` and a `line`. */
-export class Problem extends Error {
+class Problem extends Error {
   constructor(details) {
     super();
     Object.assign(this, details);

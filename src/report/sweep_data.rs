@@ -54,7 +54,7 @@ fn values(sweep: &Sweep, point: usize) -> Values {
 
 pub fn json(sweep: &Sweep, seed: Seed) -> String {
     super::json::text(&Summary {
-        player: sweep.player.spec.to_string(),
+        player: sweep.player.description(),
         weights: sweep.player.source.as_deref(),
         objective: sweep.league.objective.to_string(),
         seed,

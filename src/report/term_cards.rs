@@ -103,7 +103,7 @@ fn picture(verdict: &str, (board, share): (Board, f64)) -> Markup {
     html! { figure {
         div.tiles {
             @for rank in board.ranks() {
-                @if rank == 0 { span {} } @else { span style=(format!("--rank: {rank}")) { (tile_value(rank)) } }
+                @if rank == 0 { span {} } @else { span data-rank=(rank) { (tile_value(rank)) } }
             }
         }
         figcaption { (verdict) ": " (significant(share, 3)) }

@@ -44,3 +44,8 @@ mod sweep;
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use library::{Board, Direction, Error, Game, Player};
+
+/// Has `cargo test` run the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

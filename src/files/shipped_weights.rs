@@ -82,4 +82,16 @@ mod tests {
             assert!(weights.contains(&format!("\n| `{name}` |")), "{name}");
         }
     }
+
+    #[test]
+    fn all_shipped_weights_carry_evidence() {
+        for (name, text) in WEIGHTS {
+            let file: toml::Table = text.parse().unwrap();
+            let evidence = file.get("evidence").unwrap_or_else(|| panic!("{name} has no evidence"));
+            let number = |value: &toml::Value| value.as_integer().unwrap();
+            let interval = number(&evidence["score_ci95"][0])..number(&evidence["score_ci95"][1]);
+            assert!(interval.contains(&number(&evidence["mean_score"])), "{name}");
+            assert!(number(&evidence["games"]) >= tuner::stats::MIN_GAMES as i64, "{name}");
+        }
+    }
 }

@@ -148,6 +148,8 @@ fn fast_and_strongest_are_the_starts_of_their_experiments() {
     let sandbox = Sandbox::new();
     for name in ["fast", "strongest"] {
         sandbox.ok(&format!("tune {name} --for 1ms"));
-        assert_eq!(sandbox.ok(&format!("export runs/{name}")), sandbox.ok(&format!("export {name}")));
+        let shipped = sandbox.ok(&format!("export {name}"));
+        let (without_evidence, _) = shipped.split_once("\n# From:").unwrap();
+        assert_eq!(sandbox.ok(&format!("export runs/{name}")), without_evidence);
     }
 }

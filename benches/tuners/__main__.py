@@ -5,6 +5,7 @@ Each trial takes one core. docs/method.md says what is measured.
 
 import argparse
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import ours
@@ -18,8 +19,6 @@ from summary import Group
 
 HERE = Path(__file__).parent
 
-# A trial's CPU time, by problem.
-SECONDS = {"nine": 30.0, "twenty-five": 60.0}
 # The games a candidate that each peer may choose from.
 SWEEP = {"pycma": (4, 8, 32, 128), "optuna": (16, 64, 256)}
 # The repeats of the sweep are not those of the race, so that its luck does not carry over.
@@ -40,23 +39,29 @@ def play(trial: Trial) -> results.Result:
     return results.judge(trial, version, answers, ours.depth(trial.tuner))
 
 
-def group(kept: Path, problem: str, tuner: str, games: int | None, repeats: Iterable[int]) -> Group:
-    known = {result.trial: result for result in results.read(kept)}
-    trials = [Trial(problem, tuner, SECONDS[problem], games, repeat) for repeat in repeats]
-    for trial in [trial for trial in trials if trial not in known]:
-        print(f"Playing {trial}", flush=True)
-        known[trial] = play(trial)
-        results.append(kept, known[trial])
-    return [known[trial] for trial in trials]
+@dataclass(frozen=True)
+class Race:
+    kept: Path
+    problem: str
+    # A trial's CPU time.
+    seconds: float
 
+    def group(self, tuner: str, games: int | None, repeats: Iterable[int]) -> Group:
+        known = {result.trial: result for result in results.read(self.kept)}
+        trials = [Trial(self.problem, tuner, self.seconds, games, repeat) for repeat in repeats]
+        for trial in [trial for trial in trials if trial not in known]:
+            print(f"Playing {trial}", flush=True)
+            known[trial] = play(trial)
+            results.append(self.kept, known[trial])
+        return [known[trial] for trial in trials]
 
-def at_its_best(kept: Path, problem: str, tuner: str) -> Group:
-    """Ours plan their own games. A peer gets the number that it did best with."""
-    if tuner not in SWEEP:
-        return group(kept, problem, tuner, None, REPEATS)
-    sweep = {games: group(kept, problem, tuner, games, SWEEP_REPEATS) for games in SWEEP[tuner]}
-    best = max(sweep, key=lambda games: summary.final(sweep[games]))
-    return group(kept, problem, tuner, best, REPEATS)
+    def at_its_best(self, tuner: str) -> Group:
+        """Ours plan their own games. A peer gets the number that it did best with."""
+        if tuner not in SWEEP:
+            return self.group(tuner, None, REPEATS)
+        sweep = {games: self.group(tuner, games, SWEEP_REPEATS) for games in SWEEP[tuner]}
+        best = max(sweep, key=lambda games: summary.final(sweep[games]))
+        return self.group(tuner, best, REPEATS)
 
 
 def main() -> None:
@@ -66,9 +71,9 @@ def main() -> None:
     arguments = parser.parse_args()
     kept: Path = arguments.results
 
-    wide = [at_its_best(kept, "twenty-five", tuner) for tuner in ("cma-es", "pycma")]
-    narrow = [at_its_best(kept, "nine", tuner) for tuner in ("cma-es", "pycma", "optuna", "random")]
-    deep = [at_its_best(kept, "nine", tuner) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
+    wide = [Race(kept, "twenty-five", 60.0).at_its_best(tuner) for tuner in ("cma-es", "pycma")]
+    narrow = [Race(kept, "nine", 15.0).at_its_best(tuner) for tuner in ("cma-es", "pycma", "optuna", "random")]
+    deep = [Race(kept, "nine", 30.0).at_its_best(tuner) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
 
     for groups in (wide, narrow, deep):
         print(summary.table(groups))

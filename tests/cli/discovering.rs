@@ -111,7 +111,7 @@ fn a_heuristic_with_mostly_ties_gains_terms_unless_it_replaces_their_builtins() 
     let sandbox = Sandbox::new();
     let empties = "WEIGHT = 10.0\ndef evaluate(grid):\n    return WEIGHT * sum(row.count(0) for row in grid)\n";
     sandbox.write("coarse.toml", format!("{POOR}[heuristic]\nfile = 'coarse.py'\n"));
-    sandbox.write("coarse.py", "from numpy import *\nW = 1.0\ndef evaluate(grid):\n    return W * sum(grid == 0)\n");
+    sandbox.write("coarse.py", "from numpy import *\nW = 1.0\ndef evaluate(grid):\n    return W * sum(array(grid))\n");
     assert_has(&sandbox.refused("tune coarse.toml"), &["from numpy import *", "import numpy as np"]);
 
     sandbox.write("coarse.py", empties);

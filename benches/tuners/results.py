@@ -46,7 +46,8 @@ def judge(trial: Trial, version: str, answers: list[task.Weights], depth: int) -
     scores = [round(sum(game["score"] for game in games) / len(games), 1) for games in played]
     speed = sum(game["moves"] for game in played[-1]) / sum(game["cpu_seconds"] for game in played[-1])
     weights = {name: float(f"{value:.6g}") for name, value in answers[-1].items()}
-    return Result(trial, version, _native.engine(), trial.times(), scores, counts, round(speed), weights)
+    engine = _native.engine().split()[0]
+    return Result(trial, version, engine, trial.times(), scores, counts, round(speed), weights)
 
 
 def read(path: Path) -> list[Result]:

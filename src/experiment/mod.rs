@@ -137,6 +137,7 @@ impl Experiment {
             population: self.population,
             games: self.games,
             step: self.step,
+            is_rough: self.is_rough(),
             may_drill: self.may_drill(),
             discover: self.discover,
             ladder: self.rung_ends().map(phase).collect(),
@@ -174,8 +175,13 @@ impl Experiment {
         self.drills && self.plans_its_games().is_some() && !self.objective.is_rate()
     }
 
-    /// The ladder's rungs. Left to itself, it has one if the search is deep and the start is rough, as a wide step and
-    /// no parent suggest: weights that are already good at their own depth would get worse at another.
+    /// A wide step and no parent suggest that the start is only a guess.
+    fn is_rough(&self) -> bool {
+        self.step > 0.1 && self.parent.is_none()
+    }
+
+    /// The ladder's rungs. Left to itself, it has one if the search is deep and the start is rough: weights that are
+    /// already good at their own depth would get worse at another.
     pub fn rungs(&self) -> &[Rung] {
         let is_deep = |spec: &PlayerSpec| match spec.budget {
             Some(Budget::Depth(depth)) => depth > 2,
@@ -184,10 +190,9 @@ impl Experiment {
             Some(Budget::Playouts(_)) | None => false,
         };
         let has_terms = self.tuned.keys().any(|name| shapes_the_evaluation(name));
-        let is_rough = self.step > 0.1 && self.parent.is_none();
         match &self.ladder {
             Some(rungs) if self.method == Method::CmaEs => rungs,
-            None if self.plans_its_games().is_some_and(is_deep) && has_terms && is_rough => &[Rung::AUTO],
+            None if self.plans_its_games().is_some_and(is_deep) && has_terms && self.is_rough() => &[Rung::AUTO],
             _ => &[],
         }
     }

@@ -221,9 +221,11 @@ impl Plan {
 
 /// The work of so many more generations, in whole games, if the effort grows whenever it may.
 fn most_work(setup: &Setup, state: &State, generations: u64, moves_a_game: f64) -> f64 {
-    let mut effort = state.effort.clone();
+    let in_opening = setup.opening().saturating_sub(state.generation).min(generations);
+    let generations = generations - in_opening;
+    let mut effort = if in_opening > 0 { setup.first_effort() } else { state.effort.clone() };
     let simulated = generations.min(1000);
-    let mut work = 0.0;
+    let mut work = (in_opening * state.effort.population * state.effort.games) as f64;
     let mut last = 0.0;
     for _ in 0..simulated {
         let drilled = tuner::drilled_work(setup, state.work + work as u64, effort.games, moves_a_game);

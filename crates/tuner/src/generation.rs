@@ -5,7 +5,7 @@ use base::seed::Purpose;
 use crate::judging::{self, Judgement};
 use crate::optimizer::{AnyOptimizer, Optimizer};
 use crate::stats::Summary;
-use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check, discovery};
+use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check, discovery, opening};
 
 pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Vec<Event>, Halt> {
     state.generation += 1;
@@ -22,11 +22,15 @@ pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn Game
 
     // Tell the optimiser how they did, and spend more on the next generation if progress has sunk into the noise.
     let recovery = state.optimizer.tell(&points, &judgement.results);
-    let mut effort_grew = !setup.discover && state.effort.adapt(judgement.mean_result());
+    let may_grow = !setup.discover && state.generation > setup.opening();
+    let mut effort_grew = may_grow && state.effort.adapt(judgement.mean_result());
 
     let mut events = vec![Event::Generation(summary(setup, state, &judgement))];
     events.extend(judgement.failures);
     events.extend(recovery.map(Event::Recovered));
+    if state.generation == setup.opening() {
+        opening::end(setup, state);
+    }
 
     // From time to time, look for new terms. Such a run spends more only once it finds none.
     if discovery::is_due(setup, state) && !rung_is_finished(setup, state) {

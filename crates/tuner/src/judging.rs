@@ -47,7 +47,7 @@ pub(crate) fn judge(
     seeds: Seed,
     source: &mut dyn GameSource,
 ) -> Result<Judgement, Halt> {
-    let may_drill = may_drill(setup, state.work);
+    let may_drill = may_drill(setup, state.work) && state.generation > setup.opening();
     if may_drill && state.positions.is_empty() {
         let seeds = setup.seed.for_purpose(Purpose::SourceGames).child(state.generation);
         let schedule = whole_games(setup, state, vec![state.estimate(setup)], FIRST_SOURCE_GAMES, seeds);

@@ -14,6 +14,7 @@ mod generation;
 mod judging;
 mod learning;
 mod objective;
+mod opening;
 pub mod optimizer;
 mod positions;
 mod search;

@@ -21,6 +21,8 @@ pub struct Setup {
     pub games: Option<u64>,
     /// CMA-ES's first step, as a share of each parameter's range.
     pub step: f64,
+    /// Whether the start is only a guess.
+    pub is_rough: bool,
     pub may_drill: bool,
     /// Whether the run also searches for new terms.
     pub discover: bool,

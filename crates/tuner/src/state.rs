@@ -4,7 +4,9 @@ use base::parameter::Values;
 
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Optimizer, RandomSearch};
 use crate::stats::Summary;
-use crate::{Champions, Discovery, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, Space, learning};
+use crate::{
+    Champions, Discovery, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, Space, learning, opening,
+};
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -51,7 +53,7 @@ impl State {
                 // A learning run has no coordinates, and never asks.
                 Method::Random | Method::Td => AnyOptimizer::Random(RandomSearch::new(start)),
             },
-            effort: setup.first_effort(),
+            effort: if setup.opening() > 0 { opening::effort(setup) } else { setup.first_effort() },
             counts: Counts::default(),
             climbed: 0,
             work: 0,

@@ -90,6 +90,7 @@ fn setup(seed: u64) -> Setup {
         population: Some(8),
         games: Some(10),
         step: 0.15,
+        is_rough: false,
         may_drill: false,
         discover: false,
         ladder: Vec::new(),
@@ -186,6 +187,27 @@ fn long_games_are_drilled_and_a_rung_is_never_checked() {
     // Each rung begins with the games that find its first positions.
     assert_eq!(rungs, [vec![Some(0); 41], vec![None; 2]].concat());
     assert!(tuner.state().counts.drills > 40 * 32 * 8);
+}
+
+#[test]
+fn a_rough_start_with_many_parameters_opens_with_whole_games_and_then_narrows() {
+    let mut rough = Setup { is_rough: true, may_drill: true, games: None, population: None, ..setup(1) };
+    assert_eq!(rough.opening(), 0);
+    let dimension = rough.space.tuned["x"];
+    rough.space.tuned.extend((1..18).map(|index| (format!("y{index}"), dimension)));
+    assert_eq!(Setup { is_rough: false, ..rough.clone() }.opening(), 0);
+
+    let mut tuner = tuner(rough);
+    let mut arena = FakeArena { moves: 2000, ..FakeArena::with_a_hill() };
+    let width = |tuner: &Tuner| crate::optimizer::Optimizer::spread(&tuner.state().optimizer).into_iter().sum::<f64>();
+    tuner.search(39, &mut arena).unwrap();
+    let wide = width(&tuner);
+    tuner.search(40, &mut arena).unwrap();
+    assert_eq!((tuner.state().counts.tuning_games, tuner.state().counts.drills), (40 * 16 * 4, 0));
+    assert!((0.45..0.55).contains(&(width(&tuner) / wide)));
+
+    tuner.search(41, &mut arena).unwrap();
+    assert_eq!(tuner.state().counts.drills, 36 * 8);
 }
 
 #[test]

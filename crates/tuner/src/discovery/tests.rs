@@ -120,6 +120,7 @@ fn tuner(seed: u64, games: u64) -> Tuner {
         population: Some(16),
         games: Some(games),
         step: 0.1,
+        is_rough: false,
         may_drill: false,
         discover: true,
         ladder: Vec::new(),

@@ -135,6 +135,12 @@ impl CmaEs {
             Self { step: self.step, covariance: covariance.as_slice().to_vec(), ..Self::new(mean, self.first_step) };
     }
 
+    /// Goes on from the estimate, with this share of the step.
+    pub fn narrow(&mut self, share: f64) {
+        self.carry_over(&[]);
+        self.step *= share;
+    }
+
     /// Goes on from `mean` with this cloud, which may have other coordinates. The estimate goes on moving slowly, as if
     /// it were the average of so many games.
     pub fn reshape(&mut self, mean: Point, covariance: &DMatrix<f64>, games: u64) {

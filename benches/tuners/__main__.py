@@ -23,7 +23,6 @@ HERE = Path(__file__).parent
 SWEEP = {"pycma": (4, 8, 32, 128), "optuna": (16, 64, 256)}
 # The repeats of the sweep are not those of the race, so that its luck does not carry over.
 SWEEP_REPEATS = (101, 102)
-REPEATS = range(1, 7)
 # Places among a trial's times.
 A_FIFTH, THE_END = 1, -1
 
@@ -45,6 +44,7 @@ class Race:
     problem: str
     # A trial's CPU time.
     seconds: float
+    repeats: int
 
     def group(self, tuner: str, games: int | None, repeats: Iterable[int]) -> Group:
         known = {result.trial: result for result in results.read(self.kept)}
@@ -57,11 +57,12 @@ class Race:
 
     def at_its_best(self, tuner: str) -> Group:
         """Ours plan their own games. A peer gets the number that it did best with."""
+        repeats = range(1, self.repeats + 1)
         if tuner not in SWEEP:
-            return self.group(tuner, None, REPEATS)
+            return self.group(tuner, None, repeats)
         sweep = {games: self.group(tuner, games, SWEEP_REPEATS) for games in SWEEP[tuner]}
         best = max(sweep, key=lambda games: summary.final(sweep[games]))
-        return self.group(tuner, best, REPEATS)
+        return self.group(tuner, best, repeats)
 
 
 def main() -> None:
@@ -71,9 +72,9 @@ def main() -> None:
     arguments = parser.parse_args()
     kept: Path = arguments.results
 
-    wide = [Race(kept, "twenty-five", 60.0).at_its_best(tuner) for tuner in ("cma-es", "pycma")]
-    narrow = [Race(kept, "nine", 15.0).at_its_best(tuner) for tuner in ("cma-es", "pycma", "optuna", "random")]
-    deep = [Race(kept, "nine", 30.0).at_its_best(tuner) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
+    wide = [Race(kept, "twenty-five", 60.0, 10).at_its_best(tuner) for tuner in ("cma-es", "pycma")]
+    narrow = [Race(kept, "nine", 15.0, 6).at_its_best(tuner) for tuner in ("cma-es", "pycma", "optuna", "random")]
+    deep = [Race(kept, "nine", 30.0, 6).at_its_best(tuner) for tuner in ours.VARIANTS if ours.depth(tuner) > 2]
 
     for groups in (wide, narrow, deep):
         print(summary.table(groups))

@@ -223,7 +223,8 @@ impl Plan {
 fn most_work(setup: &Setup, state: &State, generations: u64, moves_a_game: f64) -> f64 {
     let in_opening = setup.opening().saturating_sub(state.generation).min(generations);
     let generations = generations - in_opening;
-    let mut effort = if in_opening > 0 { setup.first_effort() } else { state.effort.clone() };
+    let mut effort = state.effort.clone();
+    effort.games = effort.games.max(setup.first_effort().games);
     let simulated = generations.min(1000);
     let mut work = (in_opening * state.effort.population * state.effort.games) as f64;
     let mut last = 0.0;

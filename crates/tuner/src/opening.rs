@@ -6,9 +6,9 @@
 use crate::optimizer::{AnyOptimizer, Effort};
 use crate::{Setup, State};
 
-const GENERATIONS: u64 = 40;
+const GENERATIONS: u64 = 80;
 const POPULATION: u64 = 16;
-const GAMES: u64 = 4;
+const GAMES: u64 = 2;
 
 /// A wide cloud suits this many parameters all the way. With more, its candidates lie too far from its centre.
 const FEW_PARAMETERS: usize = 9;
@@ -16,13 +16,11 @@ const FEW_PARAMETERS: usize = 9;
 const LEAST_WIDTH: f64 = 1.0 / 3.0;
 
 impl Setup {
-    /// The opening's generations, which end with the first rung at the latest. 0 if the run has none.
+    /// The opening's generations, or 0. A run with a ladder does its rough work on the first rung.
     pub fn opening(&self) -> u64 {
-        let plans_its_effort = self.may_drill && self.population.is_none() && !self.discover;
-        if !(self.is_rough && plans_its_effort && self.space.tuned.len() > FEW_PARAMETERS) {
-            return 0;
-        }
-        self.ladder.first().map_or(GENERATIONS, |phase| phase.last_generation.min(GENERATIONS))
+        let plans_its_effort = self.may_drill && self.population.is_none() && !self.discover && self.ladder.is_empty();
+        let has_one = self.is_rough && plans_its_effort && self.space.tuned.len() > FEW_PARAMETERS;
+        if has_one { GENERATIONS } else { 0 }
     }
 }
 
@@ -33,10 +31,10 @@ pub(crate) fn effort(setup: &Setup) -> Effort {
     effort
 }
 
-/// The run goes on from the estimate, with its usual effort and a narrower cloud.
+/// The run goes on from the estimate, with its usual games and a narrower cloud.
 pub(crate) fn end(setup: &Setup, state: &mut State) {
     if let AnyOptimizer::CmaEs(optimizer) = &mut state.optimizer {
         optimizer.narrow((FEW_PARAMETERS as f64 / setup.space.tuned.len() as f64).max(LEAST_WIDTH));
     }
-    state.effort = setup.first_effort();
+    state.effort.games = setup.first_effort().games;
 }

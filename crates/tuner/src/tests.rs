@@ -200,14 +200,14 @@ fn a_rough_start_with_many_parameters_opens_with_whole_games_and_then_narrows() 
     let mut tuner = tuner(rough);
     let mut arena = FakeArena { moves: 2000, ..FakeArena::with_a_hill() };
     let width = |tuner: &Tuner| crate::optimizer::Optimizer::spread(&tuner.state().optimizer).into_iter().sum::<f64>();
-    tuner.search(39, &mut arena).unwrap();
+    tuner.search(79, &mut arena).unwrap();
     let wide = width(&tuner);
-    tuner.search(40, &mut arena).unwrap();
-    assert_eq!((tuner.state().counts.tuning_games, tuner.state().counts.drills), (40 * 16 * 4, 0));
+    tuner.search(80, &mut arena).unwrap();
+    assert_eq!((tuner.state().counts.tuning_games, tuner.state().counts.drills), (80 * 16 * 2, 0));
     assert!((0.45..0.55).contains(&(width(&tuner) / wide)));
 
-    tuner.search(41, &mut arena).unwrap();
-    assert_eq!(tuner.state().counts.drills, 36 * 8);
+    tuner.search(81, &mut arena).unwrap();
+    assert_eq!(tuner.state().counts.drills, 16 * 8);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use base::error::{Error, Result};
 use base::seed::mix;
 use base::units;
 use engine::heuristic::formula;
-use engine::heuristic::parameters::PATH_WEIGHT;
+use engine::heuristic::parameters::{PATH_WEIGHT, TRUST};
 use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
@@ -182,6 +182,13 @@ fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
     }
     if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
         notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
+    }
+    if matches!(spec.kind, Kind::Alphabeta | Kind::Minimax) && spec.weights.get(TRUST.name).is_some() {
+        notes.push(
+            "These weights have `trust`, so on many moves it averages over spawns, as expectimax does. \
+             If your course asks for pure alpha-beta, export weights without that line."
+                .to_owned(),
+        );
     }
     notes
 }

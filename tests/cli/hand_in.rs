@@ -45,3 +45,12 @@ fn a_hand_in_is_replaced_only_while_nobody_has_edited_it() {
     assert_has(&sandbox.refused("export untuned --agent columbia --out PlayerAI.py"), &["move it away"]);
     assert_eq!(sandbox.read("PlayerAI.py"), edited);
 }
+
+#[test]
+fn a_hand_in_that_averages_over_spawns_says_so() {
+    let says_so = |weights: &str| {
+        let (_, notes) = Sandbox::new().expect(0, &format!("export {weights} --agent zhaw"));
+        notes.contains("averages over spawns")
+    };
+    assert!(says_so("alphabeta-4") && !says_so("alphabeta-2"));
+}

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::console::{self, Console};
 use super::flags::{RunFlags, SearchFlags};
 use super::{check_network, signals};
+use crate::agent;
 use crate::arena::Threads;
 use crate::files::{heuristic_experiment, heuristic_table, network_file};
 use crate::heuristic::{self, Loaded, Route};
@@ -77,6 +78,11 @@ struct InlineNumber {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if agent::path_in(&self.file.to_string_lossy()).is_some() {
+            let error = Error::input("`check` reads a heuristic or a network, and not an agent");
+            let player = shell_word(&self.file);
+            return Err(error.help(format!("to try the agent, run `tune2048 eval --player {player} --games 2`")));
+        }
         if !heuristic_table::is_python(&self.file) {
             let name = self.file.to_string_lossy();
             let choice = Choice { weights: Some(name.to_string()), ..self.search.choice()? };

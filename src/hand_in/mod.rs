@@ -84,7 +84,12 @@ impl HandIn {
         let body = format!("{}\n{code}", header(spec, source));
         let mut notes = notes(spec, course, time);
         notes.extend(own.into_iter().flat_map(|own| own.notes));
-        Ok(Self { text: format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body)), notes })
+        let text = format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body));
+        if text.len() > compiler::MOST_SOURCE_BYTES {
+            notes
+                .push("The file is too large for --player agent:FILE, so measure the weights in its place.".to_owned());
+        }
+        Ok(Self { text, notes })
     }
 }
 
@@ -183,7 +188,7 @@ fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
     if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
         notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
     }
-    if matches!(spec.kind, Kind::Alphabeta | Kind::Minimax) && spec.weights.get(TRUST.name).is_some() {
+    if has_adversary(spec.kind) && spec.weights.get(TRUST.name).is_some() {
         notes.push(
             "These weights have `trust`, so on many moves it averages over spawns, as expectimax does. \
              If your course asks for pure alpha-beta, export weights without that line."

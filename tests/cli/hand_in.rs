@@ -54,3 +54,20 @@ fn a_hand_in_that_averages_over_spawns_says_so() {
     };
     assert!(says_so("alphabeta-4") && !says_so("alphabeta-2"));
 }
+
+#[test]
+fn a_hand_in_that_is_too_large_to_referee_says_so() {
+    let says_so = |weights: &str| {
+        let (_, notes) = Sandbox::new().expect(0, &format!("export {weights} --agent zhaw --out agent.py"));
+        notes.contains("too large for --player agent:FILE")
+    };
+    assert!(says_so("network") && !says_so("alphabeta-2"));
+}
+
+#[test]
+fn check_sends_a_hand_in_on_to_eval() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("export untuned --agent columbia --out PlayerAI.py");
+    assert_has(&sandbox.refused("check PlayerAI.py"), &["agent:PlayerAI.py"]);
+    assert_has(&sandbox.refused("check agent:PlayerAI.py"), &["not an agent", "tune2048 eval --player"]);
+}

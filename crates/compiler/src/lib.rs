@@ -50,6 +50,7 @@ pub use constants::Constant;
 pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub use grid_form::GridForm;
 pub use guess::{Guess, InlineNumber};
+pub use limits::MOST_SOURCE_BYTES;
 pub use program::{Check, Evaluation, Fault, Function, Part, Program};
 pub use ranges::{Held, Parameter, Scale};
 pub use script::Script;

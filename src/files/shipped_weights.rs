@@ -18,6 +18,7 @@ const WEIGHTS: &[(&str, &str)] = shipped![
     "alphabeta-3",
     "alphabeta-4",
     "discovered",
+    "discovered-4",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",

@@ -73,7 +73,9 @@ pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
     if spec.kind == Kind::Agent {
         return crate::agent::check(spec).map(Some);
     }
-    spec.network.as_ref().map(networks::load).transpose()?;
+    if let Some(network) = &spec.network {
+        return networks::check(network);
+    }
     let Some(heuristic) = switched_on(spec) else { return Ok(None) };
     let loaded = Loaded::of(heuristic)?;
     let Route::Python(refusal) = &loaded.route else { return Ok(None) };

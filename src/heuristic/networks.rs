@@ -30,6 +30,12 @@ pub fn load(named: &NetworkFile) -> Result<Arc<Network>> {
     Ok(network)
 }
 
+/// Loads it, and has a warning if it is the start of a run that was stopped before its first check.
+pub fn check(named: &NetworkFile) -> Result<Option<String>> {
+    let fix = "A run has no other champion until its first check: go on with the same `tune` command";
+    Ok(load(named)?.is_blank().then(|| format!("{} has learned nothing. {fix}", named.file)))
+}
+
 /// Frees the memory of those that no player has.
 pub fn unload() {
     drop_idle(&mut LOADED.lock().unwrap_or_else(PoisonError::into_inner), 0);

@@ -78,6 +78,18 @@ fn an_interrupt_loses_no_generation() {
 }
 
 #[test]
+fn playing_a_run_that_was_killed_before_its_first_check_gets_a_warning() {
+    let sandbox = sandbox();
+    let mut run = sandbox.start("tune small.toml --for 1h");
+    sandbox.wait_for("runs/small/log.jsonl", "\"generation\":2,");
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let said = || sandbox.expect(0, "eval --weights runs/small --games 2").1;
+    assert_has(&said(), &["network-0.ntuple has learned nothing"]);
+    sandbox.ok("tune small.toml --generations 10");
+    assert!(!said().contains("learned nothing"));
+}
+
+#[test]
 fn a_run_keeps_the_network_that_it_chose_whatever_time_follows() {
     let sandbox = Sandbox::new();
     sandbox.write("auto.toml", "[search]\nmethod = 'td'\n[network]\nmoves = 10000");

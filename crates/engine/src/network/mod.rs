@@ -72,6 +72,11 @@ impl Network {
         self.bias
     }
 
+    /// Whether it has learned nothing.
+    pub fn is_blank(&self) -> bool {
+        self.weights.cells()[..self.shape.entries_a_stage()].iter().all(|weight| weight.load(Relaxed) == 0)
+    }
+
     /// The weights of those stages, two bytes each.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         let entries = self.shape().entries();

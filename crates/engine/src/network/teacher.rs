@@ -1,12 +1,13 @@
 //! TD(λ) on one finished episode, from its last move back to its first.
 
-use std::sync::atomic::AtomicU32;
+use std::hint::select_unpredictable as select;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI16, AtomicU32};
 
 use base::seed::Random;
 use serde::{Deserialize, Serialize};
 
-use super::coherence::Sums;
+use super::coherence::{Coherence, PARTS};
 use super::locator::{SYMMETRIES, Slots};
 use super::{AHEAD, Network, Rule, UNIT};
 use crate::cpu::with_best_instructions;
@@ -72,37 +73,41 @@ impl Teacher<'_> {
         let weights = self.network.weights.cells();
         let share = self.rule.rate * error / (tuples.len() * SYMMETRIES * UNIT as usize) as f32;
         let mut moved = 0;
+        let unused = AtomicI16::new(0);
         for tuple in tuples {
-            let dithers = each_symmetry(|symmetry| noise.wrapping_add(GOLDEN.wrapping_mul(symmetry as u32)) >> 16);
+            let dithers = each_symmetry(|symmetry| noise.wrapping_add(GOLDEN.wrapping_mul(symmetry as u32)));
             noise = noise.wrapping_add(GOLDEN.wrapping_mul(SYMMETRIES as u32));
-            let rates = match self.coherence {
-                Some(coherence) => Self::rates(coherence, tuple, error, dithers),
-                None => [1.0; SYMMETRIES],
+            let steps = match self.coherence {
+                Some(coherence) => Self::coherent_steps(coherence, tuple, error, share, dithers),
+                None => each_symmetry(|symmetry| rounded(share, dithers[symmetry])),
             };
-            let steps = each_symmetry(|symmetry| rounded(share * rates[symmetry], dithers[symmetry]));
+            let steps = each_symmetry(|symmetry| steps[symmetry].clamp(i16::MIN.into(), i16::MAX.into()));
             for (&slot, &step) in tuple.iter().zip(std::hint::black_box(&steps)) {
                 let weight = Network::entry(weights, slot);
-                weight.store(weight.load(Relaxed).saturating_add(step as i16), Relaxed);
+                // Most steps are 0. Storing those too would take the weight out of the other cores' caches.
+                select(step == 0, &unused, weight).store(weight.load(Relaxed).saturating_add(step as i16), Relaxed);
                 moved += step;
             }
         }
         (UNIT * moved) as f32
     }
 
-    /// The rates of one tuple's entries, whose sums then take in the error.
+    /// The steps of one tuple's weights, each at its own rate. Their coherence takes in the error.
     #[inline(always)]
-    fn rates(
+    fn coherent_steps(
         coherence: &[AtomicU32],
         tuple: &[u32; SYMMETRIES],
         error: f32,
+        share: f32,
         dithers: [u32; SYMMETRIES],
-    ) -> [f32; SYMMETRIES] {
-        let old = each_symmetry(|symmetry| Sums(Network::entry(coherence, tuple[symmetry]).load(Relaxed)));
-        let new = each_symmetry(|symmetry| old[symmetry].with(error, dithers[symmetry]));
-        for (&slot, sums) in tuple.iter().zip(std::hint::black_box(&new)) {
-            Network::entry(coherence, slot).store(sums.0, Relaxed);
+    ) -> [i32; SYMMETRIES] {
+        let old = each_symmetry(|symmetry| Coherence(Network::entry(coherence, tuple[symmetry]).load(Relaxed)));
+        let parts = each_symmetry(|symmetry| rounded(PARTS * share * old[symmetry].rate(), dithers[symmetry]));
+        let new = each_symmetry(|symmetry| old[symmetry].after(error, parts[symmetry], dithers[symmetry]));
+        for (&slot, new) in tuple.iter().zip(std::hint::black_box(&new)) {
+            Network::entry(coherence, slot).store(new.0, Relaxed);
         }
-        each_symmetry(|symmetry| old[symmetry].rate())
+        each_symmetry(|symmetry| old[symmetry].carry(parts[symmetry]))
     }
 }
 
@@ -112,10 +117,9 @@ fn each_symmetry<T>(lane: impl Fn(usize) -> T) -> [T; SYMMETRIES] {
     [lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)]
 }
 
-/// Up or down, so that it is right on average: most steps are far smaller than one unit.
+/// Up or down by a random `dither`, so that even a step far below 1 is right on average.
 #[inline(always)]
 pub(super) fn rounded(step: f32, dither: u32) -> i32 {
-    let shifted = step + ((dither as i32) as f32 / 65536.0 - 0.5);
-    let whole = (shifted + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
-    whole.clamp(i16::MIN.into(), i16::MAX.into())
+    let shifted = step + ((dither >> 16) as f32 / 65536.0 - 0.5);
+    (shifted + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
 }

@@ -8,7 +8,7 @@ use base::seed::Seed;
 use proptest::prelude::*;
 use proptest::strategy::Strategy as _;
 
-use super::coherence::Sums;
+use super::coherence::{Coherence, PARTS};
 use super::packing::{Width, pack, unpack};
 use super::*;
 use crate::cancel::Cancel;
@@ -180,7 +180,8 @@ fn no_two_indices_share_a_slot() {
 
 #[test]
 fn rounding_is_right_on_average() {
-    let mean = |step: f32| (0..1 << 16).map(|dither| teacher::rounded(step, dither)).sum::<i32>() as f32 / 65536.0;
+    let mean =
+        |step: f32| (0..1 << 16).map(|dither| teacher::rounded(step, dither << 16)).sum::<i32>() as f32 / 65536.0;
     for step in [0.01, -0.3, 7.5, -100.9] {
         assert!((mean(step) - step).abs() < 1e-3, "{step}");
     }
@@ -189,12 +190,27 @@ fn rounding_is_right_on_average() {
 #[test]
 fn the_rate_stays_high_while_errors_agree_and_falls_as_they_cancel() {
     let mut random = Seed(2).random();
+    // One entry's rate is coarse, so this is the mean of many.
     let mut rate = |error: &dyn Fn(u32) -> f32| {
-        (0..2000).fold(Sums(0), |sums, update| sums.with(error(update), random.below(1 << 16))).rate()
+        let mut entry = || (0..2000).fold(Coherence(0), |entry, at| entry.after(error(at), 5, random.bits() as u32));
+        (0..50).map(|_| entry().rate()).sum::<f32>() / 50.0
     };
-    assert_eq!(rate(&|_| -3.0), 1.0);
+    assert!(rate(&|_| -3.0) > 0.85);
     assert!(rate(&|update| if update % 2 == 0 { 50.0 } else { -50.0 }) < 0.01);
     assert!((0.4..0.6).contains(&rate(&|update| if update % 4 == 0 { -50.0 } else { 50.0 })));
+}
+
+#[test]
+fn small_steps_gather_in_the_fraction_and_none_is_lost() {
+    let mut random = Seed(4).random();
+    let (mut entry, mut weight, mut all_parts) = (Coherence(0), 0, 0);
+    for _ in 0..1000 {
+        let parts = random.below(41) as i32 - 20;
+        weight += entry.carry(parts);
+        entry = entry.after(parts as f32, parts, random.bits() as u32);
+        all_parts += parts;
+        assert_eq!(weight, (all_parts as f32 / PARTS).floor() as i32);
+    }
 }
 
 fn learner(stages: &[u32], rule: Rule) -> Learner {

@@ -5,13 +5,15 @@ use engine::network::{Learner, Rule, Shape, Tuple};
 
 use crate::memory;
 
-/// What is `None` is left to [`Recipe::complete`]. A run's own copy has no such gap.
+/// What is `None` is left to [`Recipe::complete`]. A run's own copy has no such gap, unless it is older than `corner`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recipe {
     pub tuples: Option<Vec<Tuple>>,
     pub stages: Option<Vec<u32>>,
     /// What every board is worth before anything is learned. A high value draws play to boards that are still unknown.
     pub optimism: Option<i32>,
+    /// See [`Rule::corner`].
+    pub corner: Option<u32>,
     pub rate: f64,
     pub lambda: f64,
     pub coherence: bool,
@@ -46,6 +48,7 @@ impl Default for Recipe {
             tuples: None,
             stages: None,
             optimism: None,
+            corner: None,
             rate: Self::usual_rate(true),
             lambda: 0.5,
             coherence: true,
@@ -61,8 +64,14 @@ impl Recipe {
         if coherence { 1.0 } else { 0.1 }
     }
 
+    /// A network that goes on from another has its habits already.
+    pub fn usual_corner(has_a_start: bool) -> u32 {
+        if has_a_start { 0 } else { 4000 }
+    }
+
     pub fn rule(&self) -> Rule {
-        Rule { rate: self.rate as f32, lambda: self.lambda as f32, coherence: self.coherence, restarts: self.restarts }
+        let Self { rate, lambda, coherence, restarts, corner, .. } = *self;
+        Rule { rate: rate as f32, lambda: lambda as f32, coherence, restarts, corner: corner.unwrap_or(0) }
     }
 
     /// Of a recipe that is complete.
@@ -82,6 +91,7 @@ impl Recipe {
             tuples: self.tuples.clone().or(other.tuples.clone()),
             stages: self.stages.clone().or(other.stages.clone()),
             optimism: self.optimism.or(other.optimism),
+            corner: self.corner.or(other.corner),
             ..self.clone()
         }
     }

@@ -15,7 +15,8 @@ use super::tables::{number, or_auto};
 use crate::experiment::Recipe;
 
 const FILE_KEYS: [&str; 2] = ["file", "checksum"];
-const RECIPE_KEYS: [&str; 8] = ["tuples", "stages", "optimism", "rate", "lambda", "coherence", "restarts", "moves"];
+const RECIPE_KEYS: [&str; 9] =
+    ["tuples", "stages", "optimism", "corner", "rate", "lambda", "coherence", "restarts", "moves"];
 
 const RATE: Parameter = Parameter { name: "rate", meaning: "", neutral: 1.0, min: 1e-4, max: 1.0, whole: false };
 const LAMBDA: Parameter = Parameter { name: "lambda", min: 0.0, ..RATE };
@@ -60,6 +61,7 @@ pub fn read_recipe(table: Entry) -> Result<Recipe> {
             "tuples" => recipe.tuples = Some(read_tuples(entry)?),
             "stages" => recipe.stages = Some(read_stages(entry)?),
             "optimism" => recipe.optimism = Some(entry.count(0..=1_000_000)? as i32),
+            "corner" => recipe.corner = Some(entry.count(0..=1_000_000)? as u32),
             "rate" => rate = Some(share(&RATE)?),
             "lambda" => recipe.lambda = share(&LAMBDA)?,
             "coherence" => recipe.coherence = switch()?,
@@ -112,6 +114,9 @@ pub fn write(network: Option<&NetworkFile>, recipe: Option<&Recipe>) -> Table {
         table["tuples"] = or_auto(recipe.tuples.as_ref().map(|tuples| Tuple::text_of_all(tuples).into()));
         table["stages"] = or_auto(recipe.stages.as_ref().map(sums));
         table["optimism"] = or_auto(recipe.optimism.map(|points| i64::from(points).into()));
+        if let Some(points) = recipe.corner {
+            table["corner"] = value(i64::from(points));
+        }
         table["rate"] = value(number(recipe.rate));
         table["lambda"] = value(number(recipe.lambda));
         table["coherence"] = value(recipe.coherence);

@@ -68,7 +68,7 @@ fn part_key(function: &compiler::Function, part: &compiler::Part) -> String {
     format!("{}.{}", function.name, part.name)
 }
 
-/// Refuses a heuristic that cannot be played. Gives a warning if it will be slow.
+/// Refuses a heuristic that cannot be played. Gives a warning if it will be slow, or is a blank network.
 pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
     if spec.kind == Kind::Agent {
         return crate::agent::check(spec).map(Some);

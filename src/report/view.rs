@@ -230,6 +230,7 @@ fn recipe_text(recipe: &Recipe) -> Option<String> {
     let mut parts =
         vec![recipe.shape().ok()?.to_string(), format!("rate {}", recipe.rate), format!("lambda {}", recipe.lambda)];
     parts.extend(recipe.optimism.filter(|&points| points > 0).map(|points| format!("optimism {points}")));
+    parts.extend(recipe.corner.filter(|&points| points > 0).map(|points| format!("corner {points}")));
     parts.extend(recipe.coherence.then(|| "coherence".to_owned()));
     parts.extend(recipe.restarts.then(|| "restarts".to_owned()));
     Some(parts.join(", "))

@@ -9,7 +9,7 @@ use engine::player::{HEURISTIC_PREFIX, Kind, NetworkFile, PlayerSpec};
 
 use super::{Limit, Plan};
 use crate::arena::Threads;
-use crate::experiment::{Experiment, Method, Origin, Stop, Subject};
+use crate::experiment::{Experiment, Method, Origin, Recipe, Stop, Subject};
 use crate::files::weights_file::{WeightsFile, only_a_network};
 use crate::files::{Folder, heuristic_experiment, heuristic_table, shipped_experiments};
 use crate::heuristic::Loaded;
@@ -64,6 +64,10 @@ impl Request {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
             // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
             experiment = Experiment { stop: experiment.stop, subject: experiment.subject, ..saved };
+        }
+        let corner = Recipe::usual_corner(experiment.network().is_some());
+        if let Some(recipe) = experiment.recipe.as_mut().filter(|_| is_new) {
+            recipe.corner.get_or_insert(corner);
         }
         notes.extend(heuristic_notes(&experiment, is_new)?);
         let deadline = match self.limit {

@@ -29,6 +29,7 @@ fn a_network_is_learned_proven_and_played_by_every_search() {
     let run = sandbox.json("tune small.toml --generations 30");
     assert_eq!((&run["verdict"], &run["generations"]), (&"stronger".into(), &30.into()));
     assert_has(&sandbox.read("runs/small/best.toml"), &["file = \"network-30.ntuple\"", "[evidence]"]);
+    assert_has(&sandbox.read("runs/small/experiment.toml"), &["corner = 4000"]);
     let score = |player: &str| {
         sandbox.json(&format!("eval --weights runs/small --games 8 {player}"))["mean_score"].as_f64().unwrap()
     };
@@ -116,6 +117,7 @@ fn learning_and_tuning_go_on_from_a_network_with_a_copy_of_their_own() {
         assert!(bytes(&sandbox, &format!("runs/{run}/network-0.ntuple")) == start);
         assert!(sandbox.json(&format!("eval --weights runs/{run} --games 4"))["mean_score"].as_f64() > Some(3000.0));
     }
+    assert_has(&sandbox.read("runs/more/experiment.toml"), &["corner = 0"]);
     assert_has(&sandbox.read("runs/search/best.toml"), &["death = ", "network-0.ntuple"]);
 }
 

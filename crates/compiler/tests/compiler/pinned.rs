@@ -82,7 +82,7 @@ fn compiled_heuristics_play_the_same_games() {
 #[test]
 fn one_thread_learns_the_same_network_and_it_plays_the_same_games() {
     let shape = Shape::new(Tuple::parse_all("5x4").unwrap(), Vec::new()).unwrap();
-    let rule = Rule { rate: 1.0, lambda: 0.5, coherence: true, restarts: true };
+    let rule = Rule { rate: 1.0, lambda: 0.5, coherence: true, restarts: true, corner: 4000 };
     let mut learner = Learner::new(Network::new(shape.clone(), 1, 0).unwrap(), rule).unwrap();
     learner.learn(100_000, Seed(1), &FakeHost::default());
     let tables = learner.network_mut().bytes_mut();

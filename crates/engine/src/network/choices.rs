@@ -46,10 +46,17 @@ impl Choices {
     /// The first slide with the most points, its own and those to come.
     #[inline(always)]
     pub fn best(&self, network: &Network) -> Option<Slide> {
+        self.best_with(network, |_| 0)
+    }
+
+    /// The same, with a bonus for each afterstate.
+    #[inline(always)]
+    pub fn best_with(&self, network: &Network, bonus: impl Fn(u64) -> i32) -> Option<Slide> {
         let mut best = 0;
         let mut most = i32::MIN;
         for place in 0..self.count.min(4) {
-            let points = network.sum(&self.slots[place]).wrapping_add_unsigned(self.slides[place].points);
+            let Slide { after, points, .. } = self.slides[place];
+            let points = network.sum(&self.slots[place]).wrapping_add_unsigned(points).wrapping_add(bonus(after));
             best = select(points > most, place, best);
             most = most.max(points);
         }

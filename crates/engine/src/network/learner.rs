@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::halving::halved_nibbles;
 use super::table::Table;
 use super::teacher::{Step, Teacher};
-use super::{Choices, Network, Shape, shape};
+use super::{Choices, Network, Shape, corner, shape};
 use crate::cpu::with_best_instructions;
 use crate::game::Spawns;
 use crate::host::Host;
@@ -34,6 +34,8 @@ pub struct Rule {
     pub coherence: bool,
     /// Whether a lost episode is played again from its middle, so that the hard late boards get their share of moves.
     pub restarts: bool,
+    /// The points that self-play adds at first for the largest tile in a corner. They choose moves, and are not learned.
+    pub corner: u32,
 }
 
 pub struct Learner {
@@ -93,6 +95,7 @@ impl Learner {
 
     /// Plays about so many moves on all the host's threads. With one thread, the same calls give the same tables.
     pub fn learn(&mut self, moves: u64, seed: Seed, host: &dyn Host) -> Lesson {
+        let bonus = corner::faded(self.rule.corner, self.progress.moves.iter().sum());
         let episodes = &mut self.progress.episodes;
         episodes.resize_with(host.threads() * EPISODES_A_THREAD, Episode::default);
         let turns = moves.div_ceil(episodes.len() as u64);
@@ -103,7 +106,7 @@ impl Learner {
         let lesson = Mutex::new(Lesson::default());
         host.on_threads(&|thread| {
             let mut episodes = shares[thread].lock().expect("no other thread has this share");
-            let own = play(teacher, &mut episodes, turns, seed.child(thread as u64).random());
+            let own = play(teacher, bonus, &mut episodes, turns, seed.child(thread as u64).random());
             lesson.lock().expect("adding a lesson does not panic").add(own);
         });
         let lesson = lesson.into_inner().expect("adding a lesson does not panic");
@@ -135,8 +138,9 @@ fn copy_into_stage(stage: usize, table: &mut [u8], bytes_a_stage: usize) {
 }
 
 /// One thread's part: each of its episodes gets so many turns.
-fn play(teacher: Teacher, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
+fn play(teacher: Teacher, corner_bonus: i32, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
     let network = teacher.network;
+    let bonus = |after| corner_bonus * i32::from(corner_bonus != 0 && corner::has_the_largest_tile(after));
     let mut lesson = Lesson::default();
     let mut choices: [Choices; EPISODES_A_THREAD] = Default::default();
     with_best_instructions(
@@ -147,7 +151,7 @@ fn play(teacher: Teacher, episodes: &mut [Episode], turns: u64, mut random: Rand
             }
             for _ in 0..turns {
                 for (episode, choices) in episodes.iter_mut().zip(&mut choices) {
-                    if let Some(slide) = choices.best(network) {
+                    if let Some(slide) = choices.best_with(network, bonus) {
                         let after = halved_nibbles(slide.after);
                         episode.steps.push(Step(after, slide.points));
                         episode.board = spawned(after, &mut random);

@@ -4,6 +4,7 @@
 
 mod choices;
 mod coherence;
+mod corner;
 mod halving;
 mod learner;
 mod locator;

@@ -18,7 +18,7 @@ use crate::heuristic::Evaluation;
 use crate::host::FakeHost;
 use crate::player::{Budget, Kind, Limits, PlayerSpec, Playthrough, Strategy};
 
-const RULE: Rule = Rule { rate: 1.0, lambda: 0.5, coherence: true, restarts: true };
+const RULE: Rule = Rule { rate: 1.0, lambda: 0.5, coherence: true, restarts: true, corner: 0 };
 
 fn shape(tuples: &str, stages: &[u32]) -> Shape {
     Shape::new(Tuple::parse_all(tuples).unwrap(), stages.to_vec()).unwrap()
@@ -106,6 +106,13 @@ proptest! {
         locator.locate_plainly(board, 0, &mut plain);
         prop_assert_eq!(locator.filled(&fast), locator.filled(&plain));
         prop_assert!(locator.filled(&fast).as_flattened().iter().all(|&slot| (slot as usize) < shape.entries()));
+    }
+
+    #[test]
+    fn the_largest_tile_is_found_in_any_corner(ranks in prop::array::uniform16(0u8..16), mask in 0u8..16) {
+        let ranks = ranks.map(|rank| rank & mask);
+        let expected = [0, 3, 12, 15].iter().any(|&cell| ranks.iter().all(|&rank| rank <= ranks[cell]));
+        prop_assert_eq!(corner::has_the_largest_tile(Board::from_ranks(ranks).bits().0), expected);
     }
 
     #[test]
@@ -224,11 +231,31 @@ fn mean_score(learner: &mut Learner, moves: u64, seed: u64) -> u32 {
 
 #[test]
 fn every_rule_learns() {
-    for rule in [RULE, Rule { rate: 0.1, lambda: 0.0, coherence: false, restarts: false }] {
+    for rule in [RULE, Rule { rate: 0.1, lambda: 0.0, coherence: false, restarts: false, corner: 0 }] {
         let mut learner = learner(&[], rule);
         let scores = [10_000, 800_000, 100_000].map(|moves| mean_score(&mut learner, moves, moves));
         assert!(scores[0] < 4000 && scores[2] > 10_000, "{scores:?}");
     }
+}
+
+#[test]
+fn the_corner_bonus_fades_and_leaves_a_habit() {
+    assert_eq!([0, 25_000_000, 100_000_000, u64::MAX].map(|moves| corner::faded(4000, moves)), [4000, 3000, 0, 0]);
+    let mut learner = learner(&[], Rule { corner: 4000, ..RULE });
+    learner.learn(500_000, Seed(1), &FakeHost::default());
+    let mut network = Network::new(shape("5x4", &[]), 1, 0).unwrap();
+    network.bytes_mut().copy_from_slice(learner.network_mut().bytes_mut());
+
+    let mut player = player(&Arc::new(network), Kind::Expectimax, 1);
+    let (mut cornered, mut moves) = (0, 0);
+    for mut game in (0..20).map(|seed| Game::new(Seed(seed))) {
+        while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
+            game.play(direction);
+            cornered += u32::from(corner::has_the_largest_tile(game.board().bits().0));
+            moves += 1;
+        }
+    }
+    assert!(cornered > moves / 2, "{cornered} of {moves}");
 }
 
 #[test]

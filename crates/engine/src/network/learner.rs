@@ -15,8 +15,9 @@ use crate::cpu::with_best_instructions;
 use crate::game::Spawns;
 use crate::host::Host;
 
-/// The episodes that a thread plays in turn, so that it never waits for one's entries.
-const EPISODES_A_THREAD: usize = 4;
+/// The episodes that a thread plays in turn, so that it never waits for one's entries. The entries of more would push
+/// each other out of the first cache.
+const EPISODES_A_THREAD: usize = 2;
 
 /// A shorter episode is not restarted: its start was hopeless.
 const WORTH_A_RESTART: usize = 100;

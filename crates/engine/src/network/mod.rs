@@ -84,20 +84,22 @@ impl Network {
         &mut self.weights.bytes_mut()[..entries * size_of::<i16>()]
     }
 
-    /// Finds the entries of an afterstate, and has the CPU begin to load them.
+    /// Finds the entries of an afterstate.
     #[inline(always)]
-    fn look_up(&self, after: u64, slots: &mut Slots) {
+    fn locate(&self, after: u64, slots: &mut Slots) {
         let after = halved_nibbles(after);
         let stage = if self.open_stages == 1 { 0 } else { self.stage_starts[shape::large_tiles(after)] };
         self.locator.locate(after, stage, slots);
-        self.prefetch(self.weights.cells(), slots);
     }
 
+    /// Finds them, and has the CPU begin to load them.
     #[inline(always)]
-    fn prefetch<T>(&self, cells: &[T], slots: &Slots) {
+    fn look_up(&self, after: u64, slots: &mut Slots) {
+        self.locate(after, slots);
+        let weights = self.weights.cells();
         // The slots are read back from memory, which is quicker than taking them out of a vector register.
         for tuple in self.locator.filled(std::hint::black_box(slots)) {
-            tuple.iter().for_each(|&slot| table::prefetch(cells, slot));
+            tuple.iter().for_each(|&slot| table::prefetch(weights, slot));
         }
     }
 

@@ -10,7 +10,7 @@ use crate::cpu::with_best_instructions;
 use crate::game::Board;
 use crate::network::{Choices, Network, halved, halved_nibbles};
 
-const GAMES: usize = 4;
+const GAMES: usize = 2;
 const NODES_A_MOVE: u64 = 4;
 
 pub struct DepthOne<S> {

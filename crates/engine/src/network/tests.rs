@@ -248,7 +248,7 @@ fn the_corner_bonus_fades_and_leaves_a_habit() {
 
     let mut player = player(&Arc::new(network), Kind::Expectimax, 1);
     let (mut cornered, mut moves) = (0, 0);
-    for mut game in (0..20).map(|seed| Game::new(Seed(seed))) {
+    for mut game in (0..20).map(Game::new) {
         while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
             game.play(direction);
             cornered += u32::from(corner::has_the_largest_tile(game.board().bits().0));

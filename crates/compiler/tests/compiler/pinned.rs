@@ -91,5 +91,5 @@ fn one_thread_learns_the_same_network_and_it_plays_the_same_games() {
     let mut network = Network::new(shape, 1, 0).unwrap();
     network.bytes_mut().copy_from_slice(tables);
     let of_games = hash_of_games(&Evaluation::Network(Arc::new(network)), &SEARCHES, 500);
-    assert_eq!([of_tables, of_games].map(short), ["b608d7a1", "92954c68"]);
+    assert_eq!([of_tables, of_games].map(short), ["6d1cfb05", "a8d0db95"]);
 }

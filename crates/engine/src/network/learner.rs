@@ -174,6 +174,13 @@ fn spawned(after: u64, random: &mut Random) -> u64 {
     after | Spawns::on_empty(after).draw(random).bit()
 }
 
+#[cfg(test)]
+impl Progress {
+    pub(super) fn first_board(&self) -> u64 {
+        self.episodes[0].board
+    }
+}
+
 impl Episode {
     fn begin_again(&mut self, rule: Rule, random: &mut Random) {
         self.is_restart = rule.restarts && self.steps.len() >= WORTH_A_RESTART;

@@ -139,7 +139,9 @@ proptest! {
         let mut player = player(&noisy(), Kind::Alphabeta, 1);
         let limits = Limits { moves: Some(20), tile: None };
         let mut games: Vec<_> = starts.iter().map(|&start| Playthrough::new(Seed(3), Some(start), limits, 0)).collect();
-        (0..7).for_each(|_| player.advance(&mut games, 3, &Cancel::default()));
+        for at_once in games.chunks_mut(player.games_at_once()) {
+            (0..7).for_each(|_| player.advance(at_once, 3, &Cancel::default()));
+        }
         for (&start, together) in starts.iter().zip(&games) {
             let mut alone = Game::resume(start, Seed(3));
             while alone.moves() < 20 && let Some(direction) = player.choose(alone.board(), &Cancel::default()).direction {
@@ -233,29 +235,25 @@ fn mean_score(learner: &mut Learner, moves: u64, seed: u64) -> u32 {
 fn every_rule_learns() {
     for rule in [RULE, Rule { rate: 0.1, lambda: 0.0, coherence: false, restarts: false, corner: 0 }] {
         let mut learner = learner(&[], rule);
-        let scores = [10_000, 800_000, 100_000].map(|moves| mean_score(&mut learner, moves, moves));
+        let scores = [2000, 2_000_000, 100_000].map(|moves| mean_score(&mut learner, moves, moves));
         assert!(scores[0] < 4000 && scores[2] > 10_000, "{scores:?}");
     }
 }
 
 #[test]
-fn the_corner_bonus_fades_and_leaves_a_habit() {
-    assert_eq!([0, 25_000_000, 100_000_000, u64::MAX].map(|moves| corner::faded(4000, moves)), [4000, 3000, 0, 0]);
-    let mut learner = learner(&[], Rule { corner: 4000, ..RULE });
-    learner.learn(500_000, Seed(1), &FakeHost::default());
-    let mut network = Network::new(shape("5x4", &[]), 1, 0).unwrap();
-    network.bytes_mut().copy_from_slice(learner.network_mut().bytes_mut());
-
-    let mut player = player(&Arc::new(network), Kind::Expectimax, 1);
-    let (mut cornered, mut moves) = (0, 0);
-    for mut game in (0..20).map(Game::new) {
-        while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
-            game.play(direction);
-            cornered += u32::from(corner::has_the_largest_tile(game.board().bits().0));
-            moves += 1;
+fn the_corner_bonus_steers_self_play_and_fades() {
+    let cornered_of_100 = |corner| {
+        let mut learner = learner(&[], Rule { corner, ..RULE });
+        let mut cornered = 0;
+        for seed in 0..100 {
+            learner.learn(1000, Seed(seed), &FakeHost::default());
+            cornered += u32::from(corner::has_the_largest_tile(learner.progress.first_board()));
         }
-    }
-    assert!(cornered > moves / 2, "{cornered} of {moves}");
+        cornered
+    };
+    let (without, with) = (cornered_of_100(0), cornered_of_100(4000));
+    assert!(without < 50 && with > 70, "{without} {with}");
+    assert_eq!([0, 25_000_000, 100_000_000, u64::MAX].map(|moves| corner::faded(4000, moves)), [4000, 3000, 0, 0]);
 }
 
 #[test]

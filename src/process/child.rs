@@ -16,6 +16,7 @@ pub struct Supervised {
     program: std::process::Child,
     /// A shell that kills the program's group when its input ends, which even a `kill -9` of this process brings about.
     /// Linux's signal on a parent's death would not do: it misses whatever a wrapper script has started.
+    /// It learns of the group just after the program starts, so a `kill -9` in that instant leaves the program running.
     watchdog: Option<std::process::Child>,
 }
 

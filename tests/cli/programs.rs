@@ -105,7 +105,8 @@ fn a_program_that_hangs_later_is_no_finished_run() {
 #[test]
 fn a_hung_program_and_its_children_end_with_the_tuner() {
     for ending in [Signal::KILL, Signal::INT] {
-        let sandbox = with_script("exec 3> alive\n(sleep 60; echo outlived >&3) &\nwait");
+        // The pause lets the tuner tell its watchdog of the script.
+        let sandbox = with_script("sleep 1\nexec 3> alive\n(sleep 60; echo outlived >&3) &\nwait");
         assert!(Command::new("mkfifo").arg(sandbox.path("alive")).status().unwrap().success());
         let mut tuner = sandbox.start("tune own.toml --generations 1 --threads 1");
         // The pipe opens once the script has opened it, and ends once neither the script nor its child holds it.

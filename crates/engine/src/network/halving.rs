@@ -7,15 +7,20 @@ use crate::game::{Board, MAX_RANK, Rank};
 /// 16384.
 const LARGEST_SEEN: Rank = 14;
 
-/// Halves the tiles above the largest one that is missing, until none is above 16384. Equal tiles stay equal and
-/// different ones different, so the same moves are legal. Only a board with every tile on it stays too large.
+/// The board as a network sees it, with no tile above 16384.
 pub fn halved(board: Board) -> Board {
+    halved_to(LARGEST_SEEN, board)
+}
+
+/// Halves the tiles above the largest one that is missing, until none is above `largest`. Equal tiles stay equal and
+/// different ones different, so the same moves are legal. Only a board with every tile on it stays too large.
+pub(super) fn halved_to(largest: Rank, board: Board) -> Board {
     let mut ranks = board.ranks();
     // No game makes two 131072s. If they are typed in, they must not become tiles that can merge.
     if ranks.iter().filter(|&&rank| rank == MAX_RANK).count() > 1 {
         return board;
     }
-    while let Some(&top) = ranks.iter().max().filter(|&&top| top > LARGEST_SEEN)
+    while let Some(&top) = ranks.iter().max().filter(|&&top| top > largest)
         && let Some(missing) = (1..top).rev().find(|rank| !ranks.contains(rank))
     {
         ranks = ranks.map(|rank| if rank > missing { rank - 1 } else { rank });

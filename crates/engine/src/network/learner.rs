@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::halving::halved_nibbles;
 use super::table::Table;
 use super::teacher::{Step, Teacher};
-use super::{Choices, Network, Shape, corner, shape};
+use super::{Choices, Network, Shape, corner, guide, shape};
 use crate::cpu::with_best_instructions;
-use crate::game::Spawns;
+use crate::game::{Spawns, nibbles};
 use crate::host::Host;
 
 /// The episodes that a thread plays in turn, so that it never waits for one's entries. The entries of more would push
@@ -51,6 +51,9 @@ pub struct Learner {
 pub struct Progress {
     /// By a board's large tiles: the moves that were learned.
     moves: [u64; 16],
+    /// In all episodes so far.
+    #[serde(default)]
+    made_32768s: u64,
     /// Those under way.
     episodes: Vec<Episode>,
 }
@@ -70,6 +73,15 @@ pub struct Lesson {
     /// Of those that were whole games.
     pub scores: Vec<u32>,
     moves: [u64; 16],
+    made_32768s: u64,
+}
+
+/// What steers self-play beside the network's own values.
+#[derive(Clone, Copy)]
+struct Steering {
+    corner_bonus: i32,
+    /// Whether each thread's first episode has the [`guide`]. The others try what the network has learned from it.
+    guides: bool,
 }
 
 impl Learner {
@@ -96,7 +108,10 @@ impl Learner {
 
     /// Plays about so many moves on all the host's threads. With one thread, the same calls give the same tables.
     pub fn learn(&mut self, moves: u64, seed: Seed, host: &dyn Host) -> Lesson {
-        let bonus = corner::faded(self.rule.corner, self.progress.moves.iter().sum());
+        let steering = Steering {
+            corner_bonus: corner::faded(self.rule.corner, self.progress.moves.iter().sum()),
+            guides: guide::is_needed(self.progress.made_32768s),
+        };
         let episodes = &mut self.progress.episodes;
         episodes.resize_with(host.threads() * EPISODES_A_THREAD, Episode::default);
         let turns = moves.div_ceil(episodes.len() as u64);
@@ -107,11 +122,12 @@ impl Learner {
         let lesson = Mutex::new(Lesson::default());
         host.on_threads(&|thread| {
             let mut episodes = shares[thread].lock().expect("no other thread has this share");
-            let own = play(teacher, bonus, &mut episodes, turns, seed.child(thread as u64).random());
+            let own = play(teacher, steering, &mut episodes, turns, seed.child(thread as u64).random());
             lesson.lock().expect("adding a lesson does not panic").add(own);
         });
         let lesson = lesson.into_inner().expect("adding a lesson does not panic");
         add_each(&mut self.progress.moves, lesson.moves);
+        self.progress.made_32768s += lesson.made_32768s;
         self.open_a_stage_if_due();
         lesson
     }
@@ -139,29 +155,36 @@ fn copy_into_stage(stage: usize, table: &mut [u8], bytes_a_stage: usize) {
 }
 
 /// One thread's part: each of its episodes gets so many turns.
-fn play(teacher: Teacher, corner_bonus: i32, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
+fn play(teacher: Teacher, steering: Steering, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
     let network = teacher.network;
+    let Steering { corner_bonus, guides } = steering;
+    let shown = |lane: usize, board| if guides && lane == 0 { guide::shown(board) } else { board };
     let bonus = |after| corner_bonus * i32::from(corner_bonus != 0 && corner::has_the_largest_tile(after));
     let mut lesson = Lesson::default();
     let mut choices: [Choices; EPISODES_A_THREAD] = Default::default();
     with_best_instructions(
         #[inline(always)]
         || {
-            for (episode, choices) in episodes.iter().zip(&mut choices) {
-                choices.prepare(network, episode.board);
+            for (lane, (episode, choices)) in episodes.iter().zip(&mut choices).enumerate() {
+                choices.prepare(network, shown(lane, episode.board));
             }
             for _ in 0..turns {
-                for (episode, choices) in episodes.iter_mut().zip(&mut choices) {
+                for (lane, (episode, choices)) in episodes.iter_mut().zip(&mut choices).enumerate() {
                     if let Some(slide) = choices.best_with(network, bonus) {
-                        let after = halved_nibbles(slide.after);
-                        episode.steps.push(Step(after, slide.points));
+                        let (after, points) = if choices.board() == episode.board {
+                            (slide.after, slide.points)
+                        } else {
+                            nibbles::slide(episode.board, slide.direction())
+                        };
+                        let after = halved_nibbles(after);
+                        episode.steps.push(Step(after, points));
                         episode.board = spawned(after, &mut random);
                     } else {
                         teacher.teach(&episode.steps, &mut random);
                         lesson.count(episode);
                         episode.begin_again(teacher.rule, &mut random);
                     }
-                    choices.prepare(network, episode.board);
+                    choices.prepare(network, shown(lane, episode.board));
                 }
             }
         },
@@ -178,6 +201,20 @@ fn spawned(after: u64, random: &mut Random) -> u64 {
 impl Progress {
     pub(super) fn first_board(&self) -> u64 {
         self.episodes[0].board
+    }
+
+    /// All episodes of one thread stand at this board.
+    pub(super) fn at(board: u64, made_32768s: u64) -> Self {
+        let episodes = vec![Episode { board, ..Episode::default() }; EPISODES_A_THREAD];
+        Self { made_32768s, episodes, ..Self::default() }
+    }
+
+    pub(super) fn first_steps(&self) -> Vec<Step> {
+        self.episodes.iter().map(|episode| episode.steps[0]).collect()
+    }
+
+    pub(super) fn made_32768s(&self) -> u64 {
+        self.made_32768s
     }
 }
 
@@ -199,6 +236,8 @@ impl Lesson {
         if !episode.is_restart {
             self.scores.push(episode.steps.iter().fold(0, |score, step| score.saturating_add(step.1)));
         }
+        // No other slide of a real game scores as much.
+        self.made_32768s += episode.steps.iter().filter(|step| step.1 >= 32768).count() as u64;
         // Large tiles change so seldom that a sample of the boards will do.
         for steps in episode.steps.chunks(16) {
             self.moves[shape::large_tiles(steps[0].0)] += steps.len() as u64;
@@ -208,6 +247,7 @@ impl Lesson {
     fn add(&mut self, other: Self) {
         self.episodes += other.episodes;
         self.scores.extend(other.scores);
+        self.made_32768s += other.made_32768s;
         add_each(&mut self.moves, other.moves);
     }
 }

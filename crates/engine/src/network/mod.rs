@@ -5,6 +5,7 @@
 mod choices;
 mod coherence;
 mod corner;
+mod guide;
 mod halving;
 mod learner;
 mod locator;

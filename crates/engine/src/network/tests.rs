@@ -257,6 +257,51 @@ fn the_corner_bonus_steers_self_play_and_fades() {
 }
 
 #[test]
+fn the_guide_halves_only_boards_with_16384_and_8192() {
+    let shown = |text| Board::from_nibbles(guide::shown(drawn(text).bits().0));
+    assert_eq!(
+        shown("16384 8192 4096 1024 / 2 4 8 . / . . . . / . . . ."),
+        drawn("8192 4096 2048 1024 / 2 4 8 . / . . . . / . . . .")
+    );
+    for early in ["16384 4096 2048 2 / . . . . / . . . . / . . . .", "8192 4096 2048 2 / . . . . / . . . . / . . . ."] {
+        assert_eq!(shown(early), drawn(early));
+    }
+}
+
+#[test]
+fn one_episode_takes_the_halved_boards_move_on_the_real_board_until_32768_is_common() {
+    let board = drawn("16384 8192 . . / . . . . / 4096 4096 . . / . . . 2").bits().0;
+    let mut differences = 0;
+    for seed in 0..8 {
+        let mut learner = learner(&[], RULE);
+        let mut random = Seed(seed).random();
+        learner.network_mut().bytes_mut().fill_with(|| random.bits() as u8);
+        let [guided, own] = [guide::shown(board), board].map(|shown| {
+            let mut choices = Choices::default();
+            choices.prepare(learner.network_mut(), shown);
+            let direction = choices.best(learner.network_mut()).unwrap().direction();
+            let (after, points) = crate::game::nibbles::slide(board, direction);
+            teacher::Step(after, points)
+        });
+        differences += u32::from(guided != own);
+        for (made_32768s, expected) in [(1999, [guided, own]), (2000, [own, own])] {
+            learner.progress = Progress::at(board, made_32768s);
+            learner.learn(2, Seed(seed), &FakeHost::default());
+            assert_eq!(learner.progress.first_steps(), expected);
+        }
+    }
+    assert!(differences > 0);
+}
+
+#[test]
+fn each_32768_is_counted_when_its_episode_ends() {
+    let mut learner = learner(&[], Rule { restarts: false, ..RULE });
+    learner.progress = Progress::at(drawn("16384 16384 . . / . . . . / . . . . / . . . .").bits().0, 5);
+    learner.learn(5000, Seed(1), &FakeHost::default());
+    assert_eq!(learner.progress.made_32768s(), 7);
+}
+
+#[test]
 fn a_stage_opens_as_a_copy_of_the_one_before() {
     let mut learner = Learner::new(Network::new(shape("012 456", &[2048]), 1, 0).unwrap(), RULE).unwrap();
     let opened = (0..400).find(|&seed| {

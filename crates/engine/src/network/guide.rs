@@ -4,17 +4,22 @@
 //! knows the way to 16384, which is the same way. Only the move comes from the halved board: the real one is learned.
 
 use super::halving::halved_to;
-use super::has_rank;
+use super::{Network, has_rank};
 use crate::game::{Board, Rank};
 
 /// 8192.
 const LARGEST_SHOWN: Rank = 13;
 
-/// After so many, the network's own moves are better than the guide's.
-const ENOUGH_32768S: u64 = 2000;
+/// 16384 and 8192, as [`large_tiles`](super::shape::large_tiles) gives them.
+const LATE_TILES: usize = 0b1100;
 
-pub fn is_needed(made_32768s: u64) -> bool {
-    made_32768s < ENOUGH_32768S
+/// After so many without the guide, the network's own moves are better than the guide's.
+const ENOUGH_32768S: u64 = 500;
+
+/// The guide waits until late boards have tables of their own. In shared ones, the early boards wear its lessons away.
+pub fn is_needed(network: &Network, made_32768s: u64) -> bool {
+    let late_stage = network.shape.stage_table()[LATE_TILES];
+    (1..network.open_stages).contains(&late_stage) && made_32768s < ENOUGH_32768S
 }
 
 /// The board of nibbles on which a guided move is chosen. It differs only if it has both 16384 and 8192.

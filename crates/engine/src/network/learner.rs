@@ -51,7 +51,7 @@ pub struct Learner {
 pub struct Progress {
     /// By a board's large tiles: the moves that were learned.
     moves: [u64; 16],
-    /// In all episodes so far.
+    /// In all episodes so far that had no guide.
     #[serde(default)]
     made_32768s: u64,
     /// Those under way.
@@ -110,7 +110,7 @@ impl Learner {
     pub fn learn(&mut self, moves: u64, seed: Seed, host: &dyn Host) -> Lesson {
         let steering = Steering {
             corner_bonus: corner::faded(self.rule.corner, self.progress.moves.iter().sum()),
-            guides: guide::is_needed(self.progress.made_32768s),
+            guides: guide::is_needed(&self.network, self.progress.made_32768s),
         };
         let episodes = &mut self.progress.episodes;
         episodes.resize_with(host.threads() * EPISODES_A_THREAD, Episode::default);
@@ -158,7 +158,8 @@ fn copy_into_stage(stage: usize, table: &mut [u8], bytes_a_stage: usize) {
 fn play(teacher: Teacher, steering: Steering, episodes: &mut [Episode], turns: u64, mut random: Random) -> Lesson {
     let network = teacher.network;
     let Steering { corner_bonus, guides } = steering;
-    let shown = |lane: usize, board| if guides && lane == 0 { guide::shown(board) } else { board };
+    let is_guided = |lane: usize| guides && lane == 0;
+    let shown = |lane: usize, board| if is_guided(lane) { guide::shown(board) } else { board };
     let bonus = |after| corner_bonus * i32::from(corner_bonus != 0 && corner::has_the_largest_tile(after));
     let mut lesson = Lesson::default();
     let mut choices: [Choices; EPISODES_A_THREAD] = Default::default();
@@ -181,7 +182,7 @@ fn play(teacher: Teacher, steering: Steering, episodes: &mut [Episode], turns: u
                         episode.board = spawned(after, &mut random);
                     } else {
                         teacher.teach(&episode.steps, &mut random);
-                        lesson.count(episode);
+                        lesson.count(episode, is_guided(lane));
                         episode.begin_again(teacher.rule, &mut random);
                     }
                     choices.prepare(network, shown(lane, episode.board));
@@ -228,7 +229,7 @@ impl Episode {
 }
 
 impl Lesson {
-    fn count(&mut self, episode: &Episode) {
+    fn count(&mut self, episode: &Episode, is_guided: bool) {
         if episode.steps.is_empty() {
             return;
         }
@@ -236,8 +237,10 @@ impl Lesson {
         if !episode.is_restart {
             self.scores.push(episode.steps.iter().fold(0, |score, step| score.saturating_add(step.1)));
         }
-        // No other slide of a real game scores as much.
-        self.made_32768s += episode.steps.iter().filter(|step| step.1 >= 32768).count() as u64;
+        if !is_guided {
+            // No other slide of a real game scores as much.
+            self.made_32768s += episode.steps.iter().filter(|step| step.1 >= 32768).count() as u64;
+        }
         // Large tiles change so seldom that a sample of the boards will do.
         for steps in episode.steps.chunks(16) {
             self.moves[shape::large_tiles(steps[0].0)] += steps.len() as u64;

@@ -226,6 +226,10 @@ fn learner(stages: &[u32], rule: Rule) -> Learner {
     Learner::new(Network::new(shape("5x4", stages), 1, 0).unwrap(), rule).unwrap()
 }
 
+fn learner_with_a_late_stage(rule: Rule) -> Learner {
+    Learner::new(Network::new(shape("5x4", &[24576]), 2, 0).unwrap(), rule).unwrap()
+}
+
 fn mean_score(learner: &mut Learner, moves: u64, seed: u64) -> u32 {
     let scores = learner.learn(moves, Seed(seed), &FakeHost::default()).scores;
     scores.iter().sum::<u32>() / scores.len() as u32
@@ -273,7 +277,7 @@ fn one_episode_takes_the_halved_boards_move_on_the_real_board_until_32768_is_com
     let board = drawn("16384 8192 . . / . . . . / 4096 4096 . . / . . . 2").bits().0;
     let mut differences = 0;
     for seed in 0..8 {
-        let mut learner = learner(&[], RULE);
+        let mut learner = learner_with_a_late_stage(RULE);
         let mut random = Seed(seed).random();
         learner.network_mut().bytes_mut().fill_with(|| random.bits() as u8);
         let [guided, own] = [guide::shown(board), board].map(|shown| {
@@ -284,7 +288,7 @@ fn one_episode_takes_the_halved_boards_move_on_the_real_board_until_32768_is_com
             teacher::Step(after, points)
         });
         differences += u32::from(guided != own);
-        for (made_32768s, expected) in [(1999, [guided, own]), (2000, [own, own])] {
+        for (made_32768s, expected) in [(499, [guided, own]), (500, [own, own])] {
             learner.progress = Progress::at(board, made_32768s);
             learner.learn(2, Seed(seed), &FakeHost::default());
             assert_eq!(learner.progress.first_steps(), expected);
@@ -294,11 +298,20 @@ fn one_episode_takes_the_halved_boards_move_on_the_real_board_until_32768_is_com
 }
 
 #[test]
-fn each_32768_is_counted_when_its_episode_ends() {
-    let mut learner = learner(&[], Rule { restarts: false, ..RULE });
-    learner.progress = Progress::at(drawn("16384 16384 . . / . . . . / . . . . / . . . .").bits().0, 5);
-    learner.learn(5000, Seed(1), &FakeHost::default());
-    assert_eq!(learner.progress.made_32768s(), 7);
+fn the_guide_waits_until_late_boards_have_tables_of_their_own() {
+    let is_needed = |stages: &[u32], open| guide::is_needed(&Network::new(shape("5x4", stages), open, 0).unwrap(), 0);
+    assert!(!is_needed(&[], 1));
+    assert_eq!([1, 2, 3].map(|open| is_needed(&[16384, 24576], open)), [false, false, true]);
+}
+
+#[test]
+fn only_the_32768s_of_unguided_episodes_are_counted() {
+    let rule = Rule { restarts: false, ..RULE };
+    for (mut learner, expected) in [(learner(&[], rule), 7), (learner_with_a_late_stage(rule), 6)] {
+        learner.progress = Progress::at(drawn("16384 16384 . . / . . . . / . . . . / . . . .").bits().0, 5);
+        learner.learn(5000, Seed(1), &FakeHost::default());
+        assert_eq!(learner.progress.made_32768s(), expected);
+    }
 }
 
 #[test]

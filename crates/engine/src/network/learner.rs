@@ -220,8 +220,14 @@ impl Progress {
 }
 
 impl Episode {
+    fn made_32768s(&self) -> u64 {
+        // No other slide of a real game scores as much.
+        self.steps.iter().filter(|step| step.1 >= 32768).count() as u64
+    }
+
+    /// Restarts end at 32768. The board is halved there, so they could go on for ever, and starve the early boards.
     fn begin_again(&mut self, rule: Rule, random: &mut Random) {
-        self.is_restart = rule.restarts && self.steps.len() >= WORTH_A_RESTART;
+        self.is_restart = rule.restarts && self.steps.len() >= WORTH_A_RESTART && self.made_32768s() == 0;
         let start = if self.is_restart { self.steps[self.steps.len() / 2].0 } else { spawned(0, random) };
         self.board = spawned(start, random);
         self.steps.clear();
@@ -238,8 +244,7 @@ impl Lesson {
             self.scores.push(episode.steps.iter().fold(0, |score, step| score.saturating_add(step.1)));
         }
         if !is_guided {
-            // No other slide of a real game scores as much.
-            self.made_32768s += episode.steps.iter().filter(|step| step.1 >= 32768).count() as u64;
+            self.made_32768s += episode.made_32768s();
         }
         // Large tiles change so seldom that a sample of the boards will do.
         for steps in episode.steps.chunks(16) {
@@ -257,4 +262,21 @@ impl Lesson {
 
 fn add_each(sums: &mut [u64; 16], more: [u64; 16]) {
     sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_episode_that_made_32768_is_not_restarted() {
+        let rule = Rule { rate: 1.0, lambda: 0.5, coherence: true, restarts: true, corner: 0 };
+        for (points, is_restarted) in [(16384, true), (32768, false)] {
+            let mut episode = Episode { steps: vec![Step(0xE, 4); WORTH_A_RESTART], ..Episode::default() };
+            episode.steps.push(Step(0xE, points));
+            episode.begin_again(rule, &mut Seed(1).random());
+            assert_eq!(episode.is_restart, is_restarted);
+            assert_eq!(super::super::has_rank(episode.board, 14), is_restarted);
+        }
+    }
 }

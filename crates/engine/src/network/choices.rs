@@ -24,7 +24,6 @@ impl Slide {
 /// The legal slides of one board. It serves one network for all its life.
 #[derive(Default)]
 pub struct Choices {
-    board: u64,
     slots: [Slots; 4],
     slides: [Slide; 4],
     count: usize,
@@ -38,17 +37,10 @@ impl Choices {
             self.slides[count % 4] = Slide { after, points, direction };
             count += usize::from(after != board);
         }
-        self.board = board;
         self.count = count;
         for (slide, slots) in self.slides.iter().zip(&mut self.slots).take(count) {
             network.look_up(slide.after, slots);
         }
-    }
-
-    /// The one that was prepared.
-    #[inline(always)]
-    pub fn board(&self) -> u64 {
-        self.board
     }
 
     /// The first slide with the most points, its own and those to come.

@@ -3,14 +3,15 @@
 //! A network that has never made 32768 sees no use in keeping its large tiles in order, and so never makes it. But it
 //! knows the way to 16384, which is the same way. Only the move comes from the halved board: the real one is learned.
 
+use super::Network;
 use super::halving::halved_to;
-use super::{Network, has_rank};
+use super::shape::large_tiles;
 use crate::game::{Board, Rank};
 
 /// 8192.
 const LARGEST_SHOWN: Rank = 13;
 
-/// 16384 and 8192, as [`large_tiles`](super::shape::large_tiles) gives them.
+/// 16384 and 8192, as [`large_tiles`] gives them.
 const LATE_TILES: usize = 0b1100;
 
 /// After so many without the guide, the network's own moves are better than the guide's.
@@ -30,5 +31,5 @@ pub fn shown(board: u64) -> u64 {
     fn late(board: u64) -> u64 {
         halved_to(LARGEST_SHOWN, Board::from_nibbles(board)).bits().0
     }
-    if has_rank(board, 14) && has_rank(board, 13) { late(board) } else { board }
+    if large_tiles(board) & LATE_TILES == LATE_TILES { late(board) } else { board }
 }

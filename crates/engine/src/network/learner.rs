@@ -172,10 +172,10 @@ fn play(teacher: Teacher, steering: Steering, episodes: &mut [Episode], turns: u
             for _ in 0..turns {
                 for (lane, (episode, choices)) in episodes.iter_mut().zip(&mut choices).enumerate() {
                     if let Some(slide) = choices.best_with(network, bonus) {
-                        let (after, points) = if choices.board() == episode.board {
-                            (slide.after, slide.points)
-                        } else {
+                        let (after, points) = if is_guided(lane) {
                             nibbles::slide(episode.board, slide.direction())
+                        } else {
+                            (slide.after, slide.points)
                         };
                         let after = halved_nibbles(after);
                         episode.steps.push(Step(after, points));

@@ -18,6 +18,8 @@ pub enum Notation {
     Bitboard,
 }
 
+const ROWS_SHOWN: usize = 8;
+
 type Row<'a> = Vec<&'a str>;
 
 pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
@@ -107,10 +109,9 @@ fn find_cells<'a>(text: &'a str) -> Result<Row<'a>> {
     }
     let is_sure = |row: &Row| row.len() >= 4 && numbers(row) > 0 && !row.iter().any(is_word);
     let sure: Vec<Row> = rows.iter().filter(|row| is_sure(row)).cloned().collect();
-    let after_label =
-        |row: &Row<'a>| Some(row[row.iter().rposition(|cell| cell.ends_with([':', '=']))? + 1..].to_vec());
-    let labelled: Vec<Row> = all.iter().filter_map(after_label).filter(is_sure).collect();
-    [&all, &rows, &sure, &labelled].into_iter().find_map(|rows| sixteen(rows)).map_or_else(|| joined(&rows), Ok)
+    let after_label = |row: &Row<'a>| row.rsplit(|cell| cell.ends_with([':', '='])).next().map(<[_]>::to_vec);
+    let unlabelled: Vec<Row> = all.iter().filter_map(after_label).filter(is_sure).collect();
+    [&all, &rows, &sure, &unlabelled].into_iter().find_map(|rows| sixteen(rows)).map_or_else(|| joined(&rows), Ok)
 }
 
 /// The cells between numbered or empty columns, if there is just one way to find sixteen.
@@ -138,18 +139,22 @@ fn joined<'a>(rows: &[Row<'a>]) -> Result<Row<'a>> {
     let height = rows.len();
     let width = rows.first().map_or(0, Vec::len);
     let is_ragged = rows.iter().any(|row| row.len() != width);
-    Err(wrong_shape(match rows.iter().position(|row| row.len() != 4) {
+    let fault = match rows.iter().position(|row| row.len() != 4) {
         Some(odd) if is_ragged && height >= 4 => format!("row {} has {} cells", odd + 1, rows[odd].len()),
         _ if is_ragged || height <= 1 || width == 1 => return Ok(cells),
         _ if height.min(width) >= 4 && cells.iter().any(|cell| cell.trim().is_empty()) => {
             format!("the board is {height}×{width}, and it is not clear which empty cells belong to it")
         }
         _ => format!("the board is {height}×{width}, {} cells", cells.len()),
-    }))
+    };
+    let shown: Vec<String> = rows.iter().take(ROWS_SHOWN).map(|row| format!("`{:.40}`", row.join(" "))).collect();
+    let more = if height > ROWS_SHOWN { ", …" } else { "" };
+    Err(wrong_shape(format!("{fault}. These were taken for its rows: {}{more}", shown.join(", "))))
 }
 
 fn wrong_shape(message: String) -> Error {
-    Error::input(message).help("give one board of four rows of four; write 0 for an empty cell, and 2048 with no comma")
+    Error::input(message)
+        .help("give four rows of four, and no other list of numbers; write 0 for an empty cell, and 2048 with no comma")
 }
 
 /// One row, or four where one mark parts the rows and another the cells: `2 4 0 0 / 0 16 8 0 / …`.
@@ -188,11 +193,16 @@ fn counts_up(cells: &Row) -> bool {
 }
 
 fn numbers(row: &Row) -> usize {
-    row.iter().filter(|cell| cell.parse::<f64>().is_ok()).count()
+    row.iter().filter(|cell| number(cell).is_some()).count()
+}
+
+/// Some drawings pad their cells with underscores.
+fn number(cell: &str) -> Option<f64> {
+    cell.trim_matches('_').parse().ok()
 }
 
 fn is_word(cell: &&str) -> bool {
-    !is_blank(cell) && cell.parse::<f64>().is_err()
+    !is_blank(cell) && number(cell).is_none()
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -218,7 +228,7 @@ fn read_cells(cells: &[&str], notation: Notation) -> Result<Board> {
 }
 
 fn read_cell(cell: &str, notation: Notation) -> Option<Rank> {
-    let number: f64 = if is_blank(cell) { 0.0 } else { cell.parse().ok()? };
+    let number = if is_blank(cell) { 0.0 } else { number(cell)? };
     let number = (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)?;
     match notation {
         Notation::Exponents => Rank::try_from(number).ok().filter(|&rank| rank <= MAX_RANK),
@@ -298,6 +308,11 @@ mod tests {
             (&"2 0 0 0 2\n".repeat(5), "5×5"),
             ("1 2 0 0 0 4 3 0 0 0 7 1 2 5 9 11", "--exponents"),
             ("", "has 0 cells"),
+            (
+                "(array([[0, 2, 0, 0],\n [0, 0, 0, 0],\n [0, 0, 0, 0],\n [2, 0, 0, 0]], dtype=int32), \
+                 {'score': 0, 'action_mask': array([1, 1, 1, 1], dtype=int8)})",
+                "`2 0 0 0`, `1 1 1 1`",
+            ),
             ("| 2 | 4 | 0 | 0 |\n| 0 | 16 | 8 |\n| 0 | 0 | 8 | 2 |\n| 4 | 8 | 2 | 4 |", "row 2 has 3 cells"),
             ("2048\n2 4 0 0\n0 16 8\n0 0 128 2\n4 32 512 2048", "row 2 has 3 cells"),
             (&"2 4 0 0\n".repeat(8), "8×4"),

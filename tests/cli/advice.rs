@@ -10,7 +10,7 @@ use crate::sandbox::{Sandbox, assert_has, finish, sample};
 fn every_sample_holds_the_same_board() {
     let sandbox = Sandbox::new();
     let files: Vec<_> = std::fs::read_dir(sample("boards")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert_eq!(files.len(), 17);
+    assert_eq!(files.len(), 19);
     for file in files {
         sandbox.write("board", std::fs::read(&file).unwrap());
         let board = json!([[2, 4, 0, 0], [0, 16, 8, 0], [0, 0, 128, 2], [4, 32, 512, 2048]]);

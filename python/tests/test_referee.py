@@ -133,7 +133,8 @@ def test_a_nap_is_free_and_endless_sleep_is_not(result):
     assert result("play --player agent:nap.py --time 100ms --seed 1")["forfeit"] is None
     game = result("play --player agent:sleep.py --time 100ms --seed 1 --record game.jsonl")
     assert (game["forfeit"]["cause"], game["forfeit"]["line"], game["moves"]) == ("no_answer", 7, 20)
-    assert len(Path("game.jsonl").read_text().splitlines()) == 22
+    lines = Path("game.jsonl").read_text().splitlines()
+    assert len(lines) == 22 and json.loads(lines[-1])["forfeit"] == game["forfeit"]
 
 
 def test_a_league_resumes_and_replays_only_an_edited_entry(command):

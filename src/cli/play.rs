@@ -140,9 +140,10 @@ fn agents_move(
             None
         }
     };
-    if let Some(recorder) = recorder {
-        recorder.step(game.board(), game.score(), &AgentPlayer::explanation(game.board(), direction))?;
-    }
+    recorder.map_or(Ok(()), |recorder| match *forfeit {
+        Some(forfeit) => recorder.forfeit(game.board(), game.score(), forfeit),
+        None => recorder.step(game.board(), game.score(), &AgentPlayer::explanation(game.board(), direction)),
+    })?;
     Ok(direction)
 }
 

@@ -13,6 +13,7 @@ mod page;
 mod parameter_charts;
 mod progress_charts;
 mod quotable;
+mod replay_opinions;
 mod replay_page;
 mod replay_review;
 mod review_json;

@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
 use super::page::page;
-use super::{json, replay_review, review_text};
+use super::{json, replay_opinions, replay_review, review_text};
 use crate::files::recording::{Recording, Step};
 use crate::review::{HORIZON, Review, Reviewer};
 
@@ -29,7 +29,11 @@ impl<'a> Frame<'a> {
 }
 
 pub fn outcome_of(game: &Recording) -> String {
-    let outcome = if game.is_lost() { "Score" } else { "Stopped at score" };
+    let outcome = match game.last().forfeit {
+        _ if game.is_lost() => "Score",
+        Some(_) => "Forfeited at score",
+        None => "Stopped at score",
+    };
     let score = readable(game.last().score.into());
     let top = tile_value(game.last().board.top_rank());
     format!("{outcome} {score} in {}, top tile {top}", counted(game.moves() as u64, "move"))
@@ -58,6 +62,7 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
             (replay_review::timelines(game, review))
         } @else {
             h1 { (outcome_of(game)) }
+            @if let Some(forfeit) = game.last().forfeit { p #reasons { (review_text::forfeit(forfeit)) } }
             p.soft { code { "tune2048 review" } " finds the blunders of a game, and marks them here." }
         }
         div.replay {
@@ -66,7 +71,7 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
         }
         @if let Some((reviewer, review)) = reviewed {
             (replay_review::blunder_list(reviewer, review))
-            (data("review", &replay_review::script_data(review)))
+            (data("review", &replay_opinions::script_data(review)))
         }
         (data("steps", &frames))
         script { (PreEscaped(include_str!("assets/replay.js"))) }
@@ -76,8 +81,10 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
 
 fn board_and_controls(game: &Recording, review: Option<&Review>) -> Markup {
     let has_blunders = review.is_some_and(|review| !review.blunders.is_empty());
-    let ending = review.and_then(|review| review.ending.as_ref());
-    let opening = ending.map_or(0, |ending| ending.blunder.map_or(ending.since.moves, |number| number - 1));
+    let ending = review.and_then(Review::ending);
+    let without_verdict = if game.last().forfeit.is_some() { game.moves() } else { 0 };
+    let opening =
+        ending.map_or(without_verdict, |ending| ending.blunder.map_or(ending.since.moves, |number| number - 1));
     html! {
         div.table-top {
             div #board {}
@@ -108,9 +115,10 @@ fn board_and_controls(game: &Recording, review: Option<&Review>) -> Markup {
 }
 
 fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
-    let ending = match game.is_lost() {
-        true => "No move is left: the game is over.",
-        false => "The game was stopped here, with moves still open.",
+    let ending = match game.last().forfeit {
+        _ if game.is_lost() => "No move is left: the game is over.",
+        Some(forfeit) => &format!("{}.", review_text::forfeit(forfeit)),
+        None => "The game was stopped here, with moves still open.",
     };
     html! {
         p #status data-ending=(ending) {}
@@ -132,8 +140,8 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
                     "Danger is the chance that the judge dies within " (HORIZON) " moves, where it was measured. "
                     "Points to come are those that a learned network expects to score from here. "
                 }
-                @if game.has_values() {
-                    "The player's value is " (game.header.value_meaning) "."
+                @if let Some(meaning) = game.header.value_meaning.as_ref().filter(|_| game.has_values()) {
+                    "The player's value is " (meaning) "."
                 }
             }
             details open[review.is_none()] hidden[game.steps.iter().all(|step| step.shares.is_empty())] {

@@ -1,15 +1,11 @@
-//! What a review adds to a replay: the danger over time, the blunders, and the judge's word on each move.
-
-use std::collections::BTreeMap;
+//! What a review adds to a replay: the danger over time, and the blunders.
 
 use base::units::{counted, readable};
-use engine::game::Direction;
 use maud::{Markup, html};
-use serde::Serialize;
 
 use super::review_text;
 use crate::files::recording::Recording;
-use crate::review::{Danger, Deaths, HORIZON, Review, Reviewer};
+use crate::review::{Danger, HORIZON, Review, Reviewer};
 
 /// The whole game, and beside it the last moves, which would be a sliver of a long one.
 pub fn timelines(game: &Recording, review: &Review) -> Markup {
@@ -78,44 +74,4 @@ pub fn blunder_list(reviewer: &Reviewer, review: &Review) -> Markup {
             "The plot's band is a 95% interval."
         }
     }
-}
-
-/// The judge's word on one move. Arrays are by direction.
-#[derive(Serialize)]
-struct Opinion {
-    judges_move: Direction,
-    points: [Option<i64>; 4],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    danger: Option<[Option<String>; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    blunder: Option<Marked>,
-}
-
-#[derive(Serialize)]
-struct Marked {
-    better: Direction,
-    text: String,
-}
-
-/// By the number of the move.
-pub fn script_data(review: &Review) -> impl Serialize {
-    let mut opinions = BTreeMap::new();
-    for turn in &review.turns {
-        let points = turn.points.map(|points| points.map(|points| points.max(0.0).round() as i64));
-        opinions.insert(turn.number, Opinion { judges_move: turn.judges_move, points, danger: None, blunder: None });
-    }
-    for suspect in &review.suspects {
-        let danger = Direction::ALL.map(|direction| suspect.deaths_after(direction).map(with_interval));
-        opinions.entry(suspect.turn.number).and_modify(|opinion| opinion.danger = Some(danger));
-    }
-    for blunder in &review.blunders {
-        let marked = Marked { better: blunder.better, text: review_text::blunder(blunder) };
-        opinions.entry(blunder.turn.number).and_modify(|opinion| opinion.blunder = Some(marked));
-    }
-    opinions
-}
-
-fn with_interval(deaths: Deaths) -> String {
-    let [low, high] = deaths.ci95().map(|end| 100.0 * end);
-    format!("{} ({low:.0}–{high:.0})", review_text::chance(deaths))
 }

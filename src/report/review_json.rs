@@ -119,7 +119,7 @@ pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page:
         seed: reviewer.seed,
         horizon: HORIZON,
         blunders: review.blunders.iter().map(Blunder::of).collect(),
-        ending: review.ending.as_ref().map(Ending::of),
+        ending: review.ending().map(Ending::of),
         danger: review.danger.iter().map(Danger::of).collect(),
         page: page.map(|page| page.display().to_string()),
     })

@@ -1,10 +1,11 @@
 //! A review in words, for the terminal and for the replay.
 
 use base::units::{counted, readable};
+use tuner::Forfeit;
 use tuner::stats::range_text;
 
 use super::Table;
-use crate::review::{Blunder, Cause, Danger, Deaths, Ending, HORIZON, Review, Risk};
+use crate::review::{Blunder, Cause, Danger, Deaths, Ending, HORIZON, Review, Risk, Verdict, WorstTile};
 
 fn number(number: usize) -> String {
     readable(number as f64)
@@ -23,17 +24,23 @@ fn interval(risk: Risk) -> String {
     range_text(risk.ci95.map(|end| 100.0 * end), |end| points(end / 100.0), "")
 }
 
-fn risk(risk: Risk) -> String {
+pub fn risk(risk: Risk) -> String {
     format!("{} percentage points (95%: {})", points(risk.value), interval(risk))
 }
 
 pub fn headline(review: &Review) -> String {
-    match &review.ending {
-        None => "The game was stopped before its end".to_owned(),
-        Some(Ending { blunder: Some(blunder), .. }) => format!("Lost by a blunder at move {}", number(*blunder)),
-        Some(Ending { cause: Cause::SmallMistakes, .. }) => "Lost by small mistakes".to_owned(),
-        Some(_) => "Lost by bad luck".to_owned(),
+    match &review.verdict {
+        Verdict::Stopped => "The game was stopped before its end".to_owned(),
+        Verdict::Forfeited(cause) => forfeit(*cause),
+        Verdict::RulesBroken(at) => format!("No verdict, as move {} did not do what the rules say", number(*at)),
+        Verdict::Lost(Ending { blunder: Some(at), .. }) => format!("Lost by a blunder at move {}", number(*at)),
+        Verdict::Lost(Ending { cause: Cause::SmallMistakes, .. }) => "Lost by small mistakes".to_owned(),
+        Verdict::Lost(_) => "Lost by bad luck".to_owned(),
     }
+}
+
+pub fn forfeit(forfeit: Forfeit) -> String {
+    format!("Forfeit by {} ({forfeit})", forfeit.cause.name())
 }
 
 pub fn blunder(blunder: &Blunder) -> String {
@@ -50,21 +57,20 @@ pub fn blunder(blunder: &Blunder) -> String {
 
 /// The evidence for the headline, a sentence each.
 pub fn reasons(review: &Review) -> Vec<String> {
-    let Some(ending) = &review.ending else { return Vec::new() };
+    let Some(ending) = review.ending() else { return Vec::new() };
     let end = review.danger.last().map_or(0, |last| last.moves);
     let mut reasons = match review.blunders.iter().find(|blunder| Some(blunder.turn.number) == ending.blunder) {
         Some(fatal) => return vec![blunder(fatal), never_safe_again(end - fatal.turn.number)],
         None if ending.since.moves == end => Vec::new(),
         None => vec![danger_at(ending.since, end), moves_since(ending.moves_risk)],
     };
-    reasons.extend(ending.worst_tile.as_ref().map(|tile| {
-        let [before, after] = [tile.before, tile.after].map(chance);
-        format!(
-            "The worst new tile came after move {}, and took the chance from {before} to {after}.",
-            number(tile.number)
-        )
-    }));
+    reasons.extend(ending.worst_tile.as_ref().map(worst_tile));
     reasons
+}
+
+pub fn worst_tile(tile: &WorstTile) -> String {
+    let [before, after] = [tile.before, tile.after].map(chance);
+    format!("The worst new tile came after move {}, and took the chance from {before} to {after}.", number(tile.number))
 }
 
 fn never_safe_again(moves: usize) -> String {

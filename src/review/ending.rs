@@ -7,6 +7,9 @@ use super::playouts::{Playouts, Start, Use};
 use super::{Blunder, Danger, Deaths, HORIZON, Risk, Turn};
 use crate::files::recording::Recording;
 
+/// A move is blamed for the end only if it is among so many last ones.
+pub const BLAMED_MOVES: usize = 2 * HORIZON as usize;
+
 /// The most danger that a safe position has.
 const SAFE: f64 = 0.05;
 
@@ -30,7 +33,9 @@ pub struct Ending {
     pub since: Danger,
     /// The number of the worst blunder that the game never recovered from.
     pub blunder: Option<usize>,
-    /// The risk of all its moves together, over the judge's.
+    /// Of the last stretch.
+    pub disputes: Vec<Dispute>,
+    /// The sum of their risks.
     pub moves_risk: Risk,
     /// `None` if no tile is shown to have done harm.
     pub worst_tile: Option<WorstTile>,
@@ -54,10 +59,17 @@ pub struct LastStretch<'a> {
 }
 
 /// A move in which the player and the judge differ.
-struct Dispute {
-    number: usize,
+pub struct Dispute {
+    pub number: usize,
     played: Start,
     judges: Start,
+}
+
+impl Dispute {
+    /// After the move played, and after the judge's.
+    pub fn deaths(&self) -> (Deaths, Deaths) {
+        (self.played.deaths, self.judges.deaths)
+    }
 }
 
 impl<'a> LastStretch<'a> {
@@ -65,7 +77,7 @@ impl<'a> LastStretch<'a> {
     pub fn of(game: &'a Recording, turns: &'a [Turn], danger: &'a [Danger]) -> Self {
         let is_safe = |danger: &Danger| danger.deaths.chance() <= SAFE;
         let last_safe = danger.iter().rfind(|danger| is_safe(danger)).map_or(0, |danger| danger.moves);
-        let forgiven_until = last_safe.max(game.moves().saturating_sub(2 * HORIZON as usize));
+        let forgiven_until = last_safe.max(game.moves().saturating_sub(BLAMED_MOVES));
 
         let danger = &danger[danger.len().saturating_sub(HORIZON as usize + 1)..];
         let danger = &danger[danger.iter().rposition(is_safe).unwrap_or(0)..];
@@ -78,8 +90,9 @@ impl<'a> LastStretch<'a> {
         let since = self.danger[0];
         let own_blunders = blunders.iter().filter(|blunder| blunder.turn.number > self.forgiven_until);
         let blunder = own_blunders.max_by(|a, b| a.risk.value.total_cmp(&b.risk.value));
-        let disputes = self.disputes(most, playouts)?;
-        let moves_risk = Risk::sum(disputes.iter().map(|dispute| (dispute.played.deaths, dispute.judges.deaths)));
+        let mut disputes = self.disputes(most, playouts)?;
+        let worst_tile = self.worst_tile(&mut disputes, most, playouts)?;
+        let moves_risk = Risk::sum(disputes.iter().map(Dispute::deaths));
         let cause = match blunder {
             Some(_) => Cause::Blunder,
             None if moves_risk.value >= MISTAKES.min(since.deaths.chance()) && moves_risk.ci95[0] > 0.0 => {
@@ -87,8 +100,8 @@ impl<'a> LastStretch<'a> {
             }
             None => Cause::BadLuck,
         };
-        let worst_tile = self.worst_tile(&disputes, most, playouts)?;
-        Ok(Ending { cause, since, blunder: blunder.map(|blunder| blunder.turn.number), moves_risk, worst_tile })
+        let blunder = blunder.map(|blunder| blunder.turn.number);
+        Ok(Ending { cause, since, blunder, disputes, moves_risk, worst_tile })
     }
 
     /// Each is set against the judge's move. Against the best that playouts find, their noise would add up to a fault.
@@ -106,7 +119,8 @@ impl<'a> LastStretch<'a> {
     }
 
     /// The tile that seems worst by the playouts so far is measured afresh, as the worst of many is overstated.
-    fn worst_tile(&self, disputes: &[Dispute], most: u32, playouts: &mut Playouts) -> Result<Option<WorstTile>> {
+    /// If the move before it is disputed, that takes the fresh figure too, so that one move has one danger.
+    fn worst_tile(&self, disputes: &mut [Dispute], most: u32, playouts: &mut Playouts) -> Result<Option<WorstTile>> {
         let danger_after = |moves: usize| self.danger[moves - self.danger[0].moves].deaths;
         let harm = |turn: &Turn| {
             let dispute = disputes.iter().find(|dispute| dispute.number == turn.number);
@@ -117,6 +131,9 @@ impl<'a> LastStretch<'a> {
         let Some(mut before) = Start::after(turn.number, turn.board, turn.played) else { return Ok(None) };
         let mut after = Start::at(turn.number, self.game.steps[turn.number].board);
         playouts.top_up(Use::WorstTile, [&mut before, &mut after].into_iter(), most)?;
+        if let Some(dispute) = disputes.iter_mut().find(|dispute| dispute.number == turn.number) {
+            dispute.played = before;
+        }
         let did_harm = Risk::of(after.deaths, before.deaths, 1).ci95[0] > 0.0;
         Ok(did_harm.then_some(WorstTile { number: turn.number, before: before.deaths, after: after.deaths }))
     }

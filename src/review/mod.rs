@@ -13,10 +13,11 @@ use base::seed::Seed;
 pub use blunders::{Blunder, Suspect};
 pub use danger::Danger;
 pub use deaths::{Deaths, Risk};
-pub use ending::{Cause, Ending};
+pub use ending::{Cause, Ending, WorstTile};
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
 use playouts::Playouts;
+use tuner::Forfeit;
 
 use crate::arena::{Arena, Watcher};
 use crate::files::recording::Recording;
@@ -50,8 +51,22 @@ pub struct Review {
     /// The moves that the judge has measured, blunders or not.
     pub suspects: Vec<Suspect>,
     pub blunders: Vec<Blunder>,
-    /// `None` if the game was stopped.
-    pub ending: Option<Ending>,
+    pub verdict: Verdict,
+}
+
+/// How the game ended. Only the first says why.
+pub enum Verdict {
+    Lost(Ending),
+    Stopped,
+    Forfeited(Forfeit),
+    /// The move of this number did not do what the rules say, so near the end that it may be the cause.
+    RulesBroken(usize),
+}
+
+impl Review {
+    pub fn ending(&self) -> Option<&Ending> {
+        if let Verdict::Lost(ending) = &self.verdict { Some(ending) } else { None }
+    }
 }
 
 /// One move of the game, and what the judge thinks of it before any playout.
@@ -75,6 +90,10 @@ impl Turn {
 impl Reviewer {
     /// The result depends on neither the arena nor its threads, unless the judge's budget is time.
     pub fn review(&self, game: &Recording, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Review> {
+        if game.is_lost() && game.moves() == 0 {
+            return Err(Error::input("the recording has no move to judge, only the board that ended the game")
+                .help("log each board as it was before its move; a list that is logged later must be a copy"));
+        }
         let turns = self.turns(game, watcher)?;
         let scout = Choice::contender(SCOUT)?.resolve()?;
         let playouts = &mut Playouts::new(scout.contestant(), self.judge.contestant(), self.seed, arena, watcher);
@@ -82,9 +101,16 @@ impl Reviewer {
         let suspects = blunders::screen(&turns, playouts)?;
         let (suspects, blunders) = blunders::confirm(suspects, self.playouts, playouts)?;
         let danger = danger::over_time(game, playouts)?;
-        let last_stretch = game.is_lost().then(|| ending::LastStretch::of(game, &turns, &danger));
-        let ending = last_stretch.map(|stretch| stretch.explain(&blunders, self.playouts, playouts)).transpose()?;
-        Ok(Review { turns, danger, suspects, blunders, ending })
+        let late_break = game.last_break().filter(|number| number + ending::BLAMED_MOVES > game.moves());
+        let verdict = match late_break {
+            _ if !game.is_lost() => game.last().forfeit.map_or(Verdict::Stopped, Verdict::Forfeited),
+            Some(number) => Verdict::RulesBroken(number),
+            None => {
+                let last_stretch = ending::LastStretch::of(game, &turns, &danger);
+                Verdict::Lost(last_stretch.explain(&blunders, self.playouts, playouts)?)
+            }
+        };
+        Ok(Review { turns, danger, suspects, blunders, verdict })
     }
 
     fn turns(&self, game: &Recording, watcher: &mut dyn Watcher) -> Result<Vec<Turn>> {
@@ -94,7 +120,7 @@ impl Reviewer {
         let mut judge = crate::player::build(spec, 1);
         judge.begin_game(self.seed);
         let mut turns = Vec::new();
-        for (step, number) in game.steps.iter().zip(1..=game.moves()) {
+        for (step, number) in game.steps.iter().zip(1..) {
             if watcher.interrupted() {
                 return Err(Error::interrupted());
             }

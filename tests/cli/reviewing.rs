@@ -137,9 +137,139 @@ fn bad_input_is_named_and_costs_no_file() {
     assert_eq!(sandbox.read("game.jsonl"), game);
 
     sandbox.write("illegal.jsonl", game.replace("right", "up"));
-    assert_has(&sandbox.expect(0, &format!("review illegal.jsonl {QUICKLY}")).1, &["line 2", "up moves no tile"]);
+    assert_has(&sandbox.refused("review illegal.jsonl"), &["up moves no tile in line 2", "\"right\""]);
     sandbox.write("no-tiles.jsonl", game.replace("512", "500"));
     assert_has(&sandbox.refused("review no-tiles.jsonl"), &["no-tiles.jsonl", "line 2", "500"]);
+}
+
+/// A game that a blunder at move 39, its last, has lost.
+fn plain_lines() -> Vec<String> {
+    fs::read_to_string(sample("games/plain.jsonl")).unwrap().lines().map(|line| format!("{line}\n")).collect()
+}
+
+/// The data that a page's script reads.
+fn data_in(page: &str, id: &str) -> Value {
+    let (_, rest) = page.split_once(&format!("<script id=\"{id}\" type=\"application/json\">")).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn a_game_that_is_not_understood_is_refused_by_its_cause() {
+    let lines = plain_lines();
+    let (header, plain) = (&lines[0], lines.concat());
+    let theirs = |name: &str| fs::read_to_string(sample(&format!("games/{name}.jsonl"))).unwrap();
+    let as_python = |lines: &[String]| lines.concat().replace('"', "'");
+    let steps: Vec<Value> = lines[1..].iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let rewritten = |rewrite: &dyn Fn(usize, &mut Value)| {
+        let mut steps = steps.clone();
+        steps.iter_mut().enumerate().for_each(|(index, step)| rewrite(index, step));
+        steps.iter().fold(header.clone(), |text, step| format!("{text}{step}\n"))
+    };
+    let reverse = |list: &mut Value| list.as_array_mut().unwrap().reverse();
+    let move_before = |index: usize| index.checked_sub(1).map_or(Value::Null, |index| steps[index]["move"].clone());
+    let sandbox = Sandbox::new();
+    for (game, cause) in [
+        (theirs("other-key"), "the move is under \"direction\""),
+        (theirs("columns-first"), "listed by columns"),
+        (theirs("numbered-moves"), "line 2: the move 2 is a number"),
+        (rewritten(&|_, step| reverse(&mut step["board"])), "up and down are swapped"),
+        (rewritten(&|_, step| (0..4).for_each(|row| reverse(&mut step["board"][row]))), "left and right are swapped"),
+        (rewritten(&|index, step| step["move"] = move_before(index)), "the move that led to its board"),
+        (rewritten(&|index, step| *step = steps[39 - index].clone()), "reverse order"),
+        (rewritten(&|_, step| step["board"] = steps[39]["board"].clone()), "no move to judge"),
+        (plain.repeat(2), "a second game begins in line 42"),
+        (plain.clone() + &lines[1..].concat(), "a second game begins in line 42"),
+        (theirs("no-last-board") + &lines[1..].concat(), "a second game begins in line 41"),
+        (plain.replace(&lines[10], ""), "the board in line 11 does not follow"),
+        (plain.replace(&lines[10], "{\"board\": [[512, 2\n"), "line 11 is damaged"),
+        (header.clone() + &as_python(&lines[1..38]) + &lines[38..].concat(), "line 2 is damaged"),
+        (lines[..3].concat() + &as_python(&lines[3..]), "line 4 is damaged"),
+        (plain.replace("board", "grid"), "line 2 has no \"board\""),
+    ] {
+        sandbox.write("game.jsonl", game);
+        assert_has(&sandbox.refused("review game.jsonl"), &[cause]);
+    }
+}
+
+#[test]
+fn lines_that_hide_no_move_and_a_missing_last_board_change_no_verdict() {
+    let lines = plain_lines();
+    let plain = lines.concat();
+    let sandbox = Sandbox::new();
+    let review = |game: &str| {
+        sandbox.write("game.jsonl", game);
+        sandbox.expect(0, "review game.jsonl --judge alphabeta-2 --playouts 64 --json")
+    };
+    let (expected, _) = review(&plain);
+    assert_eq!(serde_json::from_str::<Value>(&expected).unwrap()["ending"]["blunder"], 39);
+    for (game, warning) in [
+        (fs::read_to_string(sample("games/no-last-board.jsonl")).unwrap(), "no board follows the move in line 40"),
+        (plain.replace(&lines[10], &format!("thinking\n{}", lines[10])) + "Game over\n{}\n", "3 lines skipped"),
+        (plain.replace(&lines[2], &(lines[2].replace("down", "left") + &lines[2])), "line 3 has the same board"),
+    ] {
+        let (verdict, notes) = review(&game);
+        assert_eq!(verdict, expected);
+        assert_has(&notes, &[warning]);
+    }
+}
+
+#[test]
+fn the_last_move_of_a_killed_game_is_judged_but_not_taken_to_have_lost_it() {
+    let sandbox = Sandbox::new();
+    let ours = recording(&[(FORK, Some("right"))]).replace("\"me\"", "\"me\",\"seed\":1,\"value_meaning\":\"\"");
+    sandbox.write("game.jsonl", ours + "{\"board\":[[2,16");
+    let review = sandbox.json(&format!("review game.jsonl {QUICKLY}"));
+    assert!(review["ending"].is_null() && review["blunders"][0]["move"] == 1, "{review}");
+}
+
+#[test]
+fn a_browser_game_that_broke_the_rules_opens_whole_and_gets_no_verdict() {
+    let mut lines = plain_lines();
+    lines[0] = json!({ "format": 1, "player": "greedy", "seed": null, "value_meaning": "" }).to_string() + "\n";
+    lines.remove(30);
+    let sandbox = Sandbox::new();
+    sandbox.write("game.jsonl", lines.concat());
+    let (said, warning) = sandbox.expect(0, "review game.jsonl --judge alphabeta-2 --playouts 64");
+    assert_has(&said, &["in 38 moves", "No verdict, as move 29 did not", "1 blunder"]);
+    assert_has(&warning, &["move 29 did not do what the rules say"]);
+}
+
+#[test]
+fn a_forfeit_shows_its_cause_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.jsonl", fs::read(sample("games/forfeit.jsonl")).unwrap());
+    let cause = "Forfeit by crash (agent.py:9: ValueError: <b>no move</b>)";
+    for command in ["report game.jsonl --out plain.html", "review game.jsonl --playouts 16 --out judged.html"] {
+        sandbox.ok(command);
+        let page = sandbox.read(command.rsplit(' ').next().unwrap());
+        assert_has(&page, &["Forfeited at score", &cause.replace('<', "&lt;").replace('>', "&gt;")]);
+        assert!(!page.contains("<b>no move") && !page.contains("was stopped"));
+    }
+}
+
+#[test]
+fn the_panel_has_the_figures_and_the_blame_of_the_headline() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("play --player random --seed 1 --quiet --record game.jsonl");
+    let ending = sandbox.json("review game.jsonl --judge alphabeta-2 --out game.html")["ending"].clone();
+    assert_eq!(ending["cause"], "small_mistakes");
+    let page = sandbox.read("game.html");
+    let (opinions, steps) = (data_in(&page, "review"), data_in(&page, "steps"));
+    let text = |opinion: &Value| opinion["text"].as_str().unwrap().to_owned();
+    let texts: Vec<String> = opinions.as_object().unwrap().values().map(text).collect();
+    let stretch = &texts[ending["since"]["after_move"].as_u64().unwrap() as usize..];
+    let risk = |text: &String| text.split_once("a risk of ")?.1.split(' ').next()?.parse::<f64>().ok();
+    let risks: Vec<f64> = stretch.iter().filter_map(risk).collect();
+    let rounding = 0.5 * risks.len() as f64;
+    assert!((risks.iter().sum::<f64>() - 100.0 * ending["moves_risk"].as_f64().unwrap()).abs() <= rounding);
+    let blamed: Vec<&String> = stretch.iter().filter(|text| risk(text) > Some(0.0)).collect();
+    assert!(!blamed.is_empty() && blamed.iter().all(|text| text.starts_with("One of the small mistakes")));
+
+    let number = ending["worst_tile"]["move"].as_u64().unwrap() as usize;
+    let played = Direction::ALL.iter().position(|way| steps[number - 1]["move"] == way.to_string()).unwrap();
+    let before = format!("{:.0}%", (100.0 * ending["worst_tile"]["danger_before"].as_f64().unwrap()).round());
+    assert!(opinions[number.to_string()]["danger"][played].as_str().unwrap().starts_with(&before));
+    assert_has(&texts[number - 1], &["The worst new tile", &before]);
 }
 
 #[test]

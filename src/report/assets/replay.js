@@ -37,14 +37,6 @@ function showBoard(step, opinion) {
   byId("better-arrow").className = `arrow ${opinion?.blunder?.better ?? ""}`;
 }
 
-function opinionText(step, opinion) {
-  if (!opinion) return "";
-  if (opinion.blunder) return `A blunder. ${opinion.blunder.text}`;
-  if (step.legal.length === 1) return "There is no other move.";
-  if (opinion.judges_move === step.move) return "The judge would go the same way.";
-  return `The judge would go ${opinion.judges_move}, but playing on shows no clear difference.`;
-}
-
 // The move played has its value, and each other one its distance from that.
 function against(values, place, played) {
   const [value, own] = [values[place], values[played]];
@@ -82,8 +74,8 @@ function showShares(step) {
   }));
 }
 
-function showReview(index, step, opinion) {
-  byId("opinion").textContent = opinionText(step, opinion);
+function showReview(index, opinion) {
+  byId("opinion").textContent = opinion?.text ?? "";
   document.body.classList.toggle("is-blunder", Boolean(opinion?.blunder));
   for (const plot of all(".plot")) {
     const share = (index - plot.dataset.first) / (plot.dataset.last - plot.dataset.first);
@@ -113,7 +105,7 @@ function show(wanted) {
   showBoard(step, opinion);
   if (step.move) showMoves(step, opinion);
   showShares(step);
-  if (byId("review")) showReview(index, step, opinion);
+  if (byId("review")) showReview(index, opinion);
   if (index === last) play(false);
 }
 

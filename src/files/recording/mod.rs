@@ -1,24 +1,25 @@
 //! A recorded game: one line of JSON for the player, then one a move.
 
+mod breaks;
+mod reading;
+
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::parameter::Values;
-use base::units::{counted, significant};
-use engine::game::{Board, Direction};
+use base::units::significant;
+use engine::game::{Board, Direction, Spawn};
 use engine::player::{Explanation, Kind, PlayerSpec};
-use serde::de::{DeserializeOwned, Error as _, IntoDeserializer};
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value as Json;
+use tuner::Forfeit;
 
-use crate::files::document::newer_format;
 use crate::heuristic::Shares;
 
 const FORMAT: u64 = 1;
-
-/// The board is full of the largest tiles before this many moves.
-const MAX_MOVES: usize = 1 << 17;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -27,12 +28,22 @@ pub struct Header {
     pub weights: Option<String>,
     /// A game in a browser has none.
     pub seed: Option<u64>,
-    #[serde(default)]
-    pub value_meaning: String,
+    /// Another program's file has none.
+    pub value_meaning: Option<String>,
+}
+
+impl Header {
+    fn is_ours(&self) -> bool {
+        self.value_meaning.is_some()
+    }
+
+    fn is_of_a_browser(&self) -> bool {
+        self.is_ours() && self.seed.is_none()
+    }
 }
 
 /// A board with the score so far, and the move made on it: none on the last. Another program's file needs no more.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Step {
     #[serde(with = "as_rows")]
     pub board: Board,
@@ -48,6 +59,9 @@ pub struct Step {
     /// Of the evaluation of the board after the move.
     #[serde(default)]
     pub shares: Values,
+    /// Why an agent made no move here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Forfeit>,
 }
 
 mod as_rows {
@@ -73,30 +87,54 @@ fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
 }
 
 /// The courses' skeletons call a move "UP".
-fn in_any_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Direction>, D::Error> {
-    let name = Option::<String>::deserialize(deserializer)?;
-    name.map(|name| Direction::deserialize(name.trim().to_lowercase().into_deserializer())).transpose()
+fn direction_named(name: &str) -> Option<Direction> {
+    Direction::ALL.into_iter().find(|direction| direction.name().eq_ignore_ascii_case(name.trim()))
 }
 
-/// Each line is parsed by itself, so the error leaves out serde's place, which would always be line 1.
-fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(line).map_err(|error| error.to_string().split(" at line ").take(1).collect())
+fn in_any_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Direction>, D::Error> {
+    let Some(written) = Option::<Json>::deserialize(deserializer)? else { return Ok(None) };
+    written.as_str().and_then(direction_named).map(Some).ok_or_else(|| {
+        let why = if written.is_number() { "a number, and programs number their moves differently" } else { "unknown" };
+        D::Error::custom(format!("the move {written} is {why}: write up, down, left or right"))
+    })
 }
 
 impl Step {
-    /// The error says what is wrong with the line.
-    fn parse(line: &[u8]) -> Result<Self, String> {
-        let step: Self = parse_line(line)?;
-        match step.direction {
-            Some(direction) if step.board.slide(direction).is_none() => Err(format!("{direction} moves no tile")),
-            _ => Ok(step),
-        }
+    /// The board after its move, with the points. `None` if it has no move that moves a tile.
+    fn slid(&self) -> Option<(Board, u32)> {
+        self.board.slide(self.direction?)
+    }
+
+    /// `None` if `next` does not follow from this step's move.
+    fn new_tile(&self, next: &Self) -> Option<Spawn> {
+        self.new_tile_if(self.direction?, next)
+    }
+
+    fn new_tile_if(&self, direction: Direction, next: &Self) -> Option<Spawn> {
+        let (slid, _) = self.board.slide(direction)?;
+        slid.spawns().find(|&spawn| slid.with(spawn) == next.board)
+    }
+
+    /// The lost position that its move may lead to, by the likelier tile.
+    fn deadly_sequel(&self) -> Option<Self> {
+        let (slid, points) = self.slid()?;
+        let score = self.score.saturating_add(points);
+        slid.spawns().map(|spawn| Self { board: slid.with(spawn), score, ..Self::default() }).find(Self::is_lost)
+    }
+
+    fn is_lost(&self) -> bool {
+        self.board.moves().next().is_none()
+    }
+
+    /// Whether it has the two tiles that a game begins with.
+    fn is_opening(&self) -> bool {
+        self.score == 0 && self.board.spawns().cells() == 14 && self.board.top_rank() <= 2
     }
 }
 
 pub struct Recording {
     pub header: Header,
-    /// At least one.
+    /// At least one. The last has a move only if the recording stops before that move's new tile.
     pub steps: Vec<Step>,
 }
 
@@ -115,6 +153,7 @@ impl Recorder {
             true => "the points that it expects to score from here".to_owned(),
             false => player.kind.value_meaning().to_owned(),
         };
+        let value_meaning = Some(value_meaning);
         recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning })?;
         Ok(recorder)
     }
@@ -129,7 +168,13 @@ impl Recorder {
             depth: explanation.decision.depth,
             values: explanation.values.map(|value| value.map(|value| significant(value, 8))),
             shares: self.shares.on(after).iter().map(|(name, share)| (name, significant(share, 5))).collect(),
+            forfeit: None,
         })
+    }
+
+    /// The last step of an agent that has forfeited.
+    pub fn forfeit(&mut self, board: Board, score: u32, forfeit: Forfeit) -> Result<()> {
+        self.write(&Step { board, score, forfeit: Some(forfeit), ..Step::default() })
     }
 
     fn write(&mut self, line: &impl Serialize) -> Result<()> {
@@ -147,63 +192,24 @@ impl Recording {
         self.steps.len() - 1
     }
 
-    /// Whether no move is left on the last board. Otherwise the game was stopped.
+    /// Whether no move is left on the last board. Otherwise the game was stopped or forfeited.
     pub fn is_lost(&self) -> bool {
-        self.last().board.moves().next().is_none()
+        self.last().is_lost()
     }
 
     /// The cell of the tile that came after so many moves. `None` at the start, and where the boards do not follow.
     pub fn new_tile(&self, moves: usize) -> Option<usize> {
-        let before = &self.steps[moves.checked_sub(1)?];
-        let (slid, _) = before.board.slide(before.direction?)?;
-        slid.spawns().find(|&spawn| slid.with(spawn) == self.steps[moves].board).map(|spawn| spawn.cell())
+        self.steps[moves.checked_sub(1)?].new_tile(&self.steps[moves]).map(Spawn::cell)
+    }
+
+    /// The number of the last move that did not do what the rules say. Only a game in a browser can have one.
+    pub fn last_break(&self) -> Option<usize> {
+        (1..=self.moves()).rfind(|&moves| self.new_tile(moves).is_none())
     }
 
     /// Whether the values say more than which move was made.
     pub fn has_values(&self) -> bool {
         let kind = self.header.player.split(':').next().and_then(|kind| kind.parse().ok());
         !matches!(kind, Some(Kind::Agent | Kind::Random)) && self.steps.iter().any(|step| step.values != [None; 4])
-    }
-
-    /// Also gives a warning if lines were damaged.
-    pub fn read(path: &Path) -> Result<(Self, Option<String>)> {
-        let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-        let mut lines = BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
-            .split(b'\n')
-            .map_while(Result::ok)
-            .zip(1..)
-            .filter(|(line, _)| !line.trim_ascii().is_empty());
-        let no_game = |cause: String| {
-            Error::input(format!("{} is not a recorded game: {cause}", path.display()))
-                .help("a game is a file that `tune2048 play --record FILE` wrote, with one JSON object a line")
-        };
-        let (first, number) = lines.next().ok_or_else(|| no_game("it is empty".to_owned()))?;
-        let header: Header =
-            parse_line(&first).map_err(|cause| no_game(format!("line {number} is no header ({cause})")))?;
-        if header.format > FORMAT {
-            return Err(newer_format(header.format, FORMAT).about(path.display()));
-        }
-        let mut steps = Vec::new();
-        let mut damaged = 0;
-        let mut first_damage = None;
-        for (line, number) in lines {
-            if steps.len() + damaged > MAX_MOVES {
-                return Err(no_game("it has more lines than any game has moves".to_owned()));
-            }
-            match Step::parse(&line) {
-                Ok(step) => steps.push(step),
-                Err(cause) => {
-                    damaged += 1;
-                    first_damage.get_or_insert(format!("line {number} is damaged ({cause})"));
-                }
-            }
-        }
-        if steps.is_empty() {
-            return Err(no_game(first_damage.unwrap_or("it has no board".to_owned())));
-        }
-        let skipped = counted(damaged as u64, "line");
-        let warning = first_damage
-            .map(|first| format!("{}: {first}; {skipped} skipped, and not counted as moves", path.display()));
-        Ok((Self { header, steps }, warning))
     }
 }

@@ -1,15 +1,18 @@
 //! The memory that this machine has to spare.
 
+mod cgroups;
+
+use std::path::Path;
+
 use base::error::{Error, Result};
 use sysinfo::System;
 
-/// In bytes. It heeds a container's limit. Where the system does not tell, there is no limit.
+/// In bytes. It heeds the limit of a container or a job. Where the system does not tell, there is no limit.
 pub fn available() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(u64::MAX);
-    // A container's own figure for what is free leaves out cached files, which would make way.
-    system.cgroup_limits().map_or(free, |limits| free.min(limits.total_memory.saturating_sub(limits.rss)))
+    cgroups::room(Path::new("/")).map_or(free, |room| free.min(room))
 }
 
 pub fn check(needed: u64, by: &str) -> Result<()> {

@@ -9,7 +9,7 @@ use engine::player::{Budget, Heuristic};
 use super::flags::SearchFlags;
 use super::{console, export_network, output};
 use crate::files::weights_file::{BEST, WeightsFile};
-use crate::files::{Folder, python_export};
+use crate::files::{Folder, evidence, network_file, python_export};
 use crate::hand_in::{self, Course, HandIn};
 use crate::heuristic::Loaded;
 use crate::player::Choice;
@@ -38,6 +38,9 @@ impl Args {
         let choice = self.search.choice()?;
         let run = Folder::open(Path::new(&self.weights)).and_then(|folder| RunView::read(&folder));
         run.ok().and_then(|(view, _)| view.edit_of_best()).into_iter().for_each(console::warn);
+        if let Ok((WeightsFile { network: Some(network), .. }, _)) = WeightsFile::open(&self.weights) {
+            network_file::refuse_empty(&network)?;
+        }
         if let Some(course) = self.agent {
             return self.write_agent(course, choice);
         }
@@ -53,7 +56,11 @@ impl Args {
                 console::say("This only names the network's table file, which a run may delete. --out copies it too.");
                 console::print_exactly(&toml)
             }
-            (None, _) => self.write_toml(&toml),
+            (None, _) => {
+                let (toml, left_out) = evidence::checked_copy(&self.weights, &file, toml);
+                left_out.into_iter().for_each(console::say);
+                self.write_toml(&toml)
+            }
         }
     }
 

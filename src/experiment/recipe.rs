@@ -111,6 +111,14 @@ impl Recipe {
         memory::check_against(free_bytes, recipe.bytes_needed()?, &format!("learning {}", recipe.shape()?))?;
         Ok(recipe)
     }
+
+    /// The network that a new run of so many moves would get, if this one is a smaller one of the same series.
+    pub fn larger(&self, moves: f64, free_bytes: u64) -> Option<Shape> {
+        let is_this = |size: &Size| self.tuples == Tuple::parse_all(size.tuples).ok();
+        let open = Self { tuples: None, stages: None, ..self.clone() };
+        let suited = open.complete(moves, free_bytes).and_then(|recipe| recipe.shape()).ok()?;
+        (SIZES.iter().any(is_this) && suited.entries() > self.shape().ok()?.entries()).then_some(suited)
+    }
 }
 
 #[cfg(test)]

@@ -121,6 +121,12 @@ impl Checkpoint {
         [&self.champions, self.published()].into_iter().map(|champions| champions.champion().generation)
     }
 
+    /// Whether a check has weighed the network of this generation against the champion. `moves` are a generation's.
+    pub fn has_judged(&self, generation: u64, moves: u64) -> bool {
+        let work = tuner::work_of(generation.saturating_mul(moves));
+        self.measured_after >= Some(generation) || self.checked_at >= work.max(1)
+    }
+
     /// The published champion, with only such evidence as may be quoted.
     pub fn champion(&self) -> Record {
         let champion = self.published().champion();

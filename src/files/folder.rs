@@ -1,5 +1,6 @@
 //! The files of one run.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use base::error::{Cause, Error, Result};
 use engine::player::NetworkFile;
 
 use super::event::Reason;
-use super::{Checkpoint, History, atomic, best, lock, network_file, shipped_experiments};
+use super::{Checkpoint, History, Journal, TableList, atomic, best, lock, network_file, shipped_experiments};
 use crate::experiment::Experiment;
 use crate::files::weights_file::BEST;
 use crate::shell::shell_word;
@@ -18,6 +19,15 @@ const MARK: &str =
 
 pub(super) fn network_name(generation: u64) -> String {
     format!("network-{generation}.{}", network_file::ENDING)
+}
+
+/// Renames a file that is in a run's way and is not the run's own, and gives the warning that says so.
+pub fn set_aside(path: &Path) -> Result<String> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy();
+    let mut names = (1..).map(|number| path.with_extension(format!("kept-{number}.{ending}")));
+    let kept = names.find(|name| !name.exists()).unwrap_or_default();
+    atomic::rename(path, &kept).map_err(|error| Error::writing(&kept, &error))?;
+    Ok(format!("{} was not as this run left it: it is kept as {}", path.display(), kept.display()))
 }
 
 #[derive(Debug, Clone)]
@@ -93,19 +103,56 @@ impl Folder {
         self.0.join(format!("learner-{generation}.state"))
     }
 
-    pub fn identify(&self, generation: u64) -> Result<NetworkFile> {
-        network_file::identify(network_file::find(&network_name(generation), &self.0)?)
+    pub fn table_list(&self) -> TableList {
+        TableList::read(self.0.join("tables.json"))
     }
 
-    /// The networks and learners that are in the folder, but for those that are named.
-    pub fn tables_other_than(&self, kept: &[PathBuf]) -> Vec<PathBuf> {
-        let is_table = |path: &PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let generation = stem.split_once('-').and_then(|(_, number)| number.parse().ok());
-            generation.is_some_and(|generation| [self.network(generation), self.learner(generation)].contains(path))
-        };
-        let files = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
-        files.filter(|path| is_table(path) && !kept.contains(path)).collect()
+    /// That of the network that the run saved after a generation. Runs of the first releases know only their start's.
+    pub fn recorded_checksum(&self, experiment: &Experiment, generation: u64) -> Option<u32> {
+        let start = experiment.network().filter(|_| generation == 0).map(|start| start.checksum);
+        start.or_else(|| self.table_list().checksum(&self.network(generation)))
+    }
+
+    /// The network that the run saved after a generation. Any other in its place is refused.
+    pub fn identify(&self, experiment: &Experiment, generation: u64) -> Result<NetworkFile> {
+        let found = network_file::identify(network_file::find(&network_name(generation), &self.0)?)?;
+        match self.recorded_checksum(experiment, generation) {
+            Some(recorded) if recorded != found.checksum => Err(self.swapped(&self.network(generation))),
+            _ => Ok(found),
+        }
+    }
+
+    pub fn swapped(&self, table: &Path) -> Error {
+        Error::input(format!("{} is not the file that this run wrote: it has been replaced", table.display()))
+            .help("put the old file back; or start a new run, and give a network's .ntuple file to --from")
+    }
+
+    /// The generations for which a network or a learner lies in the folder, whoever wrote it.
+    fn generations_with_tables(&self) -> BTreeSet<u64> {
+        let generation = |entry: fs::DirEntry| entry.path().file_stem()?.to_str()?.split_once('-')?.1.parse().ok();
+        fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(generation).collect()
+    }
+
+    /// The generations whose networks the run has saved, and not yet deleted.
+    pub fn own_networks(&self) -> Vec<u64> {
+        let list = self.table_list();
+        let is_listed = |&generation: &u64| list.checksum(&self.network(generation)).is_some();
+        self.generations_with_tables().into_iter().filter(is_listed).collect()
+    }
+
+    /// The networks and learners that the run has written, but for those that are named.
+    pub fn own_tables_other_than(&self, kept: &[PathBuf]) -> Vec<PathBuf> {
+        let list = self.table_list();
+        let generations = self.generations_with_tables().into_iter();
+        let tables = generations.flat_map(|generation| [self.network(generation), self.learner(generation)]);
+        tables.filter(|table| !kept.contains(table) && list.is_own(table)).collect()
+    }
+
+    /// The table files that a learning run needs to go on from this checkpoint.
+    pub fn tables_of(&self, checkpoint: &Checkpoint) -> Vec<PathBuf> {
+        let generation = checkpoint.generation();
+        let networks = checkpoint.winners().chain([0, generation]).map(|kept| self.network(kept));
+        networks.chain((generation > 0).then(|| self.learner(generation))).collect()
     }
 
     fn checkpoints(&self) -> [PathBuf; 2] {
@@ -149,7 +196,7 @@ impl Folder {
         let failed = |history: &History| history.ending == Some(Reason::Failed) && history.generation == 0;
         experiment.heuristic().is_some()
             && History::read(self).is_ok_and(|(history, _)| failed(&history))
-            && best::is_accounted_for(&self.best(), experiment, [&experiment.start_values()].into_iter())
+            && best::is_accounted_for(self, experiment, [&experiment.start_values()].into_iter())
     }
 
     /// Makes room for a new run, if the one that is here [failed at once](Self::failed_at_once).
@@ -158,7 +205,8 @@ impl Folder {
             return Ok(());
         }
         // The log goes last, as it is what tells of the failure.
-        let files = self.checkpoints().into_iter().chain([self.journal(), self.best(), self.log()]);
+        let journal = Some(self.journal()).filter(|journal| !Journal::is_foreign(journal));
+        let files = self.checkpoints().into_iter().chain(journal).chain([self.best(), self.log()]);
         files
             .filter(|file| file.exists())
             .try_for_each(|file| fs::remove_file(&file).map_err(|error| Error::writing(&file, &error)))
@@ -188,7 +236,7 @@ impl Folder {
             return Ok((Some(checkpoint), current.exists().then_some(warning)));
         }
         let start = experiment.start_values();
-        let holds_the_start = best::is_accounted_for(&self.best(), experiment, [&start].into_iter());
+        let holds_the_start = best::is_accounted_for(self, experiment, [&start].into_iter());
         if holds_the_start && History::read(self)?.0.champions.is_empty() {
             return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
         }

@@ -1,8 +1,9 @@
 //! A log of any length, thinned to what a table or a plot can show.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use base::error::Result;
+use tuner::stats::{Association, Ranks};
 
 use super::event::{Champion, Event, Generation, Note, Reason};
 use super::{Counters, Folder, log};
@@ -11,7 +12,7 @@ const MAX_GENERATIONS: usize = 400;
 const MAX_CHAMPIONS: usize = 400;
 const MAX_NOTES: usize = 100;
 
-/// Of each generation that is kept. The first ones are a fair sample: they were drawn before any was played.
+/// Of each generation that is kept, for plots. The first ones are a fair sample: they were drawn before any was played.
 const MAX_CANDIDATES: usize = 16;
 
 /// For a logarithmic axis, 2 to this power generations are kept from each doubling of their number.
@@ -26,6 +27,8 @@ pub struct History {
     milestones: Vec<Generation>,
     /// The last generation, if it is not among them.
     last: Option<(Generation, usize)>,
+    /// By parameter, from all candidates of each generation that was ever kept: the first 400, and then ever fewer.
+    associations: HashMap<String, Association>,
     pub champions: Vec<Champion>,
     /// The latest ones.
     pub notes: VecDeque<Note>,
@@ -111,8 +114,6 @@ impl History {
 
     fn add_generation(&mut self, mut generation: Generation) {
         let population = generation.candidates.len();
-        generation.candidates.truncate(MAX_CANDIDATES);
-        generation.candidates.shrink_to_fit();
         self.counters = generation.counters;
         self.generation = generation.generation;
         self.last = None;
@@ -124,11 +125,32 @@ impl History {
             self.kept =
                 std::mem::take(&mut self.kept).into_iter().filter(|(kept, _)| self.keeps(kept.generation)).collect();
         }
-        if self.keeps(generation.generation) && self.kept.len() < MAX_GENERATIONS {
+        let is_kept = self.keeps(generation.generation) && self.kept.len() < MAX_GENERATIONS;
+        if is_kept {
+            self.associate(&generation);
+        }
+        generation.candidates.truncate(MAX_CANDIDATES);
+        generation.candidates.shrink_to_fit();
+        if is_kept {
             self.kept.push((generation, population));
         } else {
             self.last = Some((generation, population));
         }
+    }
+
+    fn associate(&mut self, Generation { candidates, spread, .. }: &Generation) {
+        let results = Ranks::of(&candidates.iter().map(|candidate| candidate.result).collect::<Vec<_>>());
+        for (name, _) in spread.iter() {
+            let values: Option<Vec<f64>> = candidates.iter().map(|candidate| candidate.weights.get(name)).collect();
+            if let Some(values) = values {
+                self.associations.entry(name.to_owned()).or_default().add(&Ranks::of(&values), &results);
+            }
+        }
+    }
+
+    /// Whether the candidates' results clearly go with this parameter.
+    pub fn shows_effect_of(&self, parameter: &str) -> bool {
+        self.associations.get(parameter).is_some_and(Association::is_clear)
     }
 
     /// The generations that were kept, each with its whole population's size. The last is always among them.

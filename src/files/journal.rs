@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs::{self, OpenOptions};
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use tuner::Outcome;
@@ -20,6 +20,13 @@ pub struct Journal {
 }
 
 impl Journal {
+    /// Whether the file there begins as no journal does, however torn.
+    pub fn is_foreign(path: &Path) -> bool {
+        let mut start = Vec::new();
+        let read = fs::File::open(path).and_then(|file| file.take(2).read_to_end(&mut start));
+        read.is_ok() && !matches!(start[..], [] | [b'\n'] | [b'\n', b'[' | b'\n'])
+    }
+
     /// A line that cannot be read costs only its games.
     pub fn open(path: PathBuf) -> Self {
         let mut saved: HashMap<_, Vec<_>> = HashMap::new();

@@ -9,6 +9,7 @@ pub mod document;
 #[cfg(test)]
 mod document_tests;
 pub mod event;
+pub mod evidence;
 mod experiment_file;
 mod experiment_text;
 mod folder;
@@ -29,6 +30,7 @@ pub mod recording;
 pub mod shipped_experiments;
 pub mod shipped_weights;
 mod table_file;
+mod table_list;
 mod tables;
 pub mod text_file;
 mod toml_repair;
@@ -36,7 +38,8 @@ pub mod weights_file;
 
 pub use checkpoint::Checkpoint;
 pub use event::Counters;
-pub use folder::Folder;
+pub use folder::{Folder, set_aside};
 pub use history::History;
 pub use journal::Journal;
 pub use lock::Lock;
+pub use table_list::TableList;

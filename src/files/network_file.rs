@@ -10,6 +10,7 @@ use engine::network::{Learner, Network, Shape, Tuple};
 use engine::player::NetworkFile;
 use serde::{Deserialize, Serialize};
 
+use super::Folder;
 use super::table_file::{Reader, Sort};
 use crate::memory;
 
@@ -74,11 +75,32 @@ pub fn find(file: &str, directory: &Path) -> Result<String> {
 /// Reads only the header and the checksum. `file` is one that [`find`] gave.
 pub fn identify(file: String) -> Result<NetworkFile> {
     read_header(&file)?;
-    let mut source = source(&file)?;
+    let checksum = checksum_at_the_end(source(&file)?, Path::new(&file))?;
+    Ok(NetworkFile { file, checksum })
+}
+
+/// The one that a network's or a learner's file ends with. The tables are held against it when they are read.
+pub fn checksum(path: &Path) -> Result<u32> {
+    checksum_at_the_end(open(path)?, path)
+}
+
+fn checksum_at_the_end(mut source: Box<dyn Source>, path: &Path) -> Result<u32> {
     let mut checksum = [0; 4];
     let read = source.seek(SeekFrom::End(-4)).and_then(|_| source.read_exact(&mut checksum));
-    read.map_err(|error| Error::reading(Path::new(&file), &error))?;
-    Ok(NetworkFile { file, checksum: u32::from_le_bytes(checksum) })
+    read.map(|()| u32::from_le_bytes(checksum)).map_err(|error| Error::reading(path, &error))
+}
+
+/// For whatever keeps a network or builds on it. A run stands for its start until it has saved other tables.
+pub fn refuse_empty(network: &NetworkFile) -> Result<()> {
+    // Zeros take no room, so a longer file need not be read.
+    const LONGEST_EMPTY: u64 = 1 << 20;
+    if bytes_up_to(network, LONGEST_EMPTY)?.is_none() || !read(network, None)?.is_blank() {
+        return Ok(());
+    }
+    let run = Folder::open(Path::new(&network.file).parent().unwrap_or(Path::new("")));
+    let command = run.map_or("tune2048 tune learn".to_owned(), |run| format!("{} --for 1m", run.resume_command()));
+    Err(Error::input(format!("{} is an empty network: it has learned nothing", network.file))
+        .help(format!("let it learn first: {command}")))
 }
 
 pub fn shipped() -> NetworkFile {

@@ -39,7 +39,7 @@ pub use view::RunView;
 
 /// The page about one run, or about several overlaid.
 pub fn run_page(views: &[RunView]) -> String {
-    let live = views.iter().any(|view| view.state() == view::State::Running);
+    let live = views.iter().any(|view| view.is_kept_up);
     let title = if let [view] = views { view.folder.name() } else { "Runs compared".to_owned() };
     page::page(&title, live, maud::html! { (run_body(views)) (page::following()) })
 }
@@ -50,4 +50,9 @@ pub fn run_body(views: &[RunView]) -> maud::Markup {
         [view] => run_page::body(view),
         _ => overlay_page::body(views),
     }
+}
+
+/// Whether this is the page about one run, as any release has written it.
+pub fn is_run_page(html: &str) -> bool {
+    ["<h2>The champion</h2>", "<footer>Made by tune2048 "].iter().all(|part| html.contains(part))
 }

@@ -12,7 +12,7 @@ pub fn next_commands(view: &RunView) -> Markup {
         div.next {
             @match view.state() {
                 // The style sheet shows this once `follow.js` finds that the run has gone silent.
-                State::Running => div.if-silent { (command("If it has stopped, resume it", &resume)) },
+                State::Running => @if view.is_kept_up { div.if-silent { (command("If it has stopped, resume it", &resume)) } },
                 State::Ended(Reason::Finished) => (command("Give it more time", &view.more_time_command())),
                 State::Ended(Reason::Interrupted) | State::Killed => (command("Resume it", &resume)),
                 State::Ended(Reason::Failed) => (after_failure(view)),

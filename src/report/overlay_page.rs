@@ -53,7 +53,7 @@ pub fn body(views: &[RunView]) -> Markup {
 /// A run wins only if its champion's interval lies above those of all the others.
 fn headline(views: &[RunView]) -> Markup {
     let label = views[0].experiment.objective.label();
-    let intervals: Option<Vec<[f64; 2]>> = views.iter().map(|view| view.quotable()?.champion.ci95).collect();
+    let intervals: Option<Vec<[f64; 2]>> = views.iter().map(|view| view.quotable_of_best()?.champion.ci95).collect();
     let Some(intervals) = intervals else {
         return html! { h1.wary { "Not every run has been measured well enough to compare their " (label) "." } };
     };
@@ -71,7 +71,7 @@ fn table(views: &[RunView]) -> Markup {
     let head = ["run", "method", "objective", "champion", "95% interval", "games", "CPU time"];
     let mut table = Table { names: 3, ..Table::new(head) };
     for view in views {
-        let estimate = view.quotable().map(|known| known.champion);
+        let estimate = view.quotable_of_best().map(|known| known.champion);
         let mean = estimate.filter(|estimate| estimate.ci95.is_some()).map(|estimate| readable(estimate.mean));
         table.row([
             view.folder.path().display().to_string(),

@@ -1,6 +1,7 @@
 //! What a run found out about each parameter.
 
 use base::parameter::Scale;
+use base::units::significant;
 use maud::{Markup, html};
 use tuner::Dimension;
 use tuner::stats::Summary;
@@ -15,10 +16,14 @@ const DOTS: usize = 6000;
 /// Too few generations or candidates say nothing.
 const ENOUGH_GENERATIONS: u64 = 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Remark {
-    /// The search still samples it widely, and its results do not go with it. That is no proof that it has no effect.
-    NoEffectDetected,
+    /// The search still samples it widely, mostly between these values, and its results do not go with it. That says
+    /// nothing of other values, such as the 0 that switches a term off.
+    NoDifferenceSeen {
+        low: f64,
+        high: f64,
+    },
     PinnedLow,
     PinnedHigh,
 }
@@ -60,42 +65,26 @@ impl<'a> ParameterView<'a> {
         let wide = self.generations().next_back().map_or(0.1, |last| (1.25 * last.step_size).min(0.1));
         match late.last() {
             _ if self.view.history.generation < ENOUGH_GENERATIONS => None,
-            Some(&(_, spread)) if spread > wide && !self.shows_effect() => Some(Remark::NoEffectDetected),
+            Some(&(_, spread)) if spread > wide && !self.view.history.shows_effect_of(self.name) => {
+                let [low, high] = [place - spread, place + spread].map(|end| self.dimension.value(end.clamp(0.0, 1.0)));
+                Some(Remark::NoDifferenceSeen { low, high })
+            }
             Some(_) if place < 0.04 => Some(Remark::PinnedLow),
             Some(_) if place > 0.96 => Some(Remark::PinnedHigh),
             _ => None,
         }
     }
 
-    pub fn remark_text(&self) -> &'static str {
+    pub fn remark_text(&self) -> String {
         match self.remark {
-            Some(Remark::NoEffectDetected) => "no effect detected",
-            Some(Remark::PinnedLow) => "pinned at its lower bound",
-            Some(Remark::PinnedHigh) => "pinned at its upper bound",
-            None => "",
-        }
-    }
-
-    /// Whether, within a generation, results go with the parameter or with its distance from the middle of the
-    /// samples, by three standard errors.
-    fn shows_effect(&self) -> bool {
-        let mut slope = Summary::default();
-        let mut curve = Summary::default();
-        for generation in self.generations() {
-            let place_and_result = |candidate: &Candidate| {
-                Some((self.dimension.coordinate(candidate.weights.get(self.name)?), candidate.result))
-            };
-            let places: Vec<(f64, f64)> = generation.candidates.iter().filter_map(place_and_result).collect();
-            let around: Summary = places.iter().map(|&(place, _)| place).collect();
-            let results: Summary = places.iter().map(|&(_, result)| result).collect();
-            for (place, result) in places.into_iter().filter(|_| around.variance() > 0.0 && results.variance() > 0.0) {
-                let offset = (place - around.mean) / around.variance().sqrt();
-                let lead = (result - results.mean) / results.variance().sqrt();
-                slope.add(offset * lead);
-                curve.add((offset * offset - 1.0) * lead);
+            Some(Remark::NoDifferenceSeen { low, high }) => {
+                let digits = (2..17).find(|&digits| significant(low, digits) != significant(high, digits)).unwrap_or(2);
+                format!("no difference seen from {} to {}", significant(low, digits), significant(high, digits))
             }
+            Some(Remark::PinnedLow) => "pinned at its lower bound".to_owned(),
+            Some(Remark::PinnedHigh) => "pinned at its upper bound".to_owned(),
+            None => String::new(),
         }
-        [slope, curve].iter().any(|effect| effect.mean.abs() > 3.0 * effect.variance_of_mean().sqrt())
     }
 
     pub fn path(&self) -> Markup {
@@ -123,7 +112,7 @@ impl<'a> ParameterView<'a> {
             ),
             colour(0),
         );
-        chart.figure(self.remark_text())
+        chart.figure(&self.remark_text())
     }
 
     pub fn scatter(&self) -> Markup {

@@ -7,6 +7,7 @@ use tuner::stats::Verdict;
 use super::RunView;
 use super::quotable::{QuotedEstimate, QuotedGain};
 use crate::files::event::TermWorth;
+use crate::files::network_file;
 
 #[derive(Serialize)]
 pub struct RunJson {
@@ -45,8 +46,10 @@ struct Network {
 impl Network {
     fn of(view: &RunView, champion: &Values) -> Option<Self> {
         let (_, generation) = view.experiment.weights_and_tables(champion);
-        let named = view.folder.identify(generation?).ok()?;
-        Some(Self { file: named.file, checksum: format!("{:08x}", named.checksum) })
+        let file = std::path::absolute(view.folder.network(generation?)).ok()?;
+        let recorded = view.folder.recorded_checksum(&view.experiment, generation?);
+        let checksum = recorded.or_else(|| network_file::checksum(&file).ok())?;
+        Some(Self { file: file.to_string_lossy().into_owned(), checksum: format!("{checksum:08x}") })
     }
 }
 
@@ -60,8 +63,8 @@ struct Shipped {
 impl RunJson {
     pub fn of(view: &RunView) -> Self {
         let counters = view.history.counters;
-        let quotable = view.quotable();
-        let weights = view.champion().map_or(view.experiment.start_values(), |champion| champion.weights.clone());
+        let quotable = view.quotable_of_best();
+        let weights = view.published_weights();
         Self {
             terms: view.champion().map(|champion| champion.terms.clone()).unwrap_or_default(),
             moves: view.moves_learned(),

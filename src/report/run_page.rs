@@ -67,7 +67,7 @@ fn parameters(view: &RunView) -> Markup {
             section #parameters {
                 h2 { "The parameters" }
                 (parameter_table(view, &parameters))
-                @if parameters.iter().any(|parameter| parameter.remark == Some(Remark::NoEffectDetected)) { (undetected(view)) }
+                @if parameters.iter().any(|parameter| matches!(parameter.remark, Some(Remark::NoDifferenceSeen { .. }))) { (undetected(view)) }
             }
         }
         (section("paths", "The parameters' paths", PATHS, paths))
@@ -106,8 +106,8 @@ fn method(view: &RunView) -> Markup {
 fn undetected(view: &RunView) -> Markup {
     html! {
         p {
-            "“No effect detected” means that this run's games did not tell the values that it tried apart. "
-            "It does not mean that the parameter can go: a short run misses large effects, and a term may be vital and yet do as well over a wide range."
+            "“No difference seen” means that this run's games did not tell those values apart, while all parameters varied at once. "
+            "It does not mean that the parameter can go: a short run misses large differences, and a term may be vital and yet do about as well anywhere in that range."
             @if view.is_built_in() { " This measures what each term is worth:" }
         }
         @if view.is_built_in() { pre { "tune2048 ablate --weights " (view.folder.word()) (objective_flag(view)) } }
@@ -144,15 +144,15 @@ pub fn findings(view: &RunView) -> Markup {
             dt { "Run" }
             dd {
                 @match view.state() {
-                    // `follow.js` rewrites this once the page is old.
-                    State::Running => span.live { "running when this page was written" },
+                    // `follow.js` rewrites this once a page that should be kept up is old.
+                    State::Running => span.live.kept-up[view.is_kept_up] { "running when this page was written" },
                     state => (state),
                 }
                 ": " (view.work())
             }
             @if view.state() == State::Running && view.games_ahead > 0 {
-                dt { "Under way" }
-                dd #ahead {
+                dt.under-way { "Under way" }
+                dd.under-way #ahead {
                     (counted(view.games_ahead, "game")) @if view.history.counters.drills > 0 { " and drills" }
                     " of the next generation or check"
                 }
@@ -163,13 +163,13 @@ pub fn findings(view: &RunView) -> Markup {
 
 fn parameter_table(view: &RunView, parameters: &[ParameterView]) -> Markup {
     let mut table = Table::new(["parameter", "min", "max", "start", "champion", ""]);
+    let weights = view.published_weights();
     for parameter in parameters {
         let dimension = parameter.dimension;
-        let champion =
-            view.champion().and_then(|champion| champion.weights.get(parameter.name)).unwrap_or(dimension.start);
+        let champion = weights.get(parameter.name).unwrap_or(dimension.start);
         let figures =
             [dimension.min, dimension.max, dimension.start, champion].map(|value| significant(value, 4).to_string());
-        table.row([parameter.name.to_owned()].into_iter().chain(figures).chain([parameter.remark_text().to_owned()]));
+        table.row([parameter.name.to_owned()].into_iter().chain(figures).chain([parameter.remark_text()]));
     }
     let [parameter, start, champion] = [0, 3, 4];
     table.folding_html(&[parameter, start, champion])
@@ -201,6 +201,7 @@ pub fn champion_file(view: &RunView, id: &str) -> Markup {
     let generations = view.history.generation.max(1);
     let again = Folder::new(format!("{}-again", folder.path().components().as_path().display()));
     html! {
+        @if let Some(edit) = view.edit_of_best() { p.wary { (edit) "." } }
         pre { (weights_text(view)) }
         p { "To repeat this run, on engine " (view.history.engine) ":" }
         pre { "tune2048 tune " (shell_word(folder.experiment_path())) " --generations " (generations) " --out " (again.word()) }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use base::error::Result;
+use base::parameter::Values;
 use base::units::{counted, readable, rough_duration, significant};
 use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
@@ -10,8 +11,9 @@ use super::run_json::RunJson;
 use super::{Quotable, json, run_table};
 use crate::discovery::Term;
 use crate::experiment::{Experiment, Recipe, Subject};
+use crate::files::best::{self, Holding};
 use crate::files::event::{Champion, Reason};
-use crate::files::{Folder, History, best};
+use crate::files::{Folder, History};
 use crate::heuristic::Loaded;
 
 pub struct RunView {
@@ -20,7 +22,11 @@ pub struct RunView {
     pub history: History,
     /// The text of `best.toml`.
     pub best: String,
+    /// Whether that is what the log's evidence is about.
+    pub holding: Holding,
     pub running: bool,
+    /// Whether this is the run's own view of itself, from which it writes its page again every few seconds.
+    pub is_kept_up: bool,
     /// The games that have ended since the last whole step. Only the run itself knows them.
     pub games_ahead: u64,
 }
@@ -51,24 +57,39 @@ impl RunView {
         let running = folder.is_running();
         let (history, warning) = History::read(folder)?;
         let best = crate::files::text_file::read_text(&folder.best()).unwrap_or_default();
-        let view =
-            Self { folder: folder.clone(), experiment: folder.experiment()?, history, best, running, games_ahead: 0 };
+        let experiment = folder.experiment()?;
+        let holding = match best::holding(folder, &experiment, &history) {
+            // A live run may have gone on since its log was read, and sets an edited file aside by itself.
+            Holding::Edited if running => Holding::Champion,
+            holding => holding,
+        };
+        let folder = folder.clone();
+        let view = Self { folder, experiment, history, best, holding, running, is_kept_up: false, games_ahead: 0 };
         let warnings = warning.into_iter().chain(view.edit_of_best()).collect();
         Ok((view, warnings))
     }
 
-    /// A warning, if `best.toml` holds other weights than the run gave it.
+    /// A warning, if the folder holds another player than the run gave it.
     pub fn edit_of_best(&self) -> Option<String> {
-        let start = self.experiment.start_values();
-        let logged = self.history.champions.iter().map(|champion| &champion.weights);
-        let path = self.folder.best();
-        let is_edited = !self.running && !best::is_accounted_for(&path, &self.experiment, logged.chain([&start]));
-        is_edited.then(|| {
-            format!(
+        match &self.holding {
+            Holding::Champion | Holding::NewerTables(_) => None,
+            Holding::Edited => Some(format!(
                 "{} has been edited: the run's evidence is not about its weights, which `eval` can measure",
-                path.display()
-            )
-        })
+                self.folder.best().display()
+            )),
+            Holding::SwappedTables(file) => {
+                Some(format!("{} has been replaced: the run's evidence is not about these tables", file.display()))
+            }
+        }
+    }
+
+    /// What the run has put into `best.toml`, whatever has become of that since.
+    pub fn published_weights(&self) -> Values {
+        match (&self.holding, self.history.champions.last()) {
+            (Holding::NewerTables(generation), _) => tuner::network_after(*generation),
+            (_, Some(check)) => check.weights.clone(),
+            (_, None) => self.experiment.start_values(),
+        }
     }
 
     pub fn is_learning(&self) -> bool {
@@ -86,8 +107,14 @@ impl RunView {
         if self.is_learning() { "training games" } else { "tuning games" }
     }
 
+    /// The last check. All evidence is quoted through this, so none is while the folder holds a changed player.
     pub fn champion(&self) -> Option<&Champion> {
-        self.history.champions.last()
+        self.history.champions.last().filter(|_| matches!(self.holding, Holding::Champion | Holding::NewerTables(_)))
+    }
+
+    /// What may be said of the folder's player with no word on which one is meant.
+    pub fn quotable_of_best(&self) -> Option<Quotable> {
+        self.quotable().filter(|_| self.holding == Holding::Champion)
     }
 
     pub fn quotable(&self) -> Option<Quotable> {
@@ -104,11 +131,29 @@ impl RunView {
 
     /// The champion against the start.
     pub fn verdict_on_start(&self) -> Verdict {
-        self.quotable().and_then(|known| known.over_start).map_or(Verdict::Undecided, |gain| gain.verdict())
+        self.quotable_of_best().and_then(|known| known.over_start).map_or(Verdict::Undecided, |gain| gain.verdict())
     }
 
     /// The verdict in a few words.
     pub fn headline(&self) -> String {
+        match self.holding {
+            Holding::Champion => self.headline_of_the_check(),
+            Holding::NewerTables(newer) => {
+                let measured =
+                    self.champion().map(|check| format!(" The figures are of generation {}.", check.from_generation));
+                format!(
+                    "best.toml holds the network of generation {newer}, which is not measured yet.{}",
+                    measured.unwrap_or_default()
+                )
+            }
+            Holding::Edited => "No gain is proven: best.toml is not the player that this run measured.".to_owned(),
+            Holding::SwappedTables(_) => {
+                "No gain is proven: the table file is not the one that this run wrote.".to_owned()
+            }
+        }
+    }
+
+    fn headline_of_the_check(&self) -> String {
         let Some(check) = self.champion() else { return "Nothing has been measured yet.".to_owned() };
         if check.ignores_seeds {
             return "No gain is proven: the program seems to ignore `seeds`, so its games are no sample.".to_owned();
@@ -159,6 +204,7 @@ impl RunView {
             };
             findings.push(("New terms".to_owned(), terms));
         }
+        findings.extend(self.doubt().map(|doubt| ("Evidence".to_owned(), doubt)));
         findings.extend(self.experiment.recipe.as_ref().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
         if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {
             let finding = format!(
@@ -168,6 +214,30 @@ impl RunView {
             findings.push(("Ladder".to_owned(), finding));
         }
         findings
+    }
+
+    /// Why evidence is missing or may not fit, and how to get it.
+    fn doubt(&self) -> Option<String> {
+        let resume = self.folder.resume_command();
+        match &self.holding {
+            Holding::Edited => Some(format!(
+                "none for the edited file; `{resume}` keeps it under another name, and puts the champion back"
+            )),
+            Holding::SwappedTables(file) => Some(format!("none until the run's own {} is put back", file.display())),
+            Holding::NewerTables(_) => {
+                (!self.running).then(|| format!("`{resume} --for 1m` goes on, and ends with a measurement"))
+            }
+            Holding::Champion => {
+                let generation = self.experiment.weights_and_tables(&self.champion()?.weights).1?;
+                self.folder.recorded_checksum(&self.experiment, generation).is_none().then(|| {
+                    format!(
+                        "it holds only if {} was never replaced, which this run has no checksum to show; \
+                         `{resume} --for 1m` measures it again, and records one",
+                        self.folder.network(generation).display()
+                    )
+                })
+            }
+        }
     }
 
     /// The work done so far.

@@ -47,7 +47,9 @@ impl Learning {
         let shape = recipe.shape()?;
         let saved = folder.network(generation);
         let network = match experiment.network() {
-            _ if generation > 0 || saved.exists() => network_file::read(&folder.identify(generation)?, Some(&shape))?,
+            _ if generation > 0 || saved.exists() => {
+                network_file::read(&folder.identify(experiment, generation)?, Some(&shape))?
+            }
             Some(start) => network_file::read(start, Some(&shape))?,
             None => Network::new(shape, 1, recipe.optimism.unwrap_or(0))?,
         };
@@ -55,7 +57,8 @@ impl Learning {
         if generation > 0 {
             network_file::read_learner(&folder.learner(generation), &mut learner)?;
         }
-        let next_save = Instant::now() + BETWEEN_SAVES.0;
+        // What the first generation learns is saved at once, so that a kill leaves more than the start.
+        let next_save = Instant::now() + if generation == 0 { Duration::ZERO } else { BETWEEN_SAVES.0 };
         Ok(Self { learner, machine: Machine::new(threads), moves: recipe.moves, next_save, has_timed_a_save: false })
     }
 
@@ -102,23 +105,28 @@ impl Learning {
         monitor.store.check_lock()?;
         let began = Instant::now();
         let folder = monitor.store.folder().clone();
-        let written = watched(monitor, || {
-            networks::unload();
-            network_file::write(&folder.network(generation), self.learner.network_mut())?;
-            network_file::write_learner(&folder.learner(generation), &mut self.learner)
-        });
+        let [network, learner] = [folder.network(generation), folder.learner(generation)];
+        networks::unload();
+        let written = write_table(monitor, &network, || network_file::write(&network, self.learner.network_mut()))
+            .and_then(|()| write_table(monitor, &learner, || network_file::write_learner(&learner, &mut self.learner)));
         let (least, most) = BETWEEN_SAVES;
         self.next_save = Instant::now() + (LEARNING_OVER_SAVING * began.elapsed()).clamp(least, most);
         monitor.saving_seconds += began.elapsed().as_secs_f64();
         // The last tables are saved and loaded again, and they have grown by then.
         monitor.time.keep_back(3.0 * began.elapsed().as_secs_f64());
         self.has_timed_a_save = true;
-        if written.is_err() {
-            let _ = std::fs::remove_file(folder.network(generation));
+        if written.is_err() && folder.table_list().is_own(&network) {
+            let _ = std::fs::remove_file(network);
         }
         written?;
         monitor.store.tables_are_saved()
     }
+}
+
+fn write_table(monitor: &mut Monitor, path: &Path, write: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    monitor.store.make_room_for(path)?;
+    watched(monitor, write)?;
+    monitor.store.list_as_own(path)
 }
 
 /// Does `work` on another thread, so that this one can keep up the clock, the progress bar and the report.

@@ -4,14 +4,16 @@ use std::time::{Duration, SystemTime};
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::units::exact_duration;
 use engine::player::HEURISTIC_PREFIX;
 
 use crate::arena::program::Programs;
 use crate::arena::{Arena, Contestant, Threads, Watcher};
-use crate::experiment::{Experiment, Rung, Stop, Subject, USUAL_MOVES_A_CORE_SECOND};
-use crate::files::{Folder, network_file};
+use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, Subject, USUAL_MOVES_A_CORE_SECOND};
+use crate::files::{Checkpoint, Folder, network_file};
 use crate::memory;
 use crate::player::Choice;
+use crate::shell::shell_word;
 
 /// A request that has been checked. Nothing is written until it runs.
 pub struct Plan {
@@ -36,7 +38,7 @@ pub(super) fn side(
     if let (Contestant::BuiltIn(spec), Some(generation)) = (&mut side, tables)
         && (experiment.recipe.is_some() || folder.network(generation).exists())
     {
-        spec.network = Some(folder.identify(generation)?);
+        spec.network = Some(folder.identify(experiment, generation)?);
     }
     Ok(side)
 }
@@ -65,12 +67,56 @@ impl Plan {
             recipe.tuples.get_or_insert(shape.tuples().to_vec());
             recipe.stages.get_or_insert(shape.stages().to_vec());
         }
+        self.experiment.recipe = Some(recipe.complete(self.moves_ahead(&recipe), memory::available())?);
+        Ok(())
+    }
+
+    /// What a new run with this stop would learn, by the usual speed.
+    fn moves_ahead(&self, recipe: &Recipe) -> f64 {
         let Stop { after, generations } = self.stop(0.0);
         let by_time = after.map(|after| after.as_secs_f64() * self.threads as f64 * USUAL_MOVES_A_CORE_SECOND);
         let by_generations = generations.map(|generations| generations as f64 * recipe.moves as f64);
-        let moves = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
-        self.experiment.recipe = Some(recipe.complete(moves, memory::available())?);
-        Ok(())
+        by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min)
+    }
+
+    /// For a run that goes on: a note, if it keeps a smaller network than a new run would choose for this stop.
+    /// `source` is the experiment that the user has named, if that leaves the network's size open.
+    pub(super) fn larger_network(&self, source: Option<&str>) -> Option<String> {
+        let recipe = self.experiment.recipe.as_ref().filter(|_| self.experiment.network().is_none())?;
+        let larger = recipe.larger(self.moves_ahead(recipe), memory::available())?;
+        let source = match (source, &self.experiment.origin) {
+            (Some(source), _) => source.to_owned(),
+            (None, Some(Origin::Shipped(name))) => shell_word(name),
+            (None, _) => "learn".to_owned(),
+        };
+        let stop = match self.stop(0.0) {
+            Stop { after: Some(after), .. } => format!("--for {}", exact_duration(after)),
+            Stop { generations, .. } => format!("--generations {}", generations?),
+        };
+        Some(format!(
+            "this run keeps the network that it began with, {}. A new run of this length would learn the larger {larger}: \
+             `tune2048 tune {source} {stop} --threads {} --out {}`",
+            recipe.shape().ok()?,
+            self.threads,
+            self.folder.free_sibling().word()
+        ))
+    }
+
+    /// Refuses to go on from table files that are not the run's own.
+    pub(super) fn check_tables(&self, checkpoint: &Checkpoint) -> Result<()> {
+        if self.experiment.network().is_some() && self.folder.network(0).exists() {
+            self.folder.identify(&self.experiment, 0)?;
+        }
+        let list = self.folder.table_list();
+        let mut tables = self.folder.tables_of(checkpoint).into_iter();
+        let swapped = tables.find(|table| table.exists() && list.checksum(table).is_some() && !list.is_own(table));
+        swapped.map_or(Ok(()), |table| Err(self.folder.swapped(&table)))
+    }
+
+    /// Whether a champion has learned tables that could have been replaced unnoticed.
+    pub(super) fn has_unlisted_champion(&self, checkpoint: &Checkpoint) -> bool {
+        let is_unlisted = |winner| winner > 0 && self.folder.recorded_checksum(&self.experiment, winner).is_none();
+        self.experiment.recipe.is_some() && checkpoint.winners().any(is_unlisted)
     }
 
     /// Refuses a heuristic that cannot be played, and warns of a slow one.
@@ -78,7 +124,7 @@ impl Plan {
         if let (Subject::BuiltIn(spec), None) = (&self.experiment.subject, &self.experiment.recipe) {
             let mut start = spec.with(&self.experiment.start_values());
             if start.network.is_some() && self.folder.network(0).exists() {
-                start.network = Some(self.folder.identify(0)?);
+                start.network = Some(self.folder.identify(&self.experiment, 0)?);
             }
             let warning = crate::heuristic::check(&start)?;
             warning.iter().for_each(|warning| watcher.warn(warning));

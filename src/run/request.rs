@@ -11,7 +11,7 @@ use super::{Limit, Plan};
 use crate::arena::Threads;
 use crate::experiment::{Experiment, Method, Origin, Recipe, Stop, Subject};
 use crate::files::weights_file::{WeightsFile, only_a_network};
-use crate::files::{Folder, heuristic_experiment, heuristic_table, shipped_experiments};
+use crate::files::{Folder, heuristic_experiment, heuristic_table, network_file, shipped_experiments};
 use crate::heuristic::Loaded;
 use crate::player::Choice;
 use crate::shell::shell_word;
@@ -44,6 +44,7 @@ impl Request {
             }
             _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source), Ok)?, shell_word(source)),
         };
+        let leaves_size_open = experiment.recipe.as_ref().is_some_and(|recipe| recipe.tuples.is_none());
         // What the run chose at its start stands.
         if let (Some(recipe), Some(Experiment { recipe: Some(chosen), .. })) = (&mut experiment.recipe, &saved) {
             *recipe = recipe.or(chosen);
@@ -82,6 +83,11 @@ impl Request {
         let mut plan = Plan { folder, experiment, deadline, notes, threads };
         if is_new || !plan.folder.is_running() {
             plan.choose_network()?;
+        }
+        // A run's own copy of its experiment no longer shows who chose the size.
+        if !is_new && (leaves_size_open || !is_named) {
+            let source = Some(source.as_str()).filter(|_| leaves_size_open && self.given.is_none());
+            plan.notes.extend(plan.larger_network(source));
         }
         Ok(plan)
     }
@@ -123,6 +129,7 @@ impl Request {
                     return Err(Error::input(format!("{from} has no network to go on learning from"))
                         .help("leave out --from, or name an earlier learning run"));
                 }
+                file.network.iter().try_for_each(network_file::refuse_empty)?;
                 take_network(&mut experiment, file.network.as_ref())?;
                 let mut values = if experiment.recipe.is_some() { Values::default() } else { starting_values(&file)? };
                 notes = keep_edited_numbers(&mut values, &file, &experiment)?;

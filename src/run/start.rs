@@ -42,6 +42,7 @@ impl Plan {
         let lock = Lock::take(self.folder.path())?;
         self.folder.clear_failed_run()?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;
+        found.iter().try_for_each(|found| self.check_tables(found))?;
         let fingerprint = fingerprint::of_run(&self.experiment);
         if let Some(checkpoint) = found.clone().filter(|found| self.is_finished(found, &fingerprint)) {
             let mut store = Store::open(self.folder, self.experiment, lock, checkpoint, damage)?;
@@ -107,7 +108,9 @@ impl Plan {
     fn why_measure_again(&self, checkpoint: &Checkpoint, fingerprint: &str) -> Option<String> {
         // It may have been fixed in a file that its fingerprint does not cover.
         let ignored_seeds = checkpoint.ignores_seeds.then(|| "the program seemed to ignore `seeds`".to_owned());
-        fingerprint::change(&self.experiment, &checkpoint.fingerprint, fingerprint).or(ignored_seeds)
+        let unlisted =
+            self.has_unlisted_champion(checkpoint).then(|| "the run has no checksums of its tables".to_owned());
+        fingerprint::change(&self.experiment, &checkpoint.fingerprint, fingerprint).or(ignored_seeds).or(unlisted)
     }
 
     fn is_finished(&self, checkpoint: &Checkpoint, fingerprint: &str) -> bool {
@@ -172,6 +175,7 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
         (Some(learning), None) if monitor.generations.start == 0 => learning.write_start(&start)?,
         _ => {}
     }
+    monitor.store.list_first_tables()?;
     let announcement = announcement(monitor, is_new);
     monitor.watcher.say(&announcement);
 

@@ -3,14 +3,16 @@
 //! The checkpoint is the truth. The log is synced before it, so it never lacks a generation that the checkpoint has;
 //! what it has beyond that is cut off on resume and played again, with the same result.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use base::error::Result;
+use tuner::Record;
 
 use crate::experiment::Experiment;
-use crate::files::best::{self, BestFile};
+use crate::files::best::{self, BestFile, Holding};
 use crate::files::event::Event;
-use crate::files::{Checkpoint, Folder, History, Journal, Lock, atomic, log};
+use crate::files::{Checkpoint, Folder, History, Journal, Lock, atomic, log, set_aside};
 use crate::report::{self, RunView};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -57,8 +59,11 @@ impl Store {
         let (whole_log, _) = History::read(&folder)?;
         let logged = whole_log.champions.iter().map(|champion| &champion.weights);
         let published = checkpoint.published();
-        let known = logged.chain([&published.start.weights, &published.champion().weights]);
-        let best = BestFile::new(folder.best(), best::is_accounted_for(&folder.best(), &experiment, known));
+        let networks = folder.own_networks().into_iter().filter(|_| experiment.recipe.is_some());
+        let networks: Vec<_> = networks.map(tuner::network_after).collect();
+        let known = logged.chain([&published.start.weights, &published.champion().weights]).chain(&networks);
+        let best = BestFile::new(folder.best(), best::is_accounted_for(&folder, &experiment, known));
+        let not_a_journal = Journal::is_foreign(&folder.journal()).then(|| set_aside(&folder.journal())).transpose()?;
 
         let generation = checkpoint.generation();
         let (log, last_logged) = log::Writer::resume(&folder.log(), generation)?;
@@ -69,7 +74,7 @@ impl Store {
         Ok(Self {
             keep_last: damage.is_none(),
             tables_saved_after: experiment.recipe.as_ref().map(|_| generation),
-            warnings: [lock.warning.take(), damage, gap, skipped].into_iter().flatten().collect(),
+            warnings: [lock.warning.take(), damage, gap, skipped, not_a_journal].into_iter().flatten().collect(),
             journal: Journal::open(folder.journal()),
             folder,
             experiment,
@@ -174,6 +179,31 @@ impl Store {
         self.lock.check()
     }
 
+    /// For a table file that the run is about to write.
+    pub fn make_room_for(&mut self, table: &Path) -> Result<()> {
+        if table.exists() && !self.folder.table_list().is_own(table) {
+            self.warnings.push(set_aside(table)?);
+        }
+        Ok(())
+    }
+
+    /// For one that it has written.
+    pub fn list_as_own(&mut self, table: &Path) -> Result<()> {
+        let mut list = self.folder.table_list();
+        if list.is_foreign {
+            self.warnings.push(set_aside(list.path())?);
+        }
+        list.add(table)
+    }
+
+    /// Lists the tables that a learning run begins with: a new run's start, or all of a run that has no list yet.
+    pub fn list_first_tables(&mut self) -> Result<()> {
+        let list = self.folder.table_list();
+        let tables = self.folder.tables_of(&self.checkpoint).into_iter().filter(|_| self.tables_saved_after.is_some());
+        let unlisted: Vec<_> = tables.filter(|table| table.exists() && list.checksum(table).is_none()).collect();
+        unlisted.iter().try_for_each(|table| self.list_as_own(table))
+    }
+
     pub fn tables_are_saved(&mut self) -> Result<()> {
         self.tables_saved_after = Some(self.checkpoint.generation());
         self.save_soon()
@@ -181,9 +211,10 @@ impl Store {
 
     /// The checkpoint is saved once more first, so that the one before it needs no other tables.
     fn remove_old_tables(&mut self) -> Result<()> {
-        let Some(generation) = self.tables_saved_after else { return Ok(()) };
-        let networks = self.checkpoint.winners().chain([0, generation]).map(|kept| self.folder.network(kept));
-        let old = self.folder.tables_other_than(&networks.chain([self.folder.learner(generation)]).collect::<Vec<_>>());
+        if self.tables_saved_after.is_none() {
+            return Ok(());
+        }
+        let old = self.folder.own_tables_other_than(&self.folder.tables_of(&self.checkpoint));
         if !old.is_empty() {
             self.folder.save_checkpoint(&self.checkpoint, true)?;
         }
@@ -198,19 +229,22 @@ impl Store {
     }
 
     pub fn write_best(&mut self) -> Result<()> {
-        if let Some(kept) = self.best.set_aside_foreign_weights()? {
-            let best = self.folder.best();
-            self.warnings.push(format!(
-                "{} was not as this run left it: it is kept as {}",
-                best.display(),
-                kept.display()
-            ));
-        }
+        self.warnings.extend(self.best.set_aside_foreign_weights()?);
         self.best.write(&self.best_text())
     }
 
     fn best_text(&self) -> String {
-        best::text(&self.checkpoint.champion(), &self.experiment, &self.checkpoint.fingerprint)
+        let newer = self.newer_tables().map(|generation| Record::new(tuner::network_after(generation), generation));
+        let shown = newer.unwrap_or_else(|| self.checkpoint.champion());
+        best::text(&shown, &self.folder, &self.experiment, &self.checkpoint.fingerprint)
+    }
+
+    /// The last saved tables, unless a check has had its say on them. Learning nearly always gains, and a run may be
+    /// stopped at any moment, so `best.toml` names them at once, with no evidence.
+    fn newer_tables(&self) -> Option<u64> {
+        let (generation, recipe) = self.tables_saved_after.zip(self.experiment.recipe.as_ref())?;
+        let is_newer = generation > self.checkpoint.published().champion().generation;
+        (is_newer && !self.checkpoint.has_judged(generation, recipe.moves)).then_some(generation)
     }
 
     /// The page can be made again from the log, so no run ends for the want of it.
@@ -218,12 +252,21 @@ impl Store {
         self.last_report = Instant::now();
         let page = self.page(running);
         self.lock.check()?;
-        if let Err(error) = atomic::replace(&self.folder.report(), &page)
+        if let Err(error) = self.replace_report(&page)
             && !std::mem::replace(&mut self.report_failed, true)
         {
             self.warnings.push(format!("{}; `tune2048 report {}` writes it", error.headline(), self.folder.word()));
         }
         Ok(())
+    }
+
+    fn replace_report(&mut self, page: &str) -> Result<()> {
+        let path = self.folder.report();
+        if std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !report::is_run_page(&String::from_utf8_lossy(&old)))
+        {
+            self.warnings.push(set_aside(&path)?);
+        }
+        atomic::replace(&path, page)
     }
 
     /// The history is lent, as a copy of it would cost as much as the page.
@@ -245,7 +288,9 @@ impl Store {
             experiment: self.experiment.clone(),
             history: self.history.clone(),
             best: self.best_text(),
+            holding: self.newer_tables().map_or(Holding::Champion, Holding::NewerTables),
             running,
+            is_kept_up: running,
             games_ahead: self.games_ahead,
         }
     }

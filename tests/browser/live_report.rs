@@ -5,6 +5,8 @@ use std::process::Child;
 use crate::chromium::{Chromium, Screen};
 use crate::sandbox::{Sandbox, TINY, assert_has};
 
+const WHOLE_PAGE: &str = "[...document.querySelectorAll('main, footer')].map((part) => part.outerHTML).join('')";
+
 /// A run that ends with its test, even one that fails.
 struct Run(Child);
 
@@ -64,10 +66,37 @@ fn news_and_a_reload_keep_the_readers_place_and_what_was_open() {
     assert_ne!(chromium.value("scrollY"), scrolled);
     assert_is_in_place();
     assert_eq!(chromium.value("String(getSelection())"), "Results against each parameter");
-    let whole_page = "[...document.querySelectorAll('main, footer')].map((part) => part.outerHTML).join('')";
-    let updated = chromium.value(whole_page);
+    let updated = chromium.value(WHOLE_PAGE);
 
     chromium.reload();
     assert_is_in_place();
-    assert!(chromium.value(whole_page) == updated, "an updated page differs from a new one");
+    assert!(chromium.value(WHOLE_PAGE) == updated, "an updated page differs from a new one");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_followed_page_of_new_terms_equals_a_fresh_load() {
+    let sandbox = Sandbox::with_run("format-1/discovering-run");
+    std::fs::remove_file(sandbox.path("run/best.toml")).unwrap();
+    let log = sandbox.read("run/log.jsonl");
+    let lines: Vec<&str> = log.split_inclusive('\n').collect();
+    let report_up_to = |end: usize| {
+        sandbox.write("run/log.jsonl", lines[..=end].concat());
+        sandbox.ok("report run");
+    };
+    report_up_to(0);
+    let [followed, fresh] = [(); 2].map(|()| Chromium::open(&sandbox.url("run/report.html")));
+    let text = "document.querySelector('main').textContent";
+    let is_check =
+        |&line: &usize| serde_json::from_str::<serde_json::Value>(lines[line]).unwrap()["event"] == "champion";
+    for check in (0..lines.len()).filter(is_check) {
+        report_up_to(check);
+        fresh.reload();
+        followed.wait_until(&format!("{text} === {}", fresh.value(text)));
+        // The order of attributes is no difference.
+        let loaded = format!("new DOMParser().parseFromString({}, 'text/html')", fresh.value(WHOLE_PAGE));
+        let is_equal = format!("document.querySelector('main').isEqualNode({loaded}.querySelector('main'))");
+        assert_eq!(followed.value(&is_equal), true, "line {check}");
+    }
+    assert!(followed.value("document.querySelectorAll('[data-rank]').length").as_u64() > Some(50));
 }

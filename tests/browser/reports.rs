@@ -1,7 +1,7 @@
 //! The pages of runs and leagues.
 
 use crate::chromium::{Chromium, Screen};
-use crate::sandbox::{Sandbox, assert_has};
+use crate::sandbox::{Sandbox, TINY, assert_has};
 use crate::site::serve;
 
 #[test]
@@ -37,8 +37,12 @@ fn reports_show_their_plots_keep_names_as_text_and_save_svg() {
 #[ignore = "needs Chromium"]
 fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
     let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 1 --out other");
+    sandbox.write("tiny.toml", TINY.replace("games = 5", "games = 200000"));
     let mut run = sandbox.start("tune tiny.toml --for 1h --threads 1");
-    sandbox.wait_for("runs/tiny/report.html", "running");
+    sandbox.wait_for("runs/tiny/report.html", "Under way");
+    sandbox.ok("report runs/tiny other --out both.html");
+    sandbox.ok("report runs/tiny --out one.html");
     run.kill().and_then(|()| run.wait()).unwrap();
     let later = "<script>const now = Date.now(); Date.now = () => now + 61_000;</script>";
     for (clock, state) in [("", "running"), (later, "no news since")] {
@@ -46,6 +50,14 @@ fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
         assert!(chromium.text(".live").starts_with(state));
         let commands = chromium.value("document.querySelector('.next').innerText");
         assert_eq!(commands.as_str().unwrap().contains("tune2048 tune --out runs/tiny"), state != "running");
+        assert_eq!(chromium.text("#verdict").contains("Under way"), state == "running");
+    }
+    // No run writes these pages, so their age is no sign of silence.
+    let chromium = Chromium::open("about:blank");
+    for page in ["both", "one"] {
+        chromium.go_to(&format!("{}/{page}.html", serve(sandbox.path(""), later)));
+        assert_eq!(chromium.text(".live"), "running when this page was written");
+        assert!(!chromium.text("main").contains("tune2048 tune --out runs/tiny"));
     }
 }
 

@@ -67,35 +67,119 @@ fn a_kill_goes_back_to_the_last_tables() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupt_loses_no_generation() {
+fn an_interrupt_loses_no_generation_and_the_folder_stands_for_the_last() {
     let sandbox = sandbox();
+    sandbox.ok("tune small.toml --generations 2");
     let run = sandbox.start("tune small.toml --for 1h");
-    sandbox.wait_for("runs/small/log.jsonl", "\"generation\":3,");
+    sandbox.wait_for("runs/small/log.jsonl", "\"generation\":4,");
     crate::sandbox::signal(&run, rustix::process::Signal::INT);
-    crate::sandbox::finish(run, 130);
+    let (verdict, _) = crate::sandbox::finish(run, 130);
     let done = sandbox.events("runs/small", "generation").len();
-    let said = sandbox.expect(0, &format!("tune small.toml --generations {}", done + 1)).1;
+    assert_has(&verdict, &[&format!("generation {done}, which is not measured yet. The figures are of generation 2.")]);
+    let best = sandbox.read("runs/small/best.toml");
+    assert!(best.contains(&format!("network-{done}.ntuple")) && !best.contains("evidence"), "{best}");
+    let summary = sandbox.json("log runs/small");
+    assert!(summary["weights"]["network"] == done as f64 && summary["champion"].is_null(), "{summary}");
+
+    let (verdict, said) = sandbox.expect(0, &format!("tune small.toml --generations {}", done + 1));
     assert_has(&said, &[&format!("from generation {done},")]);
+    assert!(verdict.starts_with("It worked") && !said.contains("warning"), "{verdict}{said}");
 }
 
 #[test]
-fn playing_a_run_that_was_killed_before_its_first_check_gets_a_warning() {
+fn a_run_that_is_killed_before_its_first_check_stands_for_what_it_has_saved() {
     let sandbox = sandbox();
     let mut run = sandbox.start("tune small.toml --for 1h");
     sandbox.wait_for("runs/small/log.jsonl", "\"generation\":2,");
     run.kill().and_then(|()| run.wait()).unwrap();
-    let said = || sandbox.expect(0, "eval --weights runs/small --games 2").1;
-    assert_has(&said(), &["network-0.ntuple has learned nothing"]);
-    sandbox.ok("tune small.toml --generations 10");
-    assert!(!said().contains("learned nothing"));
+    let (verdict, warnings) = sandbox.expect(0, "log runs/small");
+    assert!(verdict.contains("which is not measured yet") && warnings.is_empty(), "{verdict}{warnings}");
+    assert!(!sandbox.expect(0, "eval --weights runs/small --games 2").1.contains("learned nothing"));
+    sandbox.ok("export runs/small --agent zhaw");
 }
 
 #[test]
-fn a_run_keeps_the_network_that_it_chose_whatever_time_follows() {
+fn the_empty_network_is_played_with_a_warning_and_neither_kept_nor_built_on() {
+    let sandbox = sandbox();
+    sandbox.ok("tune small.toml --generations 1 --out other");
+    sandbox.write("run/experiment.toml", sandbox.read("other/experiment.toml"));
+    sandbox.write("run/network-0.ntuple", bytes(&sandbox, "other/network-0.ntuple"));
+    sandbox.write("run/best.toml", "[network]\nfile = 'network-0.ntuple'");
+    assert_has(&sandbox.expect(0, "eval --weights run --games 2").1, &["network-0.ntuple has learned nothing"]);
+    for line in
+        ["export run --agent zhaw", "export run --python", "export run --out kept.toml", "tune learn --from run"]
+    {
+        assert_has(&sandbox.refused(line), &["network-0.ntuple is an empty network", "run --for 1m"]);
+    }
+    assert!(!sandbox.path("kept.toml").exists() && !sandbox.path("runs").exists());
+}
+
+#[test]
+fn a_run_keeps_the_network_that_it_chose_and_gives_the_command_for_a_larger_one() {
     let sandbox = Sandbox::new();
     sandbox.write("auto.toml", "[search]\nmethod = 'td'\n[network]\nmoves = 10000");
     assert_has(&sandbox.expect(0, "tune auto.toml --generations 1").1, &["the network 5x4"]);
-    assert_eq!(sandbox.json("tune auto.toml --for 8h --dry-run")["network"], "5x4");
+    assert!(!sandbox.expect(0, "tune auto.toml --generations 2").1.contains("larger"));
+    for (resume, source) in [("tune auto.toml", "auto.toml"), ("tune --out runs/auto", "learn")] {
+        let (forecast, said) = sandbox.expect(0, &format!("{resume} --for 5s --threads 1 --dry-run"));
+        assert_has(&forecast, &["The network is 5x4"]);
+        assert_has(&said, &["began with, 5x4", "the larger 4x5", &format!("`tune2048 tune {source} --for 5s")]);
+        let command = said.split('`').nth(1).unwrap().strip_prefix("tune2048 ").unwrap();
+        assert_eq!(sandbox.json(&format!("{command} --dry-run"))["network"], "4x5");
+    }
+}
+
+#[test]
+fn a_resume_neither_deletes_nor_replaces_tables_that_the_run_did_not_write() {
+    let (new, old) = (sandbox(), Sandbox::with_run("format-1/learning-run"));
+    new.ok("tune small.toml --generations 2 --out run");
+    for sandbox in [new, old] {
+        let own = bytes(&sandbox, "run/network-2.ntuple");
+        for name in ["network-1.ntuple", "network-4.ntuple", "learner-0.state", "learner-4.state"] {
+            sandbox.write(&format!("run/{name}"), &own);
+        }
+        assert_has(&sandbox.expect(0, "tune --out run --generations 4").1, &["kept as run", "network-4.kept-1.ntuple"]);
+        sandbox.ok("tune --out run --generations 6");
+        let kept = ["learner-0.state", "learner-4.kept-1.state", "network-1.ntuple", "network-4.kept-1.ntuple"];
+        assert!(kept.iter().all(|name| bytes(&sandbox, &format!("run/{name}")) == own));
+        let exists = |name: &str| sandbox.path(&format!("run/{name}")).exists();
+        assert_eq!(["learner-2.state", "learner-4.state", "network-4.ntuple"].map(exists), [false; 3]);
+    }
+}
+
+#[test]
+fn swapped_tables_have_no_evidence_and_are_neither_played_nor_gone_on_from() {
+    let sandbox = sandbox();
+    sandbox.ok("tune small.toml --generations 4 --out run");
+    sandbox.ok("tune small.toml --generations 4 --seed 2 --out other");
+    for name in ["learner-4.state", "network-4.ntuple"] {
+        let own = bytes(&sandbox, &format!("run/{name}"));
+        sandbox.write(&format!("run/{name}"), bytes(&sandbox, &format!("other/{name}")));
+        assert_has(&sandbox.refused("tune --out run --generations 5"), &[name, "has been replaced"]);
+        if name.ends_with(".ntuple") {
+            let (verdict, warning) = sandbox.expect(0, "log run");
+            assert!(!verdict.contains("It worked") && !verdict.contains("95%"), "{verdict}");
+            assert_has(&warning, &["network-4.ntuple has been replaced"]);
+            sandbox.write("summary.json", sandbox.ok("log run --json"));
+            for line in
+                ["eval --games 1 --weights run", "eval --games 1 --weights summary.json", "export run --out a.toml"]
+            {
+                assert_has(&sandbox.refused(line), &["has been replaced"]);
+            }
+        }
+        sandbox.write(&format!("run/{name}"), own);
+    }
+    assert_has(&sandbox.ok("log run"), &["It worked"]);
+}
+
+#[test]
+fn a_run_without_checksums_says_so_and_measures_its_champion_again() {
+    let sandbox = Sandbox::with_run("format-1/learning-run");
+    assert_has(&sandbox.ok("log run"), &["network-2.ntuple was never replaced"]);
+    let (verdict, said) = sandbox.expect(0, "tune --out run --generations 3");
+    assert_has(&said, &["no checksums of its tables, so the champion is measured again"]);
+    assert!(!verdict.contains("never replaced") && !said.contains("warning"), "{verdict}{said}");
+    assert!(!sandbox.expect(0, "tune --out run --generations 4").1.contains("measured again"));
 }
 
 #[test]

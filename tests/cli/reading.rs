@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, TINY, assert_has, sample};
+use crate::server::Server;
 
 /// Copies a released run to `run`, and edits each `champion` event of its log.
 fn old_run(sandbox: &Sandbox, run: &str, edit: impl Fn(&mut Value)) {
@@ -141,8 +142,83 @@ fn an_effect_that_a_run_did_not_detect_is_not_called_absent() {
     sandbox.write("idle.toml", format!("{TINY}max_in_corner = {{ start = 0, min = 0, max = 1e-9 }}"));
     sandbox.ok("tune idle.toml --generations 20");
     let page = sandbox.read("runs/idle/report.html");
-    assert_has(&page, &["<em>no effect detected</em>", "does not mean", "tune2048 ablate --weights runs"]);
+    assert_has(&page, &["<em>no difference seen from 0", "does not mean", "tune2048 ablate --weights runs"]);
     assert!(!page.contains("matters little"));
+}
+
+#[test]
+fn an_effect_is_sought_among_all_candidates_of_a_generation() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 1");
+    let mut line = sandbox.events("runs/tiny", "generation").remove(0);
+    line["spread"] = json!({ "merges": 0.25, "smoothness": 0.2 });
+    line["estimate"]["smoothness"] = json!(10);
+    // The first 16 are alike. In the rest, results rise with `merges`, and each has both values of `smoothness`.
+    let candidate = |index: u32| {
+        let merges = index.saturating_sub(14) / 2;
+        json!({ "weights": { "merges": 1 + merges, "smoothness": 5 + index % 2 * 10 }, "result": merges })
+    };
+    line["candidates"] = (0..64).map(candidate).collect();
+    let numbered = |number: u32| {
+        line["generation"] = number.into();
+        format!("{line}\n")
+    };
+    sandbox.write("runs/tiny/log.jsonl", (1..=20).map(numbered).collect::<String>());
+    let page = page(&sandbox, "runs/tiny");
+    assert_has(figure(&page, "smoothness"), &["<em>no difference seen from 5 to 15</em>"]);
+    assert!(!figure(&page, "merges").contains("no difference"));
+}
+
+#[test]
+fn no_reader_gives_evidence_for_an_edited_champion_of_this_release_or_an_older_one() {
+    let sandbox = Sandbox::with_run("format-1/dcc0043-run");
+    sandbox.ok("tune tiny.toml --generations 40 --out new");
+    let server = Server::start(&sandbox);
+    for (run, edits) in [
+        ("run", [("monotonicity = 10", "monotonicity = 11"), ("depth = 2", "depth = 3")]),
+        ("new", [("monotonicity = 10", "monotonicity = 11"), ("\"greedy\"", "\"expectimax\"")]),
+    ] {
+        let claims = || {
+            let row = server.call("run", run.into());
+            let summary = sandbox.json(&format!("log {run}"));
+            [
+                page(&sandbox, run).contains("It worked"),
+                page(&sandbox, &format!("{run} {run}")).contains("It worked"),
+                sandbox.ok(&format!("log {run}")).contains("95%"),
+                summary["verdict"] == "stronger" || summary["champion"].is_object(),
+                row["has_gained"] == true || row["champion"].is_object(),
+                sandbox.ok(&format!("export {run}")).contains("[evidence]"),
+                sandbox.ok(&format!("export {run}/best.toml")).contains("[evidence]"),
+            ]
+        };
+        assert_eq!(claims(), [true; 7], "{run}");
+        let best = sandbox.read(&format!("{run}/best.toml"));
+        for (old, new) in edits {
+            sandbox.write(&format!("{run}/best.toml"), best.replace(old, new));
+            assert_eq!(claims(), [false; 7], "{run}: {new}");
+            assert_has(&sandbox.ok(&format!("export {run}")), &[new]);
+        }
+        assert_has(&sandbox.ok(&format!("log {run}")), &[&format!("`tune2048 tune --out {run}` keeps it")]);
+        sandbox.ok(&format!("tune --out {run}"));
+        assert_eq!(claims(), [true; 7], "{run}");
+    }
+}
+
+#[test]
+fn a_copy_keeps_its_evidence_only_while_that_is_known_to_fit() {
+    let sandbox = Sandbox::new();
+    let kept = sandbox.ok("export greedy");
+    sandbox.write("kept.toml", &kept);
+    assert_eq!(sandbox.expect(0, "export kept.toml"), (kept.clone(), String::new()));
+    sandbox.write("edited.toml", kept.replace("[weights]", "[weights]\nmargin = 7"));
+    sandbox.write("old.toml", fs::read(sample("format-1/weights.toml")).unwrap());
+    for (name, reason) in [("edited", "has been edited since"), ("old", "nothing shows")] {
+        let (copy, said) = sandbox.expect(0, &format!("export {name}.toml"));
+        assert_has(&said, &["Left out: the evidence", reason]);
+        assert!(!copy.contains("evidence"), "{copy}");
+        sandbox.write("copy.toml", copy);
+        assert_eq!(sandbox.json(&format!("compare {name}.toml copy.toml --games 2"))["identical"], true);
+    }
 }
 
 #[test]

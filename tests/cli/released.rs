@@ -60,7 +60,7 @@ fn a_run_of_the_first_release_keeps_its_evidence_and_goes_on_as_that_release_wou
     let sandbox = Sandbox::with_run("format-1/dcc0043-run");
     let best = sandbox.read("run/best.toml");
     assert_has(&sandbox.ok("tune --out run"), &["already finished", "It worked"]);
-    assert_eq!(sandbox.read("run/best.toml"), best);
+    assert!(sandbox.read("run/best.toml").starts_with(&best), "only a checksum is added");
 
     let notes = sandbox.expect(0, "tune --out run --generations 43").1;
     assert!(notes.contains("from generation 40") && !notes.contains("measured again"), "{notes}");

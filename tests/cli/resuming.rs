@@ -180,3 +180,20 @@ mod signals {
         assert!(sandbox.substance("runs/tiny") == sandbox.substance("whole"));
     }
 }
+
+#[test]
+fn a_resume_sets_aside_what_it_did_not_write() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 2 --out run");
+    let best = format!("# Good on the second try\n{}", sandbox.read("run/best.toml"));
+    let files =
+        [("best", "toml", best.as_str()), ("games", "jsonl", "{\"mine\": 1}\n"), ("report", "html", "<p>My report")];
+    files.iter().for_each(|(name, ending, text)| sandbox.write(&format!("run/{name}.{ending}"), text));
+    let said = sandbox.expect(0, "tune --out run --generations 4").1;
+    for (name, ending, text) in files {
+        assert_has(&said, &[&format!("{name}.kept-1.{ending}")]);
+        assert_eq!(sandbox.read(&format!("run/{name}.kept-1.{ending}")), text);
+    }
+    sandbox.ok("report run");
+    assert!(!sandbox.expect(0, "tune --out run --generations 6").1.contains("kept"));
+}

@@ -24,7 +24,7 @@ pub struct Lesson {
     pub scores: Summary,
 }
 
-pub(crate) fn network_after(generation: u64) -> Values {
+pub fn network_after(generation: u64) -> Values {
     [(NETWORK, generation as f64)].into_iter().collect()
 }
 

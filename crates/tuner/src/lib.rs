@@ -34,7 +34,7 @@ pub use event::{Drills, Event, GenerationSummary};
 pub use forfeit::{Forfeit, Foul, Incident};
 pub use game::{Fixture, Outcome};
 pub use judging::drilled_work;
-pub use learning::{Lesson, NETWORK, work_of};
+pub use learning::{Lesson, NETWORK, network_after, work_of};
 pub use objective::Objective;
 pub use positions::Positions;
 pub use search::{Observer, Tuner};

@@ -5,10 +5,11 @@ const LOOK_EVERY_MS = 1000;
 // A run that has ended may be resumed.
 const LOOK_EVERY_MS_WHEN_IDLE = 4000;
 // A live run writes its page every few seconds. One that was killed cannot say so, and leaves the page to age.
+// A page that `report` wrote is not kept up, so its age says nothing of its runs.
 const SILENT_AFTER_MS = 30_000;
 
 const isOnDisk = location.protocol === "file:";
-const isRunning = () => document.querySelector(".live") && !document.body.classList.contains("silent");
+const isRunning = () => document.querySelector(".kept-up") && !document.body.classList.contains("silent");
 let frame = null;
 let lastContent = null;
 
@@ -17,20 +18,30 @@ function markSilence() {
   const isSilent = Date.now() - written > SILENT_AFTER_MS;
   document.body.classList.toggle("silent", isSilent);
   const text = `no news since ${written.toLocaleString()} (stopped or suspended, unless this page is a copy)`;
-  for (const state of document.querySelectorAll(".live")) {
+  for (const state of document.querySelectorAll(".kept-up")) {
     if (isSilent && state.textContent !== text) state.textContent = text;
   }
+  if (isSilent) document.querySelectorAll(".under-way").forEach((news) => news.remove());
 }
 
 function areTwins(a, b) {
   return a.nodeName === b.nodeName && (a.nodeType !== Node.ELEMENT_NODE || nameOf(a) === nameOf(b));
 }
 
+function updateAttributes(shown, fresh) {
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    // What is open is the reader's choice.
+    if (name === "open" || shown.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
+    else shown.removeAttribute(name);
+  }
+}
+
 // Makes `shown` like its twin `fresh`.
 function update(shown, fresh) {
   if (shown.isEqualNode(fresh)) return;
   if (!(shown instanceof HTMLElement)) return shown.replaceWith(fresh);
-  if (shown.className !== fresh.className) shown.className = fresh.className;
+  updateAttributes(shown, fresh);
   const rest = [...shown.childNodes];
   for (const child of [...fresh.childNodes]) {
     const twin = rest.findIndex((node) => areTwins(node, child));

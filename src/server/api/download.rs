@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::player::PlayerRequest;
-use crate::files::network_file::SHIPPED_NAME;
+use crate::files::network_file::{self, SHIPPED_NAME};
 use crate::files::python_export;
 use crate::files::weights_file::WeightsFile;
 use crate::hand_in::{self, Course, HandIn};
@@ -36,6 +36,7 @@ struct File {
 pub fn download(call: &Call) -> Result<()> {
     let Request { player, form } = call.request()?;
     let spec = player.resolve()?.spec;
+    spec.network.iter().try_for_each(network_file::refuse_empty)?;
     let hand_in = |course, name: &str| {
         // A time in a weights file is the engine's, and says nothing of what the course allows.
         let time = if let Some(Budget::Time(time)) = player.search()?.budget { Some(time) } else { None };

@@ -1,6 +1,6 @@
 //! The run folders, read as `log`, `report` and `compare` read them, whichever process writes them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -47,7 +47,8 @@ struct Row {
 /// Tells whether a folder has changed.
 #[derive(PartialEq)]
 struct Stamp {
-    modified: [Option<SystemTime>; 2],
+    /// Each file with its time and its length. A table file or `best.toml` may be changed after the run has ended.
+    files: BTreeMap<PathBuf, Option<(SystemTime, u64)>>,
     is_running: bool,
 }
 
@@ -93,8 +94,10 @@ fn row(call: &Call, path: &Path) -> Row {
 
 impl Rows {
     fn of(&self, folder: &Folder) -> Result<Row> {
-        let modified = [folder.log(), folder.experiment_path()].map(|file| modified(&file));
-        let stamp = Stamp { modified, is_running: folder.is_running() };
+        let paths = folder.path().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let state = |path: &Path| Some((modified(path)?, path.metadata().ok()?.len()));
+        let stamp =
+            Stamp { files: paths.map(|path| (path.clone(), state(&path))).collect(), is_running: folder.is_running() };
         let mut rows = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, row)) = rows.get(folder.path()).filter(|(known, _)| *known == stamp) {
             return Ok(row.clone());

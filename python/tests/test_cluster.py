@@ -14,6 +14,7 @@ import pytest
 from distributed import Client
 
 import tune2048
+from tune2048._dispatch import Dispatcher
 from tune2048._task_size import TaskSizer
 
 
@@ -195,6 +196,47 @@ def test_a_dead_scheduler_stops_the_run_and_it_resumes_at_home(cluster, monkeypa
     generations = len(tune2048.read_log("runs/tiny")) + 2
     tune2048.tune("tiny.toml", generations=generations)
     assert_equals_a_local_run(generations)
+
+
+def test_a_paused_worker_is_named_and_its_games_go_to_another(cluster):
+    Path("hog.py").write_text("""
+from tune2048 import _native
+held = []
+def hoarding(batch, is_cancelled, play=_native.play):
+    if not held:
+        held.append(b"x" * 400_000_000)
+        while not is_paused():
+            pass
+    return play(batch, is_cancelled)
+def dask_setup(worker):
+    global is_paused
+    is_paused = lambda: worker.status.name == "paused"
+    _native.play = hoarding
+""")
+    cluster.worker("--name", "lab-7", "--memory-limit", "500MB", "--preload", "hog.py")
+    tuner = cluster.tune(5)
+    wait_for_log("every worker is paused")
+    cluster.worker()
+    said = tuner.communicate(timeout=120)[1]
+    assert tuner.returncode == 0 and "paused worker lab-7" in said and "--memory-limit" in said
+    assert_equals_a_local_run(5)
+
+
+def test_a_local_cluster_is_one_process_that_reads_a_network_where_it_lies(monkeypatch):
+    tune2048.tune({"search": {"method": "td"}, "network": {"tuples": "5x4", "moves": 20000}}, "run", generations=5)
+    player, seen = tune2048.Player("run"), []
+
+    def look_and_close(dispatcher, close=Dispatcher.close):
+        def describe(dask_worker):
+            return dask_worker.state.nthreads, list(Path(dask_worker.local_directory).glob("*.ntuple"))
+
+        seen.extend(dispatcher._client.run(describe).values())
+        close(dispatcher)
+
+    monkeypatch.setattr(Dispatcher, "close", look_and_close)
+    scores = tune2048.evaluate(player, games=12, threads=3, cluster="local")["scores"]
+    assert scores == tune2048.evaluate(player, games=12)["scores"]
+    assert seen == [(3, [])]
 
 
 def test_a_worker_with_another_engine_is_refused_by_name(cluster, caplog):

@@ -21,10 +21,10 @@ _FIRST_CONTACT_SECONDS = 10
 class Link:
     """Dask is used from a thread of its own, so `receive` answers soon even while the network hangs."""
 
-    def __init__(self, cluster: Client | str, workers: int | None) -> None:
+    def __init__(self, cluster: Client | str, threads: int | None) -> None:
         self._requests: queue.Queue[Message | None] = queue.Queue()
         self._replies: queue.Queue[Message] = queue.Queue()
-        self._thread = threading.Thread(target=self._serve, args=(cluster, workers), daemon=True)
+        self._thread = threading.Thread(target=self._serve, args=(cluster, threads), daemon=True)
         self._thread.start()
 
     def send(self, line: str) -> None:
@@ -40,13 +40,14 @@ class Link:
         self._requests.put(None)
         self._thread.join(timeout=5)
 
-    def _serve(self, cluster: Client | str, workers: int | None) -> None:
+    def _serve(self, cluster: Client | str, threads: int | None) -> None:
         try:
             with ExitStack() as stack:
-                client = _connect(cluster, workers, stack) if isinstance(cluster, str) else cluster
+                client = _connect(cluster, threads, stack) if isinstance(cluster, str) else cluster
                 from ._dispatch import Dispatcher  # it imports Dask, whose absence `_connect` explains
 
-                dispatcher = stack.enter_context(closing(Dispatcher(client, self._replies.put)))
+                dispatcher = Dispatcher(client, self._replies.put, shares_our_disk=cluster == "local")
+                stack.callback(dispatcher.close)
                 while True:
                     try:
                         request = self._requests.get(timeout=dispatcher.pause())
@@ -63,7 +64,7 @@ class Link:
             self._replies.put({"error": f"the cluster failed: {type(error).__name__}: {error}", "help": help})
 
 
-def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
+def _connect(address: str, threads: int | None, stack: ExitStack) -> Client:
     try:
         import dask
         from distributed import Client, LocalCluster
@@ -74,8 +75,11 @@ def _connect(address: str, workers: int | None, stack: ExitStack) -> Client:
     if address == "local":
         target = stack.enter_context(
             LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
+                # The threads of one process share a network, and games release the GIL.
+                n_workers=1,
+                threads_per_worker=threads,
+                # Dask could free none of a network's memory, and would only pause. We check it before we load one.
+                memory_limit=None,
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 scheduler_kwargs={"dashboard": False},

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from dask.utils import format_bytes
 from distributed import Client, Future, KilledWorker
 
 from ._messages import ClusterError, Message
@@ -67,7 +68,7 @@ class _Task:
 
 
 class Dispatcher:
-    def __init__(self, client: Client, reply: Callable[[Message], None]) -> None:
+    def __init__(self, client: Client, reply: Callable[[Message], None], shares_our_disk: bool) -> None:
         self._client = client
         self._reply = reply
         self._task = _make_task()
@@ -76,11 +77,13 @@ class Dispatcher:
         self._running: dict[Future[Message], _Task] = {}
         self._done: queue.SimpleQueue[tuple[Future[Message], Message | BaseException]] = queue.SimpleQueue()
         self._sizer = TaskSizer()
-        self._tables = TableSender(client)
+        self._tables = TableSender(client, shares_our_disk)
         self._threads: dict[str, int] = {}
         self._refused: dict[str, str] = {}
+        self._paused: set[str] = set()
         self._last_census = -_CENSUS_SECONDS
         self._said_waiting = False
+        self._said_all_paused = False
         self._deaths = 0
         self._disconnected_at: float | None = None
 
@@ -149,6 +152,10 @@ class Dispatcher:
         self._last_census = time.monotonic()
         try:
             present = self._client.nthreads()
+            # A worker that is short of memory is paused: it begins no task.
+            described = self._client.scheduler_info(n_workers=-1)["workers"]
+            paused = {address: worker for address, worker in described.items() if worker["status"] == "paused"}
+            assigned = self._client.processing() if paused else {}
         except OSError:
             self._lose_connection()
             return
@@ -156,19 +163,36 @@ class Dispatcher:
             self._disconnected_at = None
             self._tables.forget()
             self._notice("the connection to the Dask scheduler is back")
-        self._threads = {address: count for address, count in present.items() if address not in self._refused}
-        if present and not self._threads:
+        usable = {address: count for address, count in present.items() if address not in self._refused}
+        self._threads = {address: count for address, count in usable.items() if address not in paused}
+        if present and not usable:
             refusals = "; ".join(self._refused[address] for address in present)
             raise ClusterError(f"no worker can be used: {refusals}", _SAME_VERSION)
         if not present and not self._said_waiting:
             self._notice("the cluster has no workers: waiting for one to join (start one with `dask worker`)")
         self._said_waiting = not present
-        # Dask would wait for ever for workers that a task was confined to.
+        self._tell_of_pauses({address: worker for address, worker in paused.items() if address in usable})
+        # Dask would wait for ever for a paused worker, and for the workers that a task was confined to.
+        held_up = {key for address in paused for key in assigned.get(address, ())} if self._threads else set()
         for future, task in list(self._running.items()):
-            if task.workers is not None and not self._threads.keys() & task.workers:
+            if future.key in held_up or (task.workers is not None and not usable.keys() & task.workers):
                 del self._running[future]
                 future.cancel()
                 self._waiting.extendleft(reversed(task.games))
+
+    def _tell_of_pauses(self, paused: dict[str, Message]) -> None:
+        for address in paused.keys() - self._paused:
+            worker = paused[address]
+            self._notice(
+                f"Dask has paused worker {worker['name']} at {address}, which is near its memory limit of "
+                f"{format_bytes(worker['memory_limit'])}: start it again with a higher --memory-limit"
+            )
+        if paused and not self._threads and not self._said_all_paused:
+            self._notice("every worker is paused: waiting for one to free memory, or for another to join")
+        self._said_all_paused = bool(paused) and not self._threads
+        for address in self._paused & self._threads.keys():
+            self._notice(f"the worker at {address} is no longer paused")
+        self._paused = set(paused)
 
     def _submit(self, games: list[int]) -> None:
         batch = self._request["play"]

@@ -36,8 +36,9 @@ def _make_plugin(name: str, tables: bytes) -> WorkerPlugin:
 
 
 class TableSender:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, shares_our_disk: bool) -> None:
         self._client = client
+        self._shares_our_disk = shares_our_disk
         # Two commands may share a cluster, and each takes only its own files back.
         self._prefix = f"tune2048-{uuid.uuid4().hex[:8]}"
         self._sent: set[str] = set()
@@ -45,7 +46,7 @@ class TableSender:
     def for_workers(self, side: Message) -> Message:
         """The side, with the name that its table file has in a worker's own folder. Sends the file if it is new."""
         network = side.get("built_in", {}).get("network")
-        if network is None or network["file"] == _SHIPPED:
+        if network is None or network["file"] == _SHIPPED or self._shares_our_disk:
             return side
         name = f"{self._prefix}-{network['checksum']:08x}.ntuple"
         if name not in self._sent:

@@ -77,6 +77,8 @@ impl<L: Link> Arena for Cluster<L> {
         if batch.sides.iter().any(|side| matches!(side, Contestant::Outside(..))) {
             return Err(Error::input("a cluster plays no outside program").help("leave out --cluster"));
         }
+        // It was loaded here only to be checked, and a worker on this machine needs the room for its own copy.
+        crate::heuristic::networks::unload();
         self.batches += 1;
         self.send(&Request::Play {
             batch: self.batches,
@@ -106,21 +108,21 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    /// `address` is a scheduler's, or `local` for a cluster of `workers` processes on loopback.
-    pub fn start(address: &str, workers: usize) -> Result<Self> {
-        let start = |python: &OsStr| Self::start_in(python, address, workers);
+    /// `address` is a scheduler's, or `local` for one worker with so many `threads` on loopback.
+    pub fn start(address: &str, threads: usize) -> Result<Self> {
+        let start = |python: &OsStr| Self::start_in(python, address, threads);
         let started = crate::process::python::with_interpreter(start);
         started.map_err(|error| {
             Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL)
         })
     }
 
-    fn start_in(python: &OsStr, address: &str, workers: usize) -> io::Result<Self> {
+    fn start_in(python: &OsStr, address: &str, threads: usize) -> io::Result<Self> {
         let (stdin_pipe, mut stdin) = io::pipe()?;
         let (stdout, stdout_pipe) = io::pipe()?;
         let (stderr, stderr_pipe) = Capture::start(KEPT_STDERR_BYTES)?;
         let mut command = Command::new(python);
-        command.args(["-m", "tune2048._cluster", address, &workers.to_string()]);
+        command.args(["-m", "tune2048._cluster", address, &threads.to_string()]);
         command.stdin(stdin_pipe).stdout(stdout_pipe).stderr(stderr_pipe);
         let child = Supervised::start(command)?;
 

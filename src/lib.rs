@@ -21,6 +21,7 @@ mod arena;
 #[cfg(feature = "browser")]
 mod browser;
 mod cli;
+mod consent;
 mod discovery;
 mod experiment;
 mod files;

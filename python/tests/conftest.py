@@ -17,10 +17,11 @@ smoothness = { start = 0, min = -5, max = 20 }
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    """Each test runs in an empty folder that holds tiny.toml."""
+def folder(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test runs in an empty folder that holds tiny.toml, as a user who has named no code yet."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("TUNE2048_WEIGHTS", raising=False)
+    monkeypatch.setenv("TUNE2048_DATA", str(tmp_path_factory.mktemp("data")))
     (tmp_path / "tiny.toml").write_text(TINY)
     return tmp_path
 

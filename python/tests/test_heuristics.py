@@ -66,7 +66,7 @@ def test_a_file_that_does_not_compile_plays_the_same_games_after_a_warning(comma
     assert json.loads(slow.stdout)["mean_score"] == json.loads(fast.stdout)["mean_score"]
 
 
-def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command):
+def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command, monkeypatch):
     Path("beside.py").write_text(BESIDE)
     for file, source in [("slow.py", NEEDS_PYTHON), ("fast.py", COMPILES)]:
         # Sums of whole numbers are exact in any order, so both break a tie alike.
@@ -78,7 +78,9 @@ def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command):
     assert [row["mean"] for row in tune2048.read_log("runs/slow")] == [
         row["mean"] for row in tune2048.read_log("runs/fast")
     ]
-    assert "runs/slow --run-python" in said
+    assert "play --weights runs/slow\n" in said
+    assert tune2048.Player("runs/slow").best_move([2, 2] + [0] * 14) is not None
+    monkeypatch.setenv("TUNE2048_DATA", "another user")
     with pytest.raises(ValueError, match="--run-python"):
         tune2048.Player("runs/slow")
     assert tune2048.Player("runs/slow", run_python=True).best_move([2, 2] + [0] * 14) is not None

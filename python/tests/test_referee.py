@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -167,13 +168,14 @@ def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
     write("mine.toml", Path("mine.toml").read_text() + "[search]\npopulation = 4\ngames = 2\n")
     tuned = result("tune mine.toml --for 1s")["weights"]
     assert list(tuned) == ["heuristic.EMPTY"]
-    assert "--run-python" in command("eval", "--weights", "runs/mine", status=2).stderr
+    another_user = {**os.environ, "TUNE2048_DATA": "another user"}
+    assert "--run-python" in command("eval", "--weights", "runs/mine", status=2, env=another_user).stderr
 
     best = Path("runs/mine/best.toml").read_text()
     write("other.toml", best.replace(f"weights]\nEMPTY = {tuned['heuristic.EMPTY']:g}", "weights]\nEMPTY = 7.5 #"))
     write("out.py", command("export", "other.toml", "--python").stdout)
     assert Path("out.py").read_text() == TUNABLE.replace("-1.5", "7.5")
-    players = ["--weights other.toml --run-python", "--player agent:out.py", "--player agent:mine.py"]
+    players = ["--weights other.toml", "--player agent:out.py", "--player agent:mine.py"]
     inside, exported, original = (result(f"eval --games 2 {player}")["mean_score"] for player in players)
     assert inside == exported != original
 
@@ -209,10 +211,10 @@ def test_the_run_of_an_outside_program_is_a_side_if_it_is_ones_own(command, resu
     assert measured["median_score"] in (5000.5, 5001.5) and measured["mean_moves"] is None
     assert result("compare random ours --games 16")["verdict"] == "stronger"
 
-    shutil.copytree("ours", "elsewhere/theirs")
-    monkeypatch.chdir("elsewhere")
-    assert "--run-python" in command("eval", "--weights", "theirs", status=2).stderr
-    assert result("eval --weights theirs --games 1 --run-python")["games"] == 1
+    shutil.copytree("ours", "runs/theirs")
+    monkeypatch.setenv("TUNE2048_DATA", "another user")
+    assert "--run-python" in command("eval", "--weights", "runs/theirs", status=2).stderr
+    assert result("eval --weights runs/theirs --games 1 --run-python")["games"] == 1
 
 
 def test_a_cluster_plays_agents_as_this_machine_does(result):

@@ -28,12 +28,14 @@ def tune(
     player: str | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
+    run_python: bool = False,
 ) -> dict[str, Any]:
     """Starts a run, or goes on with the one in `out`. Gives what `tune2048 tune --json` prints.
 
     `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
     `player` is `--player`, as in "expectimax:depth=2". Ctrl-C saves the run, and then raises KeyboardInterrupt.
+    `run_python` lets the code of somebody else's run in `out` run.
     """
     choices = {
         "method": as_text(method),
@@ -58,9 +60,10 @@ def tune(
         **choices,
     }
     with as_link(cluster, threads) as link:
-        result = json.loads(_native.tune({key: as_text(value) for key, value in options.items()}, link))
-    # The run has just played its heuristic, so the user has trusted it.
-    return {**result, "weights": TunedWeights.of(result, run_python=True)}
+        as_texts = {key: as_text(value) for key, value in options.items()}
+        result = json.loads(_native.tune({**as_texts, "run_python": bool(run_python)}, link))
+    # A function or a dict is the user's own code, wherever the result is taken.
+    return {**result, "weights": TunedWeights.of(result, run_python=bool(run_python) or document is not None)}
 
 
 def read_log(run: Path | Mapping[str, Any], *, candidates: bool = False) -> list[dict[str, Any]]:

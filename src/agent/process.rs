@@ -68,8 +68,8 @@ impl Process {
     /// Returns once the agent is loaded.
     pub fn start(agent: &Agent, seed: Seed, cancel: &Cancel) -> Result<Self, Stop> {
         if !agent.file.may_run {
-            let error = Error::input(format!("these weights hold the agent {}, which is a program", agent.file.name()));
-            return Err(error.help("if you trust them, --run-python runs it").into());
+            let error = Error::input(format!("the agent {} is a program that you have never named", agent.file.name()));
+            return Err(error.help(crate::consent::HOW_TO_ALLOW).into());
         }
         let source = Loaded::as_written(&agent.file)?.source_with(&agent.file)?;
         let mut process = Self::spawn(agent).map_err(|error| {

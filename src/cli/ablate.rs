@@ -20,6 +20,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let table = self.contest.claim_csv()?;
         let whole = self.contest.player.resolve()?;
         let weights = &whole.spec.weights;
         let in_search = [&parameters::PATH_WEIGHT, &parameters::DEATH]
@@ -35,7 +36,8 @@ impl Args {
             return Err(Error::input(format!("{whole} has no heuristic to switch off"))
                 .help("choose a player and weights that evaluate boards"));
         }
-        let mut league = self.contest.play(League::of_ablations(&whole, &terms, self.contest.objective))?;
+        let league = League::of_ablations(&whole, &terms, self.contest.objective);
+        let mut league = self.contest.play(league, self.contest.arena.arena()?.as_mut(), false, table.as_ref())?;
         league.pairs.sort_by(|a, b| b.gain.gain.total_cmp(&a.gain.gain));
         console::print(if self.contest.arena.run.json { json::ablate(&league) } else { summary(&league) })?;
         signals::ending()

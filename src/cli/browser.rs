@@ -13,12 +13,17 @@ use serde::Serialize;
 
 use super::console::{self, Console};
 use super::flags::{PlayerFlags, RunFlags};
-use super::{output, signals};
+use super::output::{self, Force};
+use super::signals;
 use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
+use crate::files::output::{Output, numbered};
 use crate::files::recording::Recorder;
 use crate::player::Chosen;
 use crate::report::json;
+
+/// More than a browser plays in a night. Each later game's files are claimed as it begins.
+const GAMES_CLAIMED_AT_ONCE: u64 = 1000;
 
 /// Plays the original browser game with real key presses
 #[derive(clap::Args)]
@@ -49,6 +54,8 @@ pub struct Args {
     /// Record the game for `tune2048 report`; later games add -2, -3 to the name
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     player: PlayerFlags,
     #[command(flatten)]
@@ -89,8 +96,8 @@ impl clap::ValueEnum for Browser {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        (1..=self.games.min(GAMES_CLAIMED_AT_ONCE)).try_for_each(|number| self.claim(number).map(drop))?;
         let chosen = self.player.resolve()?;
-        self.record.iter().chain(&self.screenshot).try_for_each(|path| output::check(path))?;
         let launch = Launch {
             browser: self.browser,
             webdriver: self.webdriver.clone(),
@@ -104,9 +111,13 @@ impl Args {
             if number > 1 {
                 page.new_game()?;
             }
-            games.push(self.play(&page, &chosen, player.as_mut(), number)?);
-            if let Some(path) = self.screenshot.as_deref().map(|path| numbered(path, number)) {
-                output::write(&path, page.screenshot()?)?;
+            let [record, screenshot] = self.claim(number)?;
+            let mut recorder = record.map(|file| Recorder::new(file, &chosen.spec, chosen.source.clone(), None));
+            let game = self.play(&page, &chosen, player.as_mut(), number, &mut recorder);
+            recorder.map_or(Ok(()), Recorder::finish)?;
+            games.push(game?);
+            if let Some(screenshot) = screenshot {
+                screenshot.write(page.screenshot()?)?;
             }
         }
         if self.run.json {
@@ -114,6 +125,15 @@ impl Args {
             console::print(json::text(&summary))?;
         }
         Ok(())
+    }
+
+    /// The recording and the screenshot of one game.
+    fn claim(&self, number: u64) -> Result<[Option<Output>; 2]> {
+        let claim =
+            |path: &Option<PathBuf>, kind| self.force.claim(&path.as_ref().map(|it| numbered(it, number)), kind);
+        let outputs = [claim(&self.record, output::RECORDING)?, claim(&self.screenshot, output::SCREENSHOT)?];
+        Output::check_distinct(outputs.iter().flatten())?;
+        Ok(outputs)
     }
 
     fn address(&self) -> String {
@@ -126,14 +146,16 @@ impl Args {
         }
     }
 
-    fn play(&self, page: &Page, chosen: &Chosen, player: &mut dyn Strategy, number: u64) -> Result<Game> {
+    fn play(
+        &self,
+        page: &Page,
+        chosen: &Chosen,
+        player: &mut dyn Strategy,
+        number: u64,
+        recorder: &mut Option<Recorder>,
+    ) -> Result<Game> {
         let mut position = page.position()?;
         let mut console = Console::new();
-        let mut recorder = self
-            .record
-            .as_deref()
-            .map(|path| Recorder::create(&numbered(path, number), &chosen.spec, chosen.source.clone(), None))
-            .transpose()?;
         if position.score > 0 {
             console.say(&format!("Carrying on with the game in progress, at score {}.", position.score));
         }
@@ -169,10 +191,4 @@ impl Args {
         }
         Ok(Game { score: position.score, moves, top_tile, board: position.board.tiles(), unexpected_moves })
     }
-}
-
-fn numbered(path: &Path, number: u64) -> PathBuf {
-    let ending = path.extension().map(|ending| format!(".{}", ending.to_string_lossy())).unwrap_or_default();
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if number == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{number}{ending}")) }
 }

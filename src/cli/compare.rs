@@ -12,6 +12,7 @@ use super::{output, signals};
 use crate::arena::keeping::Keeping;
 use crate::arena::league::League;
 use crate::arena::outlook::outlook;
+use crate::files::output::Output;
 use crate::player::{Choice, Chosen, lineup};
 use crate::report::{self, json, league_table};
 
@@ -46,15 +47,22 @@ Agents are programs, and run with all your rights: this is no sandbox.";
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let page = self.contest.force.claim(&self.out, output::COMPARISON)?;
+        let grades = self.contest.force.claim(&self.grades, output::GRADES)?;
+        let games = self.contest.claim_csv()?;
+        Output::check_distinct([&page, &grades, &games].into_iter().flatten())?;
         let league = self.league()?;
-        self.out.iter().chain(&self.grades).try_for_each(|path| output::check(path))?;
         let is_long = self.duration.is_some() || league.sides.iter().any(|side| side.player.is_agent());
         let mut arena = Keeping::new(self.contest.arena.arena()?, is_long);
-        let league = self.contest.play_in(league, &mut arena, self.grades.is_some() || self.duration.is_some())?;
-        self.out.iter().try_for_each(|path| output::write(path, report::league_page(&league)))?;
-        self.grades.iter().try_for_each(|path| output::write(path, report::grades(&league)))?;
+        let all_play = grades.is_some() || self.duration.is_some();
+        let league = self.contest.play(league, &mut arena, all_play, games.as_ref())?;
+        let written = [
+            page.map_or(Ok(()), |page| page.write(report::league_page(&league))),
+            grades.map_or(Ok(()), |grades| grades.write(report::grades(&league))),
+        ];
         let text = if self.contest.arena.run.json { json::compare(&league) } else { console::inert(summary(&league)) };
         console::print(text)?;
+        written.into_iter().collect::<Result<()>>()?;
         signals::ending()
     }
 

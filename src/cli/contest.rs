@@ -10,9 +10,11 @@ use tuner::Objective;
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{self, ArenaFlags, PlayerFlags};
+use super::output::{self, Force};
 use super::signals;
 use crate::arena::Arena;
 use crate::arena::league::{League, Rules};
+use crate::files::output::Output;
 
 const DEFAULT_GAMES: u64 = 2000;
 
@@ -34,6 +36,8 @@ pub struct ContestFlags {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     #[command(flatten)]
+    pub force: Force,
+    #[command(flatten)]
     pub player: PlayerFlags,
     #[command(flatten)]
     pub arena: ArenaFlags,
@@ -45,14 +49,20 @@ impl ContestFlags {
         self.games.unwrap_or(if is_timed { units::MAX_GAMES } else { DEFAULT_GAMES })
     }
 
-    pub fn play(&self, league: League) -> Result<League> {
-        self.play_in(league, self.arena.arena()?.as_mut(), false)
+    pub fn claim_csv(&self) -> Result<Option<Output>> {
+        self.force.claim(&self.csv, output::GAMES)
     }
 
     /// With `all_play`, identical sides play too.
-    pub fn play_in(&self, mut league: League, arena: &mut dyn Arena, all_play: bool) -> Result<League> {
+    pub fn play(
+        &self,
+        mut league: League,
+        arena: &mut dyn Arena,
+        all_play: bool,
+        table: Option<&Output>,
+    ) -> Result<League> {
         let cap = self.cap(league.time.is_some());
-        let mut csv = GamesCsv::create(self.csv.as_deref())?;
+        let mut csv = GamesCsv::create(table)?;
         let play_identical = all_play || self.full || self.csv.is_some();
         let rules = Rules { cap, full: self.full, play_identical, seed: self.seed };
         league

@@ -1,7 +1,6 @@
 //! `--csv FILE`: one row a game.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::seed::Seed;
@@ -9,26 +8,31 @@ use base::units::readable;
 use engine::game::tile_value;
 use tuner::Outcome;
 
+use crate::files::output::Output;
 use crate::report::csv_text;
 
 const HEAD: [&str; 8] = ["player", "seed", "score", "moves", "top_tile", "nodes", "cpu_seconds", "seed_text"];
 
-pub struct GamesCsv(Option<(PathBuf, csv::Writer<File>)>);
+pub fn is_games_csv(text: &str) -> bool {
+    text.starts_with(&(HEAD.join(",") + "\n"))
+}
 
-impl GamesCsv {
-    /// Opens the file before any game is played, so that a bad path costs none.
-    pub fn create(path: Option<&Path>) -> Result<Self> {
-        let open = |path: &Path| {
-            super::output::check(path)?;
-            let file = File::create(path).map_err(|error| Error::writing(path, &error))?;
-            Ok((path.to_owned(), csv::Writer::from_writer(file)))
-        };
-        let mut csv = Self(path.map(open).transpose()?);
+/// The rows gather in a spool, so an earlier table stands until this one is finished.
+pub struct GamesCsv<'a> {
+    table: Option<(&'a Output, csv::Writer<File>)>,
+    has_games: bool,
+}
+
+impl<'a> GamesCsv<'a> {
+    pub fn create(output: Option<&'a Output>) -> Result<Self> {
+        let open = |output: &'a Output| Ok::<_, Error>((output, csv::Writer::from_writer(output.spool()?)));
+        let mut csv = Self { table: output.map(open).transpose()?, has_games: false };
         csv.write(|| HEAD.map(str::to_owned))?;
         Ok(csv)
     }
 
     pub fn game(&mut self, player: &str, seed: Seed, outcome: &Outcome) -> Result<()> {
+        self.has_games = true;
         self.write(|| {
             [
                 csv_text(player),
@@ -44,12 +48,15 @@ impl GamesCsv {
     }
 
     fn write(&mut self, row: impl FnOnce() -> [String; HEAD.len()]) -> Result<()> {
-        let Some((path, writer)) = &mut self.0 else { return Ok(()) };
-        writer.write_record(row()).map_err(|error| Error::writing(path, &error.into()))
+        let Some((output, writer)) = &mut self.table else { return Ok(()) };
+        writer.write_record(row()).map_err(|error| Error::writing(output.path(), &error.into()))
     }
 
+    /// A table with no games replaces nothing.
     pub fn finish(self) -> Result<()> {
-        self.0.map_or(Ok(()), |(path, mut writer)| writer.flush().map_err(|error| Error::writing(&path, &error)))
+        let is_due = |(output, _): &(&Output, _)| self.has_games || !output.path().is_file();
+        let Some((output, writer)) = self.table.filter(is_due) else { return Ok(()) };
+        output.write_spool(writer.into_inner().map_err(|error| Error::writing(output.path(), error.error()))?)
     }
 }
 

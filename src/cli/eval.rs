@@ -12,6 +12,7 @@ use tuner::Tally;
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
 use super::flags::{ArenaFlags, PlayerFlags};
+use super::output::{self, Force};
 use super::signals;
 use crate::arena::measure::{Amount, Assessment, Measurement};
 use crate::report::{Table, figures, json};
@@ -35,6 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     player: PlayerFlags,
     #[command(flatten)]
     arena: ArenaFlags,
@@ -42,6 +45,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let table = self.force.claim(&self.csv, output::GAMES)?;
         let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
         let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
         if player.program.is_some() && self.stop_at.is_some() {
@@ -49,7 +53,7 @@ impl Args {
         }
         let assessment = Assessment { player, amount, seed: self.seed, stop_at: self.stop_at };
         let name = assessment.player.to_string();
-        let mut csv = GamesCsv::create(self.csv.as_deref())?;
+        let mut csv = GamesCsv::create(table.as_ref())?;
         let measured = assessment.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {
             csv.game(&name, seed, outcome)
         })?;

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use engine::heuristic::formula;
-use engine::player::{Budget, Heuristic};
+use engine::player::{Budget, NetworkFile};
 
 use super::flags::SearchFlags;
-use super::{console, export_network, output};
-use crate::files::weights_file::{BEST, WeightsFile};
+use super::output::{self, Force};
+use super::{console, export_network};
+use crate::files::output::Kind;
+use crate::files::weights_file::WeightsFile;
 use crate::files::{Folder, evidence, network_file, python_export};
 use crate::hand_in::{self, Course, HandIn};
-use crate::heuristic::Loaded;
 use crate::player::Choice;
 use crate::report::RunView;
 
@@ -30,12 +31,17 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    /// Export Python that came inside weights, and that you have never named. Only for files that you trust
+    #[arg(long)]
+    run_python: bool,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let choice = self.search.choice()?;
+        let choice = Choice { run_python: self.run_python, ..self.search.choice()? };
         let run = Folder::open(Path::new(&self.weights)).and_then(|folder| RunView::read(&folder));
         run.ok().and_then(|(view, _)| view.edit_of_best()).into_iter().for_each(console::warn);
         if let Ok((WeightsFile { network: Some(network), .. }, _)) = WeightsFile::open(&self.weights) {
@@ -48,10 +54,11 @@ impl Args {
             let error = Error::input("only an agent has a player and a budget to choose");
             return Err(error.help("add --agent columbia or --agent zhaw, or leave those flags out"));
         }
-        let (file, toml) = WeightsFile::open(&self.weights)?;
+        let (mut file, toml) = WeightsFile::open(&self.weights)?;
+        file.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
         match (&file.network, &self.out) {
             _ if self.python => self.write_evaluation(&file),
-            (Some(network), Some(out)) => export_network::write(&file, network, out),
+            (Some(network), Some(out)) => export_network::write(&file, network, out, &self.force),
             (Some(_), None) => {
                 console::say("This only names the network's table file, which a run may delete. --out copies it too.");
                 console::print_exactly(&toml)
@@ -70,12 +77,7 @@ impl Args {
         let chosen = Choice { weights: Some(self.weights.clone()), ..choice }.resolve_unchecked()?;
         let hand_in = HandIn::new(&chosen.spec, &self.weights, course, time)?;
         console::introduce(&chosen);
-        if let Some(out) = &self.out
-            && holds_something_else(out, hand_in::is_untouched)
-        {
-            return Err(output::refusal(out).help("it was left as it is: move it away first, or choose another name"));
-        }
-        self.write(&hand_in.text, hand_in::is_untouched)?;
+        self.write(&hand_in.text, output::HAND_IN, chosen.spec.network.as_ref())?;
         hand_in.notes.iter().for_each(console::say);
         Ok(())
     }
@@ -89,10 +91,7 @@ impl Args {
             Some(network) => hand_in::network::evaluation(network)?,
             None => python_export::source(&file.weights, file.heuristic.as_ref())?,
         };
-        self.write(&text, |old| match (&file.heuristic, &self.out) {
-            (Some(heuristic), Some(out)) => old == text || is_tuned_copy(old, out, heuristic),
-            _ => old.lines().next() == text.lines().next(),
-        })?;
+        self.write(&text, output::PYTHON, file.network.as_ref())?;
         console::say(left_out_of_evaluation(file));
         Ok(())
     }
@@ -101,35 +100,25 @@ impl Args {
         let was_rewritten = !self.weights.ends_with(".py")
             && Path::new(&self.weights).is_file()
             && std::fs::read_to_string(&self.weights).is_ok_and(|original| !original.ends_with(toml));
-        self.write(toml, |old| {
-            let out = self.out.as_ref().filter(|out| !out.ends_with(BEST));
-            out.is_some_and(|out| WeightsFile::open(&out.to_string_lossy()).is_ok_and(|(_, it)| old.ends_with(&it)))
-        })?;
+        self.write(toml, output::WEIGHTS, None)?;
         if was_rewritten {
             console::say("Left out: all but the evaluation and the player, such as comments and evidence.");
         }
         Ok(())
     }
 
-    /// Only an earlier export is replaced: not an experiment, a run's champion or the user's own code.
-    fn write(&self, text: &str, is_earlier: impl Fn(&str) -> bool) -> Result<()> {
+    /// `network` is the one of which the text holds a copy.
+    fn write(&self, text: &str, kind: Kind, network: Option<&NetworkFile>) -> Result<()> {
         let Some(out) = &self.out else { return console::print_exactly(text) };
         let is_python = self.python || self.agent.is_some();
         if out.extension().is_some_and(|ending| ending == if is_python { "toml" } else { "py" }) {
             let error = Error::input(format!("{} is no name for this export", out.display()));
             return Err(error.help("with --python or --agent end it in .py, and without, in .toml"));
         }
-        if holds_something_else(out, is_earlier) {
-            return Err(output::refusal(out));
-        }
-        output::write(out, text)?;
+        self.force.output(out, kind).holding(network).claim_and_write(text)?;
         console::say(format_args!("Wrote {}", out.display()));
         Ok(())
     }
-}
-
-fn holds_something_else(out: &Path, is_earlier: impl Fn(&str) -> bool) -> bool {
-    out.is_file() && !std::fs::read_to_string(out).is_ok_and(|old| old.is_empty() || is_earlier(&old))
 }
 
 fn left_out_of_evaluation(file: &WeightsFile) -> String {
@@ -144,14 +133,4 @@ fn left_out_of_evaluation(file: &WeightsFile) -> String {
         "This is only evaluate(). Left out: the search{player}{parameters}.\n\
          For a whole player, use --agent columbia or --agent zhaw in place of --python."
     )
-}
-
-/// Whether a file differs from the heuristic's source only in its numbers, and is not the user's original.
-fn is_tuned_copy(text: &str, path: &Path, heuristic: &Heuristic) -> bool {
-    let skeleton = |source: &str| {
-        let script = Loaded::parse(&Heuristic { source: source.to_owned(), ..heuristic.clone() }).ok()?;
-        let alike: Vec<_> = script.constants().iter().map(|constant| (constant.name.as_str(), 0.125)).collect();
-        script.with_values(&alike).ok()
-    };
-    !path.ends_with(heuristic.name()) && skeleton(text).is_some_and(|text| Some(text) == skeleton(&heuristic.source))
 }

@@ -5,31 +5,34 @@ use std::path::Path;
 use base::error::{Error, Result};
 use engine::player::NetworkFile;
 
-use super::{console, output};
+use super::console;
+use super::output::{self, Force};
 use crate::files::network_file;
+use crate::files::output::Output;
 use crate::files::weights_file::WeightsFile;
 use crate::heuristic::networks;
 
-pub fn write(file: &WeightsFile, network: &NetworkFile, out: &Path) -> Result<()> {
+pub fn write(file: &WeightsFile, network: &NetworkFile, out: &Path, force: &Force) -> Result<()> {
     if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
         let error = Error::input(format!("{} is no name for this export", out.display()));
         return Err(error.help("end it in .toml; the network's table file is written beside it"));
     }
     let tables = out.with_extension(network_file::ENDING);
-    let is_there =
+    let text = text_beside(file, &tables);
+    let has_the_text = std::fs::read_to_string(out).is_ok_and(|old| old == text);
+    let weights = (!has_the_text).then(|| force.output(out, output::NETWORK).claim()).transpose()?;
+    let has_the_tables =
         network_file::identify(tables.to_string_lossy().into_owned()).is_ok_and(|it| it.checksum == network.checksum);
-    if !is_earlier_export(out, &tables) {
-        if out.exists() {
-            return Err(output::refusal(out));
-        }
-        if tables.exists() && !is_there {
-            return Err(output::refusal(&tables));
-        }
-    }
+    // The same network may replace a copy of itself, which may be damaged.
+    let copy = match has_the_tables {
+        true => Output::new(&tables, output::TABLES, true),
+        false => force.output(&tables, output::TABLES),
+    };
+    let copy = copy.holding(Some(network)).claim()?;
     // Damaged tables must not replace good ones.
     networks::load(network)?;
-    network_file::copy(network, &tables)?;
-    output::write(out, text_beside(file, &tables))?;
+    copy.write_from(network_file::source(&network.file)?)?;
+    weights.map_or(Ok(()), |weights| weights.write(text))?;
     console::say(format_args!("Wrote {} and {}. Keep the two in one folder.", out.display(), tables.display()));
     Ok(())
 }
@@ -38,10 +41,4 @@ fn text_beside(file: &WeightsFile, tables: &Path) -> String {
     let name = tables.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let network = file.network.as_ref().map(|network| NetworkFile { file: name, checksum: network.checksum });
     WeightsFile { network, ..file.clone() }.to_document().to_string()
-}
-
-fn is_earlier_export(out: &Path, tables: &Path) -> bool {
-    let Ok(old) = std::fs::read_to_string(out) else { return false };
-    let is_ours = |(file, _): (WeightsFile, _)| file.network.is_some() && old == text_beside(&file, tables);
-    WeightsFile::open(&out.to_string_lossy()).is_ok_and(is_ours)
 }

@@ -31,7 +31,7 @@ pub struct PlayerFlags {
     /// A weights file, a Python file, a run's folder or a shipped name [default: the shipped weights that fit the player]
     #[arg(long, value_name = "W")]
     weights: Option<String>,
-    /// Run the code inside weights: an agent, a heuristic that does not compile, or the program of another's run. Only for files that you trust
+    /// Run the code inside weights or a run, though you have never named it. Only for files that you trust
     #[arg(long)]
     run_python: bool,
     #[command(flatten)]

@@ -1,14 +1,14 @@
 //! `tune2048 init`
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use base::error::{Error, Result};
+use base::error::Result;
 use engine::heuristic::parameters;
 
 use super::console;
+use super::output::Force;
 use crate::files::document::Document;
+use crate::files::output::Kind;
 use crate::files::{heuristic_table, shipped_experiments};
 use crate::shell::shell_word;
 
@@ -18,6 +18,8 @@ pub struct Args {
     /// The file is NAME.toml. A shipped experiment's name gives a copy of that one, mine.py the experiment that tunes that file, and any other a copy of quick
     #[arg(default_value = "experiment", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: String,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
@@ -33,14 +35,7 @@ impl Args {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
             (format!("{name}.toml"), shipped_text(name)?)
         };
-        File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())).map_err(|error| {
-            match error.kind() {
-                ErrorKind::AlreadyExists => {
-                    Error::input(format!("{file} exists already")).help("it was left as it is: choose another name")
-                }
-                _ => Error::writing(Path::new(&file), &error),
-            }
-        })?;
+        self.force.output(Path::new(&file), Kind::FOR_EDITING).claim()?.write(text)?;
         console::print(format_args!("Wrote {file}. Edit it, then run: tune2048 tune {}", shell_word(&file)))
     }
 }

@@ -111,6 +111,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
+    signals::survive_a_file_limit();
     let Err(error) = cli.command.run() else { return 0 };
     let status = match error.cause() {
         Cause::ReaderGone => return 0,

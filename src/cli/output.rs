@@ -1,42 +1,55 @@
-//! Files that a flag names for writing. A slip of the hand must not cost an experiment, weights or a run.
+//! `--force`, and the kinds of file that flags name for writing. The rule itself is in `files/output.rs`.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use base::error::{Error, Result};
+use base::error::Result;
 
-/// For a CSV file, a page, a picture or a recording. An older one is replaced.
-pub fn check(path: &Path) -> Result<()> {
-    let is_source = path.extension().is_some_and(|ending| ending == "toml" || ending == "py");
-    let is_of_a_run = ["log.jsonl", "checkpoint.json"].iter().any(|name| path.ends_with(name));
-    if (is_source || is_of_a_run) && path.is_file() {
-        return Err(refusal(path));
-    }
-    // A bad path is found before the games, not after them.
-    File::options().append(true).create(true).open(path).map(drop).map_err(|error| Error::writing(path, &error))
+use super::csv_file;
+use crate::files::output::{Kind, Output};
+use crate::files::recording;
+use crate::hand_in;
+use crate::report::{self, Page, sweep_data};
+
+pub const GAMES: Kind = Kind::known_by("a table of games", csv_file::is_games_csv);
+pub const GRADES: Kind = Kind::known_by("a table of grades", report::is_grades_csv);
+pub const SWEEP_TABLE: Kind = Kind::known_by("a sweep's table", sweep_data::is_csv);
+pub const RECORDING: Kind = Kind::known_by("a recorded game", recording::is_ours);
+
+pub const REPORT: Kind = Kind::known_by("a report on runs", |text| Page::Report.shows_in(text));
+pub const COMPARISON: Kind = Kind::known_by("a comparison's page", |text| Page::Comparison.shows_in(text));
+pub const SWEEP_PAGE: Kind = Kind::known_by("a sweep's page", |text| Page::Sweep.shows_in(text));
+pub const REPLAY: Kind = Kind::known_by("a plain replay", |text| Page::Replay.shows_in(text));
+/// It is a replay with more in it, so it may replace a plain one.
+pub const REVIEW: Kind = Kind::known_by("a review", |text| Page::Review.shows_in(text) || Page::Replay.shows_in(text));
+
+pub const WEIGHTS: Kind = Kind::noted("an export of weights");
+pub const NETWORK: Kind = Kind::noted("an export of a network");
+pub const TABLES: Kind = Kind::noted("an export of a network's tables");
+pub const PYTHON: Kind = Kind::noted("an export of an evaluation");
+pub const HAND_IN: Kind = Kind { shows_in: Some(hand_in::is_untouched), ..Kind::noted("a hand-in") };
+#[cfg(feature = "browser")]
+pub const SCREENSHOT: Kind = Kind::noted("a screenshot");
+
+#[derive(clap::Args)]
+pub struct Force {
+    /// Replace a file even if it holds something else, or has been edited
+    #[arg(long)]
+    force: bool,
 }
 
-/// As [`check`], for a page that is made from `sources`.
-pub fn check_page(page: &Path, sources: &[PathBuf]) -> Result<()> {
-    let is_the_page = |source: PathBuf| page.canonicalize().is_ok_and(|page| page == source);
-    if sources.iter().any(|source| source.canonicalize().is_ok_and(is_the_page)) {
-        return Err(Error::input(format!("{} is what the report is made from", page.display()))
-            .help("give --out the name of a new .html file"));
+impl Force {
+    pub fn output(&self, path: &Path, kind: Kind) -> Output {
+        Output::new(path, kind, self.force)
     }
-    check(page)
+
+    /// For a flag that may be left out.
+    pub fn claim(&self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Output>> {
+        path.as_ref().map(|path| self.output(path, kind).claim()).transpose()
+    }
 }
 
 /// Where the page of a recorded game goes if no flag names one.
 pub fn replay_of(game: &Path) -> PathBuf {
     let is_page = game.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
     game.with_extension(if is_page { "replay.html" } else { "html" })
-}
-
-pub fn refusal(path: &Path) -> Error {
-    Error::input(format!("{} exists, and holds something else", path.display()))
-        .help("it was left as it is: choose another name")
-}
-
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    fs::write(path, contents).map_err(|error| Error::writing(path, &error))
 }

@@ -15,9 +15,11 @@ use serde::Serialize;
 use tuner::Forfeit;
 
 use super::flags::{PlayerFlags, RunFlags};
+use super::output::{self, Force};
 use super::{console, signals};
 use crate::agent::{Agent, AgentPlayer, Stop};
 use crate::files::recording::Recorder;
+use crate::player::Chosen;
 use crate::report::json;
 
 /// Plays one game, showing the board after each move
@@ -29,6 +31,8 @@ pub struct Args {
     /// Record the game; `tune2048 review FILE` finds its blunders, and `report FILE` makes a plain replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Show only the result
     #[arg(long)]
     quiet: bool,
@@ -74,15 +78,19 @@ const FRAME_LINES: usize = 10;
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let record = self.force.claim(&self.record, output::RECORDING)?;
         let chosen = self.player.resolve()?;
-        let interrupt = signals::interrupt();
         let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
-        self.record.as_deref().map(super::output::check).transpose()?;
-        let mut recorder = self
-            .record
-            .as_ref()
-            .map(|path| Recorder::create(path, &chosen.spec, chosen.source.clone(), Some(seed.0)))
-            .transpose()?;
+        let mut recorder = record.map(|file| Recorder::new(file, &chosen.spec, chosen.source.clone(), Some(seed.0)));
+        let played = self.play(chosen, seed, &mut recorder);
+        recorder.map_or(Ok(()), Recorder::finish)?;
+        let played = played?;
+        console::print(if self.run.json { json::text(&played) } else { played.line() })?;
+        signals::ending()
+    }
+
+    fn play(&self, chosen: Chosen, seed: Seed, recorder: &mut Option<Recorder>) -> Result<Played> {
+        let interrupt = signals::interrupt();
         let mut player = crate::player::build(&chosen.spec, self.run.threads());
         let mut game = Game::new(seed.0);
         player.begin_game(seed);
@@ -108,7 +116,7 @@ impl Args {
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
-        let played = Played {
+        Ok(Played {
             player: chosen.spec.to_string(),
             weights: chosen.source,
             seed,
@@ -118,9 +126,7 @@ impl Args {
             board: game.board().tiles(),
             stopped: game.board().moves().next().is_some(),
             forfeit,
-        };
-        console::print(if self.run.json { json::text(&played) } else { played.line() })?;
-        signals::ending()
+        })
     }
 }
 
@@ -140,10 +146,13 @@ fn agents_move(
             None
         }
     };
-    recorder.map_or(Ok(()), |recorder| match *forfeit {
-        Some(forfeit) => recorder.forfeit(game.board(), game.score(), forfeit),
-        None => recorder.step(game.board(), game.score(), &AgentPlayer::explanation(game.board(), direction)),
-    })?;
+    match (recorder, *forfeit) {
+        (Some(recorder), Some(forfeit)) => recorder.forfeit(game.board(), game.score(), forfeit),
+        (Some(recorder), None) => {
+            recorder.step(game.board(), game.score(), &AgentPlayer::explanation(game.board(), direction))
+        }
+        (None, _) => {}
+    }
     Ok(direction)
 }
 
@@ -162,7 +171,7 @@ pub fn next_move(
     };
     let thought = Some(player.explain(board, interrupt)).filter(|_| !interrupt.requested()).unwrap_or_default();
     let direction = crate::player::checked(thought.decision, spec)?;
-    recorder.step(board, score, &thought)?;
+    recorder.step(board, score, &thought);
     Ok(direction)
 }
 

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use base::error::Result;
 
-use super::{console, output};
+use super::console;
+use super::output::{self, Force};
 use crate::files::Folder;
+use crate::files::output::Output;
 use crate::files::recording::Recording;
 use crate::report::{RunView, replay_page, run_page};
 
@@ -18,16 +20,19 @@ pub struct Args {
     /// The page [default: report.html in the run's folder, or here for several runs; a game's name with .html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (page, default) = match &self.sources[..] {
+        let (page, out) = match &self.sources[..] {
             [game] if game.is_file() && Folder::open(game).is_err() => {
                 let (recording, warning) = Recording::read(game)?;
                 warning.into_iter().for_each(console::warn);
                 let name = game.file_name().unwrap_or_default().to_string_lossy();
-                (replay_page(&name, &recording, None), output::replay_of(game))
+                let out = self.out.unwrap_or(output::replay_of(game));
+                (replay_page(&name, &recording, None), self.force.output(&out, output::REPLAY))
             }
             runs => {
                 let read = |path: &PathBuf| {
@@ -36,12 +41,16 @@ impl Args {
                     Ok(view)
                 };
                 let views: Vec<RunView> = runs.iter().map(read).collect::<Result<_>>()?;
-                (run_page(&views), if let [view] = &views[..] { view.folder.report() } else { "report.html".into() })
+                let out = match (&self.out, &views[..]) {
+                    // That file is the run's own, which the run itself replaces every few seconds.
+                    (None, [view]) => Output::new(&view.folder.report(), output::REPORT, true),
+                    (out, _) => self.force.output(out.as_deref().unwrap_or("report.html".as_ref()), output::REPORT),
+                };
+                (run_page(&views), out)
             }
         };
-        let out = self.out.unwrap_or(default);
-        output::check_page(&out, &self.sources)?;
-        output::write(&out, page)?;
-        console::print(format_args!("Wrote {}", out.display()))
+        let out = out.claim()?;
+        out.write(page)?;
+        console::print(format_args!("Wrote {}", out.path().display()))
     }
 }

@@ -8,7 +8,7 @@ use base::units::{self, counted};
 
 use super::console::{self, Console};
 use super::flags::{self, RunFlags};
-use super::output;
+use super::output::{self, Force};
 use crate::arena::Threads;
 use crate::files::recording::Recording;
 use crate::player::Choice;
@@ -26,6 +26,8 @@ pub struct Args {
     /// The replay [default: the game's name with .html; none under --json]
     #[arg(long, value_name = "PAGE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine
     #[arg(long, value_name = "PLAYER", default_value = DEFAULT_JUDGE)]
     judge: String,
@@ -50,16 +52,14 @@ impl Args {
         console::say(format_args!("Judge: {judge}"));
         judge.warnings.iter().for_each(console::warn);
         let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));
-        if let Some(page) = &page {
-            output::check_page(page, std::slice::from_ref(&self.game))?;
-        }
+        let replay = self.force.claim(&page, output::REVIEW)?;
 
         let reviewer = Reviewer { judge, playouts: self.playouts as u32, seed: self.seed };
         let review = reviewer.review(&game, &mut Threads::new(self.run.threads())?, &mut Console::new())?;
         review_text::caveat(&review).into_iter().for_each(console::warn);
-        if let Some(page) = &page {
+        if let Some(replay) = replay {
             let name = self.game.file_name().unwrap_or_default().to_string_lossy();
-            output::write(page, replay_page(&name, &game, Some((&reviewer, &review))))?;
+            replay.write(replay_page(&name, &game, Some((&reviewer, &review))))?;
         }
         if self.run.json {
             return console::print(review_json(&game, &reviewer, &review, page.as_deref()));

@@ -23,7 +23,9 @@ impl Args {
         let closing = signals::interrupt();
         let server = Server::bind(self.port, self.threads.unwrap_or_else(Threads::all_cores))?;
         console::print(server.address())?;
-        console::say("Open this address in a browser. The page uses only the files under this folder. Ctrl-C ends it.");
+        console::say(
+            "Open this address in a browser. Whoever has it can use the files under this folder. Ctrl-C ends it.",
+        );
         for run in server.run(closing)? {
             console::say(format_args!("Saved a run. The page can resume it, as can: {}", run.resume_command()));
         }

@@ -6,6 +6,12 @@ use std::sync::LazyLock;
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
 
+/// A limit on file size then shows as a failed write, like a full disk, and leaves no half-written file.
+pub fn survive_a_file_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Cancel::default().flag());
+}
+
 /// From the first call on, these signals set the flag and no longer end the process.
 pub fn interrupt() -> &'static Cancel {
     static INTERRUPT: LazyLock<Cancel> = LazyLock::new(|| {
@@ -19,12 +25,10 @@ pub fn interrupt() -> &'static Cancel {
 
 #[cfg(unix)]
 fn listen(cancel: Cancel) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGINT, SIGTERM};
     for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
         signal_hook::flag::register(signal, cancel.flag())?;
     }
-    // A limit on file size then shows as a failed write, like a full disk.
-    signal_hook::flag::register(SIGXFSZ, Cancel::default().flag())?;
     Ok(())
 }
 

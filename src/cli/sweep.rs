@@ -9,8 +9,10 @@ use tuner::Objective;
 
 use super::console::{self, Console};
 use super::flags::{self, ArenaFlags, PlayerFlags};
-use super::{output, signals};
+use super::output::{self, Force};
+use super::signals;
 use crate::arena::league::Rules;
+use crate::files::output::Output;
 use crate::report::{sweep_data, sweep_page, sweep_table};
 use crate::sweep::{MAX_POINTS, Spacing, Sweep};
 
@@ -43,6 +45,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     player: PlayerFlags,
     #[command(flatten)]
     arena: ArenaFlags,
@@ -56,11 +60,13 @@ Examples:
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let page = self.force.claim(&self.out, output::SWEEP_PAGE)?;
+        let table = self.force.claim(&self.csv, output::SWEEP_TABLE)?;
+        Output::check_distinct(page.iter().chain(&table))?;
         let steps = self.steps.unwrap_or(if self.parameters.len() == 1 { 9 } else { 7 });
         let spacing = Spacing { steps, is_log: self.log };
         let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
         let mut sweep = Sweep::new(player, &self.parameters, spacing, self.objective)?;
-        self.out.iter().chain(&self.csv).try_for_each(|path| output::check(path))?;
 
         let mut arena = self.arena.arena()?;
         let mut watcher = Console::new();
@@ -77,8 +83,10 @@ impl Args {
             return Err(Error::interrupted());
         }
 
-        self.out.iter().try_for_each(|path| output::write(path, sweep_page(&sweep)))?;
-        self.csv.iter().try_for_each(|path| output::write(path, sweep_data::csv(&sweep)))?;
+        let written = [
+            page.map_or(Ok(()), |page| page.write(sweep_page(&sweep))),
+            table.map_or(Ok(()), |table| table.write(sweep_data::csv(&sweep))),
+        ];
         if self.arena.run.json {
             console::print(sweep_data::json(&sweep, self.seed))?;
         } else {
@@ -88,6 +96,7 @@ impl Args {
                 console::inert(sweep_table::verdict(&sweep))
             ))?;
         }
+        written.into_iter().collect::<Result<()>>()?;
         signals::ending()
     }
 }

@@ -46,6 +46,9 @@ pub struct Args {
     /// Say how many games the time buys and the smallest gain that they can show; write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Run the code inside a run or a weights file, though you have never named it. Only for files that you trust
+    #[arg(long)]
+    run_python: bool,
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
@@ -76,6 +79,7 @@ impl Args {
             from,
             player: self.search.choice()?,
             threads: Some(self.arena.run.threads()),
+            run_python: self.run_python,
         }
         .plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;

@@ -18,6 +18,8 @@ use crate::heuristic::Loaded;
 /// What messages call the source of a player that has none of the user's.
 const FILE: &str = "discovered.py";
 
+const IMPORT: &str = "import math\n";
+
 /// [`PlayerSpec::with`], where a weight may also name a term that the player does not have yet.
 pub fn player_with(spec: &PlayerSpec, values: &Values) -> PlayerSpec {
     with_terms(spec, &new_terms(spec, values)).with(values)
@@ -57,12 +59,29 @@ pub fn heuristic_with(own: Option<&Heuristic>, terms: &[Term]) -> Heuristic {
     if !heuristic.source.is_empty() {
         heuristic.source += "\n\n";
     }
-    heuristic.source += "import math\n";
+    heuristic.source += IMPORT;
     for term in terms {
         heuristic.source += &format!("\n\n{}", term.python(form));
         heuristic.functions.push(term.to_string());
     }
     heuristic
+}
+
+/// The source without what [`heuristic_with`] has added to it, if that is still as we wrote it.
+pub fn without_terms(mut source: &str) -> &str {
+    let without_last_term = |source| -> Option<&str> {
+        let (before, function) = str::rsplit_once(source, "\n\ndef ")?;
+        let term = Term::named(function.split_once('(')?.0)?;
+        let forms = [GridForm::Lists, GridForm::Numpy, GridForm::Columbia];
+        forms.iter().any(|&form| term.python(form).strip_prefix("def ") == Some(function)).then_some(before)
+    };
+    while let Some(before) = without_last_term(source) {
+        source = match before.strip_suffix(IMPORT) {
+            Some(own) => own.strip_suffix("\n\n").unwrap_or(own),
+            None => before,
+        };
+    }
+    source
 }
 
 fn grid_form(heuristic: &Heuristic) -> Option<GridForm> {

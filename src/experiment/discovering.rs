@@ -65,7 +65,7 @@ impl Experiment {
                 self.fixed.set(&name, weight);
             }
         }
-        spec.heuristic = Some(Heuristic { weights: Values::default(), may_run: true, ..heuristic });
+        spec.heuristic = Some(Heuristic { weights: Values::default(), ..heuristic });
 
         let ranges = terms.iter().map(|term| {
             let start = weight(term);

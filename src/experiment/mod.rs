@@ -19,6 +19,8 @@ pub use recipe::{Recipe, USUAL_MOVES_A_CORE_SECOND};
 pub use tuner::Method;
 use tuner::{Dimension, Objective, Phase, Setup, Space};
 
+use crate::consent::Code;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Experiment {
     pub subject: Subject,
@@ -99,6 +101,14 @@ impl Experiment {
         if let Subject::BuiltIn(spec) = &self.subject { spec.heuristic.as_ref() } else { None }
     }
 
+    /// The Python or the command in it.
+    pub fn code(&self) -> Option<Code> {
+        match &self.subject {
+            Subject::BuiltIn(spec) => spec.heuristic.as_ref().map(Code::of_python),
+            Subject::Program(program) => Some(Code::of_program(program)),
+        }
+    }
+
     /// The network that the player has, or from which a learning run starts.
     pub fn network(&self) -> Option<&NetworkFile> {
         if let Subject::BuiltIn(spec) = &self.subject { spec.network.as_ref() } else { None }
@@ -155,7 +165,10 @@ impl Experiment {
                 program.timeout = Duration::from_secs(1);
             }
             Subject::BuiltIn(spec) => {
-                spec.heuristic.iter_mut().for_each(|heuristic| heuristic.file.clear());
+                if let Some(heuristic) = &mut spec.heuristic {
+                    heuristic.file.clear();
+                    heuristic.may_run = false;
+                }
                 spec.network.iter_mut().for_each(|network| network.file = "its own copy".to_owned());
             }
         }

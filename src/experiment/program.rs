@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use base::error::Error;
 use fnv::FnvHasher;
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -37,6 +38,13 @@ impl Program {
             files.extend(which::which(self.executable()));
         }
         files
+    }
+
+    /// The refusal of a `run` that holds this command.
+    pub fn never_named(&self, run: &str) -> Error {
+        let place = self.directory.display();
+        Error::input(format!("{run} would run {self} in {place}, and you have never named its experiment"))
+            .help(crate::consent::HOW_TO_ALLOW)
     }
 
     /// A hash of what those files hold, wherever they lie.

@@ -184,7 +184,7 @@ impl Experiment {
         if parameters::find(entry.key()).is_ok() { error.help("it belongs under a line [parameters]") } else { error }
     }
 
-    /// An experiment can run any program, so Python may run its heuristic.
+    /// Whether Python may run it is settled when the run is planned.
     fn read_heuristic(&mut self, table: Entry, directory: &Path) -> Result<()> {
         let spec = match &mut self.subject {
             Subject::BuiltIn(spec) if spec.kind.uses_weights() || spec.kind == Kind::Agent => spec,
@@ -198,7 +198,7 @@ impl Experiment {
             table.heuristic.functions.clear();
         }
         let loaded = Loaded::as_written(&table.heuristic)?;
-        spec.heuristic = Some(Heuristic { may_run: true, ..table.heuristic });
+        spec.heuristic = Some(Heuristic { may_run: false, ..table.heuristic });
         for (name, entry) in table.entries {
             // Without the compiler, what is held is only a guess, and the user may know better.
             let held = loaded.program().and_then(|program| program.held.iter().find(|held| held.name == name));

@@ -36,10 +36,10 @@ pub fn is_table_file(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING))
 }
 
-trait Source: Read + Seek {}
+pub trait Source: Read + Seek {}
 impl<T: Read + Seek> Source for T {}
 
-fn source(file: &str) -> Result<Box<dyn Source>> {
+pub fn source(file: &str) -> Result<Box<dyn Source>> {
     if file == SHIPPED_NAME {
         return Ok(Box::new(std::io::Cursor::new(SHIPPED)));
     }

@@ -58,6 +58,7 @@ pub fn indented(code: &str) -> String {
 /// Defines `evaluate`. For a heuristic that is the user's own file, with its numbers in place.
 pub fn source(weights: &Values, heuristic: Option<&Heuristic>) -> Result<String> {
     let Some(heuristic) = heuristic else { return Ok(format!("{TITLE}{}", built_in(weights))) };
+    crate::consent::check_export(heuristic)?;
     let loaded = Loaded::as_written(heuristic)?;
     let mut text = loaded.source_with(heuristic)?;
     let has_terms = formula::terms_in(weights).next().is_some();

@@ -9,6 +9,7 @@ use super::{heuristic_experiment, heuristic_table};
 use crate::agent;
 use crate::experiment::{Experiment, Origin};
 use crate::files::document::Document;
+use crate::files::weights_file::WeightsFile;
 
 macro_rules! shipped {
     ($($name:literal),* $(,)?) => {
@@ -77,6 +78,12 @@ pub fn open(source: &str) -> Result<Experiment> {
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))
             .help(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }
+}
+
+/// Weights that hold nothing but a heuristic and its player read as an experiment too. They are data all the same.
+pub fn is_weights(source: &str) -> bool {
+    let is_weights = |path: &str| Document::read(Path::new(path)).and_then(|it| WeightsFile::parse(&it)).is_ok();
+    is_weights(source) || !Path::new(source).exists() && is_weights(&format!("{source}.toml"))
 }
 
 /// For a new run, from text that is in no file. Its paths start at the working folder.

@@ -70,6 +70,7 @@ impl HandIn {
             let error = Error::input(format!("the {} player cannot be written as an agent", spec.kind));
             return Err(error.help("add --player alphabeta or --player expectimax"));
         }
+        spec.heuristic.iter().try_for_each(crate::consent::check_export)?;
         let time = time.unwrap_or(COURSE_TIME);
         let own = spec.heuristic.as_ref().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
         let search = section::join(&sections(spec, own.as_ref(), time)?);
@@ -95,10 +96,10 @@ impl HandIn {
 
 const FIRST_WORDS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";
 
-/// Whether this is a hand-in in which nobody has changed anything.
+/// Whether this is a hand-in in which nobody has changed anything, and that can be no network's last copy.
 pub fn is_untouched(text: &str) -> bool {
     let parts = text.strip_prefix(FIRST_WORDS).and_then(|rest| rest.split_once('\n'));
-    parts.is_some_and(|(stated, body)| stated == fingerprint(body))
+    parts.is_some_and(|(stated, body)| stated == fingerprint(body) && !network::is_carried_in(body))
 }
 
 fn fingerprint(body: &str) -> String {

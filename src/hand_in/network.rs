@@ -21,6 +21,13 @@ tile. It gives the points that are still to come, so a search must add those tha
 
 "#;
 
+const TABLE_LINE: &str = "TABLE_FILE = ";
+
+/// Whether a file that we wrote, and that nobody has edited, has a network in it.
+pub fn is_carried_in(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(TABLE_LINE))
+}
+
 /// They define `points_to_come`, and need `table` from the rules.
 pub fn sections(network: &NetworkFile) -> Result<[Section; 2]> {
     let Some(bytes) = network_file::bytes_up_to(network, MAX_BYTES)? else {
@@ -33,7 +40,7 @@ pub fn sections(network: &NetworkFile) -> Result<[Section; 2]> {
     };
     // The Python checks nothing.
     networks::load(network)?;
-    let text = format!("TABLE_FILE = \"{}\"", BASE64_STANDARD.encode(bytes));
+    let text = format!("{TABLE_LINE}\"{}\"", BASE64_STANDARD.encode(bytes));
     Ok([
         Section::new("The network's table file, as one long line", text),
         Section::of_file(include_str!("template/network.py")),

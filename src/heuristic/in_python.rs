@@ -14,6 +14,7 @@ use engine::player::Heuristic;
 use serde::{Deserialize, Serialize};
 
 use super::{Loaded, weighted_functions};
+use crate::consent::HOW_TO_ALLOW;
 use crate::process::python::{self, Python};
 
 pub(super) struct InPython {
@@ -63,7 +64,7 @@ impl InPython {
         if !heuristic.may_run
             && let Some(refusal) = loaded.refusal(heuristic)
         {
-            let help = "a weights file's Python is only ever compiled. If you trust this file, --run-python runs it";
+            let help = format!("so only Python can run this code, and you have never named it: {HOW_TO_ALLOW}");
             return Err(refusal.help(help));
         }
         let job = Job {

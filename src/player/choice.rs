@@ -13,6 +13,7 @@ use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
 use super::program_run;
 use crate::agent;
 use crate::arena::Contestant;
+use crate::consent::Code;
 use crate::experiment::Program;
 use crate::files::document::Document;
 use crate::files::weights_file::WeightsFile;
@@ -201,7 +202,14 @@ impl Choice {
 
         spec.network = file.network;
         spec.heuristic = file.heuristic;
-        spec.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
+        if let Some(heuristic) = &mut spec.heuristic {
+            let code = Code::of_python(heuristic);
+            if heuristic.may_run && self.given.is_none() {
+                // If this fails, weights that hold the code ask for the flag.
+                let _ = code.remember();
+            }
+            heuristic.may_run |= self.run_python || code.was_named();
+        }
 
         let has_only_terms = kind.uses_weights() && spec.heuristic.is_none() && spec.network.is_none();
         let warnings = if has_only_terms { likely_slips(name, &spec.weights) } else { Vec::new() };

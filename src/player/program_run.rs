@@ -1,12 +1,13 @@
 //! The run of an outside program, as a side of `eval` and `compare`.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use base::error::{Error, Result};
 use engine::player::{Kind, PlayerSpec};
 
 use super::{Choice, Chosen};
-use crate::experiment::{Program, Subject};
+use crate::consent::Code;
+use crate::experiment::Subject;
 use crate::files::Folder;
 use crate::files::weights_file::{BEST, WeightsFile};
 
@@ -22,10 +23,8 @@ pub fn open(choice: &Choice) -> Result<Option<Chosen>> {
     let experiment = if file.for_program { Folder::new(run.to_owned()).saved_experiment()? } else { None };
     let Some(Subject::Program(program)) = experiment.map(|experiment| experiment.subject) else { return Ok(None) };
     let place = program.directory.display();
-    if !choice.run_python && !is_own(run, &program) {
-        let error =
-            Error::input(format!("{source} was not tuned from this folder, and would run {program} in {place}"));
-        return Err(error.help("if you trust it, --run-python allows that"));
+    if !choice.run_python && !Code::of_program(&program).was_named() {
+        return Err(program.never_named(source));
     }
     if !program.directory.is_dir() {
         let error = Error::input(format!("{source} runs {program} in {place}, and there is no such folder"));
@@ -38,14 +37,4 @@ pub fn open(choice: &Choice) -> Result<Option<Chosen>> {
         warnings: vec![format!("{source} runs {program} in {place}, with all your rights")],
         program: Some(program),
     }))
-}
-
-/// Whether the run lies where `tune` puts the user's own, or names the working folder by its whole path, which
-/// somebody else's run would have to guess.
-fn is_own(run: &Path, program: &Program) -> bool {
-    let (Ok(here), Ok(run)) = (std::env::current_dir(), std::path::absolute(run)) else { return false };
-    let directory = &program.directory;
-    // A relative `directory` has been joined to the run's.
-    let was_whole = !directory.starts_with(&run) && directory.components().all(|part| part != Component::ParentDir);
-    run.parent() == Some(&here.join("runs")) || was_whole && directory.starts_with(here)
 }

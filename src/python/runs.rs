@@ -30,6 +30,7 @@ pub struct TuneOptions {
     start_from: Option<String>,
     player: Option<String>,
     threads: Option<String>,
+    run_python: bool,
 }
 
 #[pyfunction]
@@ -53,6 +54,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             from: options.start_from,
             player: options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
             threads: Some(threads(options.threads.as_deref())?),
+            run_python: options.run_python,
         }
         .plan()?;
         let arena = plan.arena(threads(options.threads.as_deref())?, cluster(link, &listener))?;

@@ -13,13 +13,21 @@ use crate::player::roster::LeftOut;
 /// From 256 to 16384, whoever plays, so that a spreadsheet's formulas keep their columns.
 const RANKS: RangeInclusive<Rank> = 8..=14;
 
-pub fn grades(league: &League) -> Vec<u8> {
+fn head() -> Vec<String> {
     let first = ["name", "file", "place", "games", "mean", "ci95_low", "ci95_high", "top_tile"].map(str::to_owned);
     let tiles = RANKS.map(|rank| format!("reached_{}", tile_value(rank)));
     let causes = Foul::ALL.map(|cause| format!("forfeits_{}", cause.name().replace(' ', "_")));
     let last = ["forfeit_details", "left_out"].map(str::to_owned);
-    let head: Vec<String> = first.into_iter().chain(tiles).chain(causes).chain(last).collect();
+    first.into_iter().chain(tiles).chain(causes).chain(last).collect()
+}
 
+/// A grade book to which a teacher has added a column is the teacher's.
+pub fn is_grades_csv(text: &str) -> bool {
+    text.starts_with(&(head().join(",") + "\n"))
+}
+
+pub fn grades(league: &League) -> Vec<u8> {
+    let head = head();
     let ranked = league.ranking().into_iter().map(|side| ranked_row(league, &league.sides[side]));
     let left_out = league.left_out.iter().map(|entry| left_out_row(entry, head.len()));
     let mut writer = csv::Writer::from_writer(Vec::new());

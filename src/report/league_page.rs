@@ -6,7 +6,7 @@ use plotters::style::RGBColor;
 use tuner::stats::MIN_GAMES;
 
 use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
-use super::page::page;
+use super::page::{Page, page};
 use super::{league_table, outcome_charts};
 use crate::arena::league::{League, Side};
 
@@ -62,7 +62,7 @@ pub fn league_page(league: &League) -> String {
             dl { @for side in &league.sides { dt { (side.name) } dd { (side.player) } } }
         }
     };
-    page("Comparison", false, body)
+    page(Page::Comparison, "Comparison", false, body)
 }
 
 fn standings(league: &League) -> Markup {

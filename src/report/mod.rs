@@ -28,8 +28,9 @@ mod table;
 mod term_cards;
 mod view;
 
-pub use league_grades::grades;
+pub use league_grades::{grades, is_grades_csv};
 pub use league_page::league_page;
+pub use page::Page;
 pub use quotable::Quotable;
 pub use replay_page::{outcome_of, replay_page};
 pub use review_json::review_json;
@@ -41,7 +42,7 @@ pub use view::RunView;
 pub fn run_page(views: &[RunView]) -> String {
     let live = views.iter().any(|view| view.is_kept_up);
     let title = if let [view] = views { view.folder.name() } else { "Runs compared".to_owned() };
-    page::page(&title, live, maud::html! { (run_body(views)) (page::following()) })
+    page::page(Page::Report, &title, live, maud::html! { (run_body(views)) (page::following()) })
 }
 
 /// That page without its frame and scripts.

@@ -21,14 +21,35 @@ pub fn following() -> Markup {
     }
 }
 
+/// What a page is. It says so in its head, so that only a page of the same kind replaces it.
+#[derive(Clone, Copy, Debug)]
+pub enum Page {
+    Report,
+    Comparison,
+    Sweep,
+    Replay,
+    Review,
+}
+
+impl Page {
+    fn mark(self) -> Markup {
+        html! { meta name="generator" content=(format!("tune2048 {self:?}")); }
+    }
+
+    pub fn shows_in(self, text: &str) -> bool {
+        text.split_once("</head>").is_some_and(|(head, _)| head.contains(&self.mark().0))
+    }
+}
+
 /// A `live` page loads itself again even where scripts are off.
-pub fn page(title: &str, live: bool, body: Markup) -> String {
+pub fn page(kind: Page, title: &str, live: bool, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                (kind.mark())
                 @if live { noscript { meta http-equiv="refresh" content="5"; } }
                 link rel="icon" href="data:,";
                 title { (title) " · tune2048" }

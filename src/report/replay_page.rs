@@ -5,7 +5,7 @@ use engine::game::{Direction, tile_value};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use super::page::page;
+use super::page::{Page, page};
 use super::{json, replay_opinions, replay_review, review_text};
 use crate::files::recording::{Recording, Step};
 use crate::review::{HORIZON, Review, Reviewer};
@@ -76,7 +76,7 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
         (data("steps", &frames))
         script { (PreEscaped(include_str!("assets/replay.js"))) }
     };
-    page(name, false, body)
+    page(if review.is_some() { Page::Review } else { Page::Replay }, name, false, body)
 }
 
 fn board_and_controls(game: &Recording, review: Option<&Review>) -> Markup {

@@ -68,11 +68,18 @@ pub fn json(sweep: &Sweep, seed: Seed) -> String {
     })
 }
 
+/// They follow the parameters' columns.
+const FIGURES: [&str; 5] = ["games", "mean", "low", "high", "beaten"];
+
+pub fn is_csv(text: &str) -> bool {
+    text.split_once('\n').is_some_and(|(head, _)| head.ends_with(&format!(",{}", FIGURES.join(","))))
+}
+
 pub fn csv(sweep: &Sweep) -> Vec<u8> {
     const IN_MEMORY: &str = "rows of one length can be written to memory";
     let mut writer = csv::Writer::from_writer(Vec::new());
     let names = sweep.parameters.iter().map(|swept| csv_text(&swept.name));
-    writer.write_record(names.chain(["games", "mean", "low", "high", "beaten"].map(str::to_owned))).expect(IN_MEMORY);
+    writer.write_record(names.chain(FIGURES.map(str::to_owned))).expect(IN_MEMORY);
     for point in points(sweep) {
         let values = point.values.iter().map(|(_, value)| value.to_string());
         let [low, high] = point.ci95.map(|end| end.map(|end| end.to_string()).unwrap_or_default());

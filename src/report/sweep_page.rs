@@ -4,7 +4,7 @@ use base::units::{readable, significant};
 use maud::{Markup, html};
 
 use super::chart::{Axis, Chart, GREY, Mark, colour, heat, tick};
-use super::page::page;
+use super::page::{Page, page};
 use super::sweep_table;
 use crate::sweep::{Finding, Sweep, Swept};
 
@@ -28,7 +28,7 @@ pub fn sweep_page(sweep: &Sweep) -> String {
         p.soft { "A point is beaten if the one with the highest mean was shown to be stronger. All other parameters stayed as they are." }
         (sweep_table::table(sweep).html())
     };
-    page(&title, false, body)
+    page(Page::Sweep, &title, false, body)
 }
 
 fn curve(sweep: &Sweep, swept: &Swept) -> Markup {

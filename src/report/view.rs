@@ -14,7 +14,6 @@ use crate::experiment::{Experiment, Recipe, Subject};
 use crate::files::best::{self, Holding};
 use crate::files::event::{Champion, Reason};
 use crate::files::{Folder, History};
-use crate::heuristic::Loaded;
 
 pub struct RunView {
     pub folder: Folder,
@@ -277,8 +276,7 @@ impl RunView {
 
     /// An outside program has no command of ours that plays it.
     pub fn play_command(&self) -> Option<String> {
-        let flag = if self.experiment.heuristic().is_some_and(Loaded::needs_python) { " --run-python" } else { "" };
-        self.is_built_in().then(|| format!("tune2048 play --weights {}{flag}", self.folder.word()))
+        self.is_built_in().then(|| format!("tune2048 play --weights {}", self.folder.word()))
     }
 
     /// A network is measured with no search, and plays better with one.

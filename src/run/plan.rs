@@ -9,6 +9,7 @@ use engine::player::HEURISTIC_PREFIX;
 
 use crate::arena::program::Programs;
 use crate::arena::{Arena, Contestant, Threads, Watcher};
+use crate::consent::Code;
 use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, Subject, USUAL_MOVES_A_CORE_SECOND};
 use crate::files::{Checkpoint, Folder, network_file};
 use crate::memory;
@@ -24,6 +25,8 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// Those that learn a network, or try new terms on boards.
     pub threads: usize,
+    /// The code that the user has asked for. It is remembered once the run starts, so that a resume needs no flag.
+    pub allowed_code: Option<Code>,
 }
 
 /// One side of a run's games. Its network is the run's own copy, once there is one.

@@ -9,10 +9,11 @@ use engine::player::{HEURISTIC_PREFIX, Kind, NetworkFile, PlayerSpec};
 
 use super::{Limit, Plan};
 use crate::arena::Threads;
+use crate::consent::Code;
 use crate::experiment::{Experiment, Method, Origin, Recipe, Stop, Subject};
 use crate::files::weights_file::{WeightsFile, only_a_network};
 use crate::files::{Folder, heuristic_experiment, heuristic_table, network_file, shipped_experiments};
-use crate::heuristic::Loaded;
+use crate::heuristic::{self, Loaded};
 use crate::player::Choice;
 use crate::shell::shell_word;
 
@@ -30,6 +31,8 @@ pub struct Request {
     pub player: Choice,
     /// For learning a network, or trying new terms on boards. Left out, all cores.
     pub threads: Option<usize>,
+    /// Whether code may run that the user has never named.
+    pub run_python: bool,
 }
 
 impl Request {
@@ -38,6 +41,7 @@ impl Request {
         let folder = Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(run_name(source))));
         let is_named = self.experiment.is_some();
         let saved = folder.saved_experiment()?.filter(|saved| !(is_named && folder.failed_at_once(saved)));
+        let names_the_code = is_named && (self.given.is_some() || !shipped_experiments::is_weights(source));
         let (mut experiment, source) = match &saved {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
                 (saved.clone(), shell_word(folder.experiment_path()))
@@ -45,6 +49,7 @@ impl Request {
             _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source), Ok)?, shell_word(source)),
         };
         let leaves_size_open = experiment.recipe.as_ref().is_some_and(|recipe| recipe.tuples.is_none());
+        let named_code = experiment.code().filter(|_| names_the_code);
         // What the run chose at its start stands.
         if let (Some(recipe), Some(Experiment { recipe: Some(chosen), .. })) = (&mut experiment.recipe, &saved) {
             *recipe = recipe.or(chosen);
@@ -60,6 +65,8 @@ impl Request {
         let (mut experiment, parent_notes) = self.with_flags(experiment, saved.as_ref())?;
         notes.extend(parent_notes);
         notes.extend(experiment.remarks());
+        // Before any advice that would have the user name the run's own experiment.
+        let allowed_code = self.allow_code(&mut experiment, named_code, &folder)?;
         let is_new = saved.is_none();
         if let Some(saved) = saved {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
@@ -80,7 +87,7 @@ impl Request {
             None => None,
         };
         let threads = self.threads.unwrap_or_else(Threads::all_cores);
-        let mut plan = Plan { folder, experiment, deadline, notes, threads };
+        let mut plan = Plan { folder, experiment, deadline, notes, threads, allowed_code };
         if is_new || !plan.folder.is_running() {
             plan.choose_network()?;
         }
@@ -90,6 +97,20 @@ impl Request {
             plan.notes.extend(plan.larger_network(source));
         }
         Ok(plan)
+    }
+
+    /// Refuses code that would run unasked. A heuristic that compiles may be tuned without ever being run.
+    fn allow_code(&self, experiment: &mut Experiment, named: Option<Code>, folder: &Folder) -> Result<Option<Code>> {
+        let is_allowed = |code: &Code| self.run_python || named.as_ref() == Some(code) || code.was_named();
+        let allowed = experiment.code().filter(is_allowed);
+        let start = experiment.start_values();
+        match &mut experiment.subject {
+            Subject::Program(program) if allowed.is_none() => return Err(program.never_named(&folder.word())),
+            Subject::BuiltIn(spec) if allowed.is_some() => spec.heuristic.iter_mut().for_each(|own| own.may_run = true),
+            Subject::BuiltIn(spec) if spec.heuristic.is_some() => drop(heuristic::check(&spec.with(&start))?),
+            _ => {}
+        }
+        Ok(allowed)
     }
 
     /// Whether the two differ in anything but the method, the seed and the player, which flags may have set.

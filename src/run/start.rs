@@ -13,6 +13,7 @@ use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
 use super::{Plan, awake, log_lines};
 use crate::arena::{Arena, Watcher, fingerprint};
+use crate::consent::Code;
 use crate::discovery::Laboratory;
 use crate::experiment::{Experiment, Recipe, Subject};
 use crate::files::event::{self, Ending, Event, Reason, Startup};
@@ -39,6 +40,10 @@ impl Plan {
         mut watcher: Box<dyn Watcher>,
     ) -> Result<Conclusion> {
         self.check_heuristic(watcher.as_mut())?;
+        if let Some(Err(error)) = self.allowed_code.as_ref().map(Code::remember) {
+            let help = "so a later command may ask for --run-python; TUNE2048_DATA names another folder";
+            watcher.warn(&format!("{}, {help}", error.headline()));
+        }
         let lock = Lock::take(self.folder.path())?;
         self.folder.clear_failed_run()?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;

@@ -65,12 +65,12 @@ async fn converse(stream: TcpStream, workbench: Arc<Workbench>) {
 
 async fn answer(request: Request<Incoming>, workbench: &Arc<Workbench>) -> Result<Response<Body>, Refusal> {
     let (head, body) = request.into_parts();
-    guard::admit(&head, workbench.port)?;
+    let path = guard::admit(&head, workbench.port, &workbench.secret)?;
     if head.method == Method::GET {
-        let (kind, text) = assets::find(head.uri.path()).ok_or(NOT_FOUND)?;
+        let (kind, text) = assets::find(path).ok_or(NOT_FOUND)?;
         return Ok(respond(StatusCode::OK, kind, Body::whole(text)));
     }
-    let name = head.uri.path().strip_prefix("/api/").filter(|_| head.method == Method::POST);
+    let name = path.strip_prefix("/api/").filter(|_| head.method == Method::POST);
     let handler = name.and_then(api::find).ok_or(NOT_FOUND)?;
     let body = Limited::new(body, guard::MOST_BODY_BYTES).collect().await.map_err(|_| guard::TOO_LARGE)?.to_bytes();
     let workbench = Arc::clone(workbench);

@@ -25,6 +25,8 @@ pub struct Server {
 /// What all requests share. The page keeps its own game, text and sliders, so they are not here.
 struct Workbench {
     port: u16,
+    /// Every address begins with it.
+    secret: String,
     folder: &'static Path,
     threads: usize,
     tuners: tuners::Tuners,
@@ -41,6 +43,7 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
         let workbench = Workbench {
             port: listener.local_addr().map_err(refused)?.port(),
+            secret: guard::new_secret()?,
             folder: confinement::confine_to_the_working_folder()?,
             threads,
             tuners: tuners::Tuners::default(),
@@ -50,7 +53,7 @@ impl Server {
     }
 
     pub fn address(&self) -> String {
-        format!("http://{}:{}/", Ipv4Addr::LOCALHOST, self.workbench.port)
+        format!("http://{}:{}/{}/", Ipv4Addr::LOCALHOST, self.workbench.port, self.workbench.secret)
     }
 
     /// Answers until `closing` is requested. Then it has its runs save themselves, and gives their folders.

@@ -10,7 +10,7 @@ const BOARD: &str = "2,4,0,0,0,16,8,0,0,0,128,2,4,32,512,2048";
 
 /// The page, with a quick player.
 fn open(server: &Server, view: &str) -> Chromium {
-    let chromium = Chromium::open_on(Screen::Desktop, &format!("http://{}/icon.svg", server.host));
+    let chromium = Chromium::open_on(Screen::Desktop, &format!("http://{}{}/icon.svg", server.host, server.root));
     chromium
         .value(r#"localStorage['tune2048.player'] = '{"name":"untuned","search":"alphabeta:depth=2","changes":{}}'"#);
     chromium.visit(server, view);
@@ -20,7 +20,7 @@ fn open(server: &Server, view: &str) -> Chromium {
 impl Chromium {
     /// With loaded dice. Saved files and uncaught errors are noted in `window`.
     fn visit(&self, server: &Server, view: &str) {
-        self.go_to(&format!("http://{}/#{view}", server.host));
+        self.go_to(&format!("http://{}{}/#{view}", server.host, server.root));
         self.value(
             "(Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
               ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>

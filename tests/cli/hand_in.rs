@@ -36,17 +36,6 @@ fn only_the_flag_lifts_the_courses_time() {
 }
 
 #[test]
-fn a_hand_in_is_replaced_only_while_nobody_has_edited_it() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("export untuned --agent columbia --out PlayerAI.py");
-    sandbox.ok("export alphabeta-2 --agent columbia --out PlayerAI.py");
-    let edited = sandbox.read("PlayerAI.py") + "# My own remark.\n";
-    sandbox.write("PlayerAI.py", &edited);
-    assert_has(&sandbox.refused("export untuned --agent columbia --out PlayerAI.py"), &["move it away"]);
-    assert_eq!(sandbox.read("PlayerAI.py"), edited);
-}
-
-#[test]
 fn a_hand_in_that_averages_over_spawns_says_so() {
     let says_so = |weights: &str| {
         let (_, notes) = Sandbox::new().expect(0, &format!("export {weights} --agent zhaw"));

@@ -225,7 +225,7 @@ fn source_in_a_weights_file_is_never_run_unasked() {
         for command in ["eval --weights", "compare greedy", &format!("hint {BOARD} --weights")] {
             assert_has(&sandbox.refused(&format!("{command} {weights}")), &[":2:", "--run-python"]);
         }
-        sandbox.ok(&format!("export {weights} --python"));
+        assert_has(&sandbox.refused(&format!("export {weights} --python")), &["--run-python"]);
     }
     assert!(!sandbox.path("ran").exists());
 }

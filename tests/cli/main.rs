@@ -1,6 +1,7 @@
 //! The product as its users meet it: through the command line.
 
 mod advice;
+mod consenting;
 mod discovering;
 mod drilling;
 mod formats;
@@ -10,6 +11,7 @@ mod learning;
 mod losing_nothing;
 mod measuring;
 mod networks;
+mod overwriting;
 #[cfg(unix)]
 mod programs;
 mod reading;

@@ -212,12 +212,14 @@ fn a_closed_pipe_ends_a_game_quietly() {
 #[cfg(unix)]
 #[test]
 fn eval_and_compare_give_what_they_have_on_ctrl_c() {
+    use std::io::{BufRead, BufReader};
     let sandbox = Sandbox::new();
     write_near_twins(&sandbox);
-    for (index, command) in ["eval --weights one.toml", "compare one.toml other.toml"].iter().enumerate() {
-        let child =
-            sandbox.start(&format!("{command} --depth 1 --games 1000000000 --csv {index}.csv --json --threads 1"));
-        sandbox.wait_for(&format!("{index}.csv"), "one.toml");
+    for command in ["eval --weights one.toml", "compare one.toml other.toml"] {
+        let mut child =
+            sandbox.start(&format!("{command} --depth 1 --games 1000000000 --csv /dev/stderr --json --threads 1"));
+        let mut said = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+        assert!(said.any(|line| line.starts_with("player,seed")));
         crate::sandbox::signal(&child, rustix::process::Signal::INT);
         let result: serde_json::Value = serde_json::from_str(&finish(child, 130).0).unwrap();
         assert!((2..1_000_000_000).contains(&result["games"].as_u64().unwrap()));

@@ -131,7 +131,7 @@ fn bad_input_is_named_and_costs_no_file() {
     let sandbox = Sandbox::new();
     let game = recording(&[(FORK, Some("right")), (AFTER_RIGHT, None)]);
     sandbox.write("game.jsonl", &game);
-    assert_has(&sandbox.refused("review game.jsonl --out game.jsonl"), &["is what the report is made from"]);
+    assert_has(&sandbox.refused("review game.jsonl --out game.jsonl"), &["is not a review"]);
     assert_has(&sandbox.refused("review game.jsonl --judge expectimax:depth=0"), &["depth"]);
     assert_has(&sandbox.refused("review tiny.toml"), &["not a recorded game"]);
     assert_eq!(sandbox.read("game.jsonl"), game);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tune2048");
+
 /// Plays hundreds of generations a second.
 pub const TINY: &str = r#"
 [player]
@@ -48,12 +50,13 @@ pub fn sample(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(path)
 }
 
-pub struct Sandbox(tempfile::TempDir);
+/// The working folder, and the data folder of its user.
+pub struct Sandbox(tempfile::TempDir, tempfile::TempDir);
 
 impl Sandbox {
     /// Holds `tiny.toml` and `drilled.toml`.
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         sandbox.write("tiny.toml", TINY);
         sandbox.write("drilled.toml", DRILLED);
         sandbox
@@ -81,10 +84,25 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// From here on, the folder's files are somebody else's.
+    pub fn change_user(&mut self) {
+        self.1 = tempfile::tempdir().unwrap();
+    }
+
     /// `line` is split at its spaces.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tune2048"));
-        command.args(line.split_whitespace()).current_dir(self.0.path()).stdin(Stdio::null());
+        self.running(PROGRAM, line.split_whitespace())
+    }
+
+    /// In the script, `$0` is tune2048.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        self.running("sh", ["-c", script, PROGRAM])
+    }
+
+    fn running<'a>(&self, program: &str, arguments: impl IntoIterator<Item = &'a str>) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path()).env("TUNE2048_DATA", self.1.path()).stdin(Stdio::null());
         command
     }
 

@@ -13,6 +13,8 @@ pub struct Server {
     pub process: Child,
     /// As in `127.0.0.1:2048`.
     pub host: String,
+    /// The secret with which every path begins, after a slash.
+    pub root: String,
 }
 
 pub struct Answer {
@@ -31,7 +33,8 @@ impl Server {
         prepare(&mut command);
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, host: address.strip_prefix("http://").unwrap().trim_end_matches('/').to_owned() }
+        let (host, secret) = address.strip_prefix("http://").unwrap().trim_end_matches('/').split_once('/').unwrap();
+        Self { process, host: host.to_owned(), root: format!("/{secret}") }
     }
 
     /// Sends these very bytes.
@@ -50,7 +53,7 @@ impl Server {
     pub fn post(&self, name: &str, request: &Value) -> Answer {
         let body = request.to_string();
         let head = format!("Host: {}\r\nContent-Type: application/json\r\nContent-Length: {}", self.host, body.len());
-        self.exchange(&format!("POST /api/{name} HTTP/1.0\r\n{head}\r\n\r\n{body}"))
+        self.exchange(&format!("POST {}/api/{name} HTTP/1.0\r\n{head}\r\n\r\n{body}", self.root))
     }
 
     /// The last line of the answer.

@@ -9,9 +9,9 @@ use crate::server::Server;
 fn only_its_own_page_on_loopback_is_answered() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    let host = &server.host;
+    let Server { host, root, .. } = &server;
     let port = host.strip_prefix("127.0.0.1:").unwrap();
-    let get = |path: &str, headers: &str| server.exchange(&format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n"));
+    let get = |path: &str, headers: &str| server.exchange(&format!("GET {root}{path} HTTP/1.0\r\n{headers}\r\n\r\n"));
     let page = get("/", &format!("Host: localhost:{port}"));
     assert_has(&page.head, &["200 OK", "default-src 'none'; script-src 'self';", "frame-ancestors 'none'"]);
 
@@ -27,7 +27,7 @@ fn only_its_own_page_on_loopback_is_answered() {
         let body = r#"{"what":"tiny.toml"}"#;
         let head =
             format!("Host: {host}\r\nOrigin: {origin}\r\nContent-Type: {kind}\r\nContent-Length: {}", body.len());
-        server.exchange(&format!("POST /api/tune HTTP/1.0\r\n{head}\r\n\r\n{body}")).status
+        server.exchange(&format!("POST {root}/api/tune HTTP/1.0\r\n{head}\r\n\r\n{body}")).status
     };
     let own = format!("http://{host}");
     for other in ["http://example.test", "null", "http://127.0.0.1:1", &format!("{own}.example.test")] {
@@ -38,6 +38,21 @@ fn only_its_own_page_on_loopback_is_answered() {
     assert_eq!(start_a_run(&own, "application/json"), 200);
 
     assert_has(&sandbox.refused(&format!("serve --port {port}")), &["cannot listen on port", "--port 0"]);
+}
+
+#[test]
+fn nothing_is_answered_without_the_secret_of_this_very_start() {
+    let sandbox = Sandbox::new();
+    let earlier = Server::start(&sandbox).root.clone();
+    let mut server = Server::start(&sandbox);
+    let own = server.root.clone();
+    for root in ["", "/", &earlier, &own[..own.len() - 1], &format!("{own}0"), &format!("/x{own}")] {
+        server.root = root.to_owned();
+        assert_eq!(server.post("tune", &json!({ "what": "tiny.toml" })).status, 403, "{root}");
+        let page = server.exchange(&format!("GET {root}/ HTTP/1.0\r\nHost: {}\r\n\r\n", server.host));
+        assert!(page.status == 403 && !page.body.contains(&own[1..]), "{root}");
+    }
+    assert!(!sandbox.path("runs").exists());
 }
 
 #[cfg(target_os = "linux")]
@@ -55,8 +70,8 @@ fn a_request_that_is_too_large_or_broken_is_refused_and_the_next_is_answered() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let head = format!(
-        "POST /api/check HTTP/1.1\r\nHost: {}\r\nConnection: close\r\nContent-Type: application/json",
-        server.host
+        "POST {}/api/check HTTP/1.1\r\nHost: {}\r\nConnection: close\r\nContent-Type: application/json",
+        server.root, server.host
     );
     assert_eq!(server.exchange(&format!("{head}\r\nContent-Length: 9000000000\r\n\r\n")).status, 413);
     let chunk = " ".repeat(0x100001);

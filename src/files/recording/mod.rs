@@ -3,11 +3,7 @@
 mod breaks;
 mod reading;
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use base::error::{Error, Result};
+use base::error::Result;
 use base::parameter::Values;
 use base::units::significant;
 use engine::game::{Board, Direction, Spawn};
@@ -17,6 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Json;
 use tuner::Forfeit;
 
+use crate::files::output::Output;
 use crate::heuristic::Shares;
 
 const FORMAT: u64 = 1;
@@ -138,27 +135,32 @@ pub struct Recording {
     pub steps: Vec<Step>,
 }
 
-/// Writes as the game goes, so that one that is stopped is still a replay.
+/// Whether a file begins with the header that [`Recorder`] writes. Another program's game has a shorter one.
+pub fn is_ours(text: &str) -> bool {
+    let header = text.lines().next().and_then(|line| serde_json::from_str::<Header>(line).ok());
+    header.is_some_and(|header| header.value_meaning.is_some())
+}
+
+/// Gathers a game's lines, so that an earlier recording stands until [`Recorder::finish`].
 pub struct Recorder {
-    path: PathBuf,
-    file: File,
+    output: Output,
+    lines: Vec<String>,
     shares: Shares,
 }
 
 impl Recorder {
-    pub fn create(path: &Path, player: &PlayerSpec, weights: Option<String>, seed: Option<u64>) -> Result<Self> {
-        let file = File::create(path).map_err(|error| Error::writing(path, &error))?;
-        let mut recorder = Self { path: path.to_owned(), file, shares: Shares::of(player) };
+    pub fn new(output: Output, player: &PlayerSpec, weights: Option<String>, seed: Option<u64>) -> Self {
+        let mut recorder = Self { output, lines: Vec::new(), shares: Shares::of(player) };
         let value_meaning = match crate::player::counts_points(player) {
             true => "the points that it expects to score from here".to_owned(),
             false => player.kind.value_meaning().to_owned(),
         };
         let value_meaning = Some(value_meaning);
-        recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning })?;
-        Ok(recorder)
+        recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning });
+        recorder
     }
 
-    pub fn step(&mut self, board: Board, score: u32, explanation: &Explanation) -> Result<()> {
+    pub fn step(&mut self, board: Board, score: u32, explanation: &Explanation) {
         let direction = explanation.decision.direction;
         let after = direction.and_then(|direction| board.slide(direction)).map_or(board, |(after, _)| after);
         self.write(&Step {
@@ -169,17 +171,21 @@ impl Recorder {
             values: explanation.values.map(|value| value.map(|value| significant(value, 8))),
             shares: self.shares.on(after).iter().map(|(name, share)| (name, significant(share, 5))).collect(),
             forfeit: None,
-        })
+        });
     }
 
     /// The last step of an agent that has forfeited.
-    pub fn forfeit(&mut self, board: Board, score: u32, forfeit: Forfeit) -> Result<()> {
-        self.write(&Step { board, score, forfeit: Some(forfeit), ..Step::default() })
+    pub fn forfeit(&mut self, board: Board, score: u32, forfeit: Forfeit) {
+        self.write(&Step { board, score, forfeit: Some(forfeit), ..Step::default() });
     }
 
-    fn write(&mut self, line: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(line).expect("a recording has only string keys") + "\n";
-        self.file.write_all(line.as_bytes()).map_err(|error| Error::writing(&self.path, &error))
+    fn write(&mut self, line: &impl Serialize) {
+        self.lines.push(serde_json::to_string(line).expect("a recording has only string keys") + "\n");
+    }
+
+    /// A game that was stopped, or that failed, is still a replay. One with no board replaces nothing.
+    pub fn finish(self) -> Result<()> {
+        if self.lines.len() > 1 { self.output.write(self.lines.concat()) } else { Ok(()) }
     }
 }
 

@@ -38,7 +38,8 @@ impl PlayerRequest {
             file: self.name.clone(),
             functions: vec![EVALUATE.to_owned()],
             weights: Values::default(),
-            may_run: false,
+            // The user has typed it, so it may be exported. The server itself starts no Python.
+            may_run: true,
         })
     }
 
@@ -91,7 +92,7 @@ impl PlayerRequest {
 fn refuse_to_play_python(chosen: &Chosen, choice: &Choice) -> Result<()> {
     let Some(heuristic) = &chosen.spec.heuristic else { return Ok(()) };
     let weights = shell_word(chosen.source.as_deref().unwrap_or_default());
-    refuse_python(heuristic, &format!("tune2048 play --weights {weights}{} --run-python", choice.flags().concat()))
+    refuse_python(heuristic, &format!("tune2048 play --weights {weights}{}", choice.flags().concat()))
 }
 
 /// Refuses an agent, and a heuristic that does not compile. `command` runs it.

@@ -39,14 +39,7 @@ pub fn start(call: &Call) -> Result<()> {
     refuse_other_programs(&experiment, &format!("tune2048 tune {}", shell_word(source)))?;
     let limit = request.limit()?;
     launch(call, &|| {
-        let out = Some(new_folder(source)?);
-        Ok(Request {
-            experiment: Some(source.clone()),
-            given: Some(experiment.clone()),
-            out,
-            limit,
-            ..Request::default()
-        })
+        Ok(Request { experiment: Some(source.clone()), out: Some(new_folder(source)?), limit, ..Request::default() })
     })
 }
 

@@ -15,7 +15,7 @@ export async function* lines(name, request = null, signal = undefined) {
   const options = { method: "POST", headers: { "Content-Type": "application/json" }, signal };
   const response = await fetch(`api/${name}`, { ...options, body: JSON.stringify(request) }).catch((error) => {
     if (signal?.aborted) throw error;
-    byId("offline").textContent = "The server does not answer. Start tune2048 serve again, and load this page anew.";
+    byId("offline").textContent = "The server does not answer. Start tune2048 serve again, and open the address that it prints.";
     throw new Problem({ message: "the server does not answer" });
   });
   byId("offline").textContent = "";

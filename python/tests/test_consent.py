@@ -32,7 +32,7 @@ def test_a_classmates_run_and_weights_run_nothing_until_the_flag_is_given(own_ru
     shutil.copytree("runs/slow", "runs/quick")
     experiment = Path("runs/quick/experiment.toml")
     experiment.write_text(experiment.read_text().replace('origin = "a file"', 'origin = "quick"'))
-    Path("mate.toml").write_text(Path("runs/slow/best.toml").read_text().split("[evidence]")[0])
+    Path("mate.toml").write_text(Path("runs/slow/best.toml").read_text().split("[heuristic.weights]")[0])
     for line in [
         "tune --out runs/slow --generations 2",
         "tune --out runs/slow --dry-run",

@@ -13,7 +13,7 @@ fn a_classmates_python_is_played_and_tuned_but_not_exported_to_be_run() {
     let mut sandbox = Sandbox::new();
     sandbox.write("mate.py", WITH_A_STATEMENT);
     sandbox.ok(&format!("tune mate.py {TUNE}"));
-    sandbox.write("mate.toml", sandbox.read("runs/mate/best.toml").split("[evidence]").next().unwrap());
+    sandbox.write("mate.toml", format!("[heuristic]\nfile = 'mate.py'\nsource = \"\"\"\n{WITH_A_STATEMENT}\"\"\""));
     let exports = ["export mate.toml --agent columbia", "export mate.toml --python", "export runs/mate --python"];
     exports.iter().for_each(|export| assert_has(&sandbox.ok(export), &["it-ran"]));
 

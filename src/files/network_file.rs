@@ -100,7 +100,7 @@ pub fn refuse_empty(network: &NetworkFile) -> Result<()> {
     let run = Folder::open(Path::new(&network.file).parent().unwrap_or(Path::new("")));
     let command = run.map_or("tune2048 tune learn".to_owned(), |run| format!("{} --for 1m", run.resume_command()));
     Err(Error::input(format!("{} is an empty network: it has learned nothing", network.file))
-        .help(format!("let it learn first: {command}")))
+        .help(format!("let its run learn, and then name the folder of that run: {command}")))
 }
 
 pub fn shipped() -> NetworkFile {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use engine::cancel::Cancel;
 use engine::game::Board;
-use engine::player::{Ending, Limits, Playthrough, Strategy};
+use engine::player::{GameEnd, Limits, Playthrough, Strategy};
 use tuner::{Fixture, Outcome, Position};
 
 use super::stages::second_rank;
@@ -134,8 +134,8 @@ fn outcome(played: &Playthrough, account: &Account) -> Outcome {
         nodes: played.nodes(),
         cpu_seconds: account.cpu_seconds,
         slowest_move_seconds: account.slowest.as_secs_f64(),
-        rewound: played.rewound().filter(|_| played.ending() == Some(Ending::Died)).map(position),
-        fault: if let Some(Ending::Fault(board)) = played.ending() { Some(position(board)) } else { None },
+        rewound: played.rewound().filter(|_| played.ending() == Some(GameEnd::Died)).map(position),
+        fault: if let Some(GameEnd::Fault(board)) = played.ending() { Some(position(board)) } else { None },
         forfeit: None,
     }
 }

@@ -3,7 +3,7 @@
 use base::error::Result;
 use base::parameter::Values;
 use compiler::GridForm;
-use engine::heuristic::formula::{self, Term};
+use engine::heuristic::formula::{self, BuiltInTerm};
 use engine::heuristic::parameters::MAX_IN_CORNER;
 use engine::player::Heuristic;
 
@@ -98,7 +98,7 @@ fn built_in(weights: &Values) -> String {
     }
     text += &measures(weights, |_| true);
     text += "\n\n@lru_cache(maxsize=None)\ndef line_value(line, inner):\n    value = 0.0\n";
-    text += &summands(weights, Term::is_by_line);
+    text += &summands(weights, BuiltInTerm::is_by_line);
     text += &format!("    return value\n{WHOLE_BOARD}");
     text += &summands(weights, |term| !term.is_by_line());
     text + "    return value\n"
@@ -113,18 +113,18 @@ pub fn terms(weights: &Values) -> String {
     if weights.get(MAX_IN_CORNER.name).is_none() {
         text += "MAX_IN_CORNER = 0\n";
     }
-    text += &measures(weights, Term::is_by_line);
+    text += &measures(weights, BuiltInTerm::is_by_line);
     text += "\n\ndef line_value(line, inner):\n    value = 0.0\n";
-    text += &summands(weights, Term::is_by_line);
+    text += &summands(weights, BuiltInTerm::is_by_line);
     text + "    return value\n"
 }
 
-fn subject(term: &Term) -> &'static str {
+fn subject(term: &BuiltInTerm) -> &'static str {
     if term.is_by_line() { "line" } else { "rows" }
 }
 
 /// A function for each wanted term that is switched on.
-fn measures(weights: &Values, is_wanted: fn(&Term) -> bool) -> String {
+fn measures(weights: &Values, is_wanted: fn(&BuiltInTerm) -> bool) -> String {
     let mut text = BASICS.to_owned();
     for term in formula::terms_in(weights).filter(|term| is_wanted(term)) {
         let power = if term.power.is_some() { ", power" } else { "" };
@@ -140,11 +140,11 @@ fn measures(weights: &Values, is_wanted: fn(&Term) -> bool) -> String {
 }
 
 /// A line that adds to `value`, for each wanted term that is switched on.
-fn summands(weights: &Values, is_wanted: fn(&Term) -> bool) -> String {
+fn summands(weights: &Values, is_wanted: fn(&BuiltInTerm) -> bool) -> String {
     let constant = |parameter: Option<&base::parameter::Parameter>| {
         parameter.map(|known| weights.get(known.name).map_or(literal(known.neutral), |_| known.name.to_uppercase()))
     };
-    let summand = |term: &Term| {
+    let summand = |term: &BuiltInTerm| {
         let power = constant(term.power).map(|power| format!(", {power}")).unwrap_or_default();
         let inner =
             constant(term.inner).filter(|factor| factor != "1").map(|factor| format!(" * ({factor} if inner else 1)"));

@@ -16,7 +16,7 @@ use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::Evaluation;
 use engine::host::FakeHost;
-use engine::player::{Budget, Ending, Kind, Limits, PlayerSpec, Playthrough};
+use engine::player::{Budget, GameEnd, Kind, Limits, PlayerSpec, Playthrough};
 use serde::{Deserialize, Serialize};
 use tune2048_compiler::{Backend, GridForm, Script};
 
@@ -70,7 +70,7 @@ impl Side {
                 player.advance(&mut games, 8, &cancel);
             }
             for game in games.extract_if(.., |game| game.ending().is_some()) {
-                assert!(!matches!(game.ending(), Some(Ending::Fault(_))), "the heuristic fails on a board");
+                assert!(!matches!(game.ending(), Some(GameEnd::Fault(_))), "the heuristic fails on a board");
                 moves += game.game().moves();
             }
         }

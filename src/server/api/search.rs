@@ -70,7 +70,7 @@ pub fn trace(call: &Call) -> Result<()> {
 }
 
 impl Node {
-    fn of(node: trace::Node) -> Self {
+    fn of(node: trace::TraceNode) -> Self {
         let (direction, spawn) = match node.edge {
             Some(Edge::Move(direction)) => (Some(direction), None),
             Some(Edge::Spawn(spawn)) => (None, Some((spawn.cell(), tile_value(spawn.rank())))),

@@ -10,7 +10,7 @@ pub fn size(rank: Rank, power: f64) -> f64 {
     if rank == 0 { 0.0 } else { libm::pow(f64::from(rank) / 10.0, power) }
 }
 
-pub struct Term {
+pub struct BuiltInTerm {
     pub weight: &'static Parameter,
     pub power: Option<&'static Parameter>,
     /// The factor on the two inner rows and the two inner columns.
@@ -27,8 +27,8 @@ enum Measure {
     Board(fn([Rank; 16], f64) -> f64),
 }
 
-pub const TERMS: &[Term] = &[
-    Term {
+pub const TERMS: &[BuiltInTerm] = &[
+    BuiltInTerm {
         weight: &MONOTONICITY,
         power: Some(&MONOTONICITY_POWER),
         inner: Some(&INNER_MONOTONICITY),
@@ -38,49 +38,49 @@ pub const TERMS: &[Term] = &[
     fall = -sum(step for step in steps if step < 0)
     return -min(rise, fall)",
     },
-    Term {
+    BuiltInTerm {
         weight: &SMOOTHNESS,
         power: Some(&SMOOTHNESS_POWER),
         inner: Some(&INNER_SMOOTHNESS),
         measure: Measure::Line(smoothness),
         python: "    return -sum(abs(size(a, power) - size(b, power)) for a, b in neighbours(line))",
     },
-    Term {
+    BuiltInTerm {
         weight: &EMPTY_CELLS,
         power: None,
         inner: Some(&INNER_EMPTY_CELLS),
         measure: Measure::Line(empty_cells),
         python: "    return line.count(0)",
     },
-    Term {
+    BuiltInTerm {
         weight: &MAX_IN_CORNER,
         power: None,
         inner: None,
         measure: Measure::Board(max_in_corner),
         python: "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][3], rows[3][0], rows[3][3])",
     },
-    Term {
+    BuiltInTerm {
         weight: &MERGES,
         power: Some(&MERGES_POWER),
         inner: Some(&INNER_MERGES),
         measure: Measure::Line(merges),
         python: "    return sum(size(a, power) for a, b in neighbours(line) if a == b)",
     },
-    Term {
+    BuiltInTerm {
         weight: &TILE_MASS,
         power: Some(&TILE_MASS_POWER),
         inner: Some(&INNER_TILE_MASS),
         measure: Measure::Line(tile_mass),
         python: "    return -sum(size(tile, power) for tile in line)",
     },
-    Term {
+    BuiltInTerm {
         weight: &GRADIENT,
         power: Some(&GRADIENT_POWER),
         inner: None,
         measure: Measure::Line(gradient),
         python: "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))",
     },
-    Term {
+    BuiltInTerm {
         weight: &TRAPPED_TILES,
         power: Some(&TRAPPED_TILES_POWER),
         inner: None,
@@ -88,7 +88,7 @@ pub const TERMS: &[Term] = &[
         python: "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in (1, 2)]
     return -sum(size(wall, power) - size(tile, power) for tile, wall in walls if 0 < tile < wall)",
     },
-    Term {
+    BuiltInTerm {
         weight: &NEAR_MERGES,
         power: Some(&NEAR_MERGES_POWER),
         inner: None,
@@ -146,7 +146,7 @@ fn near_merges(line: [Rank; 4], power: f64) -> f64 {
     neighbours(line).filter(|(a, b)| a.abs_diff(*b) == 1).map(|(a, b)| size(a.max(b), power)).sum()
 }
 
-impl Term {
+impl BuiltInTerm {
     pub fn is_by_line(&self) -> bool {
         matches!(self.measure, Measure::Line(_))
     }
@@ -181,12 +181,12 @@ pub fn scales_with_the_rest(name: &str) -> bool {
 
 /// The weight of the term that an exponent or a factor shapes.
 pub fn weight_shaped_by(name: &str) -> Option<&'static str> {
-    let shapes = |term: &&Term| [term.power, term.inner].into_iter().flatten().any(|shape| shape.name == name);
+    let shapes = |term: &&BuiltInTerm| [term.power, term.inner].into_iter().flatten().any(|shape| shape.name == name);
     TERMS.iter().find(shapes).map(|term| term.weight.name)
 }
 
 /// The terms that these weights switch on.
-pub fn terms_in(weights: &Values) -> impl Iterator<Item = &'static Term> {
+pub fn terms_in(weights: &Values) -> impl Iterator<Item = &'static BuiltInTerm> {
     TERMS.iter().filter(|term| weights.of(term.weight) != 0.0)
 }
 

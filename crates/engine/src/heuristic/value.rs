@@ -29,6 +29,12 @@ pub trait Value:
     /// The next lower value if `lower`, and else this one.
     fn just_below_if(self, lower: bool) -> Self;
 
+    /// The next higher value. No value lies between the two, so they make a null window.
+    #[inline(always)]
+    fn just_above(self) -> Self {
+        -(-self).just_below_if(true)
+    }
+
     /// `self - path`, rounded so that `path` plus the answer is at most `self`.
     fn minus_rounded_down(self, path: Self) -> Self;
 

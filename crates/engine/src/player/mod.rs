@@ -36,7 +36,7 @@ mod worst_tile;
 use base::seed::Seed;
 pub use budget::Budget;
 pub use kind::Kind;
-pub use playthrough::{Ending, Limits, Playthrough};
+pub use playthrough::{GameEnd, Limits, Playthrough};
 pub use spec::{NetworkFile, PlayerSpec};
 pub use user_heuristic::{HEURISTIC_PREFIX, Heuristic};
 

@@ -15,7 +15,7 @@ pub struct Limits {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum GameEnd {
     Died,
     ReachedLimit,
     /// The evaluation failed on this board.
@@ -30,7 +30,7 @@ pub struct Playthrough {
     recent: VecDeque<Board>,
     rewind: usize,
     nodes: u64,
-    ending: Option<Ending>,
+    ending: Option<GameEnd>,
     /// By direction, for a player that has several games at once: the spawn that was last found worst after it.
     pub(super) killers: [Spawn; 4],
 }
@@ -61,7 +61,7 @@ impl Playthrough {
         self.nodes
     }
 
-    pub fn ending(&self) -> Option<Ending> {
+    pub fn ending(&self) -> Option<GameEnd> {
         self.ending
     }
 
@@ -76,8 +76,8 @@ impl Playthrough {
 
     pub(super) fn follow(&mut self, decision: Decision) {
         match (decision.fault, decision.direction) {
-            (Some(board), _) => self.ending = Some(Ending::Fault(board)),
-            (None, None) => self.ending = Some(Ending::Died),
+            (Some(board), _) => self.ending = Some(GameEnd::Fault(board)),
+            (None, None) => self.ending = Some(GameEnd::Died),
             (None, Some(direction)) => {
                 let (after, _) = self.game.board().slide(direction).expect("a player chooses only legal moves");
                 self.slide_to(after, decision.nodes);
@@ -103,7 +103,7 @@ impl Playthrough {
     fn check_limits(&mut self) {
         let has_tile = self.limits.tile.is_some_and(|rank| self.game.board().top_rank() >= rank);
         if has_tile || self.limits.moves == Some(self.game.moves()) {
-            self.ending = Some(Ending::ReachedLimit);
+            self.ending = Some(GameEnd::ReachedLimit);
         }
     }
 }

@@ -138,12 +138,12 @@ impl<K: Kernel> Root<'_, K> {
             if bounds[leader] < believable || search.meter.stopped {
                 break leader;
             }
-            // A tie goes to the first direction.
+            // A tie goes to the first direction, and it is enough to equal the least believable value.
             let to_beat = bounds[runner_up].just_below_if(leader < runner_up).max(believable.just_below_if(true));
             let slide = self.moves.get(leader);
             let path = search.descend(slide, left);
             let alpha = to_beat.minus_rounded_down(path);
-            let beta = (-(-to_beat).just_below_if(true)).minus_rounded_up(path);
+            let beta = to_beat.just_above().minus_rounded_up(path);
             bounds[leader] = path + alphabeta::adversary_outlined(search, slide.after, left, alpha, beta);
             if bounds[leader] > to_beat {
                 break leader;

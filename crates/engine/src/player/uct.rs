@@ -28,13 +28,13 @@ pub struct Uct {
 
 #[derive(Default)]
 struct Tree {
-    nodes: Vec<Node>,
+    nodes: Vec<UctNode>,
     /// The edges that each visit under way has taken, from the root down.
     paths: [Vec<(usize, usize)>; LANES],
 }
 
 /// A board on which the player is to move.
-struct Node {
+struct UctNode {
     board: Board,
     edges: [Option<Edge>; 4],
     /// The next node that the same move led to, after another spawn. 0 is none, as the root is no one's child.
@@ -50,7 +50,7 @@ struct Edge {
     first_child: u32,
 }
 
-impl Node {
+impl UctNode {
     fn new(board: Board, sibling: u32) -> Self {
         Self { board, edges: Direction::ALL.map(|direction| board.slide(direction).map(|_| Edge::default())), sibling }
     }
@@ -97,7 +97,7 @@ impl Tree {
             }
             if child == 0 {
                 child = self.nodes.len();
-                self.nodes.push(Node::new(board, first_child));
+                self.nodes.push(UctNode::new(board, first_child));
                 self.edge((at, direction as usize)).first_child = child as u32;
             }
             at = child;
@@ -144,7 +144,7 @@ impl Uct {
         let tree = &mut *self.trees[thread].lock().expect("each thread has its own tree");
         let mut random = random::stream(self.game, board, thread);
         tree.nodes.clear();
-        tree.nodes.push(Node::new(board, 0));
+        tree.nodes.push(UctNode::new(board, 0));
         let planned = if let Budget::Playouts(playouts) = self.budget { playouts } else { u64::from(u32::MAX) };
         let mut done = 0;
         let mut depth = 0;

@@ -47,7 +47,7 @@ pub struct Question {
 
 pub struct Trace {
     /// The root comes first. A node's children are in the order of their first visits, and the skipped ones last.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TraceNode>,
     pub steps: Vec<Step>,
     /// Its count may be above that of the last step: before it moves, a player checks whether it is doomed.
     pub decision: Decision,
@@ -55,7 +55,7 @@ pub struct Trace {
     pub averaged: bool,
 }
 
-pub struct Node {
+pub struct TraceNode {
     pub board: Board,
     /// `None` at the root.
     pub edge: Option<Edge>,

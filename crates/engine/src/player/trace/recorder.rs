@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Bound, Edge, Event, Method, Node, Question, Step, Trace};
+use super::{Bound, Edge, Event, Method, Question, Step, Trace, TraceNode};
 use crate::game::{Board, Direction};
 use crate::heuristic::{Tracer, Value};
 use crate::player::Decision;
@@ -16,7 +16,7 @@ struct Recording<V> {
     question: Question,
     /// The evaluator's units in one of the user's.
     scale: f64,
-    nodes: Vec<Node>,
+    nodes: Vec<TraceNode>,
     steps: Vec<Step>,
     /// The nodes below the root that have been entered and not left.
     line: Vec<Visit<V>>,
@@ -34,7 +34,7 @@ struct Visit<V> {
 
 impl<V: Value> Recorder<V> {
     pub fn new(board: Board, question: Question, scale: f64) -> Self {
-        let nodes = vec![Node { board, edge: None, children: Vec::new() }];
+        let nodes = vec![TraceNode { board, edge: None, children: Vec::new() }];
         Self(Mutex::new(Recording { question, scale, nodes, steps: Vec::new(), line: Vec::new(), averaged: false }))
     }
 
@@ -156,7 +156,7 @@ impl<V: Value> Recording<V> {
 }
 
 /// Spawns after a move, and else moves.
-fn successors(node: &Node) -> Vec<(Edge, Board)> {
+fn successors(node: &TraceNode) -> Vec<(Edge, Board)> {
     match node.edge {
         Some(Edge::Move(_)) => node.board.spawns().map(|spawn| (Edge::Spawn(spawn), node.board.with(spawn))).collect(),
         _ => node.board.moves().map(|(direction, after)| (Edge::Move(direction), after)).collect(),
@@ -164,11 +164,11 @@ fn successors(node: &Node) -> Vec<(Edge, Board)> {
 }
 
 /// Adds the child, unless it is there.
-fn child(nodes: &mut Vec<Node>, parent: usize, edge: Edge, board: Board) -> usize {
+fn child(nodes: &mut Vec<TraceNode>, parent: usize, edge: Edge, board: Board) -> usize {
     let known = nodes[parent].children.iter().copied().find(|&child| nodes[child].edge == Some(edge));
     known.unwrap_or_else(|| {
         let new = nodes.len();
-        nodes.push(Node { board, edge: Some(edge), children: Vec::new() });
+        nodes.push(TraceNode { board, edge: Some(edge), children: Vec::new() });
         nodes[parent].children.push(new);
         new
     })

@@ -1,0 +1,3 @@
+class PlayerAI:
+    def getMove(self, grid):
+        return 1 // 0

@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use base::error::{Error, Result};
+use base::error::{Cause, Error, Result};
 use base::seed::{Purpose, Seed};
+use base::units::{readable, significant};
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::Function;
-use engine::player::{HEURISTIC_PREFIX, PlayerSpec};
+use engine::player::{GridForm, HEURISTIC_PREFIX, PlayerSpec};
 use serde::Serialize;
 use tuner::Objective;
 use tuner::stats::{Estimate, Verdict};
@@ -17,7 +18,7 @@ use crate::arena::league::{League, Rules};
 use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Arena, Watcher};
 use crate::files::heuristic_experiment::by_variable;
-use crate::heuristic::{self, Loaded, Shares};
+use crate::heuristic::{self, EVALUATE, Loaded, Shares};
 use crate::player::{self, Choice, Chosen};
 
 /// For the games that try the heuristic without each of its terms.
@@ -25,6 +26,10 @@ const MOST_TIME: Duration = Duration::from_secs(10);
 const MOST_GAMES: u64 = 640;
 
 const GAMES_TO_MEASURE: u64 = 100;
+
+/// Many a sound heuristic gains a little from exponents in place of tile values. This many times its score is a sign.
+const GAIN_FROM_EXPONENTS: f64 = 2.0;
+const TIME_FOR_EXPONENTS: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]
 pub struct Slip {
@@ -40,6 +45,8 @@ pub enum SlipKind {
     IdleConstant,
     ConstantTerm,
     HarmfulTerm,
+    ListAgainstNumber,
+    ExpectsExponents,
 }
 
 #[derive(Default, Serialize)]
@@ -114,7 +121,7 @@ impl Choices {
 pub fn glance(spec: &PlayerSpec, loaded: &Loaded) -> Result<Vec<Slip>> {
     let choices = Choices::shared()?;
     choices.check(spec, &choices.values(&*heuristic::evaluation(spec).as_function()))?;
-    Ok(unused_constants(loaded))
+    Ok(slips_in_the_source(loaded))
 }
 
 pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
@@ -122,9 +129,15 @@ pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher:
     let choices = Choices::shared()?;
     let function = heuristic::evaluation(spec).as_function();
     let values = choices.values(&*function);
-    let mut findings = Findings { slips: unused_constants(loaded), ..Findings::default() };
+    let mut findings = Findings { slips: slips_in_the_source(loaded), ..Findings::default() };
     if let Err(error) = choices.check(spec, &values) {
         findings.slips.push(raises(&error));
+        let works = |spec: &PlayerSpec| {
+            choices.values(&*heuristic::evaluation(spec).as_function()).iter().all(|it| it.is_finite())
+        };
+        if with_exponents(spec).is_some_and(|spec| works(&spec)) {
+            findings.slips.push(expects_exponents("it raises on no board"));
+        }
         return Ok(findings);
     }
 
@@ -140,6 +153,11 @@ pub fn inspect(chosen: &Chosen, loaded: &Loaded, arena: &mut dyn Arena, watcher:
     match play_without_each_term(chosen, arena, watcher, &mut findings) {
         Err(error) if error.place().is_some() => findings.slips.push(raises(&error)),
         played => played?,
+    }
+    if let Some(slip) = play_with_exponents(chosen, arena, watcher)? {
+        // That explains why a term hurts, and its sign may well be right.
+        findings.slips.retain(|slip| slip.kind != SlipKind::HarmfulTerm);
+        findings.slips.insert(0, slip);
     }
     Ok(findings)
 }
@@ -158,6 +176,58 @@ fn idle(loaded: &Loaded, names: &[&str], finding: &str) -> Vec<Slip> {
         message: format!("{} {finding}", by_variable(group.iter().map(|constant| &*constant.name))),
     };
     constants.chunk_by(|a, b| a.variable() == b.variable()).map(slip).collect()
+}
+
+fn slips_in_the_source(loaded: &Loaded) -> Vec<Slip> {
+    let comparison = loaded.program().and_then(|program| program.misfits.compares_list_with_number).map(|line| Slip {
+        kind: SlipKind::ListAgainstNumber,
+        line: Some(line),
+        message: format!("a list is compared with a number, and never equals it; {}", loaded.grid.explanation()),
+    });
+    comparison.into_iter().chain(unused_constants(loaded)).collect()
+}
+
+/// The same player, whose `evaluate` is handed 1 for a 2, 2 for a 4, and so on.
+fn with_exponents(spec: &PlayerSpec) -> Option<PlayerSpec> {
+    let mut heuristic = spec.heuristic.clone().filter(|heuristic| heuristic.functions == [EVALUATE])?;
+    let form = heuristic::form_of(&heuristic)?;
+    let rows = if form == GridForm::Columbia { "grid.map" } else { "grid" };
+    heuristic.grid = Some(form);
+    heuristic.source += &format!(
+        "\n\ndef given_exponents(grid):\n    for row in {rows}:\n        for c in range(4):\n            \
+         row[c] = (int(row[c]) // 2).bit_length()\n    return {EVALUATE}(grid)\n"
+    );
+    heuristic.functions = vec!["given_exponents".to_owned()];
+    Some(PlayerSpec { heuristic: Some(heuristic), ..spec.clone() })
+}
+
+fn expects_exponents(finding: &str) -> Slip {
+    let message = format!(
+        "this seems to be written for exponents, where 1 is a 2 and 11 a 2048: given those, {finding}. The grid holds \
+         tile values, so begin by turning each tile into `int(math.log2(tile)) if tile else 0`"
+    );
+    Slip { kind: SlipKind::ExpectsExponents, line: None, message }
+}
+
+fn play_with_exponents(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Option<Slip>> {
+    let Some(spec) = with_exponents(&chosen.spec).filter(|spec| heuristic::check(spec).is_ok()) else {
+        return Ok(None);
+    };
+    let sides =
+        vec![("values".to_owned(), chosen.clone()), ("exponents".to_owned(), Chosen { spec, ..chosen.clone() })];
+    let mut league = League::new(sides, [(0, 1)], Objective::MeanScore);
+    let rules = Rules { cap: GAMES_TO_MEASURE, full: false, play_identical: true, seed: Seed(1) };
+    match league.play(&rules, arena, &mut Hurried::new(watcher, TIME_FOR_EXPONENTS), &mut |_, _, _| Ok(())) {
+        // One of the two raises on some board, so there is no score to compare.
+        Err(error) if error.cause() == Cause::Input => return Ok(None),
+        played => played?,
+    }
+    let [values, exponents] = [0, 1].map(|side| league.sides[side].mean());
+    let is_far_stronger =
+        league.pairs[0].gain.verdict() == Verdict::Stronger && exponents > GAIN_FROM_EXPONENTS * values;
+    let rough = |score| readable(significant(score, 2));
+    Ok(is_far_stronger
+        .then(|| expects_exponents(&format!("it scores about {} in place of {}", rough(exponents), rough(values)))))
 }
 
 fn unused_constants(loaded: &Loaded) -> Vec<Slip> {
@@ -202,7 +272,7 @@ fn constant_terms(spec: &PlayerSpec, choices: &Choices) -> Vec<Slip> {
 pub fn measure(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
     let assessment =
         Assessment { player: chosen.clone(), amount: Amount::Games(GAMES_TO_MEASURE), seed: Seed(1), stop_at: None };
-    let measured = assessment.run(arena, &mut Hurried { watcher, began: Instant::now() }, &mut |_, _| Ok(()))?;
+    let measured = assessment.run(arena, &mut Hurried::new(watcher, MOST_TIME), &mut |_, _| Ok(()))?;
     Ok(Findings {
         score: Some(measured.tally.mean_score()).filter(|score| score.ci95.is_some()),
         moves_per_second: (measured.cost.moves > 0).then(|| 1.0 / measured.cost.seconds_a_move()),
@@ -220,7 +290,7 @@ fn play_without_each_term(
     let terms = heuristic::terms(&chosen.spec);
     let mut league = League::of_ablations(chosen, &terms, Objective::MeanScore);
     let rules = Rules { cap: MOST_GAMES, full: false, play_identical: true, seed: Seed(1) };
-    league.play(&rules, arena, &mut Hurried { watcher, began: Instant::now() }, &mut |_, _, _| Ok(()))?;
+    league.play(&rules, arena, &mut Hurried::new(watcher, MOST_TIME), &mut |_, _, _| Ok(()))?;
 
     let whole = &league.sides[0];
     findings.score = Some(whole.tally.mean_score()).filter(|score| score.ci95.is_some());
@@ -236,15 +306,22 @@ fn play_without_each_term(
     Ok(())
 }
 
-/// Interrupts after [`MOST_TIME`].
+/// Interrupts when its time is up.
 struct Hurried<'a> {
     watcher: &'a mut dyn Watcher,
     began: Instant,
+    time: Duration,
+}
+
+impl<'a> Hurried<'a> {
+    fn new(watcher: &'a mut dyn Watcher, time: Duration) -> Self {
+        Self { watcher, began: Instant::now(), time }
+    }
 }
 
 impl Watcher for Hurried<'_> {
     fn progress(&mut self, done: f64, status: &dyn Fn() -> String) {
-        self.watcher.progress(done.max(self.began.elapsed().div_duration_f64(MOST_TIME)), status);
+        self.watcher.progress(done.max(self.began.elapsed().div_duration_f64(self.time)), status);
     }
 
     fn say(&mut self, line: &str) {
@@ -256,6 +333,6 @@ impl Watcher for Hurried<'_> {
     }
 
     fn interrupted(&mut self) -> bool {
-        self.began.elapsed() > MOST_TIME || self.watcher.interrupted()
+        self.began.elapsed() > self.time || self.watcher.interrupted()
     }
 }

@@ -4,10 +4,10 @@ Requests and answers are lines of JSON. The first request is the job, and each l
 `move` and its CPU `seconds`, or else a `forfeit`.
 """
 
+import ast
 import json
 import os
 import random
-import re
 import sys
 import threading
 import traceback
@@ -28,10 +28,34 @@ _TICK_SECONDS = 0.05
 # An agent that used less CPU time than this in a tick was waiting. One that a busy machine holds up gets more.
 _IDLE_SECONDS = 0.0002
 
-# In an agent: the result of getAvailableMoves is taken apart. In its skeleton: that result is made of pairs.
-_PAIRS = re.compile(
-    r"for\s+\(?\w+\s*,\s*\w+\)?\s+in\s+[\w.]+\.getAvailableMoves|getAvailableMoves\(\)\[\w+\]\[|Moves\.append\(\("
-)
+
+def _nodes(source: str) -> list[ast.AST]:
+    """None for a file that does not parse, such as a skeleton for Python 2."""
+    try:
+        return list(ast.walk(ast.parse(source.removeprefix("\ufeff"))))
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _imports(node: ast.AST, module: str) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return node.module == module
+    return isinstance(node, ast.Import) and any(alias.name == module for alias in node.names)
+
+
+def _is_sign_of_the_new_grid(node: ast.AST) -> bool:
+    """An agent has the newer name, or takes available moves apart. A skeleton makes them of pairs."""
+    match node:
+        case (
+            ast.ClassDef(name="IntelligentAgent")
+            | ast.Name(id="IntelligentAgent")
+            | ast.For(target=ast.Tuple(), iter=ast.Call(func=ast.Attribute(attr="getAvailableMoves")))
+            | ast.comprehension(target=ast.Tuple(), iter=ast.Call(func=ast.Attribute(attr="getAvailableMoves")))
+            | ast.Subscript(value=ast.Subscript(value=ast.Call(func=ast.Attribute(attr="getAvailableMoves"))))
+            | ast.Call(func=ast.Attribute(value=ast.Name(id="availableMoves"), attr="append"), args=[ast.Tuple()])
+        ):
+            return True
+    return False
 
 
 class _Turn:
@@ -53,10 +77,10 @@ class _Referee:
 
     def _likely_forms(self) -> list[str]:
         """Without a sign of the new form the old comes first, as an agent for the new one fails on it at once."""
-        source = self._job["source"]
-        skeleton = self._file.with_name("Grid_3.py" if "BaseAI_3" in source else "Grid.py")
-        beside = skeleton.read_text(errors="replace") if skeleton.is_file() else ""
-        is_new = "IntelligentAgent" in source or _PAIRS.search(source + beside)
+        nodes = _nodes(self._job["source"])
+        skeleton = self._file.with_name("Grid_3.py" if any(_imports(node, "BaseAI_3") for node in nodes) else "Grid.py")
+        nodes += _nodes(skeleton.read_text(errors="replace")) if skeleton.is_file() else []
+        is_new = any(map(_is_sign_of_the_new_grid, nodes))
         return ["columbia", "old-columbia"] if is_new else ["old-columbia", "columbia"]
 
     def load(self) -> Answer:

@@ -47,7 +47,10 @@ def as_heuristic(heuristic: object) -> dict[str, Any]:
     """The `[heuristic]` table for a function, a Python file, or such a table whose `source` may be a function."""
     if isinstance(heuristic, Mapping):
         source = heuristic.get("source")
-        return {**heuristic, **(heuristic_table(source) if callable(source) else {})}
+        gathered = heuristic_table(source) if callable(source) else {}
+        if "grid" in heuristic:
+            gathered.pop("grid", None)
+        return {**heuristic, **gathered}
     return {"file": heuristic} if isinstance(heuristic, str | os.PathLike) else heuristic_table(heuristic)
 
 

@@ -16,12 +16,28 @@ import traceback
 import types
 from typing import Any, BinaryIO
 
-from ._grid import as_argument
+from ._grid import Rows, as_argument
 
 # The watchdog counts ticks and not seconds, so that a machine that sleeps is not taken for an endless loop.
 _TICK_SECONDS = 0.1
 _TICKS_A_BOARD = 50
 _TICKS_TO_LOAD = 600
+
+
+class _StrictList(list[Any]):
+    """Raises where it is compared with a number, which is a sign of code that was written for an array."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float):
+            raise TypeError("a list is compared with a number")
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _argument(form: str, rows: Rows) -> Any:
+    return _StrictList(map(_StrictList, rows)) if form == "strict-lists" else as_argument(form, rows)
 
 
 class _Evaluator:
@@ -71,7 +87,7 @@ class _Evaluator:
         total = 0.0
         for name, weight in self._job["functions"]:
             rows = [[1 << rank & ~1 for rank in ranks[start : start + 4]] for start in range(0, 16, 4)]
-            value = getattr(module, name)(as_argument(self._job["form"], rows))
+            value = getattr(module, name)(_argument(self._job["form"], rows))
             if not hasattr(value, "__float__") or not math.isfinite(value):
                 raise ValueError(f"{name} returned {value!r}, which is not a finite number")
             total += weight * float(value)

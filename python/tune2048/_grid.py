@@ -1,4 +1,7 @@
-"""The board as the courses hand it to a student's code. Moves are 0 up, 1 down, 2 left, 3 right."""
+"""The board as the courses hand it to a student's code. Moves are 0 up, 1 down, 2 left, 3 right.
+
+Python runs this file, hand-ins carry it, and the compiler reads it. So the methods must stay within what compiles.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -23,12 +26,24 @@ def _is_inside(position: Position) -> bool:
 
 
 def slid(line: list[int]) -> list[int]:
-    waiting = [tile for tile in line if tile]
-    tiles = []
-    while waiting:
-        tile = waiting.pop(0)
-        tiles.append(tile + waiting.pop(0) if waiting and waiting[0] == tile else tile)
-    return tiles + [0] * (len(line) - len(tiles))
+    """A line of four cells, slid towards its first."""
+    a, b, c, d = line
+    for _ in range(3):
+        a, b = (a, b) if a else (b, 0)
+        b, c = (b, c) if b else (c, 0)
+        c, d = (c, d) if c else (d, 0)
+    if a == b:
+        a, b, c, d = 2 * a, c, d, 0
+    if b == c:
+        b, c, d = 2 * b, d, 0
+    if c == d:
+        c, d = 2 * c, 0
+    return [a, b, c, d]
+
+
+def _can_slide(line: list[int]) -> bool:
+    a, b, c, d = line
+    return (b != 0 and (a == 0 or a == b)) or (c != 0 and (b == 0 or b == c)) or (d != 0 and (c == 0 or c == d))
 
 
 class Grid:
@@ -69,13 +84,15 @@ class Grid:
     def move(self, direction: int) -> bool:
         """Slides in place, and says whether any tile moved."""
         moved = False
-        for line in _LINES[int(direction)]:
-            tiles = [self.map[r][c] for r, c in line]
-            after = slid(tiles)
-            if after != tiles:
-                moved = True
-                for (r, c), tile in zip(line, after, strict=True):
-                    self.map[r][c] = tile
+        for move in MOVES:
+            if move == int(direction):
+                for line in _LINES[move]:
+                    tiles = [self.map[r][c] for r, c in line]
+                    if _can_slide(tiles):
+                        moved = True
+                        after = slid(tiles)
+                        for step, (r, c) in enumerate(line):
+                            self.map[r][c] = after[step]
         return moved
 
     def moveUD(self, down: bool = False) -> bool:
@@ -86,7 +103,7 @@ class Grid:
 
     def merge(self, cells: list[int]) -> None:
         """Joins equal neighbours in a list of tiles, in place."""
-        cells[:] = [tile for tile in slid(cells) if tile]
+        cells[:] = [tile for tile in slid([*cells, 0, 0, 0, 0][:4]) if tile]
 
     def getAvailableMoves(self, dirs: Iterable[int] = MOVES) -> list[Any]:
         """Pairs of a move and the grid after it."""
@@ -112,7 +129,7 @@ class OldGrid(Grid):
 
     def getAvailableMoves(self, dirs: Iterable[int] = MOVES) -> list[Any]:
         """Only the moves."""
-        return [move for move, _ in super().getAvailableMoves(dirs)]
+        return [move for move in dirs if self.clone().move(move)]
 
 
 def as_argument(form: str, rows: Rows) -> Any:

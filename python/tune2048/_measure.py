@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-def _side(player: Player | AnyWeights, run_python: bool) -> Side:
+def _side(player: Player | AnyWeights, run_python: bool, grid: str | None) -> Side:
     if isinstance(player, Player):
         return Side(player._engine.describe(), resolved=player._state[0])
     side = side_of(player)
     side.run_python |= bool(run_python)
+    side.grid = as_text(grid)
     return side
 
 
@@ -31,13 +32,14 @@ def evaluate(
     threads: int | None = None,
     cluster: Client | str | None = None,
     run_python: bool = False,
+    grid: str | None = None,
 ) -> dict[str, Any]:
     """Plays whole games on all cores, or on a Dask cluster.
 
     `player` is a `Player`, any weights that one takes, or text such as "expectimax:depth=2". Gives what
     `tune2048 eval --json` prints, and each game in `scores` and `seeds`.
     """
-    side = _side(player, run_python)
+    side = _side(player, run_python, grid)
     options = {"games": games, "seed": seed, "stop_at": stop_at, "threads": threads}
     with as_link(cluster, threads) as link:
         summary, scores, seeds = _native.evaluate(side, {key: as_text(value) for key, value in options.items()}, link)
@@ -60,13 +62,14 @@ def compare(
     threads: int | None = None,
     cluster: Client | str | None = None,
     run_python: bool = False,
+    grid: str | None = None,
 ) -> dict[str, Any]:
     """Says which of two or more players is stronger. Gives what `tune2048 compare --json` prints.
 
     Each is what `evaluate` takes. Play stops once the result is clear, unless `full` asks for all `games`. `kind` and
     the budget hold for each side that names none of its own; a `Player` stays as it is.
     """
-    sides = [_side(player, run_python) for player in players]
+    sides = [_side(player, run_python, grid) for player in players]
     labels = [side.label for side in sides]
     for place, side in enumerate(sides, start=1):
         if side.name is None and labels.count(side.label) > 1:

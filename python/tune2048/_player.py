@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Path, as_duration, as_options
+from ._arguments import Path, as_duration, as_options, as_text
 from ._weights import AnyWeights, Heuristic, side_of
 
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ class Player:
     `weights` is a weights file, a Python file, a run's folder, a shipped name, a dict, a function of the grid, or what
     `tune` gave; by default, the shipped weights that fit. `heuristic` adds a function or a Python file to a dict.
     `kind` is what the weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then
-    are `threads` used. `run_python` lets Python run a weights file's heuristic that does not compile. Other keywords
+    are `threads` used. `run_python` lets Python run a weights file's heuristic that does not compile. `grid` names the
+    form of a heuristic's argument, where its code does not tell: "lists", "numpy" or "columbia". Other keywords
     are settings of the search, such as `cutoff`.
     """
 
@@ -59,11 +60,13 @@ class Player:
         threads: int = 1,
         heuristic: Heuristic | Path | None = None,
         run_python: bool = False,
+        grid: str | None = None,
         **settings: float,
     ) -> None:
         budget = as_options(depth=depth, nodes=nodes, playouts=playouts, time=as_duration(time))
         side = side_of(weights, heuristic, has_budget=bool(budget))
         side.run_python |= bool(run_python)
+        side.grid = as_text(grid)
         self.__setstate__((_native.resolve(side, kind, budget + as_options(**settings)), str(threads)))
 
     def best_move(self, board: Iterable[Any]) -> int | None:

@@ -26,6 +26,7 @@ def tune(
     seed: int | None = None,
     start_from: Path | Mapping[str, Any] | None = None,
     player: str | None = None,
+    grid: str | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
     run_python: bool = False,
@@ -34,7 +35,8 @@ def tune(
 
     `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
-    `player` is `--player`, as in "expectimax:depth=2". Ctrl-C saves the run, and then raises KeyboardInterrupt.
+    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`.
+    Ctrl-C saves the run, and then raises KeyboardInterrupt.
     `run_python` lets the code of somebody else's run in `out` run.
     """
     choices = {
@@ -43,6 +45,8 @@ def tune(
         "start_from": None if start_from is None else _folder(start_from),
         "player": as_text(player),
     }
+    if grid is not None:
+        choices["grid"] = as_text(grid)
     if isinstance(experiment, TunedWeights) or (isinstance(experiment, Mapping) and "run" in experiment):
         raise ValueError('this is a result, not an experiment: go on with out=result["run"], or give start_from=result')
     document = None
@@ -57,6 +61,7 @@ def tune(
         "generations": generations,
         "time": as_duration(time),
         "threads": threads,
+        "grid": grid,
         **choices,
     }
     with as_link(cluster, threads) as link:
@@ -91,6 +96,9 @@ def _tables(experiment: Mapping[str, Any] | Heuristic) -> dict[str, Any]:
 
 def _run_name(tables: dict[str, Any], choices: dict[str, str | None]) -> str:
     """The same call goes on with its run, and an edited function or dict gets a new one."""
+    if "heuristic" in tables:
+        # An annotation is not in the gathered source, and must not lead the same call away from its run.
+        tables = {**tables, "heuristic": {key: item for key, item in tables["heuristic"].items() if key != "grid"}}
     identity = as_document({**tables, "stop": choices})
     file = str(tables.get("heuristic", {}).get("file", "experiment"))
     stem = os.path.splitext(os.path.basename(file))[0].strip("<>")

@@ -10,12 +10,13 @@ import math
 import sys
 import sysconfig
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, get_origin, get_type_hints
 
 from ._syntax import CannotGather, Variable, definition, outside_names
 
 _MOST_NUMBERS = 100_000
 _ENTRY = "evaluate"
+_FORMS_BY_TYPE = {"list": "lists", "ndarray": "numpy", "NDArray": "numpy", "array": "numpy", "Grid": "columbia"}
 
 
 def heuristic_table(function: Any) -> dict[str, Any]:
@@ -27,13 +28,23 @@ def heuristic_table(function: Any) -> dict[str, Any]:
             raise CannotGather(
                 f"it is a {type(plain).__name__}", "write it as a function of the grid, with def or lambda"
             )
-        return {"file": f"<{name}>", "source": _Gatherer().source(plain)}
+        return {"file": f"<{name}>", "source": _Gatherer().source(plain), **_annotated_grid(plain)}
     except CannotGather as error:
         problem, fix = error.args
         raise ValueError(
             f"`{name}` cannot be the heuristic: {problem} "
             f"({fix}; or save all that it needs in a .py file, as `evaluate`, and give that file's path)"
         ) from None
+
+
+def _annotated_grid(function: FunctionType) -> dict[str, str]:
+    """The gathered source has no annotations, so the table says what that of the argument did."""
+    try:
+        hint = get_type_hints(function)[function.__code__.co_varnames[0]]
+    except (LookupError, NameError, AttributeError, TypeError, SyntaxError):
+        return {}
+    form = _FORMS_BY_TYPE.get(getattr(get_origin(hint) or hint, "__name__", ""))
+    return {"grid": form} if form else {}
 
 
 def _unwrapped(value: Any) -> Any:

@@ -23,6 +23,7 @@ class Side:
     resolved: str | None = None
     settings: list[tuple[str, str]] = field(default_factory=list)
     run_python: bool = False
+    grid: str | None = None
 
 
 class TunedWeights(dict[str, float]):

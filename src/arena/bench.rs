@@ -86,6 +86,7 @@ pub(super) fn later_features() -> Vec<Work> {
         file: String::new(),
         functions: vec![crate::heuristic::EVALUATE.to_owned()],
         weights: Default::default(),
+        grid: Some(engine::player::GridForm::Lists),
         may_run: false,
     };
     let mut works = Vec::new();

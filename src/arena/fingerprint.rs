@@ -36,6 +36,9 @@ const FIRST_HASHES: [u32; 13] = [
     0x92139889, // expectimax:nodes=40000
 ];
 
+/// A worker that does not say this would ignore the form of a heuristic's grid, and guess its own.
+const HEEDS_THE_GRID: &str = "grid";
+
 struct Probe {
     work: Work,
     first_hash: Option<u32>,
@@ -96,13 +99,19 @@ pub fn of(sides: &[Contestant]) -> String {
 
 /// What a cluster's worker must have to play these sides as this machine would: a word for each probe.
 pub fn needs(sides: &[Contestant]) -> Vec<String> {
-    probes_of(sides).map(Probe::word).collect()
+    let has_heuristic = sides.iter().any(|side| matches!(side, Contestant::BuiltIn(spec) if spec.heuristic.is_some()));
+    probes_of(sides).map(Probe::word).chain(has_heuristic.then(|| HEEDS_THE_GRID.to_owned())).collect()
 }
 
 /// What a worker answers: the bench's hash, and then the word of every probe.
 #[cfg(feature = "python")]
 pub fn of_worker() -> String {
-    [bench::engine().to_owned()].into_iter().chain(PROBES.iter().map(Probe::word)).collect::<Vec<_>>().join(" ")
+    [bench::engine(), HEEDS_THE_GRID]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(PROBES.iter().map(Probe::word))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// From each probe's hash, now and in the first release.

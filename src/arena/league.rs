@@ -98,6 +98,7 @@ fn essentials(spec: &PlayerSpec) -> PlayerSpec {
         if !heuristic.is_agent() {
             heuristic.file.clear();
         }
+        heuristic.grid = crate::heuristic::form_of(heuristic);
         heuristic.may_run = false;
     }
     // The checksum tells networks apart.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base::error::{Cause, Error, Result};
 use base::units::{counted, readable, significant};
+use engine::player::GridForm;
 use serde::Serialize;
 
 use super::console::{self, Console};
@@ -34,6 +35,7 @@ pub struct Args {
 struct Report<'a> {
     file: String,
     compiled: bool,
+    grid: GridForm,
     /// Why it does not compile.
     reason: Option<Reason<'a>>,
     parameters: Vec<Parameter<'a>>,
@@ -94,8 +96,9 @@ impl Args {
             let error = Error::input(format!("{} is no Python file, and no network", self.file.display()));
             return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
         }
-        let heuristic = heuristic_table::read_file(&self.file)?;
+        let heuristic = heuristic_table::open(&self.file, self.search.choice()?.grid_clues())?;
         let loaded = Loaded::as_written(&heuristic)?;
+        heuristic::doubts(&heuristic)?.iter().for_each(console::warn);
         let chosen = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? }
             .resolve_unchecked()?;
         let findings = match heuristic::check(&chosen.spec) {
@@ -140,6 +143,7 @@ impl Args {
         Report {
             file: self.file.display().to_string(),
             compiled: reason.is_none(),
+            grid: loaded.grid,
             reason,
             parameters: parameters.collect(),
             held: held.collect(),

@@ -13,6 +13,7 @@ use crate::files::output::Kind;
 use crate::files::weights_file::WeightsFile;
 use crate::files::{Folder, evidence, network_file, python_export};
 use crate::hand_in::{self, Course, HandIn};
+use crate::heuristic::doubts_as_warnings;
 use crate::player::Choice;
 use crate::report::RunView;
 
@@ -54,8 +55,10 @@ impl Args {
             let error = Error::input("only an agent has a player and a budget to choose");
             return Err(error.help("add --agent columbia or --agent zhaw, or leave those flags out"));
         }
-        let (mut file, toml) = WeightsFile::open(&self.weights)?;
+        let (mut file, toml) = WeightsFile::open_with(&self.weights, choice.grid_clues())?;
         file.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
+        choice.refuse_idle_grid(file.heuristic.iter())?;
+        file.heuristic.iter().flat_map(doubts_as_warnings).for_each(console::warn);
         match (&file.network, &self.out) {
             _ if self.python => self.write_evaluation(&file),
             (Some(network), Some(out)) => export_network::write(&file, network, out, &self.force),
@@ -74,9 +77,11 @@ impl Args {
     fn write_agent(&self, course: Course, choice: Choice) -> Result<()> {
         // A time in a weights file is the engine's, and says nothing of what the course allows.
         let time = if let Some(Budget::Time(time)) = choice.budget { Some(time) } else { None };
-        let chosen = Choice { weights: Some(self.weights.clone()), ..choice }.resolve_unchecked()?;
+        let chosen = Choice { weights: Some(self.weights.clone()), ..choice.clone() }.resolve_unchecked()?;
+        choice.refuse_idle_grid(chosen.spec.heuristic.iter())?;
         let hand_in = HandIn::new(&chosen.spec, &self.weights, course, time)?;
         console::introduce(&chosen);
+        chosen.spec.heuristic.iter().flat_map(doubts_as_warnings).for_each(console::warn);
         self.write(&hand_in.text, output::HAND_IN, chosen.spec.network.as_ref())?;
         hand_in.notes.iter().for_each(console::say);
         Ok(())

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use base::error::Result;
 use base::units;
-use engine::player::{Budget, Kind};
+use engine::player::{Budget, GridForm, Kind};
 
 use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
@@ -55,6 +55,15 @@ pub struct SearchFlags {
     /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly. An agent forfeits if it takes more CPU time
     #[arg(long, value_name = "TIME", group = "budget", value_parser = budget("time"))]
     time: Option<Budget>,
+    #[command(flatten)]
+    grid: GridFlag,
+}
+
+#[derive(clap::Args)]
+pub struct GridFlag {
+    /// What a Python heuristic gets as its grid: lists, numpy or columbia [default: what its code or its file says]
+    #[arg(long = "grid", value_name = "FORM")]
+    pub form: Option<GridForm>,
 }
 
 impl SearchFlags {
@@ -64,7 +73,7 @@ impl SearchFlags {
         if player.budget.is_some() && budget.is_some() {
             return Err(Budget::doubled());
         }
-        Ok(Choice { budget: budget.or(player.budget), ..player })
+        Ok(Choice { budget: budget.or(player.budget), grid: self.grid.form, ..player })
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Args {
     #[arg(long)]
     run_python: bool,
     #[command(flatten)]
+    grid: flags::GridFlag,
+    #[command(flatten)]
     run: RunFlags,
 }
 
@@ -48,7 +50,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (game, warning) = Recording::read(&self.game)?;
         warning.into_iter().for_each(console::warn);
-        let judge = Choice { run_python: self.run_python, ..Choice::contender(&self.judge)? }.resolve()?;
+        let judge = Choice { run_python: self.run_python, grid: self.grid.form, ..Choice::contender(&self.judge)? }
+            .resolve()?;
         console::say(format_args!("Judge: {judge}"));
         judge.warnings.iter().for_each(console::warn);
         let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));

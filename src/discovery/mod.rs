@@ -13,7 +13,7 @@ use engine::player::{HEURISTIC_PREFIX, Heuristic, PlayerSpec};
 pub use laboratory::Laboratory;
 pub use term::Term;
 
-use crate::heuristic::Loaded;
+use crate::heuristic::{Loaded, form_of};
 
 /// What messages call the source of a player that has none of the user's.
 const FILE: &str = "discovered.py";
@@ -32,7 +32,9 @@ pub fn new_terms(spec: &PlayerSpec, values: &Values) -> Vec<Term> {
 }
 
 fn has(spec: &PlayerSpec, term: &Term) -> bool {
-    spec.heuristic.as_ref().is_some_and(|heuristic| heuristic.source.contains(&format!("def {term}(")))
+    let name = term.to_string();
+    let defines = |own: &Heuristic| Loaded::parse(own).is_ok_and(|script| script.functions().contains(&&*name));
+    spec.heuristic.as_ref().is_some_and(|own| own.functions.contains(&name) || defines(own))
 }
 
 pub fn with_terms<'a>(spec: &'a PlayerSpec, terms: &[Term]) -> Cow<'a, PlayerSpec> {
@@ -44,14 +46,16 @@ pub fn with_terms<'a>(spec: &'a PlayerSpec, terms: &[Term]) -> Cow<'a, PlayerSpe
 
 /// The terms' functions follow the user's own, if there are any.
 pub fn heuristic_with(own: Option<&Heuristic>, terms: &[Term]) -> Heuristic {
-    let form = own.and_then(grid_form).unwrap_or(GridForm::Lists);
+    let form = own.and_then(form_of).unwrap_or(GridForm::Lists);
     let mut heuristic = own.cloned().unwrap_or_else(|| Heuristic {
         source: String::new(),
         file: FILE.to_owned(),
         functions: Vec::new(),
         weights: Values::default(),
+        grid: None,
         may_run: false,
     });
+    heuristic.grid = Some(form);
     // A file that weighs any function by name counts only those.
     for function in &heuristic.functions {
         heuristic.weights.set(function, heuristic.weight(function));
@@ -82,10 +86,6 @@ pub fn without_terms(mut source: &str) -> &str {
         };
     }
     source
-}
-
-fn grid_form(heuristic: &Heuristic) -> Option<GridForm> {
-    Some(Loaded::as_written(heuristic).ok()?.program()?.grid_form)
 }
 
 /// The name of a term's weight among a run's parameters.

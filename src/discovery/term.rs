@@ -94,7 +94,7 @@ impl Term {
         match form {
             GridForm::Lists => {}
             GridForm::Numpy => lines.push("grid = grid.tolist()".to_owned()),
-            GridForm::Columbia | GridForm::OldColumbia => lines.push("grid = grid.map".to_owned()),
+            GridForm::Columbia => lines.push("grid = grid.map".to_owned()),
         }
         lines.push(format!("size = lambda tile: {}", self.size.python));
         lines.push(format!("{list} = {}", self.region.python));

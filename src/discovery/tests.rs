@@ -122,7 +122,15 @@ fn terms_join_a_file_whatever_its_grid() {
     let value = |body: &str| {
         let source = format!("import numpy as np\ndef evaluate(grid):\n    return {body}");
         let functions = vec![EVALUATE.to_owned()];
-        let own = Heuristic { source, file: "own.py".into(), functions, weights: Values::default(), may_run: false };
+        let own = Heuristic {
+            source,
+            file: "own.py".into(),
+            functions,
+            weights: Values::default(),
+            grid: None,
+            may_run: false,
+        };
+        let own = crate::heuristic::GridClues::default().settle(own).unwrap();
         let player = player_with(&PlayerSpec { heuristic: Some(own), ..PlayerSpec::new(Kind::Greedy) }, &values);
         assert_eq!(player.values().get("heuristic.evaluate"), Some(1.0));
         evaluation(&player).as_function().value(board)

@@ -12,6 +12,10 @@ use crate::heuristic::Loaded;
 
 const ALL_OF_NUMPY: &str = "from numpy import *";
 
+fn imports_all_of_numpy(heuristic: &Heuristic) -> bool {
+    Loaded::parse(heuristic).is_ok_and(|script| script.imports_all_of("numpy"))
+}
+
 impl Experiment {
     pub fn check_discovery(&self) -> Result<()> {
         let refuse = |message: String, help: &str| Err(Error::input(message).help(help));
@@ -24,14 +28,12 @@ impl Experiment {
             Subject::BuiltIn(spec) if spec.network.is_some() => {
                 refuse("a network is a whole evaluation, and takes no terms".to_owned(), "leave out `discover`")
             }
-            Subject::BuiltIn(spec) if spec.heuristic.as_ref().is_some_and(|own| own.source.contains(ALL_OF_NUMPY)) => {
-                refuse(
-                    format!(
-                        "discovered terms need Python's own `sum`, `min` and `max`, and `{ALL_OF_NUMPY}` replaces them"
-                    ),
-                    "in the heuristic, write `import numpy as np`, or import the names that it uses",
-                )
-            }
+            Subject::BuiltIn(spec) if spec.heuristic.as_ref().is_some_and(imports_all_of_numpy) => refuse(
+                format!(
+                    "discovered terms need Python's own `sum`, `min` and `max`, and `{ALL_OF_NUMPY}` replaces them"
+                ),
+                "in the heuristic, write `import numpy as np`, or import the names that it uses",
+            ),
             Subject::BuiltIn(spec) if spec.kind.uses_weights() && spec.kind != Kind::Agent => {
                 match spec.heuristic.as_ref().filter(|heuristic| Loaded::needs_python(heuristic)) {
                     Some(heuristic) => refuse(

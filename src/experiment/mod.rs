@@ -166,6 +166,7 @@ impl Experiment {
             }
             Subject::BuiltIn(spec) => {
                 if let Some(heuristic) = &mut spec.heuristic {
+                    heuristic.grid = crate::heuristic::form_of(heuristic);
                     heuristic.file.clear();
                     heuristic.may_run = false;
                 }

@@ -18,7 +18,7 @@ use super::range::{self, EXAMPLE};
 use crate::experiment::{Experiment, Method, Origin, Program, Stop, Subject};
 use crate::files::document::{Document, Entry};
 use crate::files::{heuristic_experiment, heuristic_table, weights_file};
-use crate::heuristic::Loaded;
+use crate::heuristic::{GridClues, Loaded};
 
 pub(super) const FORMAT: u64 = 1;
 const SEARCH_KEYS: [&str; 10] =
@@ -37,6 +37,10 @@ pub(super) const FROM_A_FILE: &str = "a file";
 impl Experiment {
     /// `directory` is where an outside program runs, unless the file says otherwise.
     pub fn parse(document: &Document, directory: &Path) -> Result<Self> {
+        Self::parse_with(document, directory, GridClues::default())
+    }
+
+    pub fn parse_with(document: &Document, directory: &Path, clues: GridClues) -> Result<Self> {
         document.check_format(FORMAT)?;
         let subject = match document.entry("player") {
             Some(entry) if weights_file::is_command(entry)? => Subject::Program(read_program(entry, directory)?),
@@ -67,7 +71,7 @@ impl Experiment {
         };
         // Wherever it stands, its parameters come first, as they do when the experiment is written.
         if let Some(table) = document.entry("heuristic") {
-            experiment.read_heuristic(table, directory)?;
+            experiment.read_heuristic(table, document, directory, clues)?;
         }
         for entry in document.entries() {
             match entry.key() {
@@ -185,7 +189,7 @@ impl Experiment {
     }
 
     /// Whether Python may run it is settled when the run is planned.
-    fn read_heuristic(&mut self, table: Entry, directory: &Path) -> Result<()> {
+    fn read_heuristic(&mut self, table: Entry, document: &Document, directory: &Path, clues: GridClues) -> Result<()> {
         let spec = match &mut self.subject {
             Subject::BuiltIn(spec) if spec.kind.uses_weights() || spec.kind == Kind::Agent => spec,
             subject => {
@@ -197,6 +201,7 @@ impl Experiment {
         if spec.kind == Kind::Agent {
             table.heuristic.functions.clear();
         }
+        table.settle_grid(document, clues)?;
         let loaded = Loaded::as_written(&table.heuristic)?;
         spec.heuristic = Some(Heuristic { may_run: false, ..table.heuristic });
         for (name, entry) in table.entries {

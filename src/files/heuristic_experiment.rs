@@ -10,7 +10,7 @@ use tuner::Dimension;
 use super::experiment_file::MAX_PARAMETERS;
 use super::experiment_text::range;
 use crate::discovery::Term;
-use crate::heuristic::Loaded;
+use crate::heuristic::{Loaded, doubts, form_of};
 
 const SEARCH: &str = r#"[player]
 kind = "alphabeta"        # the search that the heuristic is for: or "expectimax", "greedy", …
@@ -40,6 +40,10 @@ pub fn ranges(heuristic: &Heuristic) -> Result<Vec<(String, Dimension)>> {
     let loaded = Loaded::as_written(heuristic)?;
     let parameters = &loaded.constants.parameters;
     if parameters.is_empty() {
+        // Its numbers may be idle because it makes no sense of the grid. To find that out here, nothing is run.
+        if let Some(doubt) = doubts(&Heuristic { may_run: false, ..heuristic.clone() })?.pop() {
+            return Err(Error::input(format!("there is nothing to tune: {doubt}")).help("correct the file"));
+        }
         let error = Error::input(format!("{} has no top-level number to tune", heuristic.name()));
         let example = "name its weights at the top of the file, as in EMPTY_WEIGHT = 40.0, and use those names";
         return Err(error.help(loaded.inline_advice().unwrap_or(example.to_owned())));
@@ -86,6 +90,8 @@ pub fn findings(heuristic: &Heuristic, tuned: &[&str]) -> Result<Vec<String>> {
         findings.push(format!("nothing depends on {}", by_variable(constants.unused.iter().map(String::as_str))));
     }
     findings.extend(loaded.inline_advice());
+    findings
+        .extend(form_of(heuristic).map(|form| format!("the grid is given as {} (--grid {form})", form.description())));
     Ok(findings)
 }
 
@@ -108,6 +114,7 @@ pub fn text(heuristic: &Heuristic, file: &str) -> Result<String> {
     let parameters: Table = ranges(heuristic)?.iter().map(|(name, dimension)| (name, range(dimension))).collect();
     let mut table = Table::new();
     table["file"] = value(file);
+    table.extend(heuristic.grid.map(|form| ("grid", form.name())));
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
     document["heuristic"] = Item::Table(table);

@@ -83,8 +83,7 @@ pub fn source(weights: &Values, heuristic: Option<&Heuristic>) -> Result<String>
         text += &format!(
             "\n\ndef make_built_in_terms():\n{body}\n    return evaluate\n\n\nbuilt_in_terms = make_built_in_terms()\n"
         );
-        let is_object =
-            matches!(loaded.script.grid_form(&loaded.functions()), GridForm::Columbia | GridForm::OldColumbia);
+        let is_object = loaded.grid == GridForm::Columbia;
         summands.push(format!("built_in_terms(grid{})", if is_object { ".map" } else { "" }));
     }
     Ok(format!("{text}\n\ndef evaluate(grid):\n    return {}\n", summands.join(" + ")))

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
 use base::seed::mix;
+use engine::player::GridForm;
 
 use super::{heuristic_experiment, heuristic_table};
 use crate::agent;
 use crate::experiment::{Experiment, Origin};
 use crate::files::document::Document;
 use crate::files::weights_file::WeightsFile;
+use crate::heuristic::GridClues;
 
 macro_rules! shipped {
     ($($name:literal),* $(,)?) => {
@@ -51,18 +53,18 @@ pub fn text(name: &str) -> Option<&'static str> {
 }
 
 /// For a new run: a file, or else a shipped name.
-pub fn open(source: &str) -> Result<Experiment> {
+pub fn open(source: &str, clues: GridClues) -> Result<Experiment> {
     let path = agent::path_in(source).unwrap_or(Path::new(source));
     let with_ending = format!("{source}.toml");
     let own_file = |path: &Path| {
         let document = match heuristic_table::is_python(path) {
             true => Document::parse(
                 source,
-                &text_for_python(source, &path.file_name().unwrap_or_default().to_string_lossy())?,
+                &text_for_python(source, &path.file_name().unwrap_or_default().to_string_lossy(), clues)?,
             )?,
             false => Document::read(path)?,
         };
-        let experiment = Experiment::parse(&document, &directory_of(path)?)?;
+        let experiment = Experiment::parse_with(&document, &directory_of(path)?, clues)?;
         experiment.check_size(&document)?;
         Ok(Experiment { origin: Some(Origin::File), ..experiment })
     };
@@ -82,20 +84,24 @@ pub fn open(source: &str) -> Result<Experiment> {
 
 /// Weights that hold nothing but a heuristic and its player read as an experiment too. They are data all the same.
 pub fn is_weights(source: &str) -> bool {
-    let is_weights = |path: &str| Document::read(Path::new(path)).and_then(|it| WeightsFile::parse(&it)).is_ok();
+    // A form of the grid that is still open does not make them an experiment.
+    let reads = |document: Document| {
+        GridForm::ALL.into_iter().any(|form| WeightsFile::parse_with(&document, GridClues::named(Some(form))).is_ok())
+    };
+    let is_weights = |path: &str| Document::read(Path::new(path)).is_ok_and(reads);
     is_weights(source) || !Path::new(source).exists() && is_weights(&format!("{source}.toml"))
 }
 
 /// For a new run, from text that is in no file. Its paths start at the working folder.
-pub fn from_document(document: &Document) -> Result<Experiment> {
-    let experiment = Experiment::parse(document, &directory_of(Path::new("here"))?)?;
+pub fn from_document(document: &Document, clues: GridClues) -> Result<Experiment> {
+    let experiment = Experiment::parse_with(document, &directory_of(Path::new("here"))?, clues)?;
     experiment.check_size(document)?;
     Ok(Experiment { origin: Some(Origin::File), ..experiment })
 }
 
 /// The experiment that tunes a Python file, or `agent:FILE`, which it is to call `name`.
-pub fn text_for_python(source: &str, name: &str) -> Result<String> {
-    let file = agent::path_in(source).map_or_else(|| heuristic_table::read_file(Path::new(source)), agent::read_file);
+pub fn text_for_python(source: &str, name: &str, clues: GridClues) -> Result<String> {
+    let file = agent::path_in(source).map_or_else(|| heuristic_table::open(Path::new(source), clues), agent::read_file);
     heuristic_experiment::text(&file?, name)
 }
 

@@ -13,7 +13,7 @@ use super::{heuristic_table, network_file, network_table, shipped_weights, table
 use crate::agent;
 use crate::files::document::{Document, Entry};
 use crate::files::text_file::read_text;
-use crate::heuristic::Loaded;
+use crate::heuristic::{GridClues, Loaded};
 
 pub(super) const FORMAT: u64 = 1;
 
@@ -37,12 +37,16 @@ pub struct WeightsFile {
 impl WeightsFile {
     /// Opens a file, a run folder or a shipped name, in that order. Gives its text too, as TOML.
     pub fn open(source: &str) -> Result<(Self, String)> {
+        Self::open_with(source, GridClues::default())
+    }
+
+    pub fn open_with(source: &str, clues: GridClues) -> Result<(Self, String)> {
         if let Some(path) = agent::path_in(source) {
             return Self::of_agent(path).map(Self::with_toml);
         }
         let path = Path::new(source);
         if heuristic_table::is_python(path) && !path.is_dir() {
-            let file = Self { heuristic: Some(heuristic_table::read_file(path)?), ..Self::default() };
+            let file = Self { heuristic: Some(heuristic_table::open(path, clues)?), ..Self::default() };
             return file.checked().map(Self::with_toml);
         }
         if network_file::is_table_file(path) && !path.is_dir() {
@@ -63,12 +67,16 @@ impl WeightsFile {
             None => return Err(shipped_weights::not_found(source)),
         };
         let document = Document::parse(&name, &text)?;
-        let file = Self::parse(&document)?;
+        let file = Self::parse_with(&document, clues)?;
         // A heuristic or a network that is only named would be left behind by a copy of the text.
         let names_a_file =
-            document.entries().any(|entry| entry.key() == "heuristic" && !heuristic_table::has_source(entry));
+            document.entries().any(|entry| entry.key() == "heuristic" && !heuristic_table::has(entry, "source"));
         let names_tables = file.network.as_ref().is_some_and(|network| network.file != network_file::SHIPPED_NAME);
-        let toml = match document.is_json() || names_a_file || names_tables {
+        // So would a form of the grid that was settled just now.
+        let has_new_grid = file.heuristic.as_ref().is_some_and(|heuristic| heuristic.grid.is_some())
+            && (clues.named.is_some()
+                || document.entry("heuristic").is_some_and(|it| !heuristic_table::has(it, "grid")));
+        let toml = match document.is_json() || names_a_file || names_tables || has_new_grid {
             true => file.to_document().to_string(),
             false => text,
         };
@@ -122,6 +130,10 @@ impl WeightsFile {
     }
 
     pub fn parse(document: &Document) -> Result<Self> {
+        Self::parse_with(document, GridClues::default())
+    }
+
+    pub fn parse_with(document: &Document, clues: GridClues) -> Result<Self> {
         document.check_format(FORMAT)?;
         let mut file = Self::default();
         if let Some(entry) = document.entry("parameters") {
@@ -130,6 +142,8 @@ impl WeightsFile {
         }
         // `tune --json` and `log --json` print much else beside the weights.
         let is_run_summary = document.is_json() && document.entries().any(|entry| entry.key() == "run");
+        let player = document.entry("player").filter(|&entry| is_command(entry).is_ok_and(|is_command| !is_command));
+        let is_agent = player.map(read_player).transpose()?.is_some_and(|player| player.kind == Kind::Agent);
         let mut weights = Vec::new();
         for entry in document.entries() {
             match entry.key() {
@@ -137,7 +151,7 @@ impl WeightsFile {
                 "player" if is_command(entry)? => file.for_program = true,
                 "player" => file.player = Some(read_player(entry)?),
                 "weights" => weights.extend(entry.table_as_typed()?),
-                "heuristic" => file.heuristic = Some(read_heuristic(entry, document.directory())?),
+                "heuristic" => file.heuristic = Some(read_heuristic(entry, document, is_agent, clues)?),
                 "network" => file.network = Some(network_table::read_fixed(entry, document.directory())?),
                 _ if is_run_summary => {}
                 _ if entry.is_table() => {
@@ -172,13 +186,9 @@ impl WeightsFile {
         if file.network.is_some() {
             file.player.get_or_insert_with(network_player);
         }
-        let is_agent = file.player.as_ref().is_some_and(|player| player.kind == Kind::Agent);
         if !file.has_an_evaluation() && file.player.as_ref().is_none_or(|player| player.kind.uses_weights()) {
             let error = Error::input("this file holds no weights");
             return Err(document.blame(error.help("write lines such as `monotonicity = 10` under [weights]")));
-        }
-        if let Some(agent) = file.heuristic.as_mut().filter(|_| is_agent) {
-            agent.functions.clear();
         }
         file.checked()
     }
@@ -204,8 +214,12 @@ pub fn refuse_beside_a_network(weight: &str) -> Result<()> {
     if formula::is_part_of_a_term(weight) { Err(only_a_network(&format!("`{weight}`"))) } else { Ok(()) }
 }
 
-fn read_heuristic(table: Entry, directory: &Path) -> Result<Heuristic> {
-    let table = heuristic_table::read(table, &["weights"], directory)?;
+fn read_heuristic(table: Entry, document: &Document, is_agent: bool, clues: GridClues) -> Result<Heuristic> {
+    let mut table = heuristic_table::read(table, &["weights"], document.directory())?;
+    if is_agent {
+        table.heuristic.functions.clear();
+    }
+    table.settle_grid(document, clues)?;
     let mut heuristic = Heuristic { may_run: false, ..table.heuristic };
     for (name, entry) in table.entries {
         heuristic.weights.set(&name, entry.number()?);

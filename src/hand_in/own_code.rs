@@ -17,6 +17,8 @@ pub struct OwnCode {
     /// With the tuned numbers in place.
     source: String,
     form: GridForm,
+    /// What `as_argument` calls that form.
+    argument: &'static str,
     /// Each function that counts, with its weight.
     functions: Vec<(String, f64)>,
     /// What the user should know.
@@ -26,10 +28,11 @@ pub struct OwnCode {
 impl OwnCode {
     pub fn new(heuristic: &Heuristic, course: Course) -> Result<Self> {
         let loaded = Loaded::of(heuristic)?;
-        let form = loaded.program().map_or_else(|| loaded.script.grid_form(&loaded.functions()), |it| it.grid_form);
+        let form = loaded.grid;
         let mut own = Self {
             source: loaded.source_with(heuristic)?.trim_start_matches('\u{feff}').to_owned(),
             form,
+            argument: loaded.argument(),
             functions: weighted_functions(heuristic).map(|(name, weight)| (name.to_owned(), weight)).collect(),
             notes: Vec::new(),
         };
@@ -41,7 +44,7 @@ impl OwnCode {
                 own.notes.push(format!("Your `{name}` is now `{new_name}`: the skeleton calls the new one."));
             }
         }
-        if form == GridForm::Numpy || mentions(&own.source, "import") {
+        if form == GridForm::Numpy || !loaded.script.imported_modules().is_empty() {
             let numpy = if form == GridForm::Numpy { ", and it takes a numpy array" } else { "" };
             own.notes.push(format!(
                 "Left out: what {} imports{numpy}. The grader must have any of that which is not in Python itself.",
@@ -53,7 +56,7 @@ impl OwnCode {
 
     /// What makes the argument of the user's functions.
     pub fn grid_section(&self) -> Option<Section> {
-        let is_object = matches!(self.form, GridForm::Columbia | GridForm::OldColumbia);
+        let is_object = self.form == GridForm::Columbia;
         is_object.then(|| Section::of_file(include_str!("../../python/tune2048/_grid.py")))
     }
 
@@ -63,8 +66,7 @@ impl OwnCode {
         let (import, grid) = match self.form {
             GridForm::Lists => ("", rows.to_owned()),
             GridForm::Numpy => ("from numpy import array\n", "array(board, dtype=\"int64\")".to_owned()),
-            GridForm::Columbia => ("", format!("as_argument(\"columbia\", {rows})")),
-            GridForm::OldColumbia => ("", format!("as_argument(\"old-columbia\", {rows})")),
+            GridForm::Columbia => ("", format!("as_argument(\"{}\", {rows})", self.argument)),
         };
         let start = if has_terms { "terms(board)" } else { "0.0" };
         format!(

@@ -7,7 +7,6 @@ use std::time::Instant;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::mix;
-use compiler::GridForm;
 use engine::game::{Board, Direction, Game};
 use engine::heuristic::{Function, Terms};
 use engine::player::Heuristic;
@@ -61,6 +60,16 @@ struct Process {
 
 impl InPython {
     pub fn new(heuristic: &Heuristic, loaded: &Arc<Loaded>, terms: Option<&Values>) -> Result<Self> {
+        Self::with_argument(heuristic, loaded, terms, loaded.argument())
+    }
+
+    /// `form` is as `_evaluator.py` knows it.
+    pub fn with_argument(
+        heuristic: &Heuristic,
+        loaded: &Arc<Loaded>,
+        terms: Option<&Values>,
+        form: &'static str,
+    ) -> Result<Self> {
         if !heuristic.may_run
             && let Some(refusal) = loaded.refusal(heuristic)
         {
@@ -71,12 +80,7 @@ impl InPython {
             source: loaded.source_with(heuristic)?,
             file: &heuristic.file,
             functions: weighted_functions(heuristic).collect(),
-            form: match loaded.script.grid_form(&loaded.functions()) {
-                GridForm::Lists => "lists",
-                GridForm::Numpy => "numpy",
-                GridForm::Columbia => "columbia",
-                GridForm::OldColumbia => "old-columbia",
-            },
+            form,
         };
         Ok(Self {
             loaded: Arc::clone(loaded),
@@ -90,6 +94,13 @@ impl InPython {
     /// An error means that Python itself failed.
     pub fn fault(&self, board: Board) -> Result<Option<Failure>> {
         self.ask(&[board], &mut [0.0])
+    }
+
+    /// `None` for a board on which the functions fail, and for the whole if Python does not start.
+    pub fn values_on(&self, boards: &[Board]) -> Option<Vec<Option<f64>>> {
+        let mut values = vec![0.0; boards.len()];
+        self.ask(boards, &mut values).ok()?;
+        Some(values.into_iter().map(|value| value.is_finite().then_some(value)).collect())
     }
 
     /// The time of this over that of the built-in terms, on the boards of a short game; or a board where this fails.

@@ -1,14 +1,17 @@
 //! A player's evaluation: the built-in terms, the user's own Python, or the sum of both; or else a network.
 
+mod grid;
 mod in_python;
 pub mod networks;
 mod script;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use compiler::{Fault, Program};
 use engine::game::{Board, tile_value};
 use engine::heuristic::{Evaluation, Function, formula};
 use engine::player::{HEURISTIC_PREFIX, Heuristic, Kind, PlayerSpec};
+pub use grid::{GridClues, form_of};
 use in_python::{Failure, InPython};
 pub use script::{Loaded, Route};
 
@@ -68,15 +71,63 @@ fn part_key(function: &compiler::Function, part: &compiler::Part) -> String {
     format!("{}.{}", function.name, part.name)
 }
 
-/// Refuses a heuristic that cannot be played. Gives a warning if it will be slow, or is a blank network.
-pub fn check(spec: &PlayerSpec) -> Result<Option<String>> {
+/// Refuses a heuristic that cannot be played. Warns if it is in doubt or will be slow, and of a blank network.
+pub fn check(spec: &PlayerSpec) -> Result<Vec<String>> {
     if spec.kind == Kind::Agent {
-        return crate::agent::check(spec).map(Some);
+        return crate::agent::check(spec).map(|warning| vec![warning]);
     }
     if let Some(network) = &spec.network {
-        return networks::check(network);
+        return networks::check(network).map(Vec::from_iter);
     }
-    let Some(heuristic) = switched_on(spec) else { return Ok(None) };
+    let Some(heuristic) = switched_on(spec) else { return Ok(Vec::new()) };
+    let mut warnings = doubts(heuristic)?;
+    warnings.extend(slowness(spec, heuristic)?);
+    Ok(warnings)
+}
+
+/// Refuses a heuristic that raises on every board. Warns of one that gives all boards one value, or that may have been
+/// tuned with the wrong form of the grid. One that needs Python and may not run is not tried.
+pub fn doubts(heuristic: &Heuristic) -> Result<Vec<String>> {
+    if weighted_functions(heuristic).next().is_none() {
+        return Ok(Vec::new());
+    }
+    let loaded = Loaded::of(heuristic)?;
+    let mut doubts = Vec::from_iter(grid::doubt_of_unrecorded_form(heuristic));
+    let boards = compiler::trial_boards();
+    let values = match loaded.program() {
+        Some(program) => boards.iter().map(|&board| compiled_value(heuristic, &loaded, program, board).ok()).collect(),
+        None => match InPython::new(heuristic, &loaded, None).ok().and_then(|python| python.values_on(&boards)) {
+            Some(values) => values,
+            None => return Ok(doubts),
+        },
+    };
+    let explanation = loaded.grid.explanation();
+    match values[0] {
+        _ if values.iter().any(|value| *value != values[0]) => {}
+        Some(value) => doubts.push(format!(
+            "{} gives all boards the same value ({} on each of {} that were tried), so it cannot choose a move; {explanation}",
+            heuristic.name(),
+            value + 0.0,
+            boards.len(),
+        )),
+        None => {
+            let failure = find_fault(heuristic, boards[0])?.unwrap_or_default();
+            if failure.lasting {
+                return Err(explain(heuristic, failure, boards[0]));
+            }
+            let error = Error::input(format!("this raises on every board that was tried: {}", failure.message));
+            return Err(script::blame(heuristic, failure.line, error.help(format!("correct the file there; {explanation}"))));
+        }
+    }
+    Ok(doubts)
+}
+
+/// For a command that plays no game, and can do its work all the same.
+pub fn doubts_as_warnings(heuristic: &Heuristic) -> Vec<String> {
+    doubts(heuristic).unwrap_or_else(|error| vec![error.headline()])
+}
+
+fn slowness(spec: &PlayerSpec, heuristic: &Heuristic) -> Result<Option<String>> {
     let loaded = Loaded::of(heuristic)?;
     let Route::Python(refusal) = &loaded.route else { return Ok(None) };
     let slowdown = InPython::new(heuristic, &loaded, None)?.slowdown();
@@ -206,11 +257,15 @@ pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
         return error;
     }
     let Some(heuristic) = &spec.heuristic else { return Error::failure("the evaluation failed") };
-    let Failure { line, message, loaded_by, .. } = match find_fault(heuristic, board) {
+    let failure = match find_fault(heuristic, board) {
         Ok(Some(failure)) => failure,
         Ok(None) => Failure { message: "the evaluation gave no finite number".to_owned(), ..Failure::default() },
         Err(error) => return error,
     };
+    explain(heuristic, failure, board)
+}
+
+fn explain(heuristic: &Heuristic, Failure { line, message, loaded_by, .. }: Failure, board: Board) -> Error {
     if let Some(python) = loaded_by {
         let help = format!(
             "{python} could not load the file. What it imports must be installed there, or stand beside {}; \
@@ -232,10 +287,15 @@ pub fn fault(spec: &PlayerSpec, board: Board) -> Error {
 fn find_fault(heuristic: &Heuristic, board: Board) -> Result<Option<Failure>> {
     let loaded = Loaded::of(heuristic)?;
     let Some(program) = loaded.program() else { return InPython::new(heuristic, &loaded, None)?.fault(board) };
+    let fault = compiled_value(heuristic, &loaded, program, board).err();
+    Ok(fault.map(|fault| Failure { line: Some(fault.line), message: fault.message, ..Failure::default() }))
+}
+
+/// Worked out plainly, with no tables.
+fn compiled_value(heuristic: &Heuristic, loaded: &Loaded, program: &Program, board: Board) -> Result<f64, Fault> {
     let tiles = board.ranks().map(tile_value);
     let parameters = loaded.parameter_values(heuristic);
-    let is_on = |&index: &usize| heuristic.weight(&heuristic.functions[index]) != 0.0;
-    let fault =
-        (0..program.functions.len()).filter(is_on).find_map(|index| program.evaluate(index, &tiles, &parameters).err());
-    Ok(fault.map(|fault| Failure { line: Some(fault.line), message: fault.message, ..Failure::default() }))
+    let weights = heuristic.functions.iter().map(|name| heuristic.weight(name)).enumerate();
+    let summand = |(index, weight): (usize, f64)| Ok(weight * program.evaluate(index, &tiles, &parameters)?.value);
+    weights.filter(|&(_, weight)| weight != 0.0).map(summand).sum()
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use base::error::{Error, Place, Result};
 use compiler::{Backend, Diagnostic, DiagnosticKind, Guess, Program, Script};
-use engine::player::Heuristic;
+use engine::player::{GridForm, Heuristic};
 
 use super::in_python::Pool;
 
@@ -20,6 +20,9 @@ const KEPT_OF_MANY_FUNCTIONS: usize = 8;
 pub struct Loaded {
     pub script: Script,
     functions: Vec<String>,
+    /// As the heuristic records it.
+    recorded_grid: Option<GridForm>,
+    pub grid: GridForm,
     pub route: Route,
     /// Which constants can be tuned, and in what ranges.
     pub constants: Guess,
@@ -45,7 +48,7 @@ impl Loaded {
         }
         // Another constant may be folded in once these have changed, so the rewritten file is asked in its turn.
         let source = written.script.with_values(&folded).map_err(|diagnostic| refusal(heuristic, &diagnostic))?;
-        Self::of(&Heuristic { source, ..heuristic.clone() })
+        Self::of(&Heuristic { source, grid: Some(written.grid), ..heuristic.clone() })
     }
 
     /// With the values that the file has.
@@ -53,8 +56,11 @@ impl Loaded {
         static RECENT: Mutex<VecDeque<Arc<Loaded>>> = Mutex::new(VecDeque::new());
         // The lock is held while compiling, so that threads that want the same file wait for one of them.
         let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_it =
-            |loaded: &&Arc<Self>| loaded.functions == heuristic.functions && loaded.script.source() == heuristic.source;
+        let is_it = |loaded: &&Arc<Self>| {
+            loaded.functions == heuristic.functions
+                && loaded.recorded_grid == heuristic.grid
+                && loaded.script.source() == heuristic.source
+        };
         if let Some(loaded) = recent.iter().find(is_it) {
             return Ok(Arc::clone(loaded));
         }
@@ -83,12 +89,15 @@ impl Loaded {
             return Ok(Self {
                 script,
                 functions: Vec::new(),
+                recorded_grid: heuristic.grid,
+                grid: GridForm::Lists,
                 route: Route::Python(reason),
                 constants,
                 pool: Pool::default(),
             });
         }
-        let (constants, route) = match script.compile(&functions) {
+        let grid = heuristic.grid.unwrap_or_else(|| script.released_grid_form(&functions));
+        let (constants, route) = match script.compile_for(&functions, grid) {
             Ok(program) => {
                 let Program { parameters, held, unused, .. } = program.clone();
                 (Guess { parameters, held, unused }, Route::Compiled(Backend::new(program)))
@@ -102,7 +111,8 @@ impl Loaded {
             }
             Err(error) => return Err(error),
         };
-        Ok(Self { script, functions: heuristic.functions.clone(), route, constants, pool: Pool::default() })
+        let functions = heuristic.functions.clone();
+        Ok(Self { script, functions, recorded_grid: heuristic.grid, grid, route, constants, pool: Pool::default() })
     }
 
     pub fn program(&self) -> Option<&Program> {
@@ -110,6 +120,13 @@ impl Loaded {
             Route::Compiled(backend) => Some(backend.program()),
             Route::Python(_) => None,
         }
+    }
+
+    /// What `as_argument` in `_grid.py` calls the form of the grid.
+    pub fn argument(&self) -> &'static str {
+        let is_old =
+            || self.program().map_or_else(|| self.script.expects_old_grid(&self.functions()), |it| it.old_grid);
+        if self.grid == GridForm::Columbia && is_old() { "old-columbia" } else { self.grid.name() }
     }
 
     /// Why the compiler has refused the file, if it has.
@@ -165,7 +182,7 @@ impl Loaded {
     }
 }
 
-fn refusal(heuristic: &Heuristic, diagnostic: &Diagnostic) -> Error {
+pub(super) fn refusal(heuristic: &Heuristic, diagnostic: &Diagnostic) -> Error {
     let error = Error::input(&diagnostic.message).help(diagnostic.help.as_deref().unwrap_or("correct the file there"));
     blame_at(heuristic, diagnostic.line, Some(diagnostic.column), error)
 }

@@ -8,7 +8,7 @@ use base::parameter::Values;
 use base::units;
 use base::units::plain_key;
 use engine::heuristic::parameters;
-use engine::player::{Budget, Heuristic, Kind, PlayerSpec, settings};
+use engine::player::{Budget, GridForm, Heuristic, Kind, PlayerSpec, settings};
 
 use super::program_run;
 use crate::agent;
@@ -18,6 +18,7 @@ use crate::experiment::Program;
 use crate::files::document::Document;
 use crate::files::weights_file::WeightsFile;
 use crate::files::{heuristic_table, shipped_weights};
+use crate::heuristic::GridClues;
 
 /// A heuristic that names no player is played as `tune` would tune it.
 const HEURISTIC_BUDGET: Budget = Budget::Depth(2);
@@ -31,6 +32,8 @@ pub struct Choice {
     pub weights: Option<String>,
     /// Weights that are in no file. `weights` then only says what they are called.
     pub given: Option<WeightsFile>,
+    /// The form of a heuristic's grid, if the user has named it.
+    pub grid: Option<GridForm>,
     /// Whether the code in a weights file may run: an agent, a heuristic that does not compile, or another's program.
     pub run_python: bool,
 }
@@ -101,13 +104,13 @@ impl Choice {
         Ok(Self { weights: Some(text.to_owned()), ..Self::default() })
     }
 
-    /// The kind, budget and settings as flags of a command, each after a space.
+    /// The kind, budget, settings and grid as flags of a command, each after a space.
     pub fn flags(&self) -> Vec<String> {
         let settings: Vec<String> = self.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let settings = if settings.is_empty() { String::new() } else { format!(":{}", settings.join(",")) };
         let player = self.kind.map(|kind| format!(" --player {kind}{settings}"));
         let budget = self.budget.map(|budget| format!(" --{} {}", budget.key(), budget.amount()));
-        player.into_iter().chain(budget).collect()
+        player.into_iter().chain(budget).chain(self.grid.map(|form| format!(" --grid {form}"))).collect()
     }
 
     /// Fills in from `shared` what this leaves unsaid and its player can use.
@@ -117,6 +120,7 @@ impl Choice {
         }
         self.kind = self.kind.or(shared.kind);
         self.run_python |= shared.run_python;
+        self.grid = self.grid.or(shared.grid);
         // A side may be shipped weights that name their player, such as `greedy`.
         let has_more = shared.budget.is_some() || shared.weights.is_some();
         let own_kind = self
@@ -130,8 +134,22 @@ impl Choice {
 
     pub fn resolve(&self) -> Result<Chosen> {
         let mut chosen = self.resolve_unchecked()?;
+        self.refuse_idle_grid(chosen.spec.heuristic.iter())?;
         chosen.warnings.extend(crate::heuristic::check(&chosen.spec)?);
         Ok(chosen)
+    }
+
+    /// Refuses `--grid` if none of these takes a grid.
+    pub fn refuse_idle_grid<'a>(&self, mut heuristics: impl Iterator<Item = &'a Heuristic>) -> Result<()> {
+        if self.grid.is_some() && heuristics.all(Heuristic::is_agent) {
+            let error = Error::input("only a heuristic in Python has a form of the grid, and there is none here");
+            return Err(error.help("leave out --grid"));
+        }
+        Ok(())
+    }
+
+    pub fn grid_clues(&self) -> GridClues<'static> {
+        GridClues { may_run: self.run_python, ..GridClues::named(self.grid) }
     }
 
     /// For whole games, which the run of an outside program can play too.
@@ -146,7 +164,7 @@ impl Choice {
         if self.kind == Some(Kind::Agent) && heuristic_table::is_python(source) && agent::path_in(source).is_none() {
             return WeightsFile::of_agent(Path::new(source)).map(Some);
         }
-        WeightsFile::open(source).map(|(file, _)| Some(file))
+        WeightsFile::open_with(source, self.grid_clues()).map(|(file, _)| Some(file))
     }
 
     /// Runs no Python, and so leaves open whether a heuristic can be played.

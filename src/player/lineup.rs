@@ -77,6 +77,7 @@ fn refuse_unfit_flags(entrants: &[Entrant], shared: &Choice, objective: Objectiv
     if let Some(budget) = shared.budget.filter(|&budget| players().all(|player| player.spec.budget != Some(budget))) {
         return Err(Error::input(format!("no side would use --{}", Budget::key(budget))).help("leave it out"));
     }
+    shared.refuse_idle_grid(players().flat_map(|player| &player.spec.heuristic))?;
     if objective != Objective::MeanScore && players().any(|player| player.program.is_some()) {
         return Err(Error::input("an outside program gives only a score").help("leave out --objective"));
     }

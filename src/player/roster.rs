@@ -106,7 +106,7 @@ impl Roster {
     /// Loads the entrants' Python, and leaves out those that cannot be played.
     pub fn check(&mut self, watcher: &mut dyn Watcher) -> Result<()> {
         let check = |entrant: &Entrant| match entrant.player.program {
-            Some(_) => Ok(None),
+            Some(_) => Ok(Vec::new()),
             None => crate::heuristic::check(&entrant.player.spec),
         };
         let mut verdicts = Vec::new();
@@ -118,8 +118,8 @@ impl Roster {
         }
         for (mut entrant, verdict) in std::mem::take(&mut self.entrants).into_iter().zip(verdicts) {
             match verdict {
-                Ok(warning) => {
-                    entrant.player.warnings.extend(warning);
+                Ok(warnings) => {
+                    entrant.player.warnings.extend(warnings);
                     self.entrants.push(entrant);
                 }
                 Err(reason) => {

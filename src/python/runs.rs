@@ -10,8 +10,11 @@ use super::cluster::{cluster, threads};
 use super::errors::{EXPERIMENT_DICT, Raised};
 use super::listener::watched;
 use crate::arena::Watcher;
+use crate::experiment::Experiment;
 use crate::files::document::Document;
 use crate::files::{Folder, shipped_experiments};
+use crate::heuristic::GridClues;
+use crate::player::Choice;
 use crate::report::run_table;
 use crate::run::{Limit, Request};
 
@@ -29,6 +32,7 @@ pub struct TuneOptions {
     seed: Option<String>,
     start_from: Option<String>,
     player: Option<String>,
+    grid: Option<String>,
     threads: Option<String>,
     run_python: bool,
 }
@@ -43,7 +47,15 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             (Some(generations), None) => Some(Limit::Generations(units::generations(&generations)?)),
             (None, time) => time.as_deref().map(units::duration).transpose()?.map(Limit::lasting),
         };
-        let read = |text| shipped_experiments::from_document(&Document::parse(EXPERIMENT_DICT, text)?);
+        let grid = options.grid.as_deref().map(str::parse).transpose()?;
+        let folder =
+            Request { experiment: options.experiment.clone(), out: options.out.clone(), ..Request::default() }.folder();
+        let read = |text| {
+            let saved = folder.saved_experiment()?;
+            let clues =
+                GridClues { named: grid, earlier: saved.as_ref().and_then(Experiment::heuristic), may_run: true };
+            shipped_experiments::from_document(&Document::parse(EXPERIMENT_DICT, text)?, clues)
+        };
         let plan = Request {
             experiment: options.experiment,
             given: options.document.as_deref().map(read).transpose()?,
@@ -52,7 +64,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             method: options.method.as_deref().map(str::parse).transpose()?,
             seed: options.seed.as_deref().map(units::seed).transpose()?,
             from: options.start_from,
-            player: options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+            player: Choice { grid, ..options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default() },
             threads: Some(threads(options.threads.as_deref())?),
             run_python: options.run_python,
         }

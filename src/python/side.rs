@@ -23,6 +23,7 @@ pub struct Side {
     /// A dict's `player.*` keys, if it names no player.
     settings: Vec<(String, String)>,
     run_python: bool,
+    grid: Option<String>,
 }
 
 impl Side {
@@ -33,9 +34,10 @@ impl Side {
 
     /// As `--weights` reads a name. `kind` is the player that these weights are given to.
     pub fn as_weights(&self, kind: Option<Kind>) -> Result<Choice> {
-        let mut choice = Choice { weights: self.name.clone(), run_python: self.run_python, ..Choice::default() };
+        let mut choice = self.with_options(Choice { weights: self.name.clone(), ..Choice::default() })?;
         if let Some(document) = &self.document {
-            choice.given = Some(WeightsFile::parse(&Document::parse(WEIGHTS_DICT, document)?)?);
+            choice.given =
+                Some(WeightsFile::parse_with(&Document::parse(WEIGHTS_DICT, document)?, choice.grid_clues())?);
             choice.weights = Some(self.label.clone());
         }
         if !self.settings.is_empty() {
@@ -50,10 +52,14 @@ impl Side {
     /// As `compare` reads a name.
     pub fn as_contender(&self, kind: Option<Kind>) -> Result<Choice> {
         match (&self.name, self.resolved()?) {
-            (Some(name), _) => Ok(Choice { run_python: self.run_python, ..Choice::contender(name)? }),
+            (Some(name), _) => self.with_options(Choice::contender(name)?),
             (None, Some(chosen)) => Ok(choice_of(chosen)),
             (None, None) => self.as_weights(kind),
         }
+    }
+
+    fn with_options(&self, choice: Choice) -> Result<Choice> {
+        Ok(Choice { run_python: self.run_python, grid: self.grid.as_deref().map(str::parse).transpose()?, ..choice })
     }
 
     fn kind_with_the_settings(&self) -> Option<Kind> {
@@ -83,7 +89,13 @@ fn choice_of(Chosen { spec, source, .. }: Chosen) -> Choice {
 /// The tables of a weights file, as JSON.
 #[pyfunction]
 pub fn read_weights(file: &str) -> Result<String, Raised> {
-    let (_, text) = WeightsFile::open(file)?;
-    let tables: toml::Table = text.parse().map_err(|error| Error::input(format!("{file}: {error}")))?;
+    let (weights, text) = WeightsFile::open(file)?;
+    let mut tables: toml::Table = text.parse().map_err(|error| Error::input(format!("{file}: {error}")))?;
+    // As a dict, the copy from an early run would pass for a new heuristic, whose form is still open.
+    if let Some(form) = weights.heuristic.as_ref().and_then(crate::heuristic::form_of)
+        && let Some(toml::Value::Table(heuristic)) = tables.get_mut("heuristic")
+    {
+        heuristic.insert("grid".to_owned(), form.name().into());
+    }
     Ok(crate::report::json::text(&tables))
 }

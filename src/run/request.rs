@@ -13,7 +13,7 @@ use crate::consent::Code;
 use crate::experiment::{Experiment, Method, Origin, Recipe, Stop, Subject};
 use crate::files::weights_file::{WeightsFile, only_a_network};
 use crate::files::{Folder, heuristic_experiment, heuristic_table, network_file, shipped_experiments};
-use crate::heuristic::{self, Loaded};
+use crate::heuristic::{self, GridClues, Loaded};
 use crate::player::Choice;
 use crate::shell::shell_word;
 
@@ -36,17 +36,30 @@ pub struct Request {
 }
 
 impl Request {
+    fn source(&self) -> &str {
+        self.experiment.as_deref().unwrap_or(shipped_experiments::DEFAULT)
+    }
+
+    pub fn folder(&self) -> Folder {
+        Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(run_name(self.source()))))
+    }
+
     pub fn plan(&self) -> Result<Plan> {
-        let source = self.experiment.as_deref().unwrap_or(shipped_experiments::DEFAULT);
-        let folder = Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(run_name(source))));
+        let source = self.source();
+        let folder = self.folder();
         let is_named = self.experiment.is_some();
         let saved = folder.saved_experiment()?.filter(|saved| !(is_named && folder.failed_at_once(saved)));
         let names_the_code = is_named && (self.given.is_some() || !shipped_experiments::is_weights(source));
+        let clues = GridClues {
+            named: self.player.grid,
+            earlier: saved.as_ref().and_then(Experiment::heuristic),
+            may_run: names_the_code || self.run_python,
+        };
         let (mut experiment, source) = match &saved {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
                 (saved.clone(), shell_word(folder.experiment_path()))
             }
-            _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source), Ok)?, shell_word(source)),
+            _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source, clues), Ok)?, shell_word(source)),
         };
         let leaves_size_open = experiment.recipe.as_ref().is_some_and(|recipe| recipe.tuples.is_none());
         let named_code = experiment.code().filter(|_| names_the_code);
@@ -139,7 +152,8 @@ impl Request {
                 experiment.start_from(parent, &saved.weights_and_tables(&saved.start_values()).0);
             }
             (Some(from), _) => {
-                let (file, _) = WeightsFile::open(from)?;
+                let clues = GridClues { earlier: experiment.heuristic(), ..GridClues::named(self.player.grid) };
+                let (file, _) = WeightsFile::open_with(from, clues)?;
                 if file.for_program != matches!(experiment.subject, Subject::Program(_)) {
                     let error = Error::input(format!("{from} and this experiment are not for the same sort of player"));
                     return Err(error.help(
@@ -203,6 +217,7 @@ impl Request {
 }
 
 fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
+    wanted.refuse_idle_grid(experiment.heuristic().into_iter())?;
     if wanted.flags().is_empty() {
         return Ok(());
     }
@@ -225,6 +240,7 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
         };
     }
     spec.budget = wanted.budget.map(|budget| spec.kind.check(budget)).transpose()?.or(spec.budget);
+    spec.heuristic.iter_mut().for_each(|heuristic| heuristic.grid = wanted.grid.or(heuristic.grid));
     wanted.settings.iter().for_each(|(name, value)| spec.settings.set(name, value));
 
     if (spec.heuristic.is_some() || spec.network.is_some()) && !spec.kind.uses_weights() && spec.kind != Kind::Agent {

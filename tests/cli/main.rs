@@ -5,6 +5,7 @@ mod consenting;
 mod discovering;
 mod drilling;
 mod formats;
+mod grids;
 mod hand_in;
 mod heuristics;
 mod learning;

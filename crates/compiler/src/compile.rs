@@ -7,7 +7,9 @@ use crate::limits::{MOST_NODES, MOST_STEPS, on_large_stack};
 use crate::machine::{Globals, Kind, Machine, Num, Step, Stop};
 use crate::names::{Bindings, each_statement};
 use crate::ranges::{self, Usage};
-use crate::{Check, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Part, Program, Script, parts, usage};
+use crate::{
+    Check, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Misfits, Part, Program, Script, parts, usage,
+};
 
 /// All runs together may take as many steps as this many of the longest.
 const MOST_FULL_RUNS: usize = 4;
@@ -24,12 +26,27 @@ struct Compiler<'a> {
     script: &'a Script,
     functions: &'a [&'a str],
     form: GridForm,
+    old_grid: bool,
+    misfits: Misfits,
     roles: Vec<Role>,
 }
 
 impl Script {
-    /// Compiles functions of the grid into one program.
+    /// Compiles functions of the grid into one program, for the form that their source points to.
     pub fn compile(&self, functions: &[&str]) -> Result<Program, Diagnostic> {
+        self.compile_for(functions, self.grid_form(functions, &|_| None)?)
+    }
+
+    pub fn compile_for(&self, functions: &[&str], form: GridForm) -> Result<Program, Diagnostic> {
+        self.compile_noting_misfits(functions, form).0
+    }
+
+    /// The misfits are those up to the point of a refusal, if there is one.
+    pub(crate) fn compile_noting_misfits(
+        &self,
+        functions: &[&str],
+        form: GridForm,
+    ) -> (Result<Program, Diagnostic>, Misfits) {
         let role = |size: f64| {
             if size > LARGEST_PARAMETER / 100.0 {
                 Role::Held("is too large to tune".to_owned())
@@ -41,17 +58,22 @@ impl Script {
         };
         let roles: Vec<Role> = self.constants().iter().map(|constant| role(constant.value.abs())).collect();
         on_large_stack(|| {
-            functions.iter().try_for_each(|name| self.check_callable(name))?;
-            let compile = |form| Compiler { script: self, functions, form, roles: roles.clone() }.run();
-            let forms = self.grid_forms(functions);
-            let first = match compile(forms[0]) {
-                Err(refusal) if refusal.kind != DiagnosticKind::TooLarge => refusal,
-                outcome => return outcome,
+            if let Err(error) = functions.iter().try_for_each(|name| self.check_callable(name)) {
+                return (Err(error), Misfits::default());
+            }
+            let compile = |old_grid| {
+                let (roles, misfits) = (roles.clone(), Misfits::default());
+                let mut compiler = Compiler { script: self, functions, form, old_grid, misfits, roles };
+                (compiler.run(), compiler.misfits)
             };
-            match forms.get(1).map(|&form| compile(form)) {
-                Some(Ok(program)) => Ok(program),
-                Some(Err(second)) if second.python_may_run_it() && !first.python_may_run_it() => Err(second),
-                _ => Err(first),
+            let old_grid = form == GridForm::Columbia && self.expects_old_grid(functions);
+            let first = compile(old_grid);
+            match &first.0 {
+                // The course's other `Grid` may be the one that fits.
+                Err(refusal) if form == GridForm::Columbia && refusal.kind != DiagnosticKind::TooLarge => {
+                    Some(compile(!old_grid)).filter(|(second, _)| second.is_ok()).unwrap_or(first)
+                }
+                _ => first,
             }
         })
     }
@@ -84,15 +106,21 @@ impl Script {
 }
 
 impl<'a> Compiler<'a> {
-    fn run(mut self) -> Result<Program, Diagnostic> {
+    fn run(&mut self) -> Result<Program, Diagnostic> {
         let mut steps = 0;
         while steps <= MOST_FULL_RUNS * MOST_STEPS {
-            let mut machine = Machine::new(self.script, self.form, |graph, constant| self.stand_in(graph, constant));
-            match self.attempt(&mut machine) {
-                Ok(Some(program)) => return Ok(program),
+            let mut machine =
+                Machine::new(self.script, self.form, self.old_grid, |graph, constant| self.stand_in(graph, constant));
+            let outcome = self.attempt(&mut machine);
+            self.misfits = machine.misfits;
+            match outcome {
+                Ok(Some(program)) => return Ok(Program { misfits: self.misfits, ..program }),
                 Ok(None) => {}
                 Err(Stop::Hold { parameters, reason, line }) => {
                     self.hold(&parameters, &format!("{reason} on line {line}"))
+                }
+                Err(Stop::Refused(refusal)) if refusal.kind == DiagnosticKind::Broken => {
+                    return Err(refusal.with_help(&format!("correct the file there; {}", self.form.explanation())));
                 }
                 Err(Stop::Refused(refusal)) => return Err(*refusal),
                 Err(Stop::Left) => unreachable!("a path that raises is reported as a refusal"),
@@ -226,7 +254,16 @@ impl<'a> Compiler<'a> {
         let graph =
             graph.pruned(&mut roots, |constant| tuned.partition_point(|&other| other < constant as usize) as u32);
         let Guess { parameters, held, unused } = ranges::sort_out(self.script.constants(), &usages);
-        Program { graph, functions, parameters, held, unused, grid_form: self.form }
+        Program {
+            graph,
+            functions,
+            parameters,
+            held,
+            unused,
+            grid_form: self.form,
+            old_grid: self.old_grid,
+            misfits: self.misfits,
+        }
     }
 }
 

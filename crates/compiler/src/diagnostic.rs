@@ -18,6 +18,8 @@ pub struct Diagnostic {
 pub enum DiagnosticKind {
     /// Python could not use it either: a syntax error, no such function, or one that raises on every board.
     Broken,
+    /// It gives other values with another form of the grid, and nothing says which is meant.
+    Ambiguous,
     /// Python that the compiler does not know.
     Unsupported,
     /// Past a limit of size or unrolling.
@@ -27,7 +29,7 @@ pub enum DiagnosticKind {
 impl Diagnostic {
     /// Whether real Python may run the file all the same.
     pub fn python_may_run_it(&self) -> bool {
-        self.kind != DiagnosticKind::Broken
+        matches!(self.kind, DiagnosticKind::Unsupported | DiagnosticKind::TooLarge)
     }
 
     pub(crate) fn with_help(self, help: &str) -> Self {

@@ -1,138 +1,188 @@
-//! Guesses what a script's functions expect as their argument.
+//! Decides in which form a script's functions get the grid. docs/heuristic-language.md states the rule.
 
-use std::collections::BTreeSet;
+mod dialect;
+mod released;
+mod signs;
 
-use ruff_python_ast::{self as ast, Expr, Stmt, UnaryOp};
+use base::seed::mix;
+use engine::game::{Board, tile_value};
+use engine::player::GridForm;
+use signs::Signs;
 
-use crate::Script;
-use crate::constants::elements;
 use crate::limits::on_large_stack;
-use crate::names::{each_expression, each_statement, last_name, reached_functions};
+use crate::{Diagnostic, DiagnosticKind, Program, Script};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GridForm {
-    /// Four lists of four ints.
-    Lists,
-    /// A 4×4 numpy array of `int64`, as in the ZHAW course.
-    Numpy,
-    /// The Columbia course's `Grid`: `crossBound` is true inside the board, and `getAvailableMoves` gives pairs of a
-    /// move and a grid.
-    Columbia,
-    /// Its older `Grid`: `crossBound` is true outside the board, and `getAvailableMoves` gives only moves.
-    OldColumbia,
+/// What code does that is seldom meant, and that another form of the grid may explain.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Misfits {
+    /// The first line that does. Python takes the two for unequal, where an array compares each cell.
+    pub compares_list_with_number: Option<u32>,
+    /// On some path it raises for using a list as an array, or the like.
+    pub mistakes_a_type: bool,
 }
 
-const GRID_ATTRIBUTES: [&str; 11] = [
-    "map",
-    "getCellValue",
-    "setCellValue",
-    "getMaxTile",
-    "getAvailableCells",
-    "getAvailableMoves",
-    "canMove",
-    "canInsert",
-    "insertTile",
-    "crossBound",
-    "clone",
-];
+/// What real Python saw when it ran the functions with one form of the grid.
+pub struct Observation {
+    /// For each of the [`trial_boards`]; `None` where they raise.
+    pub values: Vec<Option<f64>>,
+    pub compares_list_with_number: bool,
+}
 
-/// The signs of each form, in the functions that matter.
-#[derive(Default)]
-struct Signs {
-    grid: bool,
-    old_grid: bool,
-    array: bool,
-    list: bool,
+/// Runs the functions under real Python, if that may be done.
+pub type Observer<'a> = &'a dyn Fn(GridForm) -> Option<Observation>;
+
+/// Always the same boards, from nearly empty to full, with tiles up to 2048.
+pub fn trial_boards() -> Vec<Board> {
+    let board = |number: u64| {
+        let empty_in_8 = [3, 0, 6, 1][number as usize % 4];
+        let ranks = [11, 6, 3][number as usize % 3];
+        let rank = |cell: u64| {
+            let dice = mix(mix(2048, number), cell);
+            if dice % 8 < empty_in_8 && cell != number % 16 { 0 } else { 1 + dice / 8 % ranks }
+        };
+        Board::from_nibbles((0..16).fold(0, |nibbles, cell| nibbles << 4 | rank(cell)))
+    };
+    (0..48).map(board).collect()
+}
+
+/// What is known of the functions under one form.
+struct Trial {
+    form: GridForm,
+    /// For each trial board, or else why the compiler cannot tell.
+    values: Result<Vec<Option<f64>>, Diagnostic>,
+    is_misfit: bool,
+}
+
+impl Trial {
+    fn always_raises(&self) -> bool {
+        self.values.as_ref().is_ok_and(|values| values.iter().all(Option::is_none))
+    }
+
+    /// Whether some board on which this raises has a value under the other form.
+    fn raises_where_not(&self, other: &Self) -> bool {
+        let (Ok(own), Ok(others)) = (&self.values, &other.values) else { return false };
+        own.iter().zip(others).any(|(own, other)| own.is_none() && other.is_some())
+    }
+
+    fn is_worse_than(&self, other: &Self) -> bool {
+        match (self.is_misfit, other.is_misfit) {
+            (true, false) => true,
+            (false, true) => false,
+            _ => self.raises_where_not(other) && !other.raises_where_not(self),
+        }
+    }
+
+    /// Their values on the first board where they differ. `Err` if either is unknown.
+    fn difference<'a>(&'a self, other: &'a Self) -> Result<Option<[Option<f64>; 2]>, &'a Diagnostic> {
+        let pairs = self.values.as_ref()?.iter().zip(other.values.as_ref()?);
+        let differ = |pair: &[Option<f64>; 2]| match *pair {
+            [Some(a), Some(b)] => (a - b).abs() > 1e-9 * a.abs().max(b.abs()).max(1.0),
+            [a, b] => a != b,
+        };
+        Ok(pairs.map(|(&a, &b)| [a, b]).find(differ))
+    }
 }
 
 impl Script {
-    /// The likeliest form of the argument of these functions. A [`crate::Program`] has the one that compiled.
-    pub fn grid_form(&self, functions: &[&str]) -> GridForm {
-        on_large_stack(|| self.grid_forms(functions)[0])
+    /// The form that the evidence leaves. An error asks the user to name it.
+    ///
+    /// Functions that work in no form get the likeliest, so that compiling them reports their own mistake.
+    pub fn grid_form(&self, functions: &[&str], observe: Observer) -> Result<GridForm, Diagnostic> {
+        let signs = on_large_stack(|| Signs::of(self, functions));
+        if let Some(form) = signs.annotated {
+            return Ok(form);
+        }
+        let mut trials = self.trials(functions, &signs);
+        if let [only] = &trials[..] {
+            return Ok(only.form);
+        }
+        trials.retain(|trial| trial.values.is_ok() || signs.allow(trial.form));
+        keep_the_best(&mut trials);
+        if trials.len() > 1 {
+            for trial in trials.iter_mut().filter(|trial| trial.values.is_err()) {
+                let Some(seen) = observe(trial.form) else { break };
+                trial.values = Ok(seen.values);
+                trial.is_misfit |= seen.compares_list_with_number;
+            }
+            keep_the_best(&mut trials);
+        }
+        match &trials[..] {
+            [] => Ok(signs.likeliest()),
+            [only] => Ok(only.form),
+            // Hardly any code can use both a `Grid` and rows, so a mistake here would raise at once.
+            [.., last] if last.form == GridForm::Columbia => Ok(GridForm::Columbia),
+            [lists, array, ..] => self.lists_or_array(functions, &signs, lists.difference(array)),
+        }
     }
 
-    /// The forms that are worth a try, the likeliest first.
-    pub(crate) fn grid_forms(&self, functions: &[&str]) -> Vec<GridForm> {
-        let mut signs = Signs::default();
-        for function in reached_functions(self, functions.iter().copied()) {
-            signs.read(function);
-        }
-        match signs {
-            Signs { grid: true, old_grid: true, .. } => vec![GridForm::OldColumbia, GridForm::Columbia],
-            Signs { grid: true, .. } => vec![GridForm::Columbia, GridForm::OldColumbia],
-            Signs { array: true, list: true, .. } => vec![GridForm::Lists, GridForm::Numpy],
-            Signs { array: true, .. } => vec![GridForm::Numpy, GridForm::Lists],
-            _ if self.source().contains("numpy") => vec![GridForm::Lists, GridForm::Numpy],
-            _ => vec![GridForm::Lists],
+    /// One for each form that the file gives a reason to try.
+    fn trials(&self, functions: &[&str], signs: &Signs) -> Vec<Trial> {
+        let lists = self.trial(functions, GridForm::Lists);
+        let lists_fail = lists.always_raises() || lists.values.is_err() && (lists.is_misfit || signs.indexes_an_array);
+        let array = (signs.imports_numpy || signs.is_for_zhaw || lists_fail).then_some(GridForm::Numpy);
+        let object = signs.mentions_a_grid.then_some(GridForm::Columbia);
+        [lists].into_iter().chain(array.into_iter().chain(object).map(|form| self.trial(functions, form))).collect()
+    }
+
+    fn trial(&self, functions: &[&str], form: GridForm) -> Trial {
+        let (compiled, misfits) = self.compile_noting_misfits(functions, form);
+        let values = match compiled {
+            Ok(program) => Ok(values_on_trial_boards(&program)),
+            Err(refusal) if refusal.python_may_run_it() => Err(refusal),
+            Err(_) => Ok(vec![None; trial_boards().len()]),
+        };
+        Trial { form, values, is_misfit: misfits.compares_list_with_number.is_some() || misfits.mistakes_a_type }
+    }
+
+    fn lists_or_array(
+        &self,
+        functions: &[&str],
+        signs: &Signs,
+        difference: Result<Option<[Option<f64>; 2]>, &Diagnostic>,
+    ) -> Result<GridForm, Diagnostic> {
+        const NAMING: &str = "say which it is written for: annotate the argument as `grid: list` or `grid: np.ndarray`, \
+            give `--grid lists` or `--grid numpy` (in Python, `grid=`), or write `grid = \"lists\"` under [heuristic]";
+        match difference {
+            Ok(None) if !(signs.is_for_zhaw && signs.imports_numpy) => Ok(GridForm::Lists),
+            _ if signs.is_for_zhaw => Ok(GridForm::Numpy),
+            Ok(values) => {
+                let show = |value: Option<f64>| value.map_or("an error".to_owned(), |value| value.to_string());
+                let [lists, array] = values.unwrap_or_default().map(show);
+                let message = format!(
+                    "the form of the grid cannot be told: one board gives {lists} as four lists, and {array} as a numpy array"
+                );
+                Err(self
+                    .diagnostic(DiagnosticKind::Ambiguous, self.function_start(functions[0]), message)
+                    .with_help(NAMING))
+            }
+            Err(refusal) => {
+                let message = format!(
+                    "{}, and without running the file, its grid may be four lists or a numpy array",
+                    refusal.message
+                );
+                Err(Diagnostic { message, ..refusal.clone() }.with_help(NAMING))
+            }
         }
     }
 }
 
-impl Signs {
-    fn read(&mut self, function: &ast::StmtFunctionDef) {
-        let argument = function.parameters.iter().next().map(|parameter| parameter.name().as_str());
-        let is_argument = |expr: &Expr| expr.as_name_expr().is_some_and(|name| Some(name.id.as_str()) == argument);
-        let is_row = |expr: &Expr| expr.as_subscript_expr().is_some_and(|row| is_argument(&row.value));
-        each_expression(&function.body, |expr| {
-            match expr {
-                Expr::Attribute(attribute) => match attribute.attr.as_str() {
-                    name if GRID_ATTRIBUTES.contains(&name) => self.grid = true,
-                    "count" | "index" => self.list |= is_row(&attribute.value) || attribute.value.is_name_expr(),
-                    "flatten" | "ravel" | "reshape" | "transpose" | "T" | "shape" | "flat" | "sum" | "max"
-                    | "tolist" => {
-                        self.array |= is_argument(&attribute.value) || is_row(&attribute.value);
-                    }
-                    _ => {}
-                },
-                Expr::Subscript(subscript) => {
-                    self.array |= is_argument(&subscript.value) && subscript.slice.is_tuple_expr()
-                }
-                // On lists, `np.sum(board == 0)` is no error, but always 0.
-                Expr::Call(call) if is_numpy_call(call) => {
-                    let operands = call.arguments.args.iter().flat_map(|argument| match argument {
-                        Expr::Compare(test) => vec![&*test.left],
-                        Expr::BinOp(operation) => vec![&*operation.left, &*operation.right],
-                        _ => vec![argument],
-                    });
-                    let converts = matches!(last_name(expr), Some("array" | "asarray"));
-                    self.array |= !converts && { operands }.any(|operand| is_argument(operand) || is_row(operand));
-                }
-                _ => {}
-            }
-            true
-        });
-        self.read_dialect(&function.body);
-    }
-
-    fn read_dialect(&mut self, body: &[Stmt]) {
-        let is_call = |expr: &Expr, name| expr.is_call_expr() && last_name(expr) == Some(name);
-        let mut moves = BTreeSet::new();
-        each_statement(body, |statement| {
-            match statement {
-                Stmt::For(each) if is_call(&each.iter, "getAvailableMoves") && elements(&each.target).is_none() => {
-                    moves.extend(last_name(&each.target));
-                }
-                Stmt::If(ast::StmtIf { test, body, .. }) | Stmt::While(ast::StmtWhile { test, body, .. }) => {
-                    let first = test.as_bool_op_expr().map_or(&**test, |chain| &chain.values[0]);
-                    let negated = first.as_unary_op_expr().filter(|operation| operation.op == UnaryOp::Not);
-                    // A branch that only leaves is for a position outside the board.
-                    let leaves = matches!(body[..], [Stmt::Continue(_) | Stmt::Break(_)]);
-                    let tests_bound = is_call(negated.map_or(first, |operation| &operation.operand), "crossBound");
-                    self.old_grid |= tests_bound && negated.is_some() != leaves;
-                }
-                _ => {}
-            }
-            true
-        });
-        each_expression(body, |expr| {
-            let moved =
-                expr.as_call_expr().filter(|_| is_call(expr, "move")).and_then(|call| call.arguments.args.first());
-            self.old_grid |= moved.and_then(Expr::as_name_expr).is_some_and(|name| moves.contains(name.id.as_str()));
-            true
-        });
-    }
+fn keep_the_best(trials: &mut Vec<Trial>) {
+    trials.retain(|trial| !trial.always_raises());
+    // A form of which the compiler knows nothing is no reason to give up one that works.
+    let beats =
+        |winner: &Trial, loser: &Trial| loser.is_worse_than(winner) && (winner.values.is_ok() || loser.values.is_err());
+    let beaten = trials.iter().filter(|trial| trials.iter().any(|other| beats(other, trial)));
+    let beaten: Vec<GridForm> = beaten.map(|trial| trial.form).collect();
+    trials.retain(|trial| !beaten.contains(&trial.form));
 }
 
-fn is_numpy_call(call: &ast::ExprCall) -> bool {
-    call.func.as_attribute_expr().is_some_and(|function| matches!(last_name(&function.value), Some("np" | "numpy")))
+/// The sum of the functions. A weight of 0 is moved, as tuning would bring its term into play.
+fn values_on_trial_boards(program: &Program) -> Vec<Option<f64>> {
+    let value = |parameter: &crate::Parameter| if parameter.start == 0.0 { parameter.max } else { parameter.start };
+    let parameters: Vec<f64> = program.parameters.iter().map(value).collect();
+    let total = |board: Board| {
+        let tiles = board.ranks().map(tile_value);
+        (0..program.functions.len()).map(|index| Some(program.evaluate(index, &tiles, &parameters).ok()?.value)).sum()
+    };
+    trial_boards().into_iter().map(total).collect()
 }

@@ -71,7 +71,7 @@ impl Script {
     }
 
     /// The top-level statements that the functions need, directly or through others.
-    fn relevant_statements<'a>(&'a self, functions: &[&'a str]) -> Vec<&'a Stmt> {
+    pub(crate) fn relevant_statements<'a>(&'a self, functions: &[&'a str]) -> Vec<&'a Stmt> {
         let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (place, statement) in self.body().iter().enumerate().filter(|(_, statement)| !is_main_block(statement)) {
             let mut set = crate::names::Bindings::of_block(std::slice::from_ref(statement)).names;

@@ -36,7 +36,7 @@ pub(crate) use value::{Kind, Num};
 
 use crate::graph::{Graph, NodeId};
 use crate::limits::{MOST_BUILT_NODES, MOST_DEPTH, MOST_STEPS};
-use crate::{Check, Diagnostic, DiagnosticKind, Fault, GridForm, Script};
+use crate::{Check, Diagnostic, DiagnosticKind, Fault, GridForm, Misfits, Script};
 
 /// Why the machine does not go on to the next step.
 #[derive(Debug)]
@@ -61,14 +61,18 @@ pub(crate) struct Machine<'a> {
     /// The expressions that count as 0, while one part of a sum is worked out.
     pub muted: HashSet<TextRange>,
     pub steps: usize,
+    pub misfits: Misfits,
     script: &'a Script,
     form: GridForm,
+    old_grid: bool,
     /// What stands in for the literal of each top-level constant.
     constants: HashMap<TextRange, Num>,
     store: Store<'a>,
     next_slot: Slot,
     /// The slots before this one were made by the top level, and no call may change them.
     frozen: Slot,
+    /// The buffers that numpy may or may not share with another array, so that no write to them is safe.
+    maybe_shared: HashSet<Slot>,
     /// The conditions that all hold on the way to this point.
     path: Vec<NodeId>,
     /// The paths that have left, and wait for their loop or function to end.
@@ -84,7 +88,12 @@ pub(crate) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     /// `constant` gives the value of `script.constants()[i]`: a parameter, or a held number.
-    pub fn new(script: &'a Script, form: GridForm, mut constant: impl FnMut(&mut Graph, usize) -> Num) -> Self {
+    pub fn new(
+        script: &'a Script,
+        form: GridForm,
+        old_grid: bool,
+        mut constant: impl FnMut(&mut Graph, usize) -> Num,
+    ) -> Self {
         let mut graph = Graph::new();
         let ranges = script.constants().iter().map(|constant| constant.range());
         let constants = ranges.enumerate().map(|(index, range)| (range, constant(&mut graph, index))).collect();
@@ -93,12 +102,15 @@ impl<'a> Machine<'a> {
             checks: Vec::new(),
             muted: HashSet::new(),
             steps: 0,
+            misfits: Misfits::default(),
             script,
             form,
+            old_grid,
             constants,
             store: Store::default(),
             next_slot: 0,
             frozen: 0,
+            maybe_shared: HashSet::new(),
             path: Vec::new(),
             exits: Vec::new(),
             star_imports: Vec::new(),
@@ -161,6 +173,12 @@ impl<'a> Machine<'a> {
     fn raise<T>(&mut self, message: &str) -> Step<T> {
         self.raise_if(NodeId::ONE, message)?;
         Err(Stop::Left)
+    }
+
+    /// Raises for something that another form of the grid may allow.
+    fn mistake_type<T>(&mut self, message: &str) -> Step<T> {
+        self.misfits.mistakes_a_type = true;
+        self.raise(message)
     }
 
     fn raise_with(&mut self, condition: NodeId, message: &str, spoiled: Option<NodeId>) -> Step<()> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::graph::{Graph, LARGEST_PARAMETER, NodeId};
-use crate::{GridForm, Held, Parameter};
+use crate::{GridForm, Held, Misfits, Parameter};
 
 /// Some functions of a script, compiled into one graph.
 #[derive(Clone, Debug)]
@@ -19,6 +19,9 @@ pub struct Program {
     pub unused: Vec<String>,
     /// What the functions were handed as their argument.
     pub grid_form: GridForm,
+    /// Whether a Columbia `Grid` was that course's older one.
+    pub old_grid: bool,
+    pub misfits: Misfits,
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use ruff_python_parser::ParseErrorType;
 use ruff_text_size::{Ranged, TextSize};
 
 use crate::limits::{MOST_CONSTANTS, MOST_NESTING, MOST_SOURCE_BYTES, on_large_stack};
-use crate::names::Mentions;
+use crate::names::{Mentions, each_statement};
 use crate::{Constant, Diagnostic, DiagnosticKind, constants};
 
 /// A file that is valid Python, whether or not it compiles.
@@ -92,6 +92,26 @@ impl Script {
             .filter(|function| takes_one_argument(&function.parameters))
             .map(|function| function.name.as_str())
             .collect()
+    }
+
+    /// The packages that the file imports, at whatever level: `numpy` for `import numpy.linalg as la`.
+    pub fn imported_modules(&self) -> BTreeSet<&str> {
+        let mut paths: Vec<&str> = Vec::new();
+        each_statement(&self.body, |statement| {
+            match statement {
+                Stmt::Import(import) => paths.extend(import.names.iter().map(|alias| alias.name.as_str())),
+                Stmt::ImportFrom(import) => paths.extend(import.module.as_deref()),
+                _ => {}
+            }
+            true
+        });
+        paths.into_iter().filter_map(|path| path.split('.').next()).collect()
+    }
+
+    /// Whether the top level has `from module import *`.
+    pub fn imports_all_of(&self, module: &str) -> bool {
+        let mut imports = self.body.iter().filter_map(Stmt::as_import_from_stmt);
+        imports.any(|it| it.module.as_deref() == Some(module) && it.names.iter().any(|alias| &*alias.name == "*"))
     }
 
     /// The top-level numbers, and those in top-level lists, tuples and arrays, in the file's order.

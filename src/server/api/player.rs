@@ -12,7 +12,7 @@ use super::{Call, only_in_a_terminal};
 use crate::experiment::Subject;
 use crate::files::weights_file::WeightsFile;
 use crate::files::{Folder, confinement};
-use crate::heuristic::{self, EVALUATE, Loaded};
+use crate::heuristic::{self, EVALUATE, GridClues, Loaded};
 use crate::player::{Choice, Chosen};
 use crate::shell::shell_word;
 use crate::sweep::Knob;
@@ -32,15 +32,17 @@ pub struct PlayerRequest {
 
 impl PlayerRequest {
     /// The heuristic of the Write view.
-    pub fn draft(&self) -> Option<Heuristic> {
-        Some(Heuristic {
-            source: self.source.clone()?,
+    pub fn draft(&self) -> Result<Option<Heuristic>> {
+        let draft = self.source.clone().map(|source| Heuristic {
+            source,
             file: self.name.clone(),
             functions: vec![EVALUATE.to_owned()],
             weights: Values::default(),
+            grid: None,
             // The user has typed it, so it may be exported. The server itself starts no Python.
             may_run: true,
-        })
+        });
+        draft.map(|draft| GridClues::default().settle(draft)).transpose()
     }
 
     pub fn search(&self) -> Result<Choice> {
@@ -56,13 +58,13 @@ impl PlayerRequest {
             chosen.spec = knob.set(&chosen.spec, knob.check(value)?);
         }
         refuse_to_play_python(&chosen, &choice)?;
-        heuristic::check(&chosen.spec)?;
+        chosen.warnings.extend(heuristic::check(&chosen.spec)?);
         Ok(chosen)
     }
 
     fn choice(&self) -> Result<Choice> {
         let search = self.search()?;
-        if let Some(heuristic) = self.draft() {
+        if let Some(heuristic) = self.draft()? {
             let given = Some(WeightsFile { heuristic: Some(heuristic), ..WeightsFile::default() });
             return Ok(Choice { weights: Some(self.name.clone()), given, ..search });
         }

@@ -12,6 +12,7 @@ use super::{Call, only_in_a_terminal, runs, write};
 use crate::experiment::{Experiment, Subject};
 use crate::files::document::Document;
 use crate::files::{Folder, confinement, heuristic_table, shipped_experiments};
+use crate::heuristic::GridClues;
 use crate::run::{Limit, Request};
 use crate::shell::shell_word;
 
@@ -35,7 +36,7 @@ pub fn start(call: &Call) -> Result<()> {
     let request: Timed<String> = call.request()?;
     let source = &request.what;
     confinement::check(crate::agent::path_in(source).unwrap_or(Path::new(source)))?;
-    let experiment = shipped_experiments::open(source)?;
+    let experiment = shipped_experiments::open(source, GridClues::default())?;
     refuse_other_programs(&experiment, &format!("tune2048 tune {}", shell_word(source)))?;
     let limit = request.limit()?;
     launch(call, &|| {
@@ -46,12 +47,13 @@ pub fn start(call: &Call) -> Result<()> {
 /// A new run of the heuristic in the Write view. The run keeps its own copy of the source.
 pub fn start_draft(call: &Call) -> Result<()> {
     let request: Timed<PlayerRequest> = call.request()?;
-    let heuristic = request.what.draft().ok_or_else(write::no_heuristic)?;
+    let heuristic = request.what.draft()?.ok_or_else(write::no_heuristic)?;
     let name = heuristic.name();
     refuse_python(&heuristic, &format!("tune2048 tune {}", shell_word(name)))?;
     let mut text = DocumentMut::new();
     text["heuristic"] = heuristic_table::write(&heuristic, name, "parameters", Table::new()).into();
-    let experiment = shipped_experiments::from_document(&Document::parse(name, &text.to_string())?)?;
+    let experiment =
+        shipped_experiments::from_document(&Document::parse(name, &text.to_string())?, GridClues::default())?;
     let limit = request.limit()?;
     let player = request.what.search()?;
     launch(call, &|| {

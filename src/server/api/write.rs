@@ -9,6 +9,7 @@ use crate::arena::Threads;
 use crate::files::heuristic_experiment;
 use crate::heuristic::{self, Loaded};
 use crate::inspection::{self, Slip};
+use crate::player::Chosen;
 use crate::server::reply::Problem;
 
 #[derive(Default, Serialize)]
@@ -30,14 +31,14 @@ pub fn check(call: &Call) -> Result<()> {
 }
 
 fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
-    let spec = request.resolve()?.spec;
+    let Chosen { spec, warnings, .. } = request.resolve()?;
     let heuristic = spec.heuristic.as_ref().ok_or_else(no_heuristic)?;
     let loaded = Loaded::as_written(heuristic)?;
     let tuned: Vec<&str> = loaded.constants.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
     Ok(Verdict {
         problem: None,
         terms: heuristic::terms(&spec).into_iter().map(|term| term.name).collect(),
-        notes: heuristic_experiment::findings(heuristic, &tuned)?,
+        notes: [warnings, heuristic_experiment::findings(heuristic, &tuned)?].concat(),
         slips: inspection::glance(&spec, &loaded)?,
     })
 }

@@ -14,11 +14,30 @@ pub(super) struct Array {
     /// At least one axis.
     pub shape: Vec<usize>,
     pub kind: Kind,
+    /// Whether numpy is known to lay the buffer out as it is here. That decides if a new shape is a view or a copy.
+    pub has_known_layout: bool,
 }
 
 impl Array {
     pub fn rows(&self) -> usize {
         self.shape[0]
+    }
+
+    /// Whether numpy lays out row by row what it computes from this array. After a transposed one it does not.
+    fn is_row_major(&self) -> bool {
+        self.shape.len() == 1 || self.has_known_layout && self.places.is_sorted()
+    }
+
+    /// Whether a fixed step along each axis reaches all of these places, which numpy needs of a view.
+    fn has_strides(&self) -> bool {
+        let mut inner = 1;
+        self.shape.iter().rev().all(|&size| {
+            let steps = self.places.chunks(inner * size).flat_map(move |sheet| sheet.iter().zip(&sheet[inner..]));
+            let mut steps = steps.map(|(&here, &next)| next.wrapping_sub(here));
+            let first = steps.next();
+            inner *= size;
+            steps.all(|step| Some(step) == first)
+        })
     }
 }
 
@@ -58,6 +77,7 @@ impl<'a> Machine<'a> {
         match value {
             Value::Num(_) => Ok(Block { shape: Vec::new(), elements: Seq::of([value.clone()]) }),
             Value::Array(array) => Ok(Block { shape: array.shape.clone(), elements: self.elements(array)? }),
+            Value::Generator(generator) if generator.flat().is_some() => self.block_of(&value.flat_as_array()),
             Value::List(_) | Value::Tuple(_) => {
                 let rows = self.collect(value)?;
                 if rows.items().iter().all(|row| matches!(row.value, Value::Num(_))) {
@@ -94,7 +114,54 @@ impl<'a> Machine<'a> {
         self.make_room(numbers.len())?;
         let shape = if shape.len() == 1 { vec![numbers.len()] } else { shape };
         let buffer = self.allocate(elements.into())?;
-        Ok(Value::Array(Rc::new(Array { buffer, places: (0..numbers.len()).collect(), shape, kind })))
+        Ok(Value::Array(Rc::new(Array {
+            buffer,
+            places: (0..numbers.len()).collect(),
+            shape,
+            kind,
+            has_known_layout: true,
+        })))
+    }
+
+    /// As [`Self::new_array`], for a result that numpy lays out like its operands.
+    pub(super) fn new_array_like(&mut self, block: Block<'a>, operands: &[Value<'a>]) -> Step<Value<'a>> {
+        let is_row_major = |operand: &Value| match operand {
+            Value::Array(array) => array.is_row_major(),
+            Value::Choice(_) => false,
+            _ => true,
+        };
+        let mut new = self.new_array(block)?;
+        if let Value::Array(array) = &mut new
+            && let Some(array) = Rc::get_mut(array)
+        {
+            array.has_known_layout = array.shape.len() == 1 || operands.iter().all(is_row_major);
+            // Some versions of numpy make an array of `flat` without copying, whatever they are asked.
+            for operand in operands {
+                if let (Value::Generator(_), Value::Array(source)) = (operand, operand.flat_as_array()) {
+                    self.maybe_shared.extend([source.buffer, array.buffer]);
+                }
+            }
+        }
+        Ok(new)
+    }
+
+    /// The same elements in another shape: a view where numpy gives one, and else a copy.
+    pub(super) fn reshaped(&mut self, array: &Array, shape: Vec<usize>, needs_no_gaps: bool) -> Step<Value<'a>> {
+        let size = shape.iter().fold(1_usize, |size, &axis| size.saturating_mul(axis));
+        if size != array.places.len() || size == 0 || shape.is_empty() {
+            return self.refuse("this shape of an array");
+        }
+        let view = Array { places: array.places.clone(), shape, ..*array };
+        let has_no_gaps = view.places.windows(2).all(|pair| pair[1] == pair[0] + 1);
+        if array.has_known_layout && if needs_no_gaps { has_no_gaps } else { view.has_strides() } {
+            return Ok(Value::Array(Rc::new(view)));
+        }
+        let block = Block { elements: self.elements(&view)?, shape: view.shape };
+        let copy = self.new_array(block)?;
+        if let (Value::Array(copy), false) = (&copy, array.has_known_layout) {
+            self.maybe_shared.extend([array.buffer, copy.buffer]);
+        }
+        Ok(copy)
     }
 
     /// Applies `op` to the elements of the operands, broadcast against each other.
@@ -131,7 +198,7 @@ impl<'a> Machine<'a> {
         }
         let packed = blocks.iter().all(|block| block.elements.is_packed());
         let elements = if packed { Seq::packed(items) } else { items.into_iter().collect() };
-        self.new_array(Block { shape, elements })
+        self.new_array_like(Block { shape, elements }, operands)
     }
 
     /// An array whose length depends on the board goes only with numbers, and with arrays that the same mask picked.

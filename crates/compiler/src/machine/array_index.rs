@@ -150,6 +150,12 @@ impl<'a> Machine<'a> {
         if !self.has_fixed_shape(view) || !source.elements.is_fixed() || view.kind == Kind::Either {
             return self.refuse("changing an array whose length or type depends on the board");
         }
+        if self.maybe_shared.contains(&view.buffer) {
+            return self.refuse_with(
+                "changing an array that numpy may or may not have copied",
+                "use `flatten()`, which always copies",
+            );
+        }
         let mut axes = source.shape.iter().rev().zip(view.shape.iter().rev());
         if source.shape.len() > view.shape.len() || axes.any(|(&own, &size)| own != 1 && own != size) {
             return self.refuse("an assignment to an array of another shape");

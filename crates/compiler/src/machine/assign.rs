@@ -136,6 +136,15 @@ impl<'a> Machine<'a> {
             }
             (Value::Dict(dict), _) => machine.look_up(*dict, index),
             (Value::Array(array), _) => machine.array_item(array, index),
+            (Value::Generator(it), Value::Num(_)) if it.flat().is_some() => {
+                machine.get_item(&container.flat_as_array(), index)
+            }
+            // A slice of it is a copy.
+            (Value::Generator(it), Value::Slice(_)) if it.flat().is_some() => {
+                let view = machine.get_item(&container.flat_as_array(), index)?;
+                machine.native("_array", &[view])
+            }
+            (Value::Generator(it), _) if it.flat().is_some() => machine.refuse("this index of `flat`"),
             (Value::Str(_), _) => machine.refuse("a subscript of a string"),
             _ => machine.raise(&format!("TypeError: '{}' object is not subscriptable", container.type_name())),
         })
@@ -148,6 +157,12 @@ impl<'a> Machine<'a> {
                 (Value::List(list), _) => machine.set_at(*list, index, value)?,
                 (Value::Dict(dict), _) => machine.set_key(*dict, index, value)?,
                 (Value::Array(array), _) => machine.set_array_item(array, index, value)?,
+                (Value::Generator(it), _) if it.flat().is_some() => match (index, value) {
+                    (Value::Num(_) | Value::Slice(_), Value::Num(_)) => {
+                        machine.set_item(&container.flat_as_array(), index, value)?
+                    }
+                    _ => return machine.refuse("this assignment through `flat`"),
+                },
                 _ => {
                     let name = container.type_name();
                     return machine.raise(&format!("TypeError: '{name}' object does not support item assignment"));

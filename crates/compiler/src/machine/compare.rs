@@ -20,6 +20,9 @@ impl<'a> Machine<'a> {
             Value::Str("") => Ok(NodeId::ZERO),
             Value::Tuple(seq) => self.any_there(seq.items()),
             Value::List(slot) | Value::Set(slot) | Value::Dict(slot) => self.any_there(self.contents(*slot).items()),
+            Value::Array(array) if self.has_fixed_shape(array) && array.places.len() > 1 => self.mistake_type(
+                "ValueError: The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()",
+            ),
             Value::Array(_) => self.refuse_with("the truth of an array", "use `.any()` or `.all()`"),
             Value::Choice(_) => {
                 let truth = self.split(value, &mut |machine, value| machine.truth(value).map(Value::bool))?;
@@ -57,6 +60,9 @@ impl<'a> Machine<'a> {
             (CmpOp::Is, Value::Num(a), Value::Num(b)) => Ok(Value::bool(self.graph.equal(a.node, b.node))),
             (CmpOp::Is, Value::Tuple(_), Value::Tuple(_)) => self.refuse_with("`is` on tuples", "use `==`"),
             (CmpOp::Is, ..) => Ok(Self::boolean(left.is(right))),
+            (_, Value::Generator(it), _) | (_, _, Value::Generator(it)) if it.flat().is_some() => {
+                self.compare(op, &left.flat_as_array(), &right.flat_as_array())
+            }
             (_, Value::Num(a), Value::Num(b)) => self.compare_numbers(op, *a, *b),
             (_, Value::Array(_), _) | (_, _, Value::Array(_)) => {
                 self.elementwise(&both(), &mut |machine, x| machine.compare(op, &x[0], &x[1]))
@@ -82,6 +88,10 @@ impl<'a> Machine<'a> {
             | (_, Value::Num(Num { numpy: true, .. }), Value::List(_) | Value::Tuple(_))
             | (_, Value::List(_) | Value::Tuple(_), Value::Num(Num { numpy: true, .. })) => {
                 self.refuse(&format!("comparing a {} with a {}", left.type_name(), right.type_name()))
+            }
+            (CmpOp::Eq, Value::List(_), Value::Num(_)) | (CmpOp::Eq, Value::Num(_), Value::List(_)) => {
+                self.misfits.compares_list_with_number.get_or_insert(self.script.line(self.at));
+                Ok(Self::boolean(false))
             }
             (CmpOp::Eq, ..) => Ok(Self::boolean(left.is(right))),
             _ => self.raise(&format!(

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
+use super::array::Array;
 use super::scope::{Frame, Scope, Sink};
 use super::store::Slot;
 use super::value::{Item, Seq, Value};
@@ -34,11 +35,27 @@ pub(super) enum Source<'a> {
         key: Option<&'a Expr>,
         element: &'a Expr,
     },
+    /// An array's `flat`, as a view with one axis.
+    Flat(Rc<Array>),
     /// Items that were worked out in advance. They are right as long as the slots that they came from stay the same.
     Ready {
         items: Rc<Seq<'a>>,
         from: Vec<(Slot, Value<'a>)>,
     },
+}
+
+impl Generator<'_> {
+    pub fn flat(&self) -> Option<&Rc<Array>> {
+        if let Source::Flat(array) = &self.source { Some(array) } else { None }
+    }
+}
+
+impl Value<'_> {
+    /// An array's `flat` is an iterator, but compares and takes an index as an array does. Other values stay as they are.
+    pub fn flat_as_array(&self) -> Self {
+        let array = if let Self::Generator(generator) = self { generator.flat() } else { None };
+        array.map_or_else(|| self.clone(), |array| Self::Array(array.clone()))
+    }
 }
 
 impl<'a> Machine<'a> {
@@ -121,6 +138,7 @@ impl<'a> Machine<'a> {
                     sink(machine, item)
                 })
             }
+            Source::Flat(array) => self.for_each(&Value::Array(array.clone()), sink),
             Source::Ready { items, from } => items.items().iter().try_for_each(|item| {
                 if from.iter().any(|(slot, contents)| !self.store.get(*slot).is(contents)) {
                     return self.refuse_with("changing a list that `zip` or `reversed` reads", "loop over its indices");
@@ -223,6 +241,7 @@ impl<'a> Machine<'a> {
             match source {
                 Value::List(slot) => from.push((slot, self.store.get(slot))),
                 Value::Array(array) => from.push((array.buffer, self.store.get(array.buffer))),
+                Value::Generator(generator) => pending.extend(generator.flat().cloned().map(Value::Array)),
                 Value::Choice(choices) => pending.extend(choices.iter().map(|choice| choice.value.clone())),
                 _ => {}
             }

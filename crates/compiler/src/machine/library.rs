@@ -17,6 +17,8 @@ pub(super) enum Module {
     Builtins,
     /// A method is named for its type, as in `list_count`.
     Methods,
+    /// The Columbia course's classes. A method is named for its class, as in `Grid_clone`.
+    Grid,
     Copy,
     Functools,
     Itertools,
@@ -25,10 +27,11 @@ pub(super) enum Module {
     Sys,
 }
 
-const SOURCES: [(Module, &str); 8] = [
+const SOURCES: [(Module, &str); 9] = [
     (Module::Builtins, include_str!("library/builtins.py")),
     (Module::Methods, include_str!("library/methods.py")),
-    (Module::Methods, include_str!("library/grid.py")),
+    (Module::Grid, include_str!("../../../../python/tune2048/_grid.py")),
+    (Module::Grid, include_str!("library/grid.py")),
     (Module::Copy, include_str!("library/copy.py")),
     (Module::Functools, include_str!("library/functools.py")),
     (Module::Itertools, include_str!("library/itertools.py")),
@@ -41,6 +44,12 @@ static DEFINITIONS: LazyLock<HashMap<Module, HashMap<String, Stmt>>> = LazyLock:
     let mut modules: HashMap<Module, HashMap<String, Stmt>> = HashMap::new();
     for (module, source) in SOURCES {
         for statement in ruff_python_parser::parse_module(source).expect("the library is valid Python").into_suite() {
+            if let Stmt::ClassDef(class) = &statement {
+                for method in class.body.iter().filter_map(Stmt::as_function_def_stmt) {
+                    let name = format!("{}_{}", class.name, method.name);
+                    modules.entry(module).or_default().insert(name, Stmt::FunctionDef(method.clone()));
+                }
+            }
             for name in crate::names::Bindings::of_block(std::slice::from_ref(&statement)).names {
                 modules.entry(module).or_default().insert(name.to_owned(), statement.clone());
             }
@@ -50,8 +59,15 @@ static DEFINITIONS: LazyLock<HashMap<Module, HashMap<String, Stmt>>> = LazyLock:
 });
 
 /// The methods of an array that are numpy's functions of the same name.
-const ARRAY_METHODS: &str = "all any argmax argmin clip copy cumsum dot max mean min nonzero prod ravel std sum \
+const ARRAY_METHODS: &str = "all any argmax argmin clip cumsum dot max mean min nonzero prod ravel std sum \
     transpose var";
+
+/// Everything public that numpy 1 or 2 has on an array.
+const ARRAY_ATTRIBUTES: &str = "T all any argmax argmin argpartition argsort astype base byteswap choose clip compress \
+    conj conjugate copy ctypes cumprod cumsum data device diagonal dot dtype dump dumps fill flags flat flatten getfield \
+    imag item itemset itemsize mT max mean min nbytes ndim newbyteorder nonzero partition prod ptp put ravel real repeat \
+    reshape resize round searchsorted setfield setflags shape size sort squeeze std strides sum swapaxes take to_device \
+    tobytes tofile tolist tostring trace transpose var view";
 
 impl Module {
     const IMPORTABLE: [Self; 6] = [Self::Copy, Self::Functools, Self::Itertools, Self::Math, Self::Numpy, Self::Sys];
@@ -70,7 +86,7 @@ impl Module {
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Builtins | Self::Methods => "builtins",
+            Self::Builtins | Self::Methods | Self::Grid => "builtins",
             Self::Copy => "copy",
             Self::Functools => "functools",
             Self::Itertools => "itertools",
@@ -115,11 +131,25 @@ impl<'a> Machine<'a> {
                 self.library_item(Module::Numpy, name)?
             }
             Value::Array(_) => self.library_item(Module::Numpy, &format!("_method_{name}"))?,
+            Value::Grid(_) => {
+                let older =
+                    if self.old_grid { self.library_item(Module::Grid, &format!("OldGrid_{name}"))? } else { None };
+                older.map_or_else(|| self.library_item(Module::Grid, &format!("Grid_{name}")), |it| Ok(Some(it)))?
+            }
             Value::Num(Num { numpy: true, .. }) => None,
             _ => self.library_item(Module::Methods, &format!("{}_{name}", owner.type_name()))?,
         };
+        let is_missing_in_python_too = match owner {
+            _ if name.starts_with('_') => false,
+            Value::List(_) | Value::Grid(_) => true,
+            Value::Array(_) => ARRAY_ATTRIBUTES.split(' ').all(|known| known != name),
+            _ => false,
+        };
         match function {
             Some(function) => Ok(Value::Method(Rc::new([function, owner.clone()]))),
+            None if is_missing_in_python_too => {
+                self.mistake_type(&format!("AttributeError: '{}' object has no attribute '{name}'", owner.type_name()))
+            }
             None => self.refuse(&format!("`.{name}` of this {}", owner.type_name())),
         }
     }

@@ -131,7 +131,7 @@ impl<'a> Machine<'a> {
         match self.form {
             GridForm::Lists => Ok(rows),
             GridForm::Numpy => self.call_library(Module::Numpy, "array", vec![rows]),
-            GridForm::Columbia | GridForm::OldColumbia => Ok(Value::Grid(self.allocate(rows)?)),
+            GridForm::Columbia => Ok(Value::Grid(self.allocate(rows)?)),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::array::{Array, Block};
+use super::iterate::Source;
 use super::value::{Item, Kind, Num, Seq, Value};
 use super::{Machine, Step};
-use crate::GridForm;
 use crate::graph::{Binary, NodeId, Unary};
 
 /// The functions of `math` that are one node each.
@@ -23,8 +23,8 @@ pub(super) const MATH: [(&str, Unary); 10] = [
 ];
 
 pub(super) const BUILTINS: &str = "abs bool float int len list print range reversed round tuple zip \
-    _append _any_order _array _elementwise _elements _greatest _is_old_grid _least _ln _new _pairs _raise _refuse _shape_of \
-    _sort _type _unchecked _view";
+    _append _any_order _array _elementwise _elements _greatest _iterator _kind _least _ln _new _pairs _raise _refuse \
+    _reshaped _shape_of _sort _type _unchecked _view";
 
 fn math_op(name: &str) -> Option<Unary> {
     let others = [("_ln", Unary::Ln), ("int", Unary::Trunc), ("round", Unary::Round)];
@@ -50,9 +50,13 @@ impl<'a> Machine<'a> {
             ("abs", [value]) => {
                 let number = self.number(value)?;
                 let node = self.graph.unary(Unary::Abs, number.node);
-                Ok(Value::Num(Num { node, kind: number.kind.max(Kind::Int), ..number }))
+                let kind = if number.numpy { number.kind } else { number.kind.max(Kind::Int) };
+                Ok(Value::Num(Num { node, kind, ..number }))
             }
             ("round", [_, _]) => self.refuse_with("`round` to a number of digits", "leave the value as it is"),
+            ("len" | "reversed", [flat @ Value::Generator(it)]) if it.flat().is_some() => {
+                self.native(name, &[flat.flat_as_array()])
+            }
             ("len", [Value::Generator(_)]) => self.raise("TypeError: object of type 'generator' has no len()"),
             ("len", [value]) => {
                 let items = self.collect_any_order(value)?;
@@ -99,7 +103,6 @@ impl<'a> Machine<'a> {
             ("_type", [value]) => Ok(Value::Str(value.type_name())),
             ("_raise", [Value::Str(message)]) => self.raise(message),
             ("_refuse", [Value::Str(what)]) => self.refuse(what),
-            ("_is_old_grid", []) => Ok(Self::boolean(self.form == GridForm::OldColumbia)),
             ("_new", [Value::Str("set")]) => Ok(Value::Set(self.allocate(Value::tuple([]))?)),
             ("_new", [Value::Str("dict")]) => Ok(Value::Dict(self.allocate(Value::tuple([]))?)),
             ("_new", [Value::Str("Grid"), map]) => Ok(Value::Grid(self.allocate(map.clone())?)),
@@ -121,9 +124,34 @@ impl<'a> Machine<'a> {
 
     fn array_primitive(&mut self, name: &'static str, arguments: &[Value<'a>]) -> Step<Value<'a>> {
         match (name, arguments) {
-            ("_array", [value]) => {
+            // The others are the arrays after which numpy lays it out.
+            ("_array", [value, models @ ..]) => {
                 let block = self.block_of(value)?;
-                self.new_array(block)
+                self.new_array_like(block, models)
+            }
+            ("_kind", [value]) => {
+                let kinds = self
+                    .block_of(value)?
+                    .elements
+                    .values()
+                    .map(|value| Ok(self.number(&value)?.kind))
+                    .collect::<Step<Vec<_>>>()?;
+                Ok(Value::Str(match kinds.into_iter().max().unwrap_or(Kind::Float) {
+                    Kind::Bool => "bool",
+                    Kind::Int => "int",
+                    Kind::Either => "int or float",
+                    Kind::Float => "float",
+                }))
+            }
+            ("_iterator", [Value::Array(array)]) if self.has_fixed_shape(array) => {
+                let view = Array { places: array.places.clone(), shape: vec![array.places.len()], ..**array };
+                self.new_generator(Source::Flat(Rc::new(view)))
+            }
+            ("_iterator", _) => self.refuse("`flat` of an array whose length depends on the board"),
+            ("_reshaped", [Value::Array(array), shape, needs_no_gaps]) if self.has_fixed_shape(array) => {
+                let shape = self.sizes(shape)?;
+                let needs_no_gaps = self.truth(needs_no_gaps)? == NodeId::ONE;
+                self.reshaped(array, shape, needs_no_gaps)
             }
             ("_elements", [value]) => Ok(self.block_of(value)?.elements.into()),
             ("_shape_of", [value]) => {
@@ -140,6 +168,10 @@ impl<'a> Machine<'a> {
             ("_unchecked", [Value::Str(function), value]) => {
                 let Some(op) = math_op(function) else { return self.refuse(function) };
                 let number = self.number(value)?;
+                if number.kind == Kind::Bool {
+                    return self
+                        .refuse_with("numpy's maths on bools, which has only 16 bits,", "use `.astype(float)` first");
+                }
                 Ok(Value::Num(Num { node: self.graph.unary(op, number.node), kind: Kind::Float, numpy: true }))
             }
             // The elements of an array in a new order and shape, still in the same buffer.

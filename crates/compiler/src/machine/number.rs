@@ -89,6 +89,9 @@ impl<'a> Machine<'a> {
             UnaryOp::Invert if number.numpy && number.kind == Kind::Bool => {
                 return Ok(Value::Num(Num { node: self.graph.not(number.node), ..number }));
             }
+            UnaryOp::USub | UnaryOp::UAdd if number.numpy && number.kind == Kind::Bool => {
+                return self.raise("TypeError: numpy has no sign for a boolean");
+            }
             UnaryOp::Invert => {
                 let bits = self.bits(number)?;
                 let next = self.graph.binary(Binary::Add, bits, NodeId::ONE);

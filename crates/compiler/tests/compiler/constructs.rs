@@ -1,6 +1,7 @@
 //! Each construct in corpus/, on one board, against what CPython gave.
 
-use tune2048_compiler::{GridForm, Script};
+use engine::game::{Direction, tile_value};
+use tune2048_compiler::{Script, trial_boards};
 
 use crate::support::{BOARD, GRID, NUMPY, PLAIN, cases, compile, function, is_close};
 
@@ -34,25 +35,25 @@ fn the_columbia_grid() {
     check(GRID);
 }
 
+/// CPython runs the same `Grid`, so the engine is the judge of its moves.
 #[test]
-fn numpy() {
-    check(NUMPY);
+fn the_columbia_grid_slides_as_the_engine_does() {
+    for (number, direction) in Direction::ALL.into_iter().enumerate() {
+        let program = compile(&function(&format!(
+            "moved = grid.move({number})\nreturn moved * sum(t * 3 ** i for i, t in enumerate(sum(grid.map, [])))"
+        )));
+        for board in trial_boards() {
+            let after = board.moves().find(|&(legal, _)| legal == direction).map(|(_, after)| after.ranks());
+            let digest =
+                after.unwrap_or_default().map(tile_value).iter().rev().fold(0.0, |sum, &t| 3.0 * sum + f64::from(t));
+            assert_eq!(program.evaluate(0, &board.ranks().map(tile_value), &[]).unwrap().value, digest, "{number}");
+        }
+    }
 }
 
 #[test]
-fn the_form_of_the_grid_is_guessed() {
-    let forms = [
-        ("return grid[0][0]", GridForm::Lists),
-        ("return np.array(grid).sum() + grid[0].count(0)", GridForm::Lists),
-        ("return grid[0, 0]", GridForm::Numpy),
-        ("return np.sum(grid == 0)", GridForm::Numpy),
-        ("return len(grid.getAvailableMoves())", GridForm::Columbia),
-        ("if not grid.crossBound((0, 0)):\n    return 1\nreturn grid.map[0][0]", GridForm::OldColumbia),
-    ];
-    for (body, form) in forms {
-        assert_eq!(Script::parse(&function(body)).unwrap().grid_form(&["evaluate"]), form, "{body}");
-        assert_eq!(compile(&function(body)).grid_form, form, "{body}");
-    }
+fn numpy() {
+    check(NUMPY);
 }
 
 #[test]

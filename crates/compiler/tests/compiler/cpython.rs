@@ -3,15 +3,15 @@
 use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
-use tune2048_compiler::{Evaluation, Fault, Program, Scale, Script};
+use tune2048_compiler::{Evaluation, Fault, GridForm, Program, Scale, Script};
 
-use crate::generator;
 use crate::support::{Dice, GRID, NUMPY, PLAIN, SAMPLES, cases, compile, is_close, rounds};
+use crate::{generator, numpy_generator};
 
 #[derive(Serialize)]
 struct Trial {
     source: String,
-    form: String,
+    form: &'static str,
     boards: Vec<[u32; 16]>,
     #[serde(skip)]
     compiled: Vec<Result<Evaluation, Fault>>,
@@ -34,7 +34,7 @@ impl Trial {
         let named: Vec<(&str, f64)> = names.zip(values.iter().copied()).collect();
         Self {
             source: Script::parse(source).unwrap().with_values(&named).unwrap(),
-            form: format!("{:?}", program.grid_form),
+            form: if program.old_grid { "old-columbia" } else { program.grid_form.name() },
             compiled: boards.iter().map(|board| program.evaluate(0, board, values)).collect(),
             boards,
         }
@@ -61,7 +61,12 @@ fn agrees(compiled: &Result<Evaluation, Fault>, python: &Outcome) -> bool {
 
 fn compare(trials: &[Trial]) {
     let mut python = Command::new("python3")
-        .args(["-I", "-c", include_str!("oracle.py")])
+        .args([
+            "-I",
+            "-c",
+            include_str!("oracle.py"),
+            concat!(env!("CARGO_MANIFEST_DIR"), "/../../python/tune2048/_grid.py"),
+        ])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -126,25 +131,36 @@ fn the_corpus_agrees() {
     compare(&trials.collect::<Vec<_>>());
 }
 
-#[test]
-#[ignore = "needs CPython 3.11"]
-fn random_programs_agree() {
+/// At most one program in `refused_in` may be left to Python.
+fn compare_generated(generate: fn(&mut Dice) -> String, form: GridForm, count: u64, refused_in: usize) {
     let mut trials = Vec::new();
     let mut refusals = Vec::new();
-    for seed in rounds(150) {
+    for seed in rounds(count) {
         let mut dice = Dice::new(seed);
-        let source = generator::program(&mut dice);
-        match Script::parse(&source).unwrap().compile(&["evaluate"]) {
+        let source = generate(&mut dice);
+        match Script::parse(&source).unwrap().compile_for(&["evaluate"], form) {
             Ok(program) => trials.push(Trial::new(&source, &program, &program.start(), boards(&mut dice, 30))),
             Err(refusal) if refusal.python_may_run_it() => refusals.push(format!("{refusal}\n{source}")),
             Err(_) => {
                 let boards = boards(&mut dice, 30);
                 let compiled = vec![Err(ALWAYS); boards.len()];
-                trials.push(Trial { source, form: "Lists".to_owned(), boards, compiled });
+                trials.push(Trial { source, form: form.name(), boards, compiled });
             }
         }
     }
     println!("{} refused", refusals.len());
-    assert!(refusals.len() * 20 < trials.len(), "too many are refused, such as {}", refusals[0]);
     compare(&trials);
+    assert!(refusals.len() * refused_in < trials.len(), "too many are refused, such as {}", refusals[0]);
+}
+
+#[test]
+#[ignore = "needs CPython 3.11"]
+fn random_programs_agree() {
+    compare_generated(generator::program, GridForm::Lists, 150, 20);
+}
+
+#[test]
+#[ignore = "needs CPython 3.11 and numpy"]
+fn random_numpy_programs_agree() {
+    compare_generated(numpy_generator::program, GridForm::Numpy, 300, 5);
 }

@@ -1,73 +1,19 @@
 """Runs heuristics under CPython for cpython.rs: JSON cases on stdin, an outcome for each board on stdout."""
 
-import copy
 import json
 import math
+import runpy
 import sys
 import traceback
 import warnings
 from typing import Any
 
-Position = tuple[int, int]
-
-
-class Grid:
-    """What the Columbia course's class of this name does, written plainly."""
-
-    size = 4
-
-    def __init__(self, rows: list[list[int]], old: bool) -> None:
-        self.map = rows
-        self.old = old
-
-    def clone(self) -> "Grid":
-        return copy.deepcopy(self)
-
-    def inside(self, position: Position) -> bool:
-        return position[0] in range(4) and position[1] in range(4)
-
-    def crossBound(self, position: Position) -> bool:
-        return self.inside(position) != self.old
-
-    def getCellValue(self, position: Position) -> int | None:
-        return self.map[position[0]][position[1]] if self.inside(position) else None
-
-    def setCellValue(self, position: Position, value: int) -> None:
-        if self.old or self.inside(position):
-            self.map[position[0]][position[1]] = value
-
-    def getMaxTile(self) -> int:
-        return max(map(max, self.map))
-
-    def getAvailableCells(self) -> list[Position]:
-        return [divmod(cell, 4) for cell in range(16) if not self.map[cell // 4][cell % 4]]
-
-    def move(self, move: int) -> bool:
-        before = copy.deepcopy(self.map)
-        for line in range(4):
-            cells = [(step, line) if move < 2 else (line, step) for step in range(4)][:: -1 if move % 2 else 1]
-            tiles = [before[r][c] for r, c in cells if before[r][c]]
-            for r, c in cells:
-                merges = len(tiles) > 1 and tiles[0] == tiles[1]
-                self.map[r][c] = sum(tiles[: 1 + merges])
-                del tiles[: 1 + merges]
-        return self.map != before
-
-    def getAvailableMoves(self) -> list[Any]:
-        grids = [self.clone() for _ in range(4)]
-        return [move if self.old else (move, grid) for move, grid in enumerate(grids) if grid.move(move)]
-
-    def canMove(self) -> bool:
-        return bool(self.getAvailableCells() or self.getAvailableMoves())
+# The very file that makes the grids of the heuristics that Python runs.
+as_argument = runpy.run_path(sys.argv[1])["as_argument"]
 
 
 def argument(form: str, tiles: list[int]) -> Any:
-    rows = [tiles[start : start + 4] for start in range(0, 16, 4)]
-    if form == "Numpy":
-        import numpy
-
-        return numpy.array(rows)
-    return rows if form == "Lists" else Grid(rows, form == "OldColumbia")
+    return as_argument(form, [tiles[start : start + 4] for start in range(0, 16, 4)])
 
 
 def outcome(function: Any, grid: Any) -> dict[str, Any]:

@@ -38,7 +38,7 @@ pub use budget::Budget;
 pub use kind::Kind;
 pub use playthrough::{GameEnd, Limits, Playthrough};
 pub use spec::{NetworkFile, PlayerSpec};
-pub use user_heuristic::{HEURISTIC_PREFIX, Heuristic};
+pub use user_heuristic::{GridForm, HEURISTIC_PREFIX, Heuristic};
 
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction};

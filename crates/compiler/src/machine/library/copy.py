@@ -1,7 +1,9 @@
 def copy(value):
     if _type(value) == "Grid":
         return _new("Grid", value.map)
-    return value.copy() if _type(value) in ("list", "dict", "set", "ndarray") else value
+    if _type(value) == "ndarray":
+        return _array(value, value)
+    return value.copy() if _type(value) in ("list", "dict", "set") else value
 
 
 def deepcopy(value):

@@ -15,18 +15,27 @@ float64 = float
 
 def array(values, dtype=None):
     if dtype is None:
-        return _array(values)
+        return _array(values, values)
     if dtype is not int and dtype is not float and dtype is not bool:
         _refuse("a `dtype` other than int, float and bool")
     return _elementwise(dtype, values)
 
 
 def asarray(values, dtype=None):
-    return values if _type(values) == "ndarray" and dtype is None else array(values, dtype)
+    if _type(values) != "ndarray":
+        return array(values, dtype)
+    if dtype is not None and _kind(values) == "int or float":
+        _refuse("`asarray` of an array whose type depends on the board")
+    is_same = dtype is None or dtype is {"bool": bool, "int": int, "float": float}[_kind(values)]
+    return values if is_same else array(values, dtype)
 
 
 def copy(values):
-    return _array(values)
+    return _array(values, values)
+
+
+def _method_copy(a):
+    return _array(a)
 
 
 def _as_shape(shape):
@@ -66,14 +75,15 @@ def arange(*bounds):
 def concatenate(arrays, axis=0):
     if axis != 0:
         _refuse("`concatenate` along another axis than 0")
-    return _array([row for a in arrays for row in asarray(a)])
+    arrays = [asarray(a) for a in arrays]
+    return _array([row for a in arrays for row in a], *arrays)
 
 
 # Shapes
 
 _shape = _shape_of
 shape = _shape_of
-_flat = _elements
+_flat = _iterator
 
 
 def _size(a):
@@ -87,11 +97,11 @@ def _ndim(a):
 def reshape(a, shape):
     shape = _as_shape(shape)
     rest = _size(a) // math.prod(size for size in shape if size != -1)
-    return _view(asarray(a), range(_size(a)), [rest if size == -1 else size for size in shape])
+    return _reshaped(asarray(a), [rest if size == -1 else size for size in shape], False)
 
 
 def ravel(a):
-    return asarray(a) if _ndim(a) == 1 else reshape(a, -1)
+    return _reshaped(asarray(a), [_size(a)], True)
 
 
 def transpose(a):
@@ -108,6 +118,18 @@ def _matrix_shape(a):
     return _shape_of(a) if _ndim(a) == 2 else _refuse("this function of an array without two axes")
 
 
+def _axes(a, axis):
+    """Those that `axis` names, each counted from the first."""
+    count = _ndim(a)
+    if axis is None:
+        return range(count)
+    axes = axis if _type(axis) == "tuple" else (axis,)
+    if builtins.any(_type(each) != "int" or not -count <= each < count for each in axes):
+        _refuse("this `axis`")
+    axes = [each % count for each in axes]
+    return axes if 0 < len(set(axes)) == len(axes) else _refuse("this `axis`")
+
+
 def flipud(a):
     return asarray(a)[::-1]
 
@@ -117,10 +139,10 @@ def fliplr(a):
 
 
 def flip(a, axis=None):
-    if _ndim(a) == 1 or axis == 0:
-        return flipud(a)
-    _matrix_shape(a)
-    return flipud(fliplr(a)) if axis is None else fliplr(a) if axis in (1, -1) else flipud(a)
+    a = asarray(a)
+    for each in _axes(a, axis):
+        a = flipud(a) if each == 0 else fliplr(a) if each == 1 else _refuse("`flip` along a third axis")
+    return a
 
 
 def rot90(a, k=1):
@@ -173,11 +195,18 @@ def abs(a):
 absolute = abs
 
 
+def _refuse_bools(a, what):
+    if _kind(a) == "bool":
+        _refuse(what)
+
+
 def sign(a):
+    _refuse_bools(a, "`sign` of bools")
     return _elementwise(lambda x: int(x > 0) - int(x < 0) + 0 * x, a)
 
 
 def square(a):
+    _refuse_bools(a, "`square` of bools")
     return asarray(a) * asarray(a)
 
 
@@ -238,10 +267,11 @@ def _with_masked(a, mask, value):
 
 
 def _along(function, a, axis):
-    if axis is None or _ndim(a) == 1:
+    axes = _axes(a, axis)
+    if len(axes) == _ndim(a):
         return _array(function(_elements(asarray(a))))
     _matrix_shape(a)
-    lines = asarray(a) if axis in (1, -1) else transpose(a)
+    lines = asarray(a) if axes[0] == 1 else transpose(a)
     return _array([function(_elements(line)) for line in lines])
 
 
@@ -301,12 +331,24 @@ def std(a, axis=None):
     return sqrt(var(a, axis))
 
 
+def _one(axis):
+    return _refuse("several axes here") if _type(axis) == "tuple" else axis
+
+
+def _place_of(pick, items):
+    """That of the first NaN, if there is one."""
+    for place, x in enumerate(items):
+        if x != x:
+            return place
+    return items.index(pick(items))
+
+
 def argmax(a, axis=None):
-    return _along(lambda items: items.index(builtins.max(items)), a, axis)
+    return _along(lambda items: _place_of(builtins.max, items), a, _one(axis))
 
 
 def argmin(a, axis=None):
-    return _along(lambda items: items.index(builtins.min(items)), a, axis)
+    return _along(lambda items: _place_of(builtins.min, items), a, _one(axis))
 
 
 def count_nonzero(a, axis=None):
@@ -314,12 +356,15 @@ def count_nonzero(a, axis=None):
 
 
 def _each_line(function, a, axis):
-    lines = _along(function, a, axis)
-    return transpose(lines) if axis in (0, -2) else lines
+    lines = _along(function, a, _one(axis))
+    return _array(transpose(lines) if axis in (0, -2) else lines, a)
 
 
 def diff(a, *, axis=-1):
-    return _each_line(lambda items: [y - x for x, y in zip(items, items[1:])], a, axis)
+    if axis is None:
+        _refuse("`diff` along no axis")
+    step = (lambda x, y: x != y) if _kind(a) == "bool" else (lambda x, y: y - x)
+    return _each_line(lambda items: [step(x, y) for x, y in zip(items, items[1:])], a, axis)
 
 
 def sort(a, axis=-1):
@@ -342,7 +387,9 @@ def dot(a, b):
         _refuse("`dot` of these shapes")
     if len(a) != len(b):
         _raise("ValueError: shapes not aligned")
-    return sum(a * b) if _ndim(b) == 1 else dot(transpose(b), a)
+    if _ndim(b) == 2:
+        return dot(transpose(b), a)
+    return any(a * b) if _kind(a) == _kind(b) == "bool" else sum(a * b)
 
 
 def array_equal(a, b):

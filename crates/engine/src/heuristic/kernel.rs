@@ -13,8 +13,11 @@ pub trait Evaluator: Send + Sync {
 
     /// Runs `task` with the fastest kernel that can search from `board`. Also gives a board on which it failed.
     fn with_kernel<T: KernelTask<Self::Value>>(&self, board: Board, task: T) -> (T::Output, Option<Board>);
+}
 
-    /// The same with the plain kernel, which is the only one that can be traced.
+/// An evaluator that also runs a task with a kernel of a certain sort.
+pub trait KernelChoice: Evaluator {
+    /// With the plain kernel, which is the only one that can be traced.
     fn with_plain_kernel<T: KernelTask<Self::Value>>(
         &self,
         board: Board,
@@ -22,7 +25,7 @@ pub trait Evaluator: Send + Sync {
         task: T,
     ) -> (T::Output, Option<Board>);
 
-    /// The same for work on boards of nibbles alone.
+    /// With the fastest kernel for boards of nibbles.
     fn with_nibble_kernel(&self, task: impl NibbleTask<Self::Value>) -> Option<Board>;
 }
 
@@ -142,10 +145,13 @@ pub trait Kernel: Copy {
         }
     }
 
-    /// Whether searches gain by taking their last two moves through [`Kernel::successors`]. Points are lost that way.
-    const LISTS_SUCCESSORS: bool = false;
+    /// Whether searches take their last two moves through [`Kernel::successors`]. Points are lost that way.
+    /// It changes the count of nodes, so all kernels of one evaluation must give the same answer.
+    fn lists_successors(self) -> bool {
+        false
+    }
 
-    /// Fills in an empty list.
+    /// Fills in an empty list. Every kernel numbers them alike, as their order decides what the table forgets.
     fn successors(self, position: Self::Position, successors: &mut Successors<Self>) {
         successors.fill_plainly(self, position);
     }
@@ -211,12 +217,13 @@ impl Position for u64 {
 pub struct Plain<'a, V> {
     pub evaluate: &'a dyn Fn(Board) -> V,
     pub adds_points: bool,
+    pub lists_successors: bool,
     pub tracer: Option<&'a dyn Tracer<V>>,
 }
 
 impl<'a, V: Value> Plain<'a, V> {
     pub fn new(evaluate: &'a dyn Fn(Board) -> V) -> Self {
-        Self { evaluate, adds_points: false, tracer: None }
+        Self { evaluate, adds_points: false, lists_successors: false, tracer: None }
     }
 
     #[inline(never)]
@@ -251,6 +258,11 @@ impl<V: Value> Kernel for Plain<'_, V> {
     fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [V; 2])) {
         let better = |spawn| self.better_slide(board.with(spawn), vertical);
         cells.twos().for_each(|two| each(two, [better(two), better(two.as_four())]));
+    }
+
+    /// A trace follows one board at a time.
+    fn lists_successors(self) -> bool {
+        self.lists_successors && self.tracer.is_none()
     }
 
     #[inline(never)]

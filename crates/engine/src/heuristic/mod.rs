@@ -15,7 +15,9 @@ mod value;
 pub(crate) use after_spawn::{AfterSpawn, NewTile};
 pub use evaluation::Evaluation;
 pub use function::Function;
-pub(crate) use kernel::{Evaluator, Kernel, KernelTask, NibbleTask, Plain, Position, Tracer, Units, better_of};
+pub(crate) use kernel::{
+    Evaluator, Kernel, KernelChoice, KernelTask, NibbleTask, Plain, Position, Tracer, Units, better_of,
+};
 pub(crate) use packed::{Packed, Portable};
 pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;

@@ -35,29 +35,29 @@ impl<K: Kernel> Successors<K> {
         }
     }
 
-    /// By one call of [`Kernel::slides`] for each spawn.
+    /// By [`Kernel::slides`]. Along each axis the first gap of every line comes before any second one.
     pub(super) fn fill_plainly(&mut self, kernel: K, board: K::Position) {
-        let mut gaps = 0;
-        for vertical in [false, true] {
-            let mut last_cell = None;
-            for (line, place) in (0..4).flat_map(|line| (0..4).map(move |place| (line, place))) {
-                let cell = if vertical { 4 * place + line } else { 4 * line + place };
-                let Some(two) = board.spawns().find(|spawn| spawn.cell() == cell) else { continue };
-                let follows_the_last = last_cell.replace((line, place + 1)) == Some((line, place));
-                gaps += usize::from(!follows_the_last);
-                let gap = gaps - 1;
-                let mut unmoved = 0;
-                for slide in 0..4 {
-                    let (after, evaluations) = kernel.slides(board.with(two.as_four_if(slide >= 2)));
-                    let direction = Direction::along(vertical)[slide % 2] as usize;
-                    if evaluations[direction] == K::Value::ILLEGAL {
-                        unmoved |= 1 << slide;
-                    } else {
-                        self.boards[4 * gap + slide] = after[direction];
-                        self.evaluations[4 * gap + slide] = evaluations[direction];
+        let two_on = |cell: usize| board.spawns().find(|spawn| spawn.cell() == cell);
+        let mut gap = 0;
+        for (vertical, nth) in [(false, 0), (false, 1), (true, 0), (true, 1)] {
+            for line in 0..4 {
+                let twos = [0, 1, 2, 3].map(|place| two_on(if vertical { 4 * place + line } else { 4 * line + place }));
+                let Some(cells) = twos.split(Option::is_none).filter(|run| !run.is_empty()).nth(nth) else { continue };
+                for &two in cells.iter().flatten() {
+                    let mut unmoved = 0;
+                    for slide in 0..4 {
+                        let (after, evaluations) = kernel.slides(board.with(two.as_four_if(slide >= 2)));
+                        let direction = Direction::along(vertical)[slide % 2] as usize;
+                        if evaluations[direction] == K::Value::ILLEGAL {
+                            unmoved |= 1 << slide;
+                        } else {
+                            self.boards[4 * gap + slide] = after[direction];
+                            self.evaluations[4 * gap + slide] = evaluations[direction];
+                        }
                     }
+                    self.set_slides(two, vertical, gap, unmoved);
                 }
-                self.set_slides(two, vertical, gap, unmoved);
+                gap += 1;
             }
         }
     }

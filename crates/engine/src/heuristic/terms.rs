@@ -4,7 +4,10 @@ use base::parameter::Values;
 
 use super::line::LineTerms;
 use super::parameters::MAX_IN_CORNER;
-use super::{Evaluator, Function, Kernel, KernelTask, MAX_DEPTH, NibbleTask, Packed, Plain, Portable, Tracer, Units};
+use super::{
+    Evaluator, Function, Kernel, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, Packed, Plain, Portable, Tracer,
+    Units,
+};
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
 
@@ -90,6 +93,20 @@ impl Evaluator for Terms {
     }
 
     #[inline(always)]
+    fn with_kernel<T: KernelTask<i64>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
+        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
+            return self.with_plain_kernel(board, None, task);
+        };
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            return (task.run(Packed::new(self, proof), nibbles), None);
+        }
+        (task.run(Packed::new(self, Portable), nibbles), None)
+    }
+}
+
+impl KernelChoice for Terms {
+    #[inline(always)]
     fn with_nibble_kernel(&self, task: impl NibbleTask<i64>) -> Option<Board> {
         #[cfg(target_arch = "x86_64")]
         if let Some(proof) = crate::cpu::Avx2::detect() {
@@ -101,18 +118,6 @@ impl Evaluator for Terms {
     }
 
     #[inline(always)]
-    fn with_kernel<T: KernelTask<i64>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
-        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
-            return self.with_plain_kernel(board, None, task);
-        };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            return (task.run(Packed::new(self, proof), nibbles), None);
-        }
-        (task.run(Packed::new(self, Portable), nibbles), None)
-    }
-
-    #[inline(always)]
     fn with_plain_kernel<T: KernelTask<i64>>(
         &self,
         board: Board,
@@ -120,6 +125,6 @@ impl Evaluator for Terms {
         task: T,
     ) -> (T::Output, Option<Board>) {
         let evaluate = |board| self.evaluate(board);
-        (task.run(Plain { tracer, ..Plain::new(&evaluate) }, board), None)
+        (task.run(Plain { tracer, lists_successors: true, ..Plain::new(&evaluate) }, board), None)
     }
 }

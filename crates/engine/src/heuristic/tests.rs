@@ -33,90 +33,64 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_kernels_match_the_plain_one(weights in any_weights(), boards in prop::array::uniform16(arbitrary::board())) {
+    fn the_fast_kernels_match_the_plain_one(weights in any_weights(), boards in prop::collection::vec(arbitrary::board(), 0..48)) {
         let terms = Terms::new(&weights);
         let evaluate = |board| terms.evaluate(board);
-        for board in boards {
-            assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), board);
-            #[cfg(target_arch = "x86_64")]
-            if let Some(proof) = crate::cpu::Avx2::detect() {
-                assert_matches_plain(Packed::new(&terms, proof), Plain::new(&evaluate), board);
-            }
+        assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), &boards);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            assert_matches_plain(Packed::new(&terms, proof), Plain::new(&evaluate), &boards);
         }
     }
 }
 
-pub fn assert_matches_plain<V: Value>(kernel: impl Kernel<Position = u64, Value = V>, plain: Plain<V>, board: Board) {
-    let Some(nibbles) = board.as_nibbles(1) else { return };
-    assert_eq!(kernel.evaluate(nibbles), plain.evaluate(board));
-    let (after, values) = kernel.slides(nibbles);
-    assert_eq!((after.map(Position::board), values), plain.slides(board));
-    for vertical in [false, true] {
-        let (mut fast, mut slow) = (Vec::new(), Vec::new());
-        kernel.replies(nibbles, vertical, board.spawns(), |two, values| fast.push((two, values)));
-        plain.replies(board, vertical, board.spawns(), |two, values| slow.push((two, values)));
-        assert_eq!(fast, slow);
+/// On each of the boards that nibbles can hold, and on all of them at once.
+pub fn assert_matches_plain<V: Value>(
+    kernel: impl Kernel<Position = u64, Value = V>,
+    plain: Plain<V>,
+    boards: &[Board],
+) {
+    let with_most_gaps = [0x1010_0101_1010_0101; 9];
+    let nibbles: Vec<u64> =
+        with_most_gaps.into_iter().chain(boards.iter().filter_map(|board| board.as_nibbles(1))).collect();
+    let boards: Vec<Board> = nibbles.iter().copied().map(Board::from_nibbles).collect();
+    assert_eq!(in_bulk(kernel, &nibbles), in_bulk(plain, &boards));
+    for (&nibbles, &board) in nibbles.iter().zip(&boards).skip(with_most_gaps.len() - 1) {
+        assert_eq!(one_by_one(kernel, nibbles), one_by_one(plain, board), "{board:?}");
     }
-    let (mut fast, mut slow) = (Vec::new(), Vec::new());
-    kernel.best_replies(nibbles, |two, values| fast.push((two, values)));
-    plain.best_replies(board, |two, values| slow.push((two, values)));
-    assert_eq!(fast, slow);
-
-    let some_cells = board.spawns().filter(|spawn| nibbles >> spawn.cell() & 1 == 0);
-    let some_cells = some_cells.fold(Spawns::default(), |mut cells, spawn| {
-        cells.insert_if(true, spawn);
-        cells
-    });
-    for vertical in [false, true] {
-        let (mut fast, mut slow) = (Vec::new(), Vec::new());
-        kernel.replies(nibbles, vertical, some_cells, |two, values| fast.push((two, values)));
-        plain.replies(board, vertical, some_cells, |two, values| slow.push((two, values)));
-        assert_eq!(fast, slow);
-    }
-    assert_eq!(successors(kernel, nibbles), successors(plain, board));
 }
 
-/// What each spawn leads to, and all that is reached.
-fn successors<K: Kernel>(kernel: K, board: K::Position) -> Vec<Option<(Board, K::Value)>> {
+/// All that a kernel says about one board.
+fn one_by_one<K: Kernel>(kernel: K, position: K::Position) -> String {
+    let (after, values) = kernel.slides(position);
+    let mut some_cells = Spawns::default();
+    for spawn in position.spawns() {
+        some_cells.insert_if(position.board().bits().0 >> spawn.cell() & 1 == 0, spawn);
+    }
+    let mut replies = Vec::new();
+    kernel.best_replies(position, |two, values| replies.push((two, values)));
+    for cells in [position.spawns(), some_cells] {
+        for vertical in [false, true] {
+            kernel.replies(position, vertical, cells, |two, values| replies.push((two, values)));
+        }
+    }
     let mut list = Successors::new();
-    kernel.successors(board, &mut list);
-    let found = |successor: usize| Some((list.boards.get(successor)?.board(), list.evaluations[successor]));
-    let mut reached: Vec<_> = list.reached.map(found).collect();
-    reached.sort_by_key(|found| found.map(|(board, _)| board.bits()));
-    board.spawns().flat_map(|spawn| list.after(spawn)).map(found).chain(reached).collect()
+    kernel.successors(position, &mut list);
+    let slides: Vec<_> = position.spawns().map(|spawn| list.after(spawn)).collect();
+    let reached: Vec<_> = list.reached.map(|at| (at, list.boards[at].board().bits(), list.evaluations[at])).collect();
+    format!("{:?}", (kernel.evaluate(position), after.map(Position::board), values, replies, slides, reached))
 }
-
-type Slides = (usize, [Board; 4], [i64; 4]);
 
 /// All that a kernel says about many boards at once: their slides, and a hash of their replies.
-fn in_bulk<K: Kernel<Value = i64>>(kernel: K, boards: &[K::Position]) -> Vec<(Slides, u64)> {
+fn in_bulk<K: Kernel>(kernel: K, boards: &[K::Position]) -> String {
     let mut slides = Vec::new();
     kernel.slides_of_all(boards, |index, after, values| slides.push((index, after.map(Position::board), values)));
     let mut hashes = vec![0; boards.len()];
-    let dead = |board: K::Position| board.board().bits().0 as i64;
+    let dead = |board: K::Position| Value::from_f64(f64::from(board.board().bits().0 as u32));
     kernel.fold_best_replies(boards, &mut hashes, dead, |hash, two, [after_two, after_four]| {
-        [two.code().into(), after_two as u64, after_four as u64].into_iter().fold(hash, base::seed::mix)
+        [two.code().into(), after_two.to_bits(), after_four.to_bits()].into_iter().fold(hash, base::seed::mix)
     });
-    slides.into_iter().zip(hashes).collect()
-}
-
-#[test]
-fn many_boards_at_once_get_what_each_gets_from_the_plain_kernel() {
-    proptest!(arbitrary::seeded(30), |(weights in any_weights(), boards in prop::collection::vec(arbitrary::board(), 0..80))| {
-        let terms = Terms::new(&weights);
-        // These have the most gaps that a board can have.
-        let chequered = [0x1010_0101_1010_0101; 9];
-        let nibbles: Vec<u64> = chequered.into_iter().chain(boards.iter().filter_map(|board| board.as_nibbles(1))).collect();
-        let boards: Vec<Board> = nibbles.iter().copied().map(Board::from_nibbles).collect();
-        let evaluate = |board| terms.evaluate(board);
-        let plain = in_bulk(Plain::new(&evaluate), &boards);
-        assert_eq!(in_bulk(Packed::new(&terms, Portable), &nibbles), plain);
-        assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), boards[0]);
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            assert_eq!(in_bulk(Packed::new(&terms, proof), &nibbles), plain);
-        }
-    });
+    format!("{slides:?} {hashes:?}")
 }
 
 #[test]

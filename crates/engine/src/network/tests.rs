@@ -31,7 +31,7 @@ fn board() -> impl proptest::strategy::Strategy<Value = Board> {
 }
 
 /// Two stages, with random weights.
-fn noisy() -> Arc<Network> {
+pub fn noisy() -> Arc<Network> {
     static NETWORK: std::sync::LazyLock<Arc<Network>> = std::sync::LazyLock::new(|| {
         let mut network = Network::new(shape("012 0145 45689", &[6144]), 2, 777).unwrap();
         let mut random = Seed(1).random();

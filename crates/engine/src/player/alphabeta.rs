@@ -88,7 +88,7 @@ fn worst_spawn<K: Kernel>(
     }
 
     let first = after.spawns().nearest(killer);
-    let worst = if K::LISTS_SUCCESSORS && left == 2 && !search.has_node_budget {
+    let worst = if search.kernel.lists_successors() && left == 2 {
         two_moves::worst_spawn(search, after, first, alpha, beta)
     } else {
         try_spawns(search, after, first, left, alpha, beta)

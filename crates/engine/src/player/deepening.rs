@@ -3,17 +3,9 @@
 use super::root::{Root, RootResult, Wanted};
 use super::search::Search;
 use crate::heuristic::Kernel;
-use crate::host::Timer;
-
-#[derive(Clone, Copy)]
-pub enum Limit<'a> {
-    Nodes(u64),
-    Time(Timer<'a>),
-}
 
 pub struct Deepening<'a, K: Kernel> {
     pub root: &'a Root<'a, K>,
-    pub limit: Limit<'a>,
     pub max_depth: u8,
 }
 
@@ -22,8 +14,7 @@ impl<K: Kernel> Deepening<'_, K> {
     #[inline(never)]
     pub fn run(&self, search: &mut Search<K>, wanted: Wanted) -> RootResult<K::Value> {
         let legal = self.root.moves.legal().count();
-        let is_timed = matches!(self.limit, Limit::Time(_));
-        if wanted == Wanted::AllValues && (is_timed || legal == 1) {
+        if wanted == Wanted::AllValues && (search.meter.is_timed() || legal == 1) {
             let killers = *search.killers;
             let result = self.deepen(search, wanted);
             *search.killers = killers;
@@ -43,11 +34,8 @@ impl<K: Kernel> Deepening<'_, K> {
     fn deepen(&self, search: &mut Search<K>, wanted: Wanted) -> RootResult<K::Value> {
         let mut result = self.at_depth(search, 1, wanted);
         let mut lost = 0;
-        if let Limit::Nodes(limit) = self.limit
-            && wanted == Wanted::BestMove
-            && self.root.algorithm.is_narrow(search.scoring)
-        {
-            if let Some(deepest) = self.leap(search, limit) {
+        if !search.meter.is_timed() && wanted == Wanted::BestMove && self.root.algorithm.is_narrow(search.scoring) {
+            if let Some(deepest) = self.leap(search) {
                 return deepest;
             }
             lost = search.meter.nodes;
@@ -62,11 +50,7 @@ impl<K: Kernel> Deepening<'_, K> {
             // A depth that is unlikely to be finished is not begun.
             let spent = search.meter.nodes - lost;
             let growth = (spent as f64 / spent_before as f64 / 2.0).clamp(1.5, 4.0);
-            let share_used = match self.limit {
-                Limit::Nodes(limit) => spent as f64 / limit.saturating_sub(lost) as f64,
-                Limit::Time(timer) => timer.share_used(),
-            };
-            if share_used * growth > 1.0 {
+            if search.meter.share_used(lost) * growth > 1.0 {
                 break;
             }
             spent_before = spent;
@@ -75,7 +59,8 @@ impl<K: Kernel> Deepening<'_, K> {
     }
 
     /// Tries the full depth at once, on a quarter of the budget.
-    fn leap(&self, search: &mut Search<K>, limit: u64) -> Option<RootResult<K::Value>> {
+    fn leap(&self, search: &mut Search<K>) -> Option<RootResult<K::Value>> {
+        let limit = search.meter.node_limit;
         search.meter.set_node_limit(limit / 4);
         let result = self.at_depth(search, self.max_depth, Wanted::BestMove);
         let is_finished = !search.meter.stopped;

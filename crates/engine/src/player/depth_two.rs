@@ -11,9 +11,9 @@ use super::tree_player::TreePlayer;
 use super::{Decision, Explanation, Playthrough, Strategy};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Spawn};
-use crate::heuristic::{Evaluator, Kernel, MAX_DEPTH, NibbleTask, Value};
+use crate::heuristic::{Kernel, KernelChoice, MAX_DEPTH, NibbleTask, Value};
 
-pub struct DepthTwo<E: Evaluator + ?Sized> {
+pub struct DepthTwo<E: KernelChoice + ?Sized> {
     evaluator: Arc<E>,
     scoring: Scoring<E::Value>,
     /// The same player. It takes the rare boards that need more than the lanes can do, and explains.
@@ -39,7 +39,7 @@ impl<V: Value> NibbleTask<V> for Round<'_, V> {
     }
 }
 
-impl<E: Evaluator + ?Sized> DepthTwo<E> {
+impl<E: KernelChoice + ?Sized> DepthTwo<E> {
     pub fn new(evaluator: Arc<E>, weights: &Values, general: TreePlayer<E>) -> Self {
         let lanes = Box::new(Lanes::new());
         Self {
@@ -113,7 +113,7 @@ impl<E: Evaluator + ?Sized> DepthTwo<E> {
     }
 }
 
-impl<E: Evaluator + ?Sized> Strategy for DepthTwo<E> {
+impl<E: KernelChoice + ?Sized> Strategy for DepthTwo<E> {
     fn begin_game(&mut self, _: Seed) {
         self.killers = Default::default();
     }

@@ -50,6 +50,7 @@ impl Expectimax {
         let spawns = after.spawns();
         let tenths = 10 * i64::from(spawns.cells());
         let odds_of_a_tenth = odds / tenths as f64;
+        let skips_no_line = odds_of_a_tenth >= self.cutoff && search.scoring.margin(0).is_none();
         let mut sum = K::Value::ZERO;
         if left == 1 {
             search.last_layer(after, |_, [two, four]| sum = sum + (two.times(9) + four));
@@ -63,7 +64,7 @@ impl Expectimax {
                     sum = sum + (after_two.times(9) + after_four);
                 },
             );
-        } else if K::LISTS_SUCCESSORS && left == 2 && self.searches_every_line(search, odds_of_a_tenth) {
+        } else if search.kernel.lists_successors() && left == 2 && skips_no_line {
             sum = search.kernel.enter(
                 #[inline(always)]
                 || last_two_moves(search, after),
@@ -79,12 +80,6 @@ impl Expectimax {
         let average = sum.divided_by(tenths);
         search.remember(after, Entry::exact(left, average));
         average
-    }
-
-    /// Whether the lines below a board can be searched in any order: none is skipped, and none is counted to a budget.
-    #[inline(always)]
-    fn searches_every_line<K: Kernel>(self, search: &Search<K>, odds_of_a_four: f64) -> bool {
-        odds_of_a_four >= self.cutoff && search.scoring.margin(0).is_none() && !search.has_node_budget
     }
 
     #[inline(always)]

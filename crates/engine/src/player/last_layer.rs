@@ -72,7 +72,7 @@ pub fn lines<K: Kernel, S: Spawner<K::Value>>(
 ) {
     let mut unknown = SuccessorSet::default();
     let mut boards = [K::Position::default(); 64];
-    let mut count = 0;
+    let (mut count, mut nodes) = (0, 0);
     for successor in wanted {
         let after = successors.boards[successor];
         let path = search.scoring.on_path(successors.evaluations[successor], 1);
@@ -82,9 +82,13 @@ pub fn lines<K: Kernel, S: Spawner<K::Value>>(
                 unknown.insert(successor);
                 boards[count % 64] = after;
                 count += 1;
+                nodes += 8 * u64::from(after.spawns().cells());
                 path
             }
         };
+    }
+    if !search.meter.can_spend(nodes) {
+        return;
     }
 
     let mut results = [S::start(); 64];
@@ -96,9 +100,7 @@ pub fn lines<K: Kernel, S: Spawner<K::Value>>(
     );
 
     for ((successor, after), result) in unknown.zip(boards).zip(&results) {
-        let cells = after.spawns().cells();
-        let entry = result.entry(cells);
-        search.meter.nodes += 8 * u64::from(cells);
+        let entry = result.entry(after.spawns().cells());
         search.remember(after, entry);
         lines[successor] = lines[successor] + entry.low;
     }

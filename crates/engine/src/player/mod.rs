@@ -108,4 +108,6 @@ fn best_direction<T: PartialOrd + Copy>(keys: [Option<T>; 4]) -> Option<Directio
 #[cfg(test)]
 mod function_tests;
 #[cfg(test)]
+mod kernel_tests;
+#[cfg(test)]
 mod tests;

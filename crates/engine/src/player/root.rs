@@ -49,8 +49,7 @@ impl<K: Kernel> Root<'_, K> {
     #[inline(always)]
     pub fn search(&self, search: &mut Search<K>, depth: u8, wanted: Wanted) -> RootResult<K::Value> {
         let left = depth - 1;
-        let has_null_windows =
-            matches!(self.algorithm, Algorithm::AlphaBeta) && depth >= NULL_WINDOWS_FROM && !search.has_node_budget;
+        let has_null_windows = matches!(self.algorithm, Algorithm::AlphaBeta) && depth >= NULL_WINDOWS_FROM;
         let result = if has_null_windows && wanted == Wanted::BestMove && self.needs_search(left, wanted) {
             self.find_winner(search, left)
         } else {

@@ -29,9 +29,6 @@ pub struct Search<'a, K: Kernel> {
     /// Where this thread begins among spawns, so that threads work on different parts of the tree.
     pub first_spawn: Spawn,
     pub meter: Meter<'a>,
-    /// Whether the budget is nodes. Such a search keeps to one board at a time: a way that is faster but counts other
-    /// nodes would change its moves.
-    pub has_node_budget: bool,
 }
 
 impl<K: Kernel> Search<'_, K> {
@@ -132,10 +129,10 @@ impl<K: Kernel> Search<'_, K> {
         [self.or_dead(best[0], after.with(two), 1), self.or_dead(best[1], after.with(two.as_four()), 1)]
     }
 
-    /// The worst spawn depends much on the slide before it, so each has its own killers, unless the budget is nodes.
+    /// The worst spawn depends much on the slide before it, so each has its own killers.
     #[inline(always)]
     pub fn killer_place(&self, left: u8) -> usize {
-        4 * (usize::from(left) % 64) + if self.has_node_budget { 0 } else { self.last_slide as usize }
+        4 * (usize::from(left) % 64) + self.last_slide as usize
     }
 
     /// What the table knows of a board after a slide.

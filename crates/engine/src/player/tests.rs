@@ -143,7 +143,7 @@ fn plain_survival(after: Board, left: u8) -> f64 {
 }
 
 /// The boards of one game.
-fn boards_of(text: &str, seed: u64) -> Vec<Board> {
+pub fn boards_of(text: &str, seed: u64) -> Vec<Board> {
     let (mut game, mut player, mut boards) = (Game::new(seed), spec(text).with_terms(), Vec::new());
     player.begin_game(Seed(seed));
     while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {

@@ -6,7 +6,7 @@ use base::parameter::Values;
 use base::seed::Seed;
 
 use super::algorithm::Algorithm;
-use super::deepening::{Deepening, Limit};
+use super::deepening::Deepening;
 use super::meter::Meter;
 use super::root::{Root, RootResult, STAMPS_A_MOVE, Wanted};
 use super::scoring::Scoring;
@@ -131,15 +131,13 @@ impl<V: Value> Turn<'_, V> {
             last_slide: Direction::Up,
             first_spawn: self.first_spawn,
             meter: Meter::new(node_limit, self.timer, self.cancel),
-            has_node_budget: matches!(budget, Budget::Nodes(_)),
         };
         let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps };
         search.death = scoring.death(root.moves.legal().map(|slide| slide.evaluation));
         let result = if let Budget::Depth(depth) = *budget {
             root.search(search, depth, self.wanted)
         } else {
-            let limit = self.timer.map_or(Limit::Nodes(node_limit), |&timer| Limit::Time(timer));
-            Deepening { root, limit, max_depth: algorithm.depth_limit(position.board()) }.run(search, self.wanted)
+            Deepening { root, max_depth: algorithm.depth_limit(position.board()) }.run(search, self.wanted)
         };
         let decision =
             Decision { direction: result.direction, depth: result.depth, nodes: search.meter.nodes, fault: None };

@@ -19,9 +19,12 @@ pub fn worst_spawn<K: Kernel>(
     alpha: K::Value,
     beta: K::Value,
 ) -> Worst<K::Value> {
+    if search.meter.must_stop() {
+        return Worst { spawn: first, value: Value::ZERO };
+    }
     let moves = search.moves(after.with(first));
     let worst = Worst { spawn: first, value: player(search, &moves, alpha, beta) };
-    if worst.value <= alpha || search.meter.must_stop() {
+    if worst.value <= alpha {
         return worst;
     }
     search.kernel.enter(
@@ -60,7 +63,7 @@ fn worst_of_the_rest<K: Kernel>(
         for spawn in open {
             weakest.take_if_lower(spawn, lines[answers[spawn.code() as usize].into()]);
         }
-        if weakest.value >= beta || weakest.spawn == worst.spawn {
+        if weakest.value >= beta || weakest.spawn == worst.spawn || search.meter.must_stop() {
             return weakest;
         }
         open.remove(weakest.spawn);

@@ -7,7 +7,7 @@ mod quick;
 use std::cell::Cell;
 
 use self::batched::Batched;
-use super::{Evaluator, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Tracer, Units};
+use super::{Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Tracer, Units};
 use crate::game::Board;
 
 /// What a board is worth; higher is better. NaN says that the function fails on that board.
@@ -68,6 +68,21 @@ impl Evaluator for dyn Function {
         Units { scale: 1.0, range: None, largest_gap: Real::LIMIT, largest_death: None }
     }
 
+    fn with_kernel<T: KernelTask<Real>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
+        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
+            return self.with_plain_kernel(board, None, task);
+        };
+        let fault = &Fault::default();
+        let failed = || fault.0.get().map(|board| self.failing_board(board));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = quick::Quick::new(self, fault) {
+            return (task.run(kernel, nibbles), failed());
+        }
+        (task.run(Batched::new(self, fault), nibbles), failed())
+    }
+}
+
+impl KernelChoice for dyn Function {
     fn with_nibble_kernel(&self, task: impl NibbleTask<Real>) -> Option<Board> {
         let fault = &Fault::default();
         let failed = || fault.0.get().map(|board| self.failing_board(board));
@@ -80,15 +95,6 @@ impl Evaluator for dyn Function {
         failed()
     }
 
-    fn with_kernel<T: KernelTask<Real>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
-        let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
-            return self.with_plain_kernel(board, None, task);
-        };
-        let fault = &Fault::default();
-        let output = run_on_nibbles(self, fault, task, nibbles);
-        (output, fault.0.get().map(|board| self.failing_board(board)))
-    }
-
     fn with_plain_kernel<T: KernelTask<Real>>(
         &self,
         board: Board,
@@ -97,18 +103,9 @@ impl Evaluator for dyn Function {
     ) -> (T::Output, Option<Board>) {
         let fault = &Fault::default();
         let evaluate = |board| fault.check(self.value(board), board);
-        let output = task.run(Plain { evaluate: &evaluate, adds_points: self.adds_points(), tracer }, board);
+        let output = task.run(Plain { adds_points: self.adds_points(), tracer, ..Plain::new(&evaluate) }, board);
         (output, fault.0.get().map(|board| self.failing_board(board)))
     }
-}
-
-#[inline(always)]
-fn run_on_nibbles<T: KernelTask<Real>>(function: &dyn Function, fault: &Fault, task: T, board: u64) -> T::Output {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = quick::Quick::new(function, fault) {
-        return task.run(kernel, board);
-    }
-    task.run(Batched::new(function, fault), board)
 }
 
 #[cfg(test)]

@@ -43,12 +43,12 @@ fn the_kernels_match_the_plain_one_where_no_two_lines_are_valued_alike() {
     let function = RandomLines;
     let fault = &Fault::default();
     let evaluate = |board| Real(function.value(board));
-    proptest!(arbitrary::seeded(500), |(board in arbitrary::board())| {
+    proptest!(arbitrary::seeded(40), |(boards in prop::collection::vec(arbitrary::board(), 0..30))| {
         #[cfg(target_arch = "x86_64")]
         if let Some(kernel) = quick::Quick::new(&function, fault) {
-            assert_matches_plain(kernel, Plain::new(&evaluate), board);
+            assert_matches_plain(kernel, Plain::new(&evaluate), &boards);
         }
-        assert_matches_plain(Batched::new(&function, fault), Plain::new(&evaluate), board);
+        assert_matches_plain(Batched::new(&function, fault), Plain::new(&evaluate), &boards);
     });
 }
 
@@ -76,28 +76,4 @@ fn a_quick_function_does_not_fail_on_a_slide_that_moves_nothing() {
     }
     let board = arbitrary::drawn("2 4 8 16 / 4 8 16 32 / 8 16 32 64 / . 2 4 128");
     assert_eq!((&FailsWhenFull as &dyn Function).with_kernel(board, AllReplies), (1, None));
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn many_boards_at_once_get_from_the_quick_kernel_what_each_gets_alone() {
-    fn in_bulk(kernel: impl Kernel<Position = u64, Value = Real>, boards: &[u64]) -> String {
-        let mut slides = Vec::new();
-        kernel.slides_of_all(boards, |index, after, values| slides.push((index, after, values)));
-        let mut hashes = vec![0; boards.len()];
-        kernel.fold_best_replies(
-            boards,
-            &mut hashes,
-            |dead| Real(dead as f64),
-            |hash, two, best| [two.code().into(), best[0].0.to_bits(), best[1].0.to_bits()].into_iter().fold(hash, mix),
-        );
-        format!("{slides:?} {hashes:?}")
-    }
-    let fault = &Fault::default();
-    let Some(kernel) = quick::Quick::new(&RandomLines, fault) else { return };
-    proptest!(arbitrary::seeded(20), |(boards in prop::collection::vec(arbitrary::board(), 0..30))| {
-        let with_most_gaps = [0x1010_0101_1010_0101; 5];
-        let boards: Vec<u64> = with_most_gaps.into_iter().chain(boards.iter().filter_map(|board| board.as_nibbles(1))).collect();
-        prop_assert_eq!(in_bulk(kernel, &boards), in_bulk(Batched::new(&RandomLines, fault), &boards));
-    });
 }

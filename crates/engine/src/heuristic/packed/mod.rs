@@ -184,7 +184,9 @@ impl<I: Instructions> Kernel for Packed<'_, I> {
         }
     }
 
-    const LISTS_SUCCESSORS: bool = true;
+    fn lists_successors(self) -> bool {
+        true
+    }
 
     #[inline(always)]
     fn successors(self, board: u64, successors: &mut Successors<Self>) {

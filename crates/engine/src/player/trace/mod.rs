@@ -19,7 +19,7 @@ use super::tree_player::TreePlayer;
 use super::{Budget, Decision, Kind, PlayerSpec, Strategy};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Spawn};
-use crate::heuristic::{Evaluation, Evaluator, KernelTask, NibbleTask, Tracer, Units};
+use crate::heuristic::{Evaluation, Evaluator, KernelChoice, KernelTask, Units};
 use crate::host::FakeHost;
 
 /// A tree of this depth has up to 60,000 nodes, and the next has a hundred times as many.
@@ -145,7 +145,7 @@ impl Question {
         }
     }
 
-    fn trace_with<E: Evaluator + ?Sized>(&self, evaluator: Arc<E>, weights: &Values, board: Board) -> Trace {
+    fn trace_with<E: KernelChoice + ?Sized>(&self, evaluator: Arc<E>, weights: &Values, board: Board) -> Trace {
         let algorithm = match self.method {
             Method::Minimax => Algorithm::Minimax,
             Method::Textbook => Algorithm::Textbook(Textbook::Unordered),
@@ -162,12 +162,12 @@ impl Question {
 }
 
 /// An evaluator whose every search is recorded.
-struct Traced<E: Evaluator + ?Sized> {
+struct Traced<E: KernelChoice + ?Sized> {
     evaluator: Arc<E>,
     recorder: Recorder<E::Value>,
 }
 
-impl<E: Evaluator + ?Sized> Evaluator for Traced<E> {
+impl<E: KernelChoice + ?Sized> Evaluator for Traced<E> {
     type Value = E::Value;
 
     fn units(&self) -> Units {
@@ -175,19 +175,6 @@ impl<E: Evaluator + ?Sized> Evaluator for Traced<E> {
     }
 
     fn with_kernel<T: KernelTask<E::Value>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
-        self.with_plain_kernel(board, Some(&self.recorder), task)
-    }
-
-    fn with_plain_kernel<T: KernelTask<E::Value>>(
-        &self,
-        board: Board,
-        tracer: Option<&dyn Tracer<E::Value>>,
-        task: T,
-    ) -> (T::Output, Option<Board>) {
-        self.evaluator.with_plain_kernel(board, tracer, task)
-    }
-
-    fn with_nibble_kernel(&self, task: impl NibbleTask<E::Value>) -> Option<Board> {
-        self.evaluator.with_nibble_kernel(task)
+        self.evaluator.with_plain_kernel(board, Some(&self.recorder), task)
     }
 }

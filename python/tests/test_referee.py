@@ -49,6 +49,17 @@ class IntelligentAgent:
         value = lambda pair: EMPTY * len(pair[1].getAvailableCells()) + (pair[0] == UP)
         return max(grid.getAvailableMoves(), key=value)[0]
 """
+# As sitecustomize.py, it has time pass only while the agent sleeps, a tick of the referee's watch at a time.
+FAKE_CLOCK = """
+import queue, threading, time
+ticks = queue.Queue(maxsize=1)
+def sleep(seconds):
+    if threading.current_thread() is not threading.main_thread():
+        return ticks.put(seconds)
+    while seconds > 0:
+        seconds -= ticks.get()
+time.sleep = sleep
+"""
 
 
 def failing(statement):
@@ -128,11 +139,13 @@ def test_equal_agents_share_a_place_and_a_misspelt_method_is_named(command):
     assert "no class with `getMove(grid)`" in rows[2]["left_out"]
 
 
-def test_a_nap_is_free_and_endless_sleep_is_not(result):
-    write("nap.py", failing("self.moves == 21 and time.sleep(0.3)"))
+def test_a_nap_is_free_and_endless_sleep_is_not(result, monkeypatch):
+    write("clock/sitecustomize.py", FAKE_CLOCK)
+    monkeypatch.setenv("PYTHONPATH", str(Path("clock").resolve()), prepend=os.pathsep)
+    write("nap.py", failing("self.moves == 21 and time.sleep(2)"))
     write("sleep.py", failing("time.sleep(1000)"))
-    assert result("play --player agent:nap.py --time 100ms --seed 1")["forfeit"] is None
-    game = result("play --player agent:sleep.py --time 100ms --seed 1 --record game.jsonl")
+    assert result("play --player agent:nap.py --time 1s --seed 1")["forfeit"] is None
+    game = result("play --player agent:sleep.py --time 1s --seed 1 --record game.jsonl")
     assert (game["forfeit"]["cause"], game["forfeit"]["line"], game["moves"]) == ("no_answer", 7, 20)
     lines = Path("game.jsonl").read_text().splitlines()
     assert len(lines) == 22 and json.loads(lines[-1])["forfeit"] == game["forfeit"]
@@ -154,11 +167,22 @@ def test_a_league_resumes_and_replays_only_an_edited_entry(command):
     assert played(3) == [0, 3]
 
 
-def test_time_is_planned_and_shared_evenly(command):
-    done = command("compare", "random", "greedy", "alphabeta-2", "--for", "2s", "--json")
-    assert "2 s buys about" in done.stderr
-    [games] = {player["games"] for player in json.loads(done.stdout)["players"]}
-    assert games > 0
+def test_a_league_says_what_its_time_buys_and_ends_with_it(command):
+    done = command("compare", "random", "greedy", "alphabeta-2", "--for", "1h", "--games", "20", "--json")
+    assert "buys about 20 games each" in done.stderr
+    assert [player["games"] for player in json.loads(done.stdout)["players"]] == [20] * 3
+    endless = command("compare", "minimax:depth=19..20", "--for", "1ms", status=1)
+    assert "had finished no game" in endless.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the agent presses Ctrl-C with a signal")
+def test_eval_says_how_far_an_unfinished_game_has_come(command):
+    write("stops.py", failing("os.kill(os.getppid(), 2); time.sleep(1000)"))
+    line = ("eval", "--player", "agent:stops.py", "--threads", "1")
+    [game] = json.loads(command(*line, "--json", status=130).stdout)["unfinished"]
+    assert game["moves"] == 20 and game["score"] > 0 and game["top_tile"] >= 4
+    rows = [row.split() for row in command(*line, status=130).stdout.splitlines()]
+    assert ["unfinished", "20", str(game["score"]), str(game["top_tile"])] in rows
 
 
 def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
@@ -166,7 +190,7 @@ def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
     assert "agent:mine.py" in command("tune", "mine.py", status=2).stderr
     command("init", "agent:mine.py")
     write("mine.toml", Path("mine.toml").read_text() + "[search]\npopulation = 4\ngames = 2\n")
-    tuned = result("tune mine.toml --for 1s")["weights"]
+    tuned = result("tune mine.toml --for 1ms")["weights"]
     assert list(tuned) == ["heuristic.EMPTY"]
     another_user = {**os.environ, "TUNE2048_DATA": "another user"}
     assert "--run-python" in command("eval", "--weights", "runs/mine", status=2, env=another_user).stderr
@@ -183,7 +207,7 @@ def test_an_agent_is_tuned_and_its_run_plays_only_if_trusted(command, result):
 def test_an_edit_of_an_agents_import_is_noticed_on_resume(command):
     write("beside.py", "")
     write("mine.py", "import beside\n" + TUNABLE)
-    tune = ("tune", "agent:mine.py", "--for", "1s")
+    tune = ("tune", "agent:mine.py", "--for", "1ms")
     command(*tune)
     assert "no longer plays" not in command(*tune).stderr
     write("beside.py", "EDITED = True")
@@ -205,8 +229,8 @@ def test_one_entry_neither_ends_a_league_nor_changes_anothers_player(result):
 def test_the_run_of_an_outside_program_is_a_side_if_it_is_ones_own(command, result, monkeypatch):
     write("bot/bot.py", "import json\nfor seed in json.loads(input())['seeds']: print(5000.5 + seed % 2)")
     player = f"[player]\nkind = 'command'\ncommand = ['{sys.executable}', '-S', 'bot.py']\n"
-    write("bot/bot.toml", player + "[parameters]\nx = { start = 1, min = 0, max = 2 }")
-    command("tune", "bot/bot.toml", "--for", "2s", "--out", "ours")
+    write("bot/bot.toml", player + "[search]\npopulation = 2\n[parameters]\nx = { start = 1, min = 0, max = 2 }")
+    command("tune", "bot/bot.toml", "--generations", "1", "--out", "ours")
     measured = result("eval --weights ours --games 3")
     assert measured["median_score"] in (5000.5, 5001.5) and measured["mean_moves"] is None
     assert result("compare random ours --games 16")["verdict"] == "stronger"

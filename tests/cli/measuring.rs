@@ -42,20 +42,15 @@ fn the_last_csv_column_is_the_seed_as_text_that_play_takes() {
     }
 }
 
+/// `python/tests/test_referee.py` stops a game at a known move, to test what is said of it.
 #[test]
-fn eval_says_how_far_its_unfinished_games_have_come() {
+fn eval_has_no_mean_if_its_time_ends_inside_the_first_game() {
     let sandbox = Sandbox::new();
-    let line = "eval --time 20ms --for 1s --threads 2";
-    let text = sandbox.start(line);
+    let line = "eval --player minimax --depth 20 --for 1ms";
     let result = sandbox.json(line);
     assert!(result["games"] == 0 && result["mean_score"].is_null() && result["tile_rates"]["2"].is_null());
-    let games = result["unfinished"].as_array().unwrap();
-    assert!(!games.is_empty() && games.len() <= 2, "{result}");
-    for game in games {
-        assert!(game["moves"].as_u64() > Some(0) && game["top_tile"].as_u64() >= Some(2) && game["score"].is_u64());
-    }
-    let text = finish(text, 0).0;
-    assert_has(&text, &["no mean", "top tile", "\nunfinished "]);
+    let text = sandbox.ok(line);
+    assert_has(&text, &["no mean"]);
     assert!(!text.contains("Mean"));
 }
 
@@ -226,15 +221,33 @@ fn eval_and_compare_give_what_they_have_on_ctrl_c() {
     }
 }
 
+/// Holds the run `own`, of an outside program with a parameter `a`. It plays so many games, and presses Ctrl-C in the next.
+#[cfg(unix)]
+pub fn with_ctrl_c_after(games: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let player = "[player]\nkind = 'command'\ncommand = ['sh', 'own.sh']";
+    let search = "[search]\npopulation = 2\ngames = 1";
+    sandbox.write("own.toml", format!("{player}\n{search}\n[parameters]\na = {{ start = 1, min = 0, max = 10 }}"));
+    sandbox.write("own.sh", "awk -F, '{ for (seed = 1; seed < NF; seed++) print seed }'");
+    sandbox.ok("tune own.toml --generations 1 --out own");
+    sandbox.write("scores", "");
+    let ctrl_c = format!("[ $(wc -l <scores) -lt {games} ] || {{ kill -INT $PPID; exec sleep 1000; }}");
+    sandbox.write("own.sh", format!("read request\n{ctrl_c}\necho 5000 | tee -a scores"));
+    sandbox
+}
+
 #[cfg(unix)]
 #[test]
 fn compare_gives_no_verdict_on_a_side_that_finished_no_game() {
-    use std::io::{BufRead, BufReader};
-    let sandbox = Sandbox::new();
-    let mut child = sandbox.start("compare random minimax:depth=20 --threads 1");
-    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(notes.any(|line| line.contains("0 games a side")));
-    crate::sandbox::signal(&child, rustix::process::Signal::INT);
-    assert!(notes.any(|line| line.contains("before minimax:depth=20 had finished a game")));
-    assert_eq!(finish(child, 130).0, "");
+    let (result, notes) = with_ctrl_c_after(0).expect(130, "compare random own --threads 1");
+    assert_has(&notes, &["before own had finished a game"]);
+    assert_eq!(result, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_league_that_is_cut_short_counts_only_whole_rounds() {
+    let (result, _) = with_ctrl_c_after(3).expect(130, "compare random own greedy --for 1h --threads 1 --json");
+    let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+    assert_eq!([0, 1, 2].map(|side| result["players"][side]["games"].as_u64()), [Some(3); 3]);
 }

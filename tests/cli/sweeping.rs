@@ -109,21 +109,8 @@ fn a_bad_request_is_refused_with_its_fix() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_gives_the_points_so_far() {
-    use std::io::{BufRead, BufReader};
-
-    let sandbox = Sandbox::new();
-    // The signal must come after a first round of games, and nothing tells when that is.
-    for wait in (0..10).map(|doublings| std::time::Duration::from_millis(300 << doublings)) {
-        let mut child = sandbox.start("sweep merges=1,2 --weights untuned --depth 1 --games 1000000 --csv s.csv");
-        let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
-        said.find(|line| line.as_ref().unwrap().starts_with("Playing")).unwrap().unwrap();
-        std::thread::sleep(wait);
-        crate::sandbox::signal(&child, rustix::process::Signal::INT);
-        let (table, _) = crate::sandbox::finish(child, 130);
-        if !table.is_empty() {
-            assert_has(&table, &["mean score"]);
-            return assert_eq!(sandbox.read("s.csv").lines().count(), 3);
-        }
-    }
-    panic!("no game ever ended");
+    let sandbox = crate::measuring::with_ctrl_c_after(5);
+    let (table, _) = sandbox.expect(130, "sweep a=1,2 --weights own --threads 1 --csv s.csv");
+    assert_has(&table, &["mean score"]);
+    assert_has(&sandbox.read("s.csv"), &["\n1,2,5000,", "\n2,2,5000,"]);
 }

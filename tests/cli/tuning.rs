@@ -11,7 +11,7 @@ fn tuning_gives_stronger_weights_that_the_player_loads() {
     assert_has(&sandbox.read("runs/tiny/best.toml"), &["format = 1", "[evidence]", "score_ci95", "kind = \"greedy\""]);
     sandbox.write("start.toml", "monotonicity = 10\nmerges = 0.1");
     assert_eq!(sandbox.json("compare start.toml runs/tiny")["verdict"], "stronger");
-    assert_has(&sandbox.ok("play --weights runs/tiny --player alphabeta --time 100us --quiet"), &["Game over: score"]);
+    assert_has(&sandbox.ok("play --weights runs/tiny --player alphabeta --depth 2 --quiet"), &["Game over: score"]);
 }
 
 #[test]
@@ -106,17 +106,22 @@ fn a_folder_that_holds_something_else_is_left_alone() {
 #[test]
 fn a_dry_run_forecasts_and_writes_nothing() {
     let sandbox = Sandbox::new();
-    let forecast = sandbox.json("tune tiny.toml --for 1h --dry-run");
-    assert!((forecast["seconds"].as_f64().unwrap() - 3600.0).abs() < 60.0);
+    sandbox.write("tiny.toml", format!("{TINY}\n[stop]\nafter = '1h'"));
+    let forecast = sandbox.json("tune tiny.toml --dry-run --threads 1");
+    assert_eq!(forecast["seconds"], 3600.0);
     assert!((0.0..forecast["start_mean"].as_f64().unwrap()).contains(&forecast["smallest_gain"].as_f64().unwrap()));
     assert!(!sandbox.path("runs").exists());
 }
 
+/// That a run keeps back time for its evidence is tested against a fake clock, in `src/run/tests.rs`.
 #[test]
-fn a_run_with_a_time_limit_ends_with_evidence() {
+fn a_run_ends_when_its_time_is_up_even_inside_its_first_game() {
     let sandbox = Sandbox::new();
-    let run = sandbox.json("tune tiny.toml --for 3s");
-    assert!(run["state"] == "finished" && run["champion"]["games"].as_u64().unwrap() > 1, "{run}");
+    // This player never finishes a game.
+    sandbox
+        .write("endless.toml", TINY.replace("\"greedy\"", "'minimax'\ndepth = 20").replace("games = 5", "ladder = []"));
+    let run = sandbox.json("tune endless.toml --for 1ms");
+    assert!(run["state"] == "finished" && run["generations"] == 0 && run["champion"].is_null(), "{run}");
 }
 
 #[test]

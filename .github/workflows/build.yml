@@ -1,4 +1,5 @@
-# Binaries and wheels, as artifacts of the run. Nothing is published.
+# The release workflow: binaries and wheels, as artifacts of the run, and the checks that are too dear for every change.
+# Nothing is published.
 name: Build
 
 on:
@@ -15,9 +16,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An old Ubuntu, as a binary needs the C library that it was built with, or a later one.
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, system: linux-aarch64 }
+          # In an old container, as a binary needs the C library that it was built with, or a later one.
+          - { runner: ubuntu-latest, system: linux-x86_64, image: quay.io/pypa/manylinux_2_28_x86_64 }
+          - { runner: ubuntu-24.04-arm, system: linux-aarch64, image: quay.io/pypa/manylinux_2_28_aarch64 }
           - { runner: windows-latest, system: windows-x86_64 }
           - { runner: macos-latest, system: macos-aarch64 }
           - { runner: macos-15-intel, system: macos-x86_64 }
@@ -32,10 +33,18 @@ jobs:
           python-version: "3.11"
       - run: rustup toolchain install stable --profile minimal && rustup default stable
 
-      - name: Build the binary, and try it
+      - name: Build the binary
+        if: ${{ !matrix.image }}
+        run: cargo install --locked --path . --root target/installed
+      # The container lends its linker and its C library to the runner's Rust.
+      - name: Build the binary in the container
+        if: ${{ matrix.image }}
         run: |
-          cargo install --locked --path . --root target/installed
-          bash .ci/main-job "$PWD/target/installed/bin/tune2048"
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$PWD:/source" --workdir /source \
+            --volume "$(rustc --print sysroot):/rust:ro" --env CARGO_HOME=/tmp/cargo --env RUSTC=/rust/bin/rustc \
+            "${{ matrix.image }}" /rust/bin/cargo install --locked --path . --root target/installed
+      - name: Try the binary
+        run: bash .ci/main-job "$PWD/target/installed/bin/tune2048"
       # An artifact by itself would lose the right to execute.
       - name: Pack it
         run: |
@@ -48,7 +57,7 @@ jobs:
         with:
           args: --release --locked --out dist --target-dir target/wheel
           manylinux: auto
-      - name: Try it
+      - name: Try the wheel
         run: |
           pip install dist/*.whl
           bash .ci/main-job tune2048
@@ -57,3 +66,33 @@ jobs:
         with:
           name: tune2048-${{ matrix.system }}
           path: dist
+
+  aarch64:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: mamba-org/setup-micromamba@v2
+      - run: bash .ci/aarch64
+
+  # The players must need no operating system.
+  wasm:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown && rustup default stable
+      - run: cargo check --locked -p tune2048-players --target wasm32-unknown-unknown
+
+  race:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v6
+        with:
+          name: tune2048-linux-x86_64
+          path: dist
+      - run: pip install dist/*.whl --requirement python/requirements-dev.txt
+      - run: pytest -m race

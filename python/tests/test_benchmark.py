@@ -18,6 +18,7 @@ def test_the_manual_has_the_tables_of_the_kept_results():
     assert "held-out mean score" in Path("plot.svg").read_text()
 
 
+@pytest.mark.race
 @pytest.mark.parametrize("tuner", ["cma-es", "pycma", "optuna"])
 def test_each_tuner_answers_at_every_time_with_the_same_parameters(tuner, monkeypatch):
     monkeypatch.syspath_prepend(BENCHMARK)

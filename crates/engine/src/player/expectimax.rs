@@ -2,13 +2,13 @@
 
 use base::parameter::Values;
 
-use super::last_layer::{self, Average};
+use super::last_layer;
 use super::moves::Move;
 use super::search::Search;
 use super::settings::{CUTOFF, DEPTH_OFFSET};
 use super::transpositions::Entry;
 use crate::game::Board;
-use crate::heuristic::{BySuccessor, Kernel, MAX_DEPTH, Position, Successors, Value};
+use crate::heuristic::{BySuccessor, Kernel, MAX_DEPTH, NewTile, Position, Successors, Value};
 
 #[derive(Clone, Copy)]
 pub struct Expectimax {
@@ -120,7 +120,7 @@ fn last_two_moves<K: Kernel>(search: &mut Search<K>, after: K::Position) -> K::V
     let successors = &mut Successors::new();
     last_layer::list_successors(search, after, successors);
     let lines = &mut BySuccessor::new();
-    last_layer::lines::<K, Average<_>>(search, successors, successors.reached, lines);
+    last_layer::lines(search, successors, successors.reached, NewTile::Average, lines);
     let mut sum = K::Value::ZERO;
     for spawn in after.spawns() {
         let [up, down, left, right] = lines.of(successors.after(spawn));

@@ -2,58 +2,7 @@
 
 use super::search::Search;
 use super::transpositions::Entry;
-use crate::game::Spawn;
-use crate::heuristic::{BySuccessor, Kernel, Position, SuccessorSet, Successors, Value};
-
-/// How the values after a board's spawns become one.
-pub trait Spawner<V>: Copy {
-    fn start() -> Self;
-    /// Takes in the values after a 2 and after a 4 on one cell.
-    fn with(self, two: Spawn, values: [V; 2]) -> Self;
-    fn entry(self, cells: u32) -> Entry<V>;
-}
-
-/// The sum of the values, each by its odds in tenths.
-#[derive(Clone, Copy)]
-pub struct Average<V>(V);
-
-impl<V: Value> Spawner<V> for Average<V> {
-    #[inline(always)]
-    fn start() -> Self {
-        Self(V::ZERO)
-    }
-
-    #[inline(always)]
-    fn with(self, _: Spawn, [after_two, after_four]: [V; 2]) -> Self {
-        Self(self.0 + (after_two.times(9) + after_four))
-    }
-
-    #[inline(always)]
-    fn entry(self, cells: u32) -> Entry<V> {
-        Entry::exact(1, self.0.divided_by(10 * i64::from(cells)))
-    }
-}
-
-/// The lowest of the values.
-#[derive(Clone, Copy)]
-pub struct Lowest<V>(V);
-
-impl<V: Value> Spawner<V> for Lowest<V> {
-    #[inline(always)]
-    fn start() -> Self {
-        Self(V::INFINITE)
-    }
-
-    #[inline(always)]
-    fn with(self, _: Spawn, [after_two, after_four]: [V; 2]) -> Self {
-        Self(self.0.min(after_two.min(after_four)))
-    }
-
-    #[inline(always)]
-    fn entry(self, _: u32) -> Entry<V> {
-        Entry::exact(1, self.0)
-    }
-}
+use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value};
 
 /// The boards that follow from `after`, all counted as nodes.
 #[inline(always)]
@@ -64,10 +13,11 @@ pub fn list_successors<K: Kernel>(search: &mut Search<K>, after: K::Position, su
 
 /// For each of the `wanted` successors, the value of the line through it.
 #[inline(always)]
-pub fn lines<K: Kernel, S: Spawner<K::Value>>(
+pub fn lines<K: Kernel>(
     search: &mut Search<K>,
     successors: &Successors<K>,
     wanted: SuccessorSet,
+    tile: NewTile,
     lines: &mut BySuccessor<K::Value>,
 ) {
     let mut unknown = SuccessorSet::default();
@@ -91,17 +41,22 @@ pub fn lines<K: Kernel, S: Spawner<K::Value>>(
         return;
     }
 
-    let mut results = [S::start(); 64];
+    // Each result is the lowest value, or the sum of the values by their odds in tenths.
+    let is_average = matches!(tile, NewTile::Average);
+    let mut results = [if is_average { K::Value::ZERO } else { K::Value::INFINITE }; 64];
     search.kernel.fold_best_replies(
         &boards[..count],
         &mut results,
         |board| search.or_dead(Value::ILLEGAL, board, 1),
-        S::with,
+        #[inline(always)]
+        move |result, _, [two, four]| {
+            if is_average { result + (two.times(9) + four) } else { result.min(two.min(four)) }
+        },
     );
 
-    for ((successor, after), result) in unknown.zip(boards).zip(&results) {
-        let entry = result.entry(after.spawns().cells());
-        search.remember(after, entry);
-        lines[successor] = lines[successor] + entry.low;
+    for ((successor, after), &result) in unknown.zip(boards).zip(&results) {
+        let value = if is_average { result.divided_by(10 * i64::from(after.spawns().cells())) } else { result };
+        search.remember(after, Entry::exact(1, value));
+        lines[successor] = lines[successor] + value;
     }
 }

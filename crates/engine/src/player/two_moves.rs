@@ -3,12 +3,12 @@
 //! Nearly always either the first spawn refutes a move, or none does. So after the first, every spawn is answered by
 //! the move that looks best, all at once. Only where that answer is not good enough are the other moves tried.
 
-use super::last_layer::{self, Lowest};
+use super::last_layer;
 use super::moves::Moves;
 use super::search::{Search, Worst};
 use super::transpositions::Entry;
 use crate::game::Spawn;
-use crate::heuristic::{BySuccessor, Kernel, Position, SuccessorSet, Successors, Value};
+use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value};
 
 /// The adversary's turn. `first` is the spawn that is most likely to be the worst.
 #[inline(always)]
@@ -55,7 +55,7 @@ fn worst_of_the_rest<K: Kernel>(
         wanted.insert(answer);
     }
     let lines = &mut BySuccessor::new();
-    last_layer::lines::<K, Lowest<_>>(search, successors, wanted, lines);
+    last_layer::lines(search, successors, wanted, NewTile::Worst, lines);
 
     loop {
         // A spawn's value is at least that of its first answer.

@@ -19,6 +19,8 @@ pub struct Misfits {
     pub compares_list_with_number: Option<u32>,
     /// On some path it raises for using a list as an array, or the like.
     pub mistakes_a_type: bool,
+    /// It was refused for something that our numpy can compute, but not as the real one does.
+    pub(crate) strays_from_numpy: bool,
 }
 
 /// What real Python saw when it ran the functions with one form of the grid.

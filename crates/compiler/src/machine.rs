@@ -17,6 +17,7 @@ mod merge;
 mod module;
 mod native;
 mod number;
+mod overflow;
 mod scope;
 mod sequence;
 mod statement;
@@ -73,6 +74,8 @@ pub(crate) struct Machine<'a> {
     frozen: Slot,
     /// The buffers that numpy may or may not share with another array, so that no write to them is safe.
     maybe_shared: HashSet<Slot>,
+    /// Where one of numpy's ints may pass 64 bits, and under what condition.
+    overflows: Vec<(TextSize, NodeId)>,
     /// The conditions that all hold on the way to this point.
     path: Vec<NodeId>,
     /// The paths that have left, and wait for their loop or function to end.
@@ -111,6 +114,7 @@ impl<'a> Machine<'a> {
             next_slot: 0,
             frozen: 0,
             maybe_shared: HashSet::new(),
+            overflows: Vec::new(),
             path: Vec::new(),
             exits: Vec::new(),
             star_imports: Vec::new(),
@@ -134,6 +138,11 @@ impl<'a> Machine<'a> {
 
     fn refuse_with<T>(&self, what: &str, help: &str) -> Step<T> {
         Err(Stop::Refused(Box::new(self.unsupported(what).with_help(help))))
+    }
+
+    fn leave_to_numpy<T>(&mut self, what: &str, help: &str) -> Step<T> {
+        self.misfits.strays_from_numpy = true;
+        self.refuse_with(what, help)
     }
 
     fn too_large<T>(&self, message: String) -> Step<T> {

@@ -25,10 +25,14 @@ impl Script {
             Hints { array: true, list: false, .. } => [GridForm::Numpy, GridForm::Lists],
             _ => [GridForm::Lists, GridForm::Numpy],
         };
-        // They refused to compile a mistaken type, which is now a fault.
+        // They refused to compile a mistaken type, which is now a fault, and compiled what strays from numpy.
         let settles = |form| match self.compile_noting_misfits(functions, form) {
             (Ok(_), misfits) => !misfits.mistakes_a_type,
-            (Err(refusal), _) => form == guess && refusal.kind == DiagnosticKind::TooLarge,
+            (Err(refusal), misfits) => match refusal.kind {
+                DiagnosticKind::TooLarge => form == guess,
+                DiagnosticKind::Unsupported => misfits.strays_from_numpy,
+                _ => false,
+            },
         };
         [guess, other].into_iter().find(|&form| settles(form)).unwrap_or(guess)
     }

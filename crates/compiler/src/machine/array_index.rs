@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
             return self.refuse("changing an array whose length or type depends on the board");
         }
         if self.maybe_shared.contains(&view.buffer) {
-            return self.refuse_with(
+            return self.leave_to_numpy(
                 "changing an array that numpy may or may not have copied",
                 "use `flatten()`, which always copies",
             );

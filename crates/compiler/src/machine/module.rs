@@ -118,6 +118,7 @@ impl<'a> Machine<'a> {
             Value::None => machine.raise(&format!("{name} returned None, which is not a number")),
             _ => machine.raise(&format!("{name} returned a {}, which is not a number", result.type_name())),
         })?;
+        self.refuse_likely_overflow()?;
         Ok(self.number(&result)?.node)
     }
 

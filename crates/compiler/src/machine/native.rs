@@ -148,6 +148,12 @@ impl<'a> Machine<'a> {
                 self.new_generator(Source::Flat(Rc::new(view)))
             }
             ("_iterator", _) => self.refuse("`flat` of an array whose length depends on the board"),
+            // What a mask has picked has one axis and no gaps, so it is its own `ravel`.
+            ("_reshaped", [whole @ Value::Array(array), _, Value::Num(Num { node: NodeId::ONE, .. })])
+                if !self.has_fixed_shape(array) =>
+            {
+                Ok(whole.clone())
+            }
             ("_reshaped", [Value::Array(array), shape, needs_no_gaps]) if self.has_fixed_shape(array) => {
                 let shape = self.sizes(shape)?;
                 let needs_no_gaps = self.truth(needs_no_gaps)? == NodeId::ONE;
@@ -169,8 +175,10 @@ impl<'a> Machine<'a> {
                 let Some(op) = math_op(function) else { return self.refuse(function) };
                 let number = self.number(value)?;
                 if number.kind == Kind::Bool {
-                    return self
-                        .refuse_with("numpy's maths on bools, which has only 16 bits,", "use `.astype(float)` first");
+                    return self.leave_to_numpy(
+                        "numpy's maths on bools, which has only 16 bits,",
+                        "use `.astype(float)` first",
+                    );
                 }
                 Ok(Value::Num(Num { node: self.graph.unary(op, number.node), kind: Kind::Float, numpy: true }))
             }

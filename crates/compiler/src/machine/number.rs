@@ -40,7 +40,13 @@ impl<'a> Machine<'a> {
 
     pub(super) fn operate(&mut self, op: Operator, left: &Value<'a>, right: &Value<'a>) -> Step<Value<'a>> {
         match (op, left, right) {
-            (_, Value::Num(a), Value::Num(b)) => self.arithmetic(op, *a, *b).map(Value::Num),
+            (_, Value::Num(a), Value::Num(b)) => {
+                let result = self.arithmetic(op, *a, *b)?;
+                if matches!(op, Operator::Mult | Operator::Pow | Operator::LShift) {
+                    self.watch_for_overflow(result)?;
+                }
+                Ok(Value::Num(result))
+            }
             (_, Value::Choice(_), _) => self.split(left, &mut |machine, left| machine.operate(op, left, right)),
             (_, _, Value::Choice(_)) => self.split(right, &mut |machine, right| machine.operate(op, left, right)),
             (Operator::MatMult, ..) => self.call_library(Module::Numpy, "dot", vec![left.clone(), right.clone()]),

@@ -99,6 +99,7 @@ fn the_released_guess_is_kept_right_or_wrong() {
         ("return sum(np.count_nonzero(row == 0) for row in grid)", Lists),
         ("return max(grid[0] + grid[1]) + np.count_nonzero(grid)", Numpy),
         ("b = grid\nreturn np.max(b) if b[0][0] else b.sum()", Numpy),
+        ("return np.sum(grid) + 2 ** min(grid[0][0], 70)", Numpy),
         ("return grid.getMaxTile()", Columbia),
     ] {
         assert_eq!(Script::parse(&function(body)).unwrap().released_grid_form(&["evaluate"]), expected, "{body}");

@@ -1,7 +1,7 @@
 //! What does not compile, the limits, and a fuzz for panics.
 
 use tune2048_compiler::DiagnosticKind::{Broken, TooLarge, Unsupported};
-use tune2048_compiler::{Diagnostic, Script};
+use tune2048_compiler::{Diagnostic, GridForm, Script};
 
 use crate::support::{BOARD, Dice, GRID, NUMPY, PLAIN, SAMPLES, cases, compile, function, rounds};
 
@@ -31,6 +31,21 @@ fn unsupported_python_is_named_with_its_place() {
         let refusal = refusal(&function(body));
         assert!(refusal.to_string().starts_with(expected), "{refusal}");
         assert!(refusal.kind == Unsupported && refusal.python_may_run_it(), "{refusal}");
+    }
+}
+
+#[test]
+fn what_our_numpy_cannot_match_is_left_to_python() {
+    for body in [
+        "return np.sum(2 ** grid)",
+        "return np.prod(grid[grid > 0])",
+        "return np.sum(grid.ravel() * 32 ** np.arange(16))",
+        "turned = grid.T + 1\nturned.ravel()[1] = 0\nreturn np.sum(turned)",
+        "np.array(grid.flat)[0] = 1\nreturn np.sum(grid)",
+        "return np.sum(np.exp(grid > 0))",
+    ] {
+        let refusal = Script::parse(&function(body)).unwrap().compile_for(&["evaluate"], GridForm::Numpy).unwrap_err();
+        assert_eq!(refusal.kind, Unsupported, "{body}");
     }
 }
 

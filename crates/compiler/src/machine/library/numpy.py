@@ -124,7 +124,7 @@ def _axes(a, axis):
     if axis is None:
         return range(count)
     axes = axis if _type(axis) == "tuple" else (axis,)
-    if builtins.any(_type(each) != "int" or not -count <= each < count for each in axes):
+    if builtins.any(not -count <= each < count or _type(each) != "int" for each in axes):
         _refuse("this `axis`")
     axes = [each % count for each in axes]
     return axes if 0 < len(set(axes)) == len(axes) else _refuse("this `axis`")

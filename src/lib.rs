@@ -16,31 +16,38 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+// From the bottom up: each module uses only those before it, as tests/layers.rs checks.
+mod system;
+
 mod agent;
+
+mod player;
+
+mod files;
+
+mod hand_in;
+
 mod arena;
+
+mod experiment;
+
+mod folder;
+
+mod analysis;
+
+mod report;
+
+mod run;
+
 #[cfg(feature = "browser")]
 mod browser;
-mod cli;
-mod consent;
-mod discovery;
-mod experiment;
-mod files;
-mod hand_in;
-mod heuristic;
-mod inspection;
 mod library;
-mod memory;
-mod player;
-mod process;
+mod server;
+
+mod cli;
+
 #[cfg(feature = "python")]
 mod python;
-mod report;
-mod review;
-mod run;
-mod server;
-mod shell;
-mod sleep;
-mod sweep;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

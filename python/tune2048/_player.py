@@ -92,7 +92,7 @@ class Player:
 
     @property
     def _searches(self) -> bool:
-        return json.loads(self._state[0])["spec"]["budget"] is not None
+        return json.loads(self._state[0])["player"].get("built_in", {"budget": "time"})["budget"] is not None
 
     def __getstate__(self) -> tuple[str, str]:
         return self._state

@@ -5,9 +5,9 @@ use base::seed::Seed;
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
 use engine::player::{Decision, Explanation, Strategy};
+use players::Agent;
 use tuner::{Forfeit, Foul};
 
-use super::Agent;
 use super::process::Process;
 
 pub struct AgentPlayer {

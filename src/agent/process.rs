@@ -10,14 +10,14 @@ use base::seed::Seed;
 use base::units::rough_duration;
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
+use players::{Agent, HOW_TO_ALLOW};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tuner::{Forfeit, Foul, Incident};
 
-use super::{Agent, Stop};
-use crate::heuristic::Loaded;
-use crate::process::capture::plain;
-use crate::process::python::{self, Python};
+use super::Stop;
+use crate::system::capture::plain;
+use crate::system::python::{self, Python};
 
 /// What the Columbia course adds to its limit.
 const ALLOWANCE: Duration = Duration::from_millis(50);
@@ -67,18 +67,19 @@ pub(super) struct Process {
 impl Process {
     /// Returns once the agent is loaded.
     pub fn start(agent: &Agent, seed: Seed, cancel: &Cancel) -> Result<Self, Stop> {
-        if !agent.file.may_run {
-            let error = Error::input(format!("the agent {} is a program that you have never named", agent.file.name()));
-            return Err(error.help(crate::consent::HOW_TO_ALLOW).into());
+        if !agent.python.may_run {
+            let error =
+                Error::input(format!("the agent {} is a program that you have never named", agent.python.name()));
+            return Err(error.help(HOW_TO_ALLOW).into());
         }
-        let source = Loaded::as_written(&agent.file)?.source_with(&agent.file)?;
+        let source = agent.tuned_source()?;
         let mut process = Self::spawn(agent).map_err(|error| {
             Error::failure(format!("an agent needs Python, which did not start: {error}")).help(python::HOW_TO_INSTALL)
         })?;
-        let file = process.folder.as_ref().map(|folder| folder.path().join(agent.file.name()));
+        let file = process.folder.as_ref().map(|folder| folder.path().join(agent.python.name()));
         let job = Job {
             source,
-            file: file.unwrap_or(agent.file.file.clone().into()),
+            file: file.unwrap_or(agent.python.file.clone().into()),
             seed: seed.child(0).0 as u32,
             seconds_a_move: process.time.as_secs_f64(),
             seconds_to_load: TIME_TO_LOAD.as_secs_f64(),
@@ -89,7 +90,7 @@ impl Process {
     }
 
     fn spawn(agent: &Agent) -> io::Result<Self> {
-        let file = Path::new(&agent.file.file);
+        let file = Path::new(&agent.python.file);
         let is_here = file.is_absolute() && file.parent().is_some_and(Path::is_dir);
         let folder = (!is_here).then(tempfile::tempdir).transpose()?;
         if let Some(folder) = &folder {

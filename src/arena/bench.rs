@@ -1,15 +1,21 @@
-//! A fixed workload, and the hash of its moves: the engine's signature.
+//! A fixed workload, and the hashes of its moves.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 use base::seed::{Purpose, Seed, mix};
+use compiler::GridForm;
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::Evaluation;
 use engine::heuristic::parameters::MARGIN;
 use engine::network::{Network, Shape, Tuple};
-use engine::player::{Budget, Heuristic, Kind, NetworkFile, PlayerSpec, Strategy};
+use engine::player::settings::AFTER_SPAWN;
+use engine::player::{Budget, Kind, PlayerSpec, Strategy};
+use players::{BuiltIn, Evaluator, Heuristic, NetworkFile, PythonFile};
+
+use crate::player::Disk;
+use crate::system::Machine;
 
 /// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -40,15 +46,15 @@ const WEIGHTS: &[(&str, f64)] = &[
     ("trust", 120.0),
 ];
 
-pub struct Work {
-    pub player: PlayerSpec,
+pub struct Exercise {
+    pub player: BuiltIn,
     moves: u32,
 }
 
-pub fn workload() -> Vec<Work> {
-    let work = |(kind, budget, moves): (Kind, Option<Budget>, u32)| {
+pub fn workload() -> Vec<Exercise> {
+    let exercise = |(kind, budget, moves): (Kind, Option<Budget>, u32)| {
         let weights = WEIGHTS.iter().copied().filter(|_| kind.uses_weights()).collect();
-        Work { player: PlayerSpec { budget, weights, ..PlayerSpec::new(kind) }, moves }
+        Exercise { player: PlayerSpec { budget, weights, ..PlayerSpec::new(kind) }.into(), moves }
     };
     let list = [
         (Kind::Alphabeta, Some(Budget::Depth(2)), 12_000),
@@ -64,9 +70,22 @@ pub fn workload() -> Vec<Work> {
         (Kind::Uct, Some(Budget::Playouts(400)), 20),
         (Kind::Random, None, 1000),
     ];
-    let mut narrow = work((Kind::Expectimax, Some(Budget::Nodes(40_000)), 100));
-    narrow.player.weights.set(MARGIN.name, 30.0);
-    list.into_iter().map(work).chain([narrow]).collect()
+    let mut exercises = Vec::from(list.map(exercise));
+    let mut narrow = exercise((Kind::Expectimax, Some(Budget::Nodes(40_000)), 100));
+    narrow.player.spec.weights.set(MARGIN.name, 30.0);
+    exercises.push(narrow);
+
+    let python = PythonFile { source: HEURISTIC.to_owned(), ..PythonFile::default() };
+    let heuristic = Heuristic { grid: Some(GridForm::Lists), ..python.into() };
+    for kind in [Kind::Alphabeta, Kind::Expectimax] {
+        let mut after_spawn = exercise((kind, Some(Budget::Depth(2)), 300));
+        after_spawn.player.spec.settings.set(AFTER_SPAWN.name, 1.0);
+        let with = |evaluator, moves| Exercise { player: BuiltIn { evaluator, ..BuiltIn::at_depth(kind, 2) }, moves };
+        exercises.push(after_spawn);
+        exercises.push(with(Evaluator::Heuristic(heuristic.clone()), 1000));
+        exercises.push(with(Evaluator::Network(NetworkFile::default()), 300));
+    }
+    exercises
 }
 
 /// Has tables of lines, and arithmetic on top of them.
@@ -78,29 +97,6 @@ def evaluate(grid):
     steps = sum(abs(a - b) for line in list(grid) + list(zip(*grid)) for a, b in zip(line, line[1:]))
     return corner * math.log(2 + sum(row.count(0) for row in grid)) - 0.1 * steps + max(map(max, grid)) ** 0.7
 ";
-
-/// More work, for the fingerprints of players that use what the bench's hash does not cover.
-pub(super) fn later_features() -> Vec<Work> {
-    let heuristic = Heuristic {
-        source: HEURISTIC.to_owned(),
-        file: String::new(),
-        functions: vec![crate::heuristic::EVALUATE.to_owned()],
-        weights: Default::default(),
-        grid: Some(engine::player::GridForm::Lists),
-        may_run: false,
-    };
-    let mut works = Vec::new();
-    for kind in [Kind::Alphabeta, Kind::Expectimax] {
-        let search = PlayerSpec { budget: Some(Budget::Depth(2)), ..PlayerSpec::new(kind) };
-        let mut after_spawn = PlayerSpec { weights: WEIGHTS.iter().copied().collect(), ..search.clone() };
-        after_spawn.settings.set(engine::player::settings::AFTER_SPAWN.name, 1.0);
-        works.push(Work { player: after_spawn, moves: 300 });
-        works.push(Work { player: PlayerSpec { heuristic: Some(heuristic.clone()), ..search.clone() }, moves: 1000 });
-        let network = Some(NetworkFile::default());
-        works.push(Work { player: PlayerSpec { network, ..search }, moves: 300 });
-    }
-    works
-}
 
 /// Boards that the first moves of a game do not reach: late, crowded, and with a 65536 in sight.
 const LATE_BOARDS: [[u8; 16]; 3] = [
@@ -127,12 +123,13 @@ fn network() -> Evaluation {
     Evaluation::Network(Arc::new(network))
 }
 
-impl Work {
+impl Exercise {
     fn build(&self) -> Box<dyn Strategy> {
-        match self.player.network {
-            Some(_) => self.player.build(&network(), Arc::new(crate::player::Machine::new(1))),
-            None => crate::player::build(&self.player, 1),
-        }
+        let evaluation = match self.player.network() {
+            Some(_) => network(),
+            None => self.player.evaluation(&Disk).expect("the workload's heuristic compiles"),
+        };
+        self.player.spec.build(&evaluation, Arc::new(Machine::new(1)))
     }
 
     pub fn play(&self) -> Played {
@@ -164,13 +161,6 @@ impl Work {
     }
 }
 
-/// Eight hex digits that change only when some player's moves do.
-pub fn engine() -> &'static str {
-    static HASH: LazyLock<String> =
-        LazyLock::new(|| format!("{:08x}", workload().iter().fold(0, |hash, work| mix(hash, work.hash())) >> 32));
-    &HASH
-}
-
 #[cfg(test)]
 mod tests {
     use engine::heuristic::parameters;
@@ -179,7 +169,7 @@ mod tests {
 
     #[test]
     fn the_probes_have_every_player_and_every_parameter() {
-        let players: Vec<_> = workload().into_iter().chain(later_features()).map(|work| work.player).collect();
+        let players: Vec<_> = workload().into_iter().map(|exercise| exercise.player.spec).collect();
         for kind in Kind::ALL {
             assert!(players.iter().any(|player| player.kind == kind), "{kind}");
         }

@@ -8,11 +8,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
+use players::Player;
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, Batch, Contestant, Update, bench};
-use crate::process::capture::Capture;
-use crate::process::child::Supervised;
+use super::{Arena, Batch, Update, probes};
+use crate::system::capture::Capture;
+use crate::system::child::Supervised;
 
 const INSTALL: &str = "with Python 3.10 or later, run this in a clone of tune2048: pip install \".[cluster]\" \
     (TUNE2048_PYTHON names the interpreter, if it is not the first on the PATH)";
@@ -30,7 +31,7 @@ pub trait Link {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Request<'a> {
-    Play { batch: u64, engine: &'a str, needs: Vec<String>, play: &'a Batch },
+    Play { batch: u64, engine: String, needs: Vec<String>, play: &'a Batch },
     Cancel { cancel: bool },
 }
 
@@ -74,16 +75,16 @@ impl<L: Link> Cluster<L> {
 
 impl<L: Link> Arena for Cluster<L> {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
-        if batch.sides.iter().any(|side| matches!(side, Contestant::Outside(..))) {
+        if batch.sides.iter().any(|side| matches!(side, Player::Command(_))) {
             return Err(Error::input("a cluster plays no outside program").help("leave out --cluster"));
         }
         // It was loaded here only to be checked, and a worker on this machine needs the room for its own copy.
-        crate::heuristic::networks::unload();
+        crate::player::networks::unload();
         self.batches += 1;
         self.send(&Request::Play {
             batch: self.batches,
-            engine: bench::engine(),
-            needs: super::fingerprint::needs(&batch.sides),
+            engine: probes::signature(),
+            needs: probes::needs(&batch.sides),
             play: batch,
         })?;
         let mut unfinished: HashSet<usize> = (0..batch.games.len()).collect();
@@ -111,7 +112,7 @@ impl Bridge {
     /// `address` is a scheduler's, or `local` for one worker with so many `threads` on loopback.
     pub fn start(address: &str, threads: usize) -> Result<Self> {
         let start = |python: &OsStr| Self::start_in(python, address, threads);
-        let started = crate::process::python::with_interpreter(start);
+        let started = crate::system::python::with_interpreter(start);
         started.map_err(|error| {
             Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL)
         })

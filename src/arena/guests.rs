@@ -7,11 +7,12 @@ use base::error::Result;
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::player::Strategy;
+use players::{Agent, Player};
 use tuner::{Fixture, Outcome, Position};
 
 use super::stages::second_rank;
-use super::{Batch, Contestant, Progress, program};
-use crate::agent::{Agent, AgentPlayer, Stop};
+use super::{Batch, Progress, program};
+use crate::agent::{AgentPlayer, Stop};
 
 const TELL_EVERY: Duration = Duration::from_millis(250);
 
@@ -19,9 +20,9 @@ const TELL_EVERY: Duration = Duration::from_millis(250);
 pub fn play_game(batch: &Batch, index: usize, cancel: &Cancel, tell: &dyn Fn(Progress)) -> Result<Option<Outcome>> {
     let fixture = batch.games[index];
     match &batch.sides[fixture.side] {
-        Contestant::Agent(agent) => agents_game(agent, batch, fixture, cancel, tell),
-        Contestant::Outside(program, weights) => Ok(program::play_game(program, weights, fixture.seed, cancel)),
-        Contestant::BuiltIn(_) | Contestant::Program(_) => Ok(None),
+        Player::Agent(agent) => agents_game(agent, batch, fixture, cancel, tell),
+        Player::Command(command) => Ok(program::play_game(&command.line, &command.parameters, fixture.seed, cancel)),
+        Player::BuiltIn(_) => Ok(None),
     }
 }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use base::error::{Error, Result};
+use engine::game::Board;
 use tuner::Outcome;
 
 use super::{Arena, Batch, Progress, Watcher};
+use crate::player;
 
 /// What is known of a batch's games, by their index.
 pub struct Played {
@@ -60,5 +62,8 @@ pub fn play_in_order(
         }
         fault.is_none() && go_on(watcher, &played) && !watcher.interrupted()
     })?;
-    Ok(Played { fault: fault.map(|(side, position)| (side, batch.sides[side].fault(position))), ..played })
+    Ok(Played {
+        fault: fault.map(|(side, position)| (side, player::fault(&batch.sides[side], Board::from_ranks(position.0)))),
+        ..played
+    })
 }

@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use base::units::counted;
 use fnv::FnvHasher;
+use players::Player;
 use tuner::Outcome;
 
-use super::{Arena, Batch, Contestant, Update, fingerprint};
+use super::{Arena, Batch, Update, probes};
 use crate::files::Journal;
+use crate::player::command_files;
 
 /// It has a file for each entry.
 pub const FOLDER: &str = "runs/.league";
@@ -44,13 +46,13 @@ impl Keeping {
     }
 
     /// Reads the side's file, the first time. Gives its key, and how many games were read.
-    fn open(&mut self, side: &Contestant) -> (u64, usize) {
+    fn open(&mut self, side: &Player) -> (u64, usize) {
         let mut hasher = FnvHasher::default();
         hasher.write(&serde_json::to_vec(side).unwrap_or_default());
-        hasher.write(fingerprint::of(std::slice::from_ref(side)).as_bytes());
+        hasher.write(probes::fingerprint(std::slice::from_ref(side)).as_bytes());
         hasher.write(env!("CARGO_PKG_VERSION").as_bytes());
-        if let Contestant::Outside(program, _) = side {
-            hasher.write_u64(program.fingerprint());
+        if let Player::Command(command) = side {
+            hasher.write_u64(command_files::hash(&command.line));
         }
         let key = hasher.finish();
         if self.entries.contains_key(&key) {
@@ -65,8 +67,8 @@ impl Keeping {
 }
 
 /// A forfeit before any move may be this machine's doing, such as a missing module.
-fn is_worth_keeping(side: &Contestant, outcome: &Outcome) -> bool {
-    let is_quick = matches!(side, Contestant::BuiltIn(_)) && outcome.cpu_seconds < WORTH_SECONDS;
+fn is_worth_keeping(side: &Player, outcome: &Outcome) -> bool {
+    let is_quick = matches!(side, Player::BuiltIn(_)) && outcome.cpu_seconds < WORTH_SECONDS;
     !is_quick && outcome.fault.is_none() && (outcome.forfeit.is_none() || outcome.moves > 0)
 }
 

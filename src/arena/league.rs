@@ -7,7 +7,7 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 use base::units::counted;
-use engine::player::PlayerSpec;
+use players::{BuiltIn, Chosen, Evaluator, Player, Summand};
 use tuner::stats::{Gain, Looks, MIN_GAMES, Verdict};
 use tuner::{Fixture, Objective, Outcome, Tally};
 
@@ -15,9 +15,6 @@ use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
 use super::measure::Cost;
 use super::{Arena, Batch, Watcher};
-use crate::heuristic::Term;
-use crate::player::Chosen;
-use crate::player::roster::LeftOut;
 
 /// The most games in one batch.
 const BATCH: u64 = 1 << 15;
@@ -49,6 +46,14 @@ pub struct Pair {
     pub gain: Gain,
     /// At that look, on the side that had fewer.
     pub games: u64,
+}
+
+/// An entry that does not play.
+#[derive(Clone)]
+pub struct LeftOut {
+    pub name: String,
+    pub source: Option<String>,
+    pub reason: Error,
 }
 
 pub struct League {
@@ -87,23 +92,25 @@ impl Pair {
 }
 
 /// The player without the weights and settings that only spell out what holds anyway.
-fn essentials(spec: &PlayerSpec) -> PlayerSpec {
-    let values = spec.values();
-    let matters = |&(name, value): &(&str, f64)| !spec.parameter(name).is_ok_and(|known| known.neutral == value);
-    let mut bare = spec.clone();
-    bare.weights = Values::default();
-    bare.settings = Values::default();
-    for heuristic in bare.heuristic.iter_mut() {
-        // An agent's folder is a part of it.
-        if !heuristic.is_agent() {
-            heuristic.file.clear();
+fn essentials(player: &Player) -> Player {
+    let mut bare = player.clone();
+    bare.python_mut().into_iter().for_each(|python| python.may_run = false);
+    if let Player::BuiltIn(BuiltIn { spec, evaluator }) = &mut bare {
+        spec.weights = Values::default();
+        spec.settings = Values::default();
+        // The source and the checksum tell them apart.
+        match evaluator {
+            Evaluator::Terms => {}
+            Evaluator::Heuristic(heuristic) => {
+                heuristic.grid = heuristic.form();
+                heuristic.python.file.clear();
+            }
+            Evaluator::Network(network) => network.file.clear(),
         }
-        heuristic.grid = crate::heuristic::form_of(heuristic);
-        heuristic.may_run = false;
     }
-    // The checksum tells networks apart.
-    bare.network.iter_mut().for_each(|network| network.file.clear());
-    bare.with(&values.iter().filter(matters).collect())
+    let is_neutral =
+        |name, value| player.parameter(name).is_ok_and(|known| known.is_some_and(|it| it.neutral == value));
+    bare.with(&player.values().iter().filter(|&(name, value)| !is_neutral(name, value)).collect())
 }
 
 impl League {
@@ -120,7 +127,7 @@ impl League {
             forfeits: Forfeits::default(),
         };
         let sides: Vec<Side> = players.into_iter().map(side).collect();
-        let bare: Vec<_> = sides.iter().map(|side| (essentials(&side.player.spec), &side.player.program)).collect();
+        let bare: Vec<_> = sides.iter().map(|side| essentials(&side.player.player)).collect();
         let pair = |(a, b): (usize, usize)| {
             let is_same = bare[a] == bare[b];
             let likeness = if is_same { Likeness::SamePlayer } else { Likeness::Different };
@@ -131,11 +138,9 @@ impl League {
     }
 
     /// The whole player, and then one without each term. A pair's gain is what its term is worth.
-    pub fn of_ablations(whole: &Chosen, terms: &[Term], objective: Objective) -> Self {
-        let without = |term: &Term| {
-            let spec = whole.spec.with(&[(term.key.as_str(), 0.0)].into_iter().collect());
-            (term.name.clone(), Chosen { spec, ..whole.clone() })
-        };
+    pub fn of_ablations(whole: &Chosen, terms: &[Summand], objective: Objective) -> Self {
+        let without =
+            |term: &Summand| (term.name.clone(), whole.with(&[(term.key.as_str(), 0.0)].into_iter().collect()));
         let players = [("all".to_owned(), whole.clone())].into_iter().chain(terms.iter().map(without));
         Self::new(players.collect(), (1..=terms.len()).map(|without| (without, 0)), objective)
     }
@@ -243,7 +248,7 @@ impl League {
         let seeds = seed.for_purpose(Purpose::Compare);
         let round = |number| (0..playing.len()).map(move |side| Fixture::whole(side, seeds.child(number)));
         Batch {
-            sides: playing.iter().map(|&side| self.sides[side].player.contestant()).collect(),
+            sides: playing.iter().map(|&side| self.sides[side].player.player.clone()).collect(),
             games: numbers.flat_map(round).collect(),
             ..Batch::default()
         }

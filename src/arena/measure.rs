@@ -7,6 +7,7 @@ use base::error::Result;
 use base::seed::{Purpose, Seed};
 use base::units::{counted, readable};
 use engine::game::{Rank, tile_value};
+use players::Chosen;
 use serde::Serialize;
 use tuner::stats::{Estimate, MIN_GAMES, Summary};
 use tuner::{Fixture, Objective, Outcome, Tally};
@@ -15,7 +16,6 @@ use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
 use super::stages::Stages;
 use super::{Arena, Batch, Progress, Watcher};
-use crate::player::Chosen;
 
 /// Games are handed to the arena in batches of this size, so that memory stays flat.
 const BATCH: u64 = 1 << 16;
@@ -138,7 +138,7 @@ impl Assessment {
         };
         let seeds = self.seed.for_purpose(Purpose::Eval);
         Batch {
-            sides: vec![self.player.contestant()],
+            sides: vec![self.player.player.clone()],
             games: (first..end).map(|index| Fixture::whole(0, seeds.child(index))).collect(),
             stop_at: self.stop_at,
             ..Batch::default()
@@ -200,7 +200,6 @@ impl Measurement {
 mod tests {
     use super::*;
     use crate::arena::Threads;
-    use crate::player::Choice;
 
     /// Interrupts as soon as it is shown a game under way.
     #[derive(Default)]
@@ -224,7 +223,7 @@ mod tests {
 
     #[test]
     fn a_long_game_is_shown_as_it_goes_and_when_it_is_interrupted() {
-        let player = Choice::contender("alphabeta:time=50ms").unwrap().resolve().unwrap();
+        let player = Chosen::unnamed(crate::player::named("alphabeta:time=50ms").unwrap(), true);
         let amount = Amount::Time(Duration::from_secs(20));
         let assessment = Assessment { player, amount, seed: Seed(1), stop_at: None };
         let mut watcher = Impatient::default();

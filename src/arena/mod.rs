@@ -2,7 +2,6 @@
 
 pub mod bench;
 pub mod cluster;
-pub mod fingerprint;
 pub mod forfeits;
 mod guests;
 mod in_order;
@@ -10,6 +9,7 @@ pub mod keeping;
 pub mod league;
 pub mod measure;
 pub mod outlook;
+pub mod probes;
 pub mod program;
 mod referee;
 pub mod stages;
@@ -17,62 +17,16 @@ mod threads;
 mod workers;
 
 use base::error::Result;
-use base::parameter::Values;
 use engine::game::{Game, Rank};
-use engine::player::PlayerSpec;
 pub use in_order::play_in_order;
+use players::Player;
 use serde::{Deserialize, Serialize};
 pub use threads::Threads;
 use tuner::{Fixture, Outcome};
 
-use crate::agent::Agent;
-use crate::discovery::player_with;
-use crate::experiment::{Program, Rung, Subject};
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Contestant {
-    BuiltIn(PlayerSpec),
-    Agent(Agent),
-    /// The parameters of the outside program that the arena has.
-    Program(Values),
-    /// An outside program among other players, with its parameters.
-    Outside(Program, Values),
-}
-
-impl Contestant {
-    pub fn of_spec(spec: PlayerSpec) -> Self {
-        Agent::of(&spec).map_or(Self::BuiltIn(spec), Self::Agent)
-    }
-
-    /// Whether it plays in a process of its own, beside the built-in players.
-    fn is_guest(&self) -> bool {
-        matches!(self, Self::Agent(_) | Self::Outside(..))
-    }
-
-    /// Says why this side's evaluation has failed on a position.
-    pub fn fault(&self, position: tuner::Position) -> base::error::Error {
-        match self {
-            Self::BuiltIn(spec) => crate::heuristic::fault(spec, engine::game::Board::from_ranks(position.0)),
-            _ => base::error::Error::failure("the program's evaluation failed"),
-        }
-    }
-
-    /// On a rung, that rung's budget replaces the player's.
-    pub fn of(subject: &Subject, values: &Values, rung: Option<Rung>) -> Self {
-        match subject {
-            Subject::BuiltIn(spec) => Self::of_spec(PlayerSpec {
-                budget: rung.map(|rung| rung.budget).or(spec.budget),
-                ..player_with(spec, values)
-            }),
-            Subject::Program(_) => Self::Program(values.clone()),
-        }
-    }
-}
-
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
-    pub sides: Vec<Contestant>,
+    pub sides: Vec<Player>,
     /// Games are begun in this order.
     pub games: Vec<Fixture>,
     /// A game ends as soon as it has this tile.

@@ -6,10 +6,11 @@ use base::seed::Seed;
 use base::units::{counted, readable, rough_duration};
 use engine::cancel::Cancel;
 use engine::game::Game;
-use engine::player::{Budget, Kind, PlayerSpec};
+use engine::player::{Budget, Strategy};
+use players::{Agent, Player};
 use tuner::stats::MIN_GAMES;
 
-use crate::player::Chosen;
+use crate::player;
 
 /// A game that ends near the 2048 tile.
 const MOVES: f64 = 1000.0;
@@ -19,8 +20,8 @@ const COURSE_TIME: Duration = Duration::from_millis(200);
 const TIME_FOR_SAMPLES: Duration = Duration::from_millis(300);
 
 /// `threads` is `None` on a cluster. Says nothing of a league that has no agent and no `time`.
-pub fn outlook(players: &[&Chosen], time: Option<Duration>, cap: u64, threads: Option<usize>) -> Option<String> {
-    if time.is_none() && !players.iter().any(|player| player.is_agent()) {
+pub fn outlook(players: &[&Player], time: Option<Duration>, cap: u64, threads: Option<usize>) -> Option<String> {
+    if time.is_none() && !players.iter().any(|player| matches!(player, Player::Agent(_))) {
         return None;
     }
     let sample_time = TIME_FOR_SAMPLES / players.len().max(10) as u32;
@@ -49,18 +50,18 @@ pub fn outlook(players: &[&Chosen], time: Option<Duration>, cap: u64, threads: O
 }
 
 /// A player under a time budget is taken to use it. Any other is timed on a few moves.
-fn seconds_a_move(player: &Chosen, sample_time: Duration) -> f64 {
-    match player.spec.budget {
-        budget if player.spec.kind == Kind::Agent && (budget.is_none() || budget == Kind::Agent.default_budget()) => {
+fn seconds_a_move(player: &Player, sample_time: Duration) -> f64 {
+    match (player, player.budget()) {
+        (Player::Command(_), _) | (Player::Agent(_), Some(Budget::Time(Agent::USUAL_TIME))) => {
             COURSE_TIME.as_secs_f64()
         }
-        Some(Budget::Time(time)) => time.as_secs_f64(),
-        _ => sample(&player.spec, sample_time),
+        (_, Some(Budget::Time(time))) => time.as_secs_f64(),
+        // One that cannot be built is left out, and takes no time.
+        _ => player::build(player, 1).map_or(0.0, |player| sample(player, sample_time)),
     }
 }
 
-fn sample(spec: &PlayerSpec, time: Duration) -> f64 {
-    let mut player = crate::player::build(spec, 1);
+fn sample(mut player: Box<dyn Strategy>, time: Duration) -> f64 {
     let mut game = Game::new(1);
     player.begin_game(Seed(1));
     let cancel = Cancel::default();

@@ -147,10 +147,9 @@ mod tests {
     use tuner::Drill;
 
     use super::*;
-    use crate::player::Choice;
 
     fn referee(player: &str) -> Referee {
-        Referee::new(crate::player::build(&Choice::contender(player).unwrap().resolve().unwrap().spec, 1))
+        Referee::new(crate::player::build(&crate::player::named(player).unwrap(), 1).unwrap())
     }
 
     /// All at once, in the order in which they end.

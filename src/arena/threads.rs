@@ -6,7 +6,8 @@ use tuner::Outcome;
 
 use super::referee::Referee;
 use super::workers::Workers;
-use super::{Arena, Batch, Contestant, Progress, Update, guests};
+use super::{Arena, Batch, Progress, Update, guests};
+use crate::player;
 
 /// With up to this many sides their games may alternate, and a thread keeps all of their players.
 const KEPT_PLAYERS: usize = 12;
@@ -73,7 +74,7 @@ impl<'a> Seat<'a> {
         for game in games {
             let batch = self.batch;
             let side = batch.games[game].side;
-            if batch.sides.get(side).is_some_and(Contestant::is_guest) {
+            if batch.sides.get(side).is_some_and(|side| side.built_in().is_none()) {
                 self.play_guest(game)?;
             } else {
                 self.referee_for(side)?.begin(batch, game);
@@ -101,14 +102,12 @@ impl<'a> Seat<'a> {
         if let Some(place) = self.referees.iter().position(|(own, _)| *own == side) {
             return Ok(&mut self.referees[place].1);
         }
-        let Some(Contestant::BuiltIn(spec)) = self.batch.sides.get(side) else {
-            return Err(Error::failure("an outside program cannot be played as a built-in player"));
-        };
+        let player = self.batch.sides.get(side).ok_or_else(|| Error::failure("a game names no side of its batch"))?;
         if self.batch.sides.len() > KEPT_PLAYERS {
             while self.play_oldest() {}
             self.referees.clear();
         }
-        self.referees.push((side, Referee::new(crate::player::build(spec, 1))));
+        self.referees.push((side, Referee::new(player::build(player, 1)?)));
         Ok(&mut self.referees.last_mut().expect("one was just added").1)
     }
 

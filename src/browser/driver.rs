@@ -11,8 +11,8 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::webdriver::Session;
-use crate::process::capture::plain;
-use crate::process::child::Supervised;
+use crate::system::capture::plain;
+use crate::system::child::Supervised;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Browser {

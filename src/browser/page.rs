@@ -138,7 +138,7 @@ impl Page {
 
     /// A PNG, once the tiles have stopped moving.
     pub fn screenshot(&self) -> Result<Vec<u8>> {
-        crate::sleep::sleep(Duration::from_millis(400), &self.cancel);
+        crate::system::sleep::sleep(Duration::from_millis(400), &self.cancel);
         self.command(self.session.screenshot())
     }
 }

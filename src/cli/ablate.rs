@@ -3,12 +3,12 @@
 use base::error::{Error, Result};
 use base::units::{readable, signed};
 use engine::heuristic::parameters;
+use players::Summand;
 use tuner::stats::{MIN_GAMES, Verdict, difference_text, range_text};
 
 use super::contest::ContestFlags;
 use super::{console, signals};
 use crate::arena::league::{League, Likeness, Pair};
-use crate::heuristic::{self, Term};
 use crate::report::{Table, figures, json};
 
 /// Says what each heuristic is worth, by switching it off and leaving the others as they are
@@ -22,13 +22,13 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let table = self.contest.claim_csv()?;
         let whole = self.contest.player.resolve()?;
-        let weights = &whole.spec.weights;
+        let weights = whole.player.values();
         let in_search = [&parameters::PATH_WEIGHT, &parameters::DEATH]
             .into_iter()
             .filter(|known| weights.get(known.name).is_some_and(|value| value != 0.0));
-        let mut terms = heuristic::terms(&whole.spec);
-        terms.extend(in_search.map(|known| Term::built_in(known.name)));
-        if terms.is_empty() && whole.spec.network.is_some() {
+        let mut terms = whole.player.summands();
+        terms.extend(in_search.map(|known| Summand::built_in(known.name)));
+        if terms.is_empty() && whole.player.network().is_some() {
             return Err(Error::input("a network is one whole, and has no terms to switch off")
                 .help("`tune2048 check` describes it, and `tune2048 compare` measures it against other players"));
         }

@@ -2,10 +2,10 @@
 
 use base::units::{counted, readable, significant};
 use engine::game::{Board, Direction};
+use players::Summand;
 
 use super::play;
-use crate::heuristic::{self, Term};
-use crate::player::advice::{Advice, LegalMove};
+use crate::analysis::advice::{Advice, LegalMove};
 use crate::report::Table;
 use crate::report::figures::percent;
 
@@ -38,7 +38,7 @@ fn table(advice: &Advice) -> Table {
         row("chance to live", &|legal| percent(legal.survival.unwrap_or_default()));
     }
     row("points", &|legal| legal.points.to_string());
-    for Term { name, .. } in heuristic::terms(&advice.chosen.spec) {
+    for Summand { name, .. } in advice.chosen.player.summands() {
         row(&name, &|legal| significant(legal.shares.get(&name).unwrap_or_default(), 4).to_string());
     }
     table

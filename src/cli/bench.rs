@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use base::error::Result;
 use base::units::readable;
 use engine::cpu;
+use players::Evaluator;
 use serde::Serialize;
 
 use super::console;
-use crate::arena::bench;
+use crate::arena::{bench, probes};
 use crate::report::{Table, json};
 
 /// Each part of the workload is repeated for this long, and its quickest round counts.
@@ -24,7 +25,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Timings {
-    hash: &'static str,
+    hash: String,
     kernel: &'static str,
     players: Vec<Speed>,
 }
@@ -38,7 +39,7 @@ struct Speed {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let timings = Timings { hash: bench::engine(), kernel: cpu::kernel_name(), players: speeds() };
+        let timings = Timings { hash: probes::signature(), kernel: cpu::kernel_name(), players: speeds() };
         if self.json {
             return console::print(json::text(&timings));
         }
@@ -59,7 +60,11 @@ fn speeds() -> Vec<Speed> {
             best = std::cmp::min_by(best, work.play(), |a, b| a.seconds.total_cmp(&b.seconds));
         }
         speeds.push(Speed {
-            player: work.player.to_string(),
+            player: match work.player.evaluator {
+                Evaluator::Terms => work.player.spec.to_string(),
+                Evaluator::Heuristic(_) => format!("{} with a heuristic", work.player.spec),
+                Evaluator::Network(_) => format!("{} with a network", work.player.spec),
+            },
             moves_per_second: (f64::from(best.moves) / best.seconds).round(),
             nodes_per_second: (best.nodes as f64 / best.seconds).round(),
         });

@@ -9,6 +9,7 @@ use base::units::{self, counted, readable};
 use clap::builder::PossibleValue;
 use engine::game::tile_value;
 use engine::player::Strategy;
+use players::Chosen;
 use serde::Serialize;
 
 use super::console::{self, Console};
@@ -19,7 +20,7 @@ use crate::arena::Watcher;
 use crate::browser::{Browser, Launch, Page};
 use crate::files::output::{Output, numbered};
 use crate::files::recording::Recorder;
-use crate::player::Chosen;
+use crate::player;
 use crate::report::json;
 
 /// More than a browser plays in a night. Each later game's files are claimed as it begins.
@@ -105,14 +106,14 @@ impl Args {
             profile: self.profile.clone(),
         };
         let page = Page::open(&self.address(), &launch, signals::interrupt().clone())?;
-        let mut player = crate::player::build(&chosen.spec, self.run.threads());
+        let mut player = player::build(&chosen.player, self.run.threads())?;
         let mut games = Vec::new();
         for number in 1..=self.games {
             if number > 1 {
                 page.new_game()?;
             }
             let [record, screenshot] = self.claim(number)?;
-            let mut recorder = record.map(|file| Recorder::new(file, &chosen.spec, chosen.source.clone(), None));
+            let mut recorder = record.map(|file| Recorder::new(file, &chosen, None)).transpose()?;
             let game = self.play(&page, &chosen, player.as_mut(), number, &mut recorder);
             recorder.map_or(Ok(()), Recorder::finish)?;
             games.push(game?);
@@ -121,7 +122,7 @@ impl Args {
             }
         }
         if self.run.json {
-            let summary = Summary { player: chosen.spec.to_string(), weights: chosen.source, games };
+            let summary = Summary { player: chosen.player.to_string(), weights: chosen.source, games };
             console::print(json::text(&summary))?;
         }
         Ok(())
@@ -163,7 +164,7 @@ impl Args {
         let mut unexpected_moves = 0;
         player.begin_game(Seed(number));
         while let Some(direction) =
-            super::play::next_move(player, &chosen.spec, position.board, position.score, recorder.as_mut())?
+            super::play::next_move(player, &chosen.player, position.board, position.score, recorder.as_mut())?
         {
             let (after, points) = position.board.slide(direction).expect("a player chooses only legal moves");
             let next = page.press(direction, position)?;
@@ -177,7 +178,7 @@ impl Args {
             position = next;
             moves += 1;
             console.progress(0.0, &|| format!("game {number}, move {moves}, score {}", position.score));
-            self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, signals::interrupt()));
+            self.delay.into_iter().for_each(|delay| crate::system::sleep::sleep(delay, signals::interrupt()));
         }
         drop(console);
         signals::ending()?;

@@ -4,20 +4,19 @@ use std::path::PathBuf;
 
 use base::error::{Cause, Error, Result};
 use base::units::{counted, readable, significant};
-use engine::player::GridForm;
+use compiler::GridForm;
+use players::{Agent, Choice, Chosen, Compiled, Heuristic, Route, is_python};
 use serde::Serialize;
 
 use super::console::{self, Console};
 use super::flags::{RunFlags, SearchFlags};
 use super::{check_network, signals};
-use crate::agent;
+use crate::analysis::inspection::{self, Findings};
 use crate::arena::Threads;
-use crate::files::{heuristic_experiment, heuristic_table, network_file};
-use crate::heuristic::{self, Loaded, Route};
-use crate::inspection::{self, Findings};
-use crate::player::{Choice, Chosen};
+use crate::experiment::for_python;
+use crate::player::{self, Disk, network_file};
 use crate::report::{Table, json};
-use crate::shell::shell_word;
+use crate::system::shell::shell_word;
 
 /// Says whether a Python heuristic compiles, what can be tuned in it, how fast it is, and what looks like a slip. Describes a network
 #[derive(clap::Args)]
@@ -80,28 +79,31 @@ struct InlineNumber {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        if agent::path_in(&self.file.to_string_lossy()).is_some() {
+        if Agent::path_in(&self.file.to_string_lossy()).is_some() {
             let error = Error::input("`check` reads a heuristic or a network, and not an agent");
             let player = shell_word(&self.file);
             return Err(error.help(format!("to try the agent, run `tune2048 eval --player {player} --games 2`")));
         }
-        if !heuristic_table::is_python(&self.file) {
+        if !is_python(&self.file) {
             let name = self.file.to_string_lossy();
             let choice = Choice { weights: Some(name.to_string()), ..self.search.choice()? };
-            match choice.resolve_unchecked() {
-                Ok(chosen) if chosen.spec.network.is_some() => return check_network::run(&name, &chosen, &self.run),
+            match player::resolve_unchecked(&choice) {
+                Ok(chosen) if chosen.player.network().is_some() => {
+                    return check_network::run(&name, &chosen, &self.run);
+                }
                 Err(error) if network_file::is_table_file(&self.file) => return Err(error),
                 _ => {}
             }
             let error = Error::input(format!("{} is no Python file, and no network", self.file.display()));
             return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
         }
-        let heuristic = heuristic_table::open(&self.file, self.search.choice()?.grid_clues())?;
-        let loaded = Loaded::as_written(&heuristic)?;
-        heuristic::doubts(&heuristic)?.iter().for_each(console::warn);
-        let chosen = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? }
-            .resolve_unchecked()?;
-        let findings = match heuristic::check(&chosen.spec) {
+        let choice = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? };
+        let chosen = player::resolve_unchecked(&choice)?;
+        let no_heuristic = || Error::input(format!("{} holds no heuristic", self.file.display()));
+        let heuristic = chosen.player.heuristic().ok_or_else(no_heuristic)?;
+        let loaded = Compiled::as_written(heuristic)?;
+        heuristic.doubts(&Disk)?.iter().for_each(console::warn);
+        let findings = match player::check(&chosen.player) {
             Ok(_) => {
                 inspection::inspect(&chosen, &loaded, &mut Threads::new(self.run.threads())?, &mut Console::new())?
             }
@@ -112,23 +114,29 @@ impl Args {
             }
             Err(error) => Findings { slips: vec![inspection::raises(&error)], ..Findings::default() },
         };
-        let report = self.report(&chosen, &loaded, findings);
+        let report = self.report(&chosen, heuristic, &loaded, findings);
         if self.run.json {
             console::print(json::text(&report))?;
         } else {
             let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name).collect();
-            let notes = heuristic_experiment::findings(&heuristic, &names)?;
+            let notes = for_python::findings(&chosen.player, &names)?;
             console::print(text(&report, &notes[usize::from(!names.is_empty())..]))?;
         }
         signals::ending()
     }
 
-    fn report<'a>(&self, chosen: &Chosen, loaded: &'a Loaded, findings: Findings) -> Report<'a> {
+    fn report<'a>(
+        &self,
+        chosen: &Chosen,
+        heuristic: &Heuristic,
+        loaded: &'a Compiled,
+        findings: Findings,
+    ) -> Report<'a> {
         let reason = match &loaded.route {
-            Route::Compiled(_) => None,
+            Route::Native(_) => None,
             Route::Python(why) => Some(Reason { line: why.line, message: &why.message, help: why.help.as_deref() }),
         };
-        let parameters = loaded.constants.parameters.iter().map(|found| Parameter {
+        let parameters = loaded.constants.guess.parameters.iter().map(|found| Parameter {
             name: &found.name,
             line: found.line,
             start: found.start,
@@ -137,9 +145,12 @@ impl Args {
             scale: if found.scale == compiler::Scale::Log { "log" } else { "linear" },
             integer: found.whole,
         });
-        let held =
-            loaded.constants.held.iter().map(|held| Held { name: &held.name, line: held.line, reason: &held.reason });
-        let inline_numbers = loaded.script.inline_numbers(&loaded.functions()).into_iter();
+        let held = loaded.constants.guess.held.iter().map(|held| Held {
+            name: &held.name,
+            line: held.line,
+            reason: &held.reason,
+        });
+        let inline_numbers = loaded.constants.script.inline_numbers(&heuristic.function_names()).into_iter();
         Report {
             file: self.file.display().to_string(),
             compiled: reason.is_none(),
@@ -150,8 +161,8 @@ impl Args {
             inline_numbers: inline_numbers
                 .map(|number| InlineNumber { value: number.value, line: number.line })
                 .collect(),
-            terms: heuristic::terms(&chosen.spec).into_iter().map(|term| term.name).collect(),
-            player: chosen.spec.to_string(),
+            terms: chosen.player.summands().into_iter().map(|term| term.name).collect(),
+            player: chosen.player.to_string(),
             findings,
         }
     }

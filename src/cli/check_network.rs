@@ -3,17 +3,18 @@
 use base::error::Result;
 use base::units::{readable, significant};
 use engine::network::Tuple;
+use players::Chosen;
 use serde::Serialize;
 use tuner::stats::Estimate;
 
 use super::console::{self, Console};
 use super::flags::RunFlags;
 use super::signals;
+use crate::analysis::inspection;
 use crate::arena::Threads;
-use crate::heuristic::networks;
-use crate::player::Chosen;
+use crate::player::networks;
 use crate::report::json;
-use crate::{inspection, memory};
+use crate::system::memory;
 
 /// The form of `--json`.
 #[derive(Serialize)]
@@ -34,7 +35,7 @@ struct Report<'a> {
 
 /// `name` is what the user typed.
 pub fn run(name: &str, chosen: &Chosen, flags: &RunFlags) -> Result<()> {
-    let named = chosen.spec.network.as_ref().expect("`check` sends only networks here");
+    let named = chosen.player.network().expect("`check` sends only networks here");
     let shape = networks::load(named)?.shape();
     let findings = inspection::measure(chosen, &mut Threads::new(flags.threads())?, &mut Console::new())?;
     let report = Report {
@@ -46,7 +47,7 @@ pub fn run(name: &str, chosen: &Chosen, flags: &RunFlags) -> Result<()> {
         stages: shape.stages(),
         weights: shape.entries(),
         memory_bytes: (shape.entries() * size_of::<i16>()) as u64,
-        player: chosen.spec.to_string(),
+        player: chosen.player.to_string(),
         moves_per_second: findings.moves_per_second,
         score: findings.score,
     };

@@ -5,15 +5,17 @@ use std::time::Duration;
 
 use base::error::Result;
 use base::units;
+use players::Player;
 
 use super::console::{self, Console};
 use super::contest::ContestFlags;
 use super::{output, signals};
+use crate::analysis::lineup;
 use crate::arena::keeping::Keeping;
 use crate::arena::league::League;
 use crate::arena::outlook::outlook;
 use crate::files::output::Output;
-use crate::player::{Choice, Chosen, lineup};
+use crate::player;
 use crate::report::{self, json, league_table};
 
 /// Says which of some weights, players or agents is stronger, by how much, and how sure that is
@@ -52,7 +54,8 @@ impl Args {
         let games = self.contest.claim_csv()?;
         Output::check_distinct([&page, &grades, &games].into_iter().flatten())?;
         let league = self.league()?;
-        let is_long = self.duration.is_some() || league.sides.iter().any(|side| side.player.is_agent());
+        let is_long =
+            self.duration.is_some() || league.sides.iter().any(|side| matches!(side.player.player, Player::Agent(_)));
         let mut arena = Keeping::new(self.contest.arena.arena()?, is_long);
         let all_play = grades.is_some() || self.duration.is_some();
         let league = self.contest.play(league, &mut arena, all_play, games.as_ref())?;
@@ -68,11 +71,11 @@ impl Args {
 
     fn league(&self) -> Result<League> {
         let names = self.sides.iter().flat_map(|side| sweep(side));
-        let sides = names.map(|name| Choice::contender(&name).map(|choice| (name, choice))).collect::<Result<_>>()?;
+        let sides = names.map(|name| player::contender(&name).map(|choice| (name, choice))).collect::<Result<_>>()?;
         let shared = self.contest.player.choice()?;
         let cap = self.contest.cap(self.duration.is_some());
         let threads = self.contest.arena.local_threads();
-        let outlook = |players: &[&Chosen]| outlook(players, self.duration, cap, threads);
+        let outlook = |players: &[&Player]| outlook(players, self.duration, cap, threads);
         let league = lineup(sides, &shared, self.contest.objective, &mut Console::new(), &outlook)?;
         Ok(League { time: self.duration, ..league })
     }

@@ -10,10 +10,10 @@ use base::error::{Cause, Error, Place, Result};
 use base::units::rough_duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
+use players::Chosen;
 
 use super::signals;
 use crate::arena::Watcher;
-use crate::player::Chosen;
 
 /// Without a terminal, progress is a plain line this often, and more rarely as the work goes on.
 const LINE_EVERY: Duration = Duration::from_secs(10);

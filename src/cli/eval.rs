@@ -7,6 +7,7 @@ use base::error::{Error, Result};
 use base::seed::Seed;
 use base::units::{self, readable, rough_duration};
 use engine::game::{Rank, parse_tile, tile_value};
+use players::Player;
 use tuner::Tally;
 
 use super::console::{self, Console};
@@ -14,6 +15,7 @@ use super::csv_file::GamesCsv;
 use super::flags::{ArenaFlags, PlayerFlags};
 use super::output::{self, Force};
 use super::signals;
+use crate::analysis::program_run::resolve_side;
 use crate::arena::measure::{Amount, Assessment, Measurement};
 use crate::report::{Table, figures, json};
 
@@ -47,8 +49,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let table = self.force.claim(&self.csv, output::GAMES)?;
         let amount = self.duration.map_or(Amount::Games(self.games), Amount::Time);
-        let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
-        if player.program.is_some() && self.stop_at.is_some() {
+        let player = resolve_side(&self.player.choice()?).inspect(console::introduce)?;
+        if matches!(player.player, Player::Command(_)) && self.stop_at.is_some() {
             return Err(Error::input("an outside program gives only a score").help("leave out --stop-at"));
         }
         let assessment = Assessment { player, amount, seed: self.seed, stop_at: self.stop_at };
@@ -86,7 +88,7 @@ fn summary(assessment: &Assessment, measured: &Measurement) -> String {
         format!("Median score   {}", readable(measured.median())),
     ];
     lines.extend(measured.forfeits.by_cause().map(|forfeited| format!("Forfeits       {forfeited}")));
-    if assessment.player.program.is_some() {
+    if matches!(assessment.player.player, Player::Command(_)) {
         return lines.join("\n");
     }
     lines.push(format!("Mean moves     {}", readable(tally.moves.mean)));

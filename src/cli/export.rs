@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use engine::heuristic::formula;
-use engine::player::{Budget, NetworkFile};
+use engine::player::{Budget, PlayerSpec};
+use players::{Choice, Chosen, NetworkFile};
 
 use super::flags::SearchFlags;
 use super::output::{self, Force};
 use super::{console, export_network};
 use crate::files::output::Kind;
-use crate::files::weights_file::WeightsFile;
-use crate::files::{Folder, evidence, network_file, python_export};
-use crate::hand_in::{self, Course, HandIn};
-use crate::heuristic::doubts_as_warnings;
-use crate::player::Choice;
+use crate::folder::{Folder, evidence};
+use crate::hand_in::{Course, HandIn, python_export};
+use crate::player::{self, network_file};
 use crate::report::RunView;
 
 /// Keeps a run's champion as a weights file of its own, as plain Python, or as a whole agent for a course
@@ -45,9 +44,8 @@ impl Args {
         let choice = Choice { run_python: self.run_python, ..self.search.choice()? };
         let run = Folder::open(Path::new(&self.weights)).and_then(|folder| RunView::read(&folder));
         run.ok().and_then(|(view, _)| view.edit_of_best()).into_iter().for_each(console::warn);
-        if let Ok((WeightsFile { network: Some(network), .. }, _)) = WeightsFile::open(&self.weights) {
-            network_file::refuse_empty(&network)?;
-        }
+        let opened = player::open(&self.weights, choice.grid_clues());
+        opened.iter().filter_map(|opened| opened.chosen.player.network()).try_for_each(network_file::refuse_empty)?;
         if let Some(course) = self.agent {
             return self.write_agent(course, choice);
         }
@@ -55,19 +53,20 @@ impl Args {
             let error = Error::input("only an agent has a player and a budget to choose");
             return Err(error.help("add --agent columbia or --agent zhaw, or leave those flags out"));
         }
-        let (mut file, toml) = WeightsFile::open_with(&self.weights, choice.grid_clues())?;
-        file.heuristic.iter_mut().for_each(|heuristic| heuristic.may_run |= self.run_python);
-        choice.refuse_idle_grid(file.heuristic.iter())?;
-        file.heuristic.iter().flat_map(doubts_as_warnings).for_each(console::warn);
-        match (&file.network, &self.out) {
-            _ if self.python => self.write_evaluation(&file),
-            (Some(network), Some(out)) => export_network::write(&file, network, out, &self.force),
+        let mut opened = opened?;
+        let player = &mut opened.chosen.player;
+        player.python_mut().into_iter().for_each(|python| python.may_run |= self.run_python);
+        choice.refuse_idle_grid([&*player])?;
+        player::doubts(player).into_iter().for_each(console::warn);
+        match (player.network(), &self.out) {
+            _ if self.python => self.write_evaluation(&opened.chosen),
+            (Some(network), Some(out)) => export_network::write(player, network, out, &self.force),
             (Some(_), None) => {
                 console::say("This only names the network's table file, which a run may delete. --out copies it too.");
-                console::print_exactly(&toml)
+                console::print_exactly(&opened.toml)
             }
             (None, _) => {
-                let (toml, left_out) = evidence::checked_copy(&self.weights, &file, toml);
+                let (toml, left_out) = evidence::checked_copy(&self.weights, opened);
                 left_out.into_iter().for_each(console::say);
                 self.write_toml(&toml)
             }
@@ -77,27 +76,23 @@ impl Args {
     fn write_agent(&self, course: Course, choice: Choice) -> Result<()> {
         // A time in a weights file is the engine's, and says nothing of what the course allows.
         let time = if let Some(Budget::Time(time)) = choice.budget { Some(time) } else { None };
-        let chosen = Choice { weights: Some(self.weights.clone()), ..choice.clone() }.resolve_unchecked()?;
-        choice.refuse_idle_grid(chosen.spec.heuristic.iter())?;
-        let hand_in = HandIn::new(&chosen.spec, &self.weights, course, time)?;
+        let chosen = player::resolve_unchecked(&Choice { weights: Some(self.weights.clone()), ..choice.clone() })?;
+        choice.refuse_idle_grid([&chosen.player])?;
+        let hand_in = HandIn::new(&chosen.player, &self.weights, course, time)?;
         console::introduce(&chosen);
-        chosen.spec.heuristic.iter().flat_map(doubts_as_warnings).for_each(console::warn);
-        self.write(&hand_in.text, output::HAND_IN, chosen.spec.network.as_ref())?;
+        player::doubts(&chosen.player).into_iter().for_each(console::warn);
+        self.write(&hand_in.text, output::HAND_IN, chosen.player.network())?;
         hand_in.notes.iter().for_each(console::say);
         Ok(())
     }
 
-    fn write_evaluation(&self, file: &WeightsFile) -> Result<()> {
-        if file.for_program || !file.has_an_evaluation() {
-            let error = Error::input(format!("{} holds no evaluation of boards", self.weights));
-            return Err(error.help("leave out --python to keep it as TOML"));
-        }
-        let text = match &file.network {
-            Some(network) => hand_in::network::evaluation(network)?,
-            None => python_export::source(&file.weights, file.heuristic.as_ref())?,
-        };
-        self.write(&text, output::PYTHON, file.network.as_ref())?;
-        console::say(left_out_of_evaluation(file));
+    fn write_evaluation(&self, file: &Chosen) -> Result<()> {
+        self.write(&python_export::source(&file.player)?, output::PYTHON, file.player.network())?;
+        file.player
+            .built_in()
+            .map(|player| left_out_of_evaluation(&player.spec, file.is_specified))
+            .into_iter()
+            .for_each(console::say);
         Ok(())
     }
 
@@ -126,10 +121,10 @@ impl Args {
     }
 }
 
-fn left_out_of_evaluation(file: &WeightsFile) -> String {
-    let player = file.player.as_ref().map(|player| format!(" ({player})")).unwrap_or_default();
+fn left_out_of_evaluation(spec: &PlayerSpec, is_specified: bool) -> String {
+    let player = if is_specified { format!(" ({spec})") } else { String::new() };
     let names: Vec<_> =
-        file.weights.iter().map(|(name, _)| name).filter(|name| !formula::is_part_of_a_term(name)).collect();
+        spec.weights.iter().map(|(name, _)| name).filter(|name| !formula::is_part_of_a_term(name)).collect();
     let parameters = match names.is_empty() {
         true => String::new(),
         false => format!(" and its parameters {}, without which these weights may play much worse", names.join(", ")),

@@ -3,16 +3,14 @@
 use std::path::Path;
 
 use base::error::{Error, Result};
-use engine::player::NetworkFile;
+use players::{BuiltIn, Evaluator, NetworkFile, Player, weights_file};
 
 use super::console;
 use super::output::{self, Force};
-use crate::files::network_file;
 use crate::files::output::Output;
-use crate::files::weights_file::WeightsFile;
-use crate::heuristic::networks;
+use crate::player::{network_file, networks};
 
-pub fn write(file: &WeightsFile, network: &NetworkFile, out: &Path, force: &Force) -> Result<()> {
+pub fn write(file: &Player, network: &NetworkFile, out: &Path, force: &Force) -> Result<()> {
     if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
         let error = Error::input(format!("{} is no name for this export", out.display()));
         return Err(error.help("end it in .toml; the network's table file is written beside it"));
@@ -37,8 +35,11 @@ pub fn write(file: &WeightsFile, network: &NetworkFile, out: &Path, force: &Forc
     Ok(())
 }
 
-fn text_beside(file: &WeightsFile, tables: &Path) -> String {
+fn text_beside(file: &Player, tables: &Path) -> String {
     let name = tables.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let network = file.network.as_ref().map(|network| NetworkFile { file: name, checksum: network.checksum });
-    WeightsFile { network, ..file.clone() }.to_document().to_string()
+    let mut beside = file.clone();
+    if let Player::BuiltIn(BuiltIn { evaluator: Evaluator::Network(network), .. }) = &mut beside {
+        network.file = name;
+    }
+    weights_file::write(&beside, true).to_string()
 }

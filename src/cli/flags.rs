@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 
 use base::error::Result;
 use base::units;
-use engine::player::{Budget, GridForm, Kind};
+use compiler::GridForm;
+use engine::player::{Budget, Kind};
+use players::{Choice, Chosen};
 
 use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
-use crate::player::{Choice, Chosen};
+use crate::player;
 
 pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
     move |text| units::count(name, text, range.clone())
@@ -85,7 +87,7 @@ impl PlayerFlags {
 
     /// Also says which player and weights these are.
     pub fn resolve(&self) -> Result<Chosen> {
-        self.choice()?.resolve().inspect(super::console::introduce)
+        player::resolve(&self.choice()?).inspect(super::console::introduce)
     }
 }
 

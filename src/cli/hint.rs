@@ -13,10 +13,10 @@ use serde::Serialize;
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::{advice, console};
+use crate::analysis::advice::Adviser;
 use crate::files::board_text::{self, Notation};
-use crate::files::text_file;
-use crate::player::advice::Adviser;
 use crate::report::json;
+use crate::system::text_file;
 
 /// Far more than a browser's saved game, which is the longest way to write a board.
 const MAX_LINE: u64 = 1 << 16;
@@ -98,7 +98,7 @@ struct BadLine {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut adviser = Adviser::new(self.player.resolve()?, self.run.threads());
+        let mut adviser = Adviser::new(self.player.resolve()?, self.run.threads())?;
         let mut boards = BoardReader { notation: self.notation(), has_warned: false };
         let (source, name) = self.source()?;
         if self.each {

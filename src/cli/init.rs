@@ -4,16 +4,16 @@ use std::path::Path;
 
 use base::error::Result;
 use engine::heuristic::parameters;
+use players::document::Document;
+use players::{Agent, Choice, GridClues, is_python};
 
 use super::console;
 use super::flags::GridFlag;
 use super::output::Force;
-use crate::files::document::Document;
+use crate::experiment::shipped;
 use crate::files::output::Kind;
-use crate::files::{heuristic_table, shipped_experiments};
-use crate::heuristic::{self, GridClues};
-use crate::player::Choice;
-use crate::shell::shell_word;
+use crate::player;
+use crate::system::shell::shell_word;
 
 /// Writes a commented experiment file to edit
 #[derive(clap::Args)]
@@ -29,18 +29,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let path = crate::agent::path_in(&self.name).unwrap_or(Path::new(&self.name));
+        let path = Agent::path_in(&self.name).unwrap_or(Path::new(&self.name));
         let clues = GridClues::named(self.grid.form);
-        let is_heuristic = heuristic_table::is_python(path) && path == Path::new(&self.name);
-        let own = is_heuristic.then(|| heuristic_table::open(path, clues)).transpose()?;
+        let is_heuristic = is_python(path) && path == Path::new(&self.name);
+        let own =
+            is_heuristic.then(|| player::open_python(&self.name, clues).map(|chosen| chosen.player)).transpose()?;
         Choice { grid: self.grid.form, ..Choice::default() }.refuse_idle_grid(own.iter())?;
-        own.iter().flat_map(heuristic::doubts_as_warnings).for_each(console::warn);
-        let (file, text) = if heuristic_table::is_python(path) {
+        own.iter().flat_map(player::doubts).for_each(console::warn);
+        let (file, text) = if is_python(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            (
-                path.with_extension("toml").display().to_string(),
-                shipped_experiments::text_for_python(&self.name, &name, clues)?,
-            )
+            (path.with_extension("toml").display().to_string(), shipped::text_for_python(&self.name, &name, clues)?)
         } else {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
             (format!("{name}.toml"), shipped_text(name)?)
@@ -51,9 +49,9 @@ impl Args {
 }
 
 fn shipped_text(name: &str) -> Result<String> {
-    let text = shipped_experiments::text(name).or(shipped_experiments::text(shipped_experiments::DEFAULT));
+    let text = shipped::text(name).or(shipped::text(shipped::DEFAULT));
     let mut text = text.unwrap_or_default().to_owned();
-    if shipped_experiments::from_document(&Document::parse(name, &text)?, GridClues::default())?.recipe.is_some() {
+    if shipped::from_document(&Document::parse(name, &text)?, GridClues::default())?.recipe().is_some() {
         return Ok(text);
     }
     text += "\n# Every parameter. One that is left out is off, or neutral.\n";

@@ -8,8 +8,9 @@ use base::error::Result;
 use serde_json::Value as Json;
 
 use super::{console, signals};
-use crate::files::event::Event;
-use crate::files::{Folder, log};
+use crate::folder::Folder;
+use crate::folder::event::Event;
+use crate::folder::log;
 use crate::report::{Quotable, RunView, csv_text, run_table};
 
 /// The latest notes are shown; the log has them all.
@@ -45,8 +46,8 @@ impl Args {
         console::print(format_args!(
             "{}: {}, {}\n",
             folder.path().display(),
-            view.experiment.subject,
-            view.experiment.method.name()
+            view.experiment.player,
+            view.experiment.approach().name()
         ))?;
         if self.follow && view.running {
             console::print(live_row(run_table::head(&view)))?;
@@ -98,7 +99,7 @@ fn follow(folder: &Folder, mut shown: u64) -> Result<()> {
                 _ => {}
             }
         }
-        crate::sleep::sleep(Duration::from_millis(if running { 200 } else { 0 }), interrupt);
+        crate::system::sleep::sleep(Duration::from_millis(if running { 200 } else { 0 }), interrupt);
     }
     console::print(format_args!("\n{}", RunView::read(folder)?.0.verdict())).and(signals::ending())
 }

@@ -15,7 +15,8 @@ pub const GRADES: Kind = Kind::known_by("a table of grades", report::is_grades_c
 pub const SWEEP_TABLE: Kind = Kind::known_by("a sweep's table", sweep_data::is_csv);
 pub const RECORDING: Kind = Kind::known_by("a recorded game", recording::is_ours);
 
-pub const REPORT: Kind = Kind::known_by("a report on runs", |text| Page::Report.shows_in(text));
+pub const REPORT: Kind =
+    Kind::known_by("a report on runs", |text| Page::Report.shows_in(text) || report::is_run_page(text));
 pub const COMPARISON: Kind = Kind::known_by("a comparison's page", |text| Page::Comparison.shows_in(text));
 pub const SWEEP_PAGE: Kind = Kind::known_by("a sweep's page", |text| Page::Sweep.shows_in(text));
 pub const REPLAY: Kind = Kind::known_by("a plain replay", |text| Page::Replay.shows_in(text));

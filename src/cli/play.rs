@@ -10,16 +10,17 @@ use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted, readable};
 use engine::game::{Board, Direction, Game, draw, tile_value};
-use engine::player::{PlayerSpec, Strategy};
+use engine::player::Strategy;
+use players::{Chosen, Player};
 use serde::Serialize;
 use tuner::Forfeit;
 
 use super::flags::{PlayerFlags, RunFlags};
 use super::output::{self, Force};
 use super::{console, signals};
-use crate::agent::{Agent, AgentPlayer, Stop};
+use crate::agent::{AgentPlayer, Stop};
 use crate::files::recording::Recorder;
-use crate::player::Chosen;
+use crate::player;
 use crate::report::json;
 
 /// Plays one game, showing the board after each move
@@ -81,7 +82,7 @@ impl Args {
         let record = self.force.claim(&self.record, output::RECORDING)?;
         let chosen = self.player.resolve()?;
         let seed = self.seed.unwrap_or_else(|| Seed(RandomState::new().hash_one(()) % 1_000_000_000));
-        let mut recorder = record.map(|file| Recorder::new(file, &chosen.spec, chosen.source.clone(), Some(seed.0)));
+        let mut recorder = record.map(|file| Recorder::new(file, &chosen, Some(seed.0))).transpose()?;
         let played = self.play(chosen, seed, &mut recorder);
         recorder.map_or(Ok(()), Recorder::finish)?;
         let played = played?;
@@ -91,10 +92,11 @@ impl Args {
 
     fn play(&self, chosen: Chosen, seed: Seed, recorder: &mut Option<Recorder>) -> Result<Played> {
         let interrupt = signals::interrupt();
-        let mut player = crate::player::build(&chosen.spec, self.run.threads());
+        let mut player = player::build(&chosen.player, self.run.threads())?;
         let mut game = Game::new(seed.0);
         player.begin_game(seed);
-        let mut agent = Agent::of(&chosen.spec).map(AgentPlayer::new);
+        let mut agent =
+            if let Player::Agent(agent) = &chosen.player { Some(AgentPlayer::new(agent.clone())) } else { None };
         agent.iter_mut().for_each(|agent| agent.begin_game(seed));
         let mut forfeit = None;
         // On a terminal each board is drawn over the one before.
@@ -106,18 +108,18 @@ impl Args {
                 let rewind =
                     if in_place && game.moves() > 0 { format!("\x1b[{FRAME_LINES}F\x1b[J") } else { String::new() };
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
-                self.delay.into_iter().for_each(|delay| crate::sleep::sleep(delay, interrupt));
+                self.delay.into_iter().for_each(|delay| crate::system::sleep::sleep(delay, interrupt));
             }
             let direction = match &mut agent {
                 Some(agent) => agents_move(agent, &game, recorder.as_mut(), &mut forfeit)?,
-                None => next_move(player.as_mut(), &chosen.spec, game.board(), game.score(), recorder.as_mut())?,
+                None => next_move(player.as_mut(), &chosen.player, game.board(), game.score(), recorder.as_mut())?,
             };
             let Some(direction) = direction else { break };
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
         Ok(Played {
-            player: chosen.spec.to_string(),
+            player: chosen.player.to_string(),
             weights: chosen.source,
             seed,
             score: game.score(),
@@ -159,18 +161,18 @@ fn agents_move(
 /// `None` when the game is over, or after a Ctrl-C.
 pub fn next_move(
     player: &mut dyn Strategy,
-    spec: &PlayerSpec,
+    spec: &Player,
     board: Board,
     score: u32,
     recorder: Option<&mut Recorder>,
 ) -> Result<Option<Direction>> {
     let interrupt = signals::interrupt();
     let Some(recorder) = recorder else {
-        let direction = crate::player::checked(player.choose(board, interrupt), spec)?;
+        let direction = player::checked(player.choose(board, interrupt), spec)?;
         return Ok(direction.filter(|_| !interrupt.requested()));
     };
     let thought = Some(player.explain(board, interrupt)).filter(|_| !interrupt.requested()).unwrap_or_default();
-    let direction = crate::player::checked(thought.decision, spec)?;
+    let direction = player::checked(thought.decision, spec)?;
     recorder.step(board, score, &thought);
     Ok(direction)
 }

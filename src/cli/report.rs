@@ -6,9 +6,8 @@ use base::error::Result;
 
 use super::console;
 use super::output::{self, Force};
-use crate::files::Folder;
-use crate::files::output::Output;
 use crate::files::recording::Recording;
+use crate::folder::Folder;
 use crate::report::{RunView, replay_page, run_page};
 
 /// Writes one offline HTML page about runs, or a replay of a recorded game
@@ -42,8 +41,7 @@ impl Args {
                 };
                 let views: Vec<RunView> = runs.iter().map(read).collect::<Result<_>>()?;
                 let out = match (&self.out, &views[..]) {
-                    // That file is the run's own, which the run itself replaces every few seconds.
-                    (None, [view]) => Output::new(&view.folder.report(), output::REPORT, true),
+                    (None, [view]) => self.force.output(&view.folder.report(), output::REPORT),
                     (out, _) => self.force.output(out.as_deref().unwrap_or("report.html".as_ref()), output::REPORT),
                 };
                 (run_page(&views), out)

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted};
+use players::Choice;
 
 use super::console::{self, Console};
 use super::flags::{self, RunFlags};
 use super::output::{self, Force};
+use crate::analysis::review::{DEFAULT_JUDGE, Review, Reviewer};
 use crate::arena::Threads;
 use crate::files::recording::Recording;
-use crate::player::Choice;
+use crate::player;
 use crate::report::{outcome_of, replay_page, review_json, review_text};
-use crate::review::{DEFAULT_JUDGE, Review, Reviewer};
 
 /// The page and the JSON have them all.
 const BLUNDERS_SHOWN: usize = 10;
@@ -50,8 +51,11 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (game, warning) = Recording::read(&self.game)?;
         warning.into_iter().for_each(console::warn);
-        let judge = Choice { run_python: self.run_python, grid: self.grid.form, ..Choice::contender(&self.judge)? }
-            .resolve()?;
+        let judge = player::resolve(&Choice {
+            run_python: self.run_python,
+            grid: self.grid.form,
+            ..player::contender(&self.judge)?
+        })?;
         console::say(format_args!("Judge: {judge}"));
         judge.warnings.iter().for_each(console::warn);
         let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));

@@ -11,10 +11,11 @@ use super::console::{self, Console};
 use super::flags::{self, ArenaFlags, PlayerFlags};
 use super::output::{self, Force};
 use super::signals;
+use crate::analysis::program_run::resolve_side;
+use crate::analysis::sweep::{MAX_POINTS, Spacing, Sweep};
 use crate::arena::league::Rules;
 use crate::files::output::Output;
 use crate::report::{sweep_data, sweep_page, sweep_table};
-use crate::sweep::{MAX_POINTS, Spacing, Sweep};
 
 /// Shows how the score depends on one parameter, or on two. Ctrl-C gives what it has so far
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ impl Args {
         Output::check_distinct(page.iter().chain(&table))?;
         let steps = self.steps.unwrap_or(if self.parameters.len() == 1 { 9 } else { 7 });
         let spacing = Spacing { steps, is_log: self.log };
-        let player = self.player.choice()?.resolve_side().inspect(console::introduce)?;
+        let player = resolve_side(&self.player.choice()?).inspect(console::introduce)?;
         let mut sweep = Sweep::new(player, &self.parameters, spacing, self.objective)?;
 
         let mut arena = self.arena.arena()?;

@@ -10,15 +10,14 @@ use base::units::{self, counted, readable, rough_duration};
 use super::console::{self, Console};
 use super::flags::{ArenaFlags, SearchFlags};
 use crate::arena::Arena;
-use crate::experiment::Method;
-use crate::files::event::Reason;
-use crate::files::shipped_experiments;
-use crate::memory;
+use crate::experiment::{Approach, shipped};
+use crate::folder::event::Reason;
 use crate::run::{Conclusion, Forecast, LearningForecast, Limit, Plan, Request, TimeOfDay};
+use crate::system::memory;
 
 /// Tunes a player's weights, or learns a network. The same command goes on with a run that was stopped
 #[derive(clap::Args)]
-#[command(after_help = format!("Shipped experiments: {}", shipped_experiments::names().collect::<Vec<_>>().join(", ")))]
+#[command(after_help = format!("Shipped experiments: {}", shipped::names().collect::<Vec<_>>().join(", ")))]
 pub struct Args {
     /// An experiment file, a Python file with evaluate(grid), or a shipped name [default: the run in --out, else quick]
     experiment: Option<String>,
@@ -36,7 +35,7 @@ pub struct Args {
     generations: Option<u64>,
     /// cma-es or random, in place of the experiment's
     #[arg(long)]
-    method: Option<Method>,
+    method: Option<Approach>,
     /// In place of the experiment's seed
     #[arg(long, value_name = "N", value_parser = units::seed)]
     seed: Option<Seed>,
@@ -110,7 +109,7 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
     lines.push(format!("Report:     {}", view.folder.report().display()));
     lines.extend(view.play_command().map(|command| format!("Play:       {command}")));
     lines.extend(view.deeper_command().map(|command| format!("Deeper:     {command}")));
-    if view.experiment.heuristic().is_some() {
+    if view.experiment.player.python().is_some() {
         lines.push(format!("As Python:  tune2048 export {} --python", view.folder.word()));
     }
     lines.push(format!("More time:  {}", view.more_time_command()));
@@ -119,7 +118,7 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
 
 fn forecast(plan: &Plan, arena: &mut dyn Arena, mut console: Console, json: bool) -> Result<()> {
     plan.notes.iter().for_each(|note| console::say(format_args!("Note: {note}.")));
-    if let Some(recipe) = &plan.experiment.recipe {
+    if let Some(recipe) = plan.experiment.recipe() {
         let forecast = plan.forecast_learning(recipe)?;
         drop(console);
         return console::print(if json { crate::report::json::text(&forecast) } else { learning_text(&forecast) });
@@ -149,7 +148,7 @@ fn learning_text(forecast: &LearningForecast) -> String {
 }
 
 fn forecast_text(plan: &Plan, forecast: &Forecast) -> String {
-    let player = &plan.experiment.subject;
+    let player = &plan.experiment.player;
     let sample = counted(forecast.sample_games, "game");
     let rate = readable(forecast.games_per_second);
     let time = rough_duration(forecast.seconds);

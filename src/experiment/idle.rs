@@ -3,8 +3,11 @@
 use engine::heuristic::formula;
 use engine::heuristic::parameters::{MARGIN, PATH_FADE, TRUST};
 use engine::player::Budget;
+use engine::player::settings::{CUTOFF, DEPTH_OFFSET};
+use players::{BuiltIn, Key, Player};
+use tuner::Method;
 
-use super::{Experiment, Method, Subject};
+use super::{Experiment, Tuning};
 
 /// Why tuning a parameter is of no use under some budget.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,29 +37,37 @@ impl Idleness {
     }
 }
 
-impl Experiment {
+impl Tuning {
     pub(super) fn idleness(&self, name: &str, budget: Option<Budget>) -> Option<Idleness> {
-        let is_off = |weight: &&str| !self.tuned.contains_key(*weight) && self.fixed.get(weight).unwrap_or(0.0) == 0.0;
+        let is_off = |weight: &&str| {
+            !self.space.tuned.contains_key(*weight) && self.space.fixed.get(weight).unwrap_or(0.0) == 0.0
+        };
         if let Some(weight) = formula::weight_shaped_by(name).filter(is_off) {
             return Some(Idleness::TermIsOff(weight));
         }
         let Budget::Depth(depth) = budget.unwrap_or(Budget::Depth(1)) else { return None };
         match depth {
-            1 if !super::shapes_the_evaluation(name) => Some(Idleness::NothingAtDepth(1)),
+            1 if !super::tuning::shapes_the_evaluation(name) => Some(Idleness::NothingAtDepth(1)),
             2 if [PATH_FADE.name, MARGIN.name].contains(&name) => Some(Idleness::NothingAtDepth(2)),
-            _ if name == "player.depth_offset" => Some(Idleness::NothingAtFixedDepth),
+            _ if Key::parse(name) == Key::Setting(DEPTH_OFFSET.name) => Some(Idleness::NothingAtFixedDepth),
             _ if name == MARGIN.name => Some(Idleness::HigherIsSlower),
-            _ if [TRUST.name, "player.cutoff"].contains(&name) => Some(Idleness::LowerIsSlower),
+            _ if [Key::Weight(TRUST.name), Key::Setting(CUTOFF.name)].contains(&Key::parse(name)) => {
+                Some(Idleness::LowerIsSlower)
+            }
             _ => None,
         }
     }
+}
 
+impl Experiment {
     /// A sentence on each slip.
     pub fn remarks(&self) -> Vec<String> {
-        let Subject::BuiltIn(spec) = &self.subject else { return Vec::new() };
-        let remark = |name: &String| Some(self.idleness(name, spec.budget)?.sentence(name));
-        let mut remarks: Vec<_> = self.tuned.keys().filter_map(remark).collect();
-        if self.method == Method::Random && self.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
+        let (Player::BuiltIn(BuiltIn { spec, .. }), Some(tuning)) = (&self.player, self.tuning()) else {
+            return Vec::new();
+        };
+        let remark = |name: &String| Some(tuning.idleness(name, spec.budget)?.sentence(name));
+        let mut remarks: Vec<_> = tuning.space.tuned.keys().filter_map(remark).collect();
+        if tuning.method == Method::Random && tuning.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
             remarks.push("random search has nothing to carry up a ladder, so it uses none".to_owned());
         }
         for rung in self.rungs().iter().filter(|rung| is_no_cheaper(rung.budget, spec.budget)) {

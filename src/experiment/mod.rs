@@ -1,55 +1,60 @@
-//! What a run tunes, and how.
+//! What a run is to do, as a value and as a file.
 
 mod discovering;
+pub mod for_python;
 mod idle;
+mod ladder;
+mod network;
 mod parent;
-mod program;
+mod range;
+mod reading;
 mod recipe;
+mod recipe_table;
+pub mod shipped;
+mod tuning;
+mod writing;
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
+use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
-use engine::heuristic::formula;
-use engine::player::{Budget, Heuristic, NetworkFile, PlayerSpec};
 use indexmap::IndexMap;
-pub use program::Program;
+use players::{Evaluator, Player};
 pub use recipe::{Recipe, USUAL_MOVES_A_CORE_SECOND};
-pub use tuner::Method;
-use tuner::{Dimension, Objective, Phase, Setup, Space};
+use tuner::{Contender, Dimension, Method, Objective, Setup};
 
-use crate::consent::Code;
+use crate::player::consent::Code;
+pub use tuning::{Rung, Tuning};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Experiment {
-    pub subject: Subject,
-    pub method: Method,
+    /// Without its numbers. Its network is the one that the run keeps, or begins to learn from.
+    pub player: Player,
+    pub work: Work,
     pub objective: Objective,
     pub seed: Seed,
-    /// Left out, these two start small and grow as the run needs.
-    pub population: Option<u64>,
-    pub games: Option<u64>,
-    /// CMA-ES's first step, as a share of each parameter's range.
-    pub step: f64,
-    /// Whether candidates may be judged by drills.
-    pub drills: bool,
-    /// Whether the run also searches for new terms.
-    pub discover: bool,
-    /// The table lookups that those may add to the cost of a board.
-    pub lookups: u32,
-    /// `None` leaves it to [`Experiment::rungs`].
-    pub ladder: Option<Vec<Rung>>,
     pub stop: Stop,
-    pub fixed: Values,
-    /// Empty only if a network is learned.
-    pub tuned: IndexMap<String, Dimension>,
-    /// There is one just if the method is `td`.
-    pub recipe: Option<Recipe>,
     /// The weights that `--from` took the start from.
     pub parent: Option<String>,
-    /// Only a run's own copy says this, and not if the first release wrote it.
+    /// Only a run's own copy says this.
     pub origin: Option<Origin>,
+}
+
+/// A run is of one kind.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Work {
+    Tuning(Tuning),
+    Learning(Recipe),
+}
+
+/// What `method` can name.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Approach {
+    Optimiser(Method),
+    TemporalDifferences,
 }
 
 /// What a run was started with.
@@ -60,26 +65,6 @@ pub enum Origin {
     File,
 }
 
-/// A cheaper budget that a run tunes under before the one that will be played.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Rung {
-    pub budget: Budget,
-    pub generations: u64,
-}
-
-impl Rung {
-    /// What `"auto"` puts under a deeper search from a rough start.
-    pub const AUTO: Self = Self { budget: Budget::Depth(2), generations: 50 };
-}
-
-/// Who plays the games.
-#[derive(Debug, Clone, PartialEq)]
-#[allow(clippy::large_enum_variant, reason = "a run has one")]
-pub enum Subject {
-    BuiltIn(PlayerSpec),
-    Program(Program),
-}
-
 /// Both count the whole run, and the first to be reached ends it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Stop {
@@ -87,145 +72,114 @@ pub struct Stop {
     pub generations: Option<u64>,
 }
 
-impl std::fmt::Display for Subject {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Approach {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::BuiltIn(spec) => spec.fmt(f),
-            Self::Program(program) => program.fmt(f),
+            Self::Optimiser(method) => method.name(),
+            Self::TemporalDifferences => "td",
+        }
+    }
+}
+
+impl FromStr for Approach {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if base::units::plain_key(text) == "td" {
+            Ok(Self::TemporalDifferences)
+        } else {
+            text.parse().map(Self::Optimiser)
         }
     }
 }
 
 impl Experiment {
-    pub fn heuristic(&self) -> Option<&Heuristic> {
-        if let Subject::BuiltIn(spec) = &self.subject { spec.heuristic.as_ref() } else { None }
+    pub fn tuning(&self) -> Option<&Tuning> {
+        if let Work::Tuning(tuning) = &self.work { Some(tuning) } else { None }
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        if let Work::Learning(recipe) = &self.work { Some(recipe) } else { None }
+    }
+
+    pub fn approach(&self) -> Approach {
+        self.tuning().map_or(Approach::TemporalDifferences, |tuning| Approach::Optimiser(tuning.method))
+    }
+
+    /// The parameters that have a range. A run that learns has none.
+    pub fn tuned(&self) -> &IndexMap<String, Dimension> {
+        static NONE: std::sync::LazyLock<IndexMap<String, Dimension>> = std::sync::LazyLock::new(IndexMap::new);
+        self.tuning().map_or(&NONE, |tuning| &tuning.space.tuned)
+    }
+
+    pub fn discovers(&self) -> bool {
+        self.tuning().is_some_and(|tuning| tuning.discover)
     }
 
     /// The Python or the command in it.
     pub fn code(&self) -> Option<Code> {
-        match &self.subject {
-            Subject::BuiltIn(spec) => spec.heuristic.as_ref().map(Code::of_python),
-            Subject::Program(program) => Some(Code::of_program(program)),
-        }
-    }
-
-    /// The network that the player has, or from which a learning run starts.
-    pub fn network(&self) -> Option<&NetworkFile> {
-        if let Subject::BuiltIn(spec) = &self.subject { spec.network.as_ref() } else { None }
-    }
-
-    /// Splits one side's values into its weights and, if the run has a network, the generation of its tables.
-    pub fn weights_and_tables(&self, values: &Values) -> (Values, Option<u64>) {
-        if self.recipe.is_none() {
-            return (values.clone(), self.network().map(|_| 0));
-        }
-        (Values::default(), Some(values.get(tuner::NETWORK).unwrap_or(0.0) as u64))
-    }
-
-    pub fn space(&self) -> Space {
-        let mut fixed = self.fixed.clone();
-        self.recipe.iter().for_each(|_| fixed.set(tuner::NETWORK, 0.0));
-        Space { fixed, tuned: self.tuned.clone() }
+        Code::of(&self.player)
     }
 
     pub fn start_values(&self) -> Values {
-        self.space().start_values()
+        self.tuning().map(|tuning| tuning.space.start_values()).unwrap_or_default()
+    }
+
+    /// The player of a record: one with these weights, or with the tables of this generation.
+    pub fn contender(&self, weights: &Values, generation: u64) -> Contender {
+        match self.work {
+            Work::Tuning(_) => Contender::Weights(weights.clone()),
+            Work::Learning(_) => Contender::Network(generation),
+        }
+    }
+
+    pub fn start(&self) -> Contender {
+        self.contender(&self.start_values(), 0)
+    }
+
+    /// The generation whose tables a contender plays with, if it has a network.
+    pub fn tables_of(&self, contender: &Contender) -> Option<u64> {
+        match contender {
+            Contender::Weights(_) => self.player.network().map(|_| 0),
+            Contender::Network(generation) => Some(*generation),
+        }
+    }
+
+    /// With the contender's weights. Its tables are in the run's folder.
+    pub fn player_of(&self, contender: &Contender) -> Player {
+        match contender {
+            Contender::Weights(weights) => self.player.with(weights),
+            Contender::Network(_) => self.player.clone(),
+        }
     }
 
     /// What the tuner needs of this. `shipped` are the weights that the player has if it is given none.
     pub fn setup(&self, shipped: Option<Values>) -> Setup {
-        let phase = |(rung, last_generation): (Rung, u64)| {
-            let is_idle = |name: &String| self.idleness(name, Some(rung.budget)).is_some();
-            let idle = self.tuned.keys().enumerate().filter(|(_, name)| is_idle(name)).map(|(index, _)| index);
-            Phase { last_generation, idle: idle.collect() }
-        };
-        Setup {
-            space: self.space(),
-            method: self.method,
-            objective: self.objective,
-            seed: self.seed,
-            population: self.population,
-            games: self.games,
-            step: self.step,
-            is_rough: self.is_rough(),
-            may_drill: self.may_drill(),
-            discover: self.discover,
-            ladder: self.rung_ends().map(phase).collect(),
-            shipped,
-            moves_a_generation: self.recipe.as_ref().map_or(0, |recipe| recipe.moves),
+        match &self.work {
+            Work::Tuning(tuning) => self.setup_of(tuning, shipped),
+            Work::Learning(_) => Setup::of_learning(self.seed),
         }
     }
 
     /// What makes a run the run that it is. When it stops, where its files are and how long a program may take do not.
     pub fn identity(&self) -> Self {
         let mut identity = Self { stop: Stop::default(), origin: None, ..self.clone() };
-        match &mut identity.subject {
-            Subject::Program(program) => {
-                program.directory = PathBuf::new();
-                program.timeout = Duration::from_secs(1);
-            }
-            Subject::BuiltIn(spec) => {
-                if let Some(heuristic) = &mut spec.heuristic {
-                    heuristic.grid = crate::heuristic::form_of(heuristic);
-                    heuristic.file.clear();
-                    heuristic.may_run = false;
-                }
-                spec.network.iter_mut().for_each(|network| network.file = "its own copy".to_owned());
+        if let Some(python) = identity.player.python_mut() {
+            python.file.clear();
+            python.may_run = false;
+        }
+        match &mut identity.player {
+            Player::BuiltIn(player) => match &mut player.evaluator {
+                Evaluator::Terms => {}
+                Evaluator::Heuristic(heuristic) => heuristic.grid = heuristic.form(),
+                Evaluator::Network(network) => network.file = "its own copy".to_owned(),
+            },
+            Player::Agent(agent) => agent.helpers.clear(),
+            Player::Command(command) => {
+                command.line.directory = PathBuf::new();
+                command.line.timeout = Duration::from_secs(1);
             }
         }
         identity
     }
-
-    /// Whether the tuner chooses the games. Whoever fixes their number gets just those: whole, and at full depth.
-    fn plans_its_games(&self) -> Option<&PlayerSpec> {
-        match &self.subject {
-            Subject::BuiltIn(spec) if self.method == Method::CmaEs && self.games.is_none() => Some(spec),
-            _ => None,
-        }
-    }
-
-    /// Drills measure survival, which raises every objective but says little about the rate of one tile.
-    pub fn may_drill(&self) -> bool {
-        self.drills && self.plans_its_games().is_some() && !self.objective.is_rate()
-    }
-
-    /// A wide step and no parent suggest that the start is only a guess.
-    fn is_rough(&self) -> bool {
-        self.step > 0.1 && self.parent.is_none()
-    }
-
-    /// The ladder's rungs. Left to itself, it has one if the search is deep and the start is rough: weights that are
-    /// already good at their own depth would get worse at another.
-    pub fn rungs(&self) -> &[Rung] {
-        let is_deep = |spec: &PlayerSpec| match spec.budget {
-            Some(Budget::Depth(depth)) => depth > 2,
-            Some(Budget::Nodes(nodes)) => nodes >= 1000,
-            Some(Budget::Time(_)) => spec.kind.uses_weights(),
-            Some(Budget::Playouts(_)) | None => false,
-        };
-        let has_terms = self.tuned.keys().any(|name| shapes_the_evaluation(name));
-        match &self.ladder {
-            Some(rungs) if self.method == Method::CmaEs => rungs,
-            None if self.plans_its_games().is_some_and(is_deep) && has_terms && self.is_rough() => &[Rung::AUTO],
-            _ => &[],
-        }
-    }
-
-    /// Each rung with its last generation.
-    fn rung_ends(&self) -> impl Iterator<Item = (Rung, u64)> {
-        self.rungs().iter().scan(0, |end: &mut u64, &rung| {
-            *end = end.saturating_add(rung.generations);
-            Some((rung, *end))
-        })
-    }
-
-    /// The rung that is not finished after this many generations, with its last one.
-    pub fn rung_after(&self, generations: u64) -> Option<(Rung, u64)> {
-        self.rung_ends().find(|&(_, end)| generations < end)
-    }
-}
-
-/// Whether a parameter belongs to the evaluation, and not to the search.
-fn shapes_the_evaluation(name: &str) -> bool {
-    formula::is_part_of_a_term(name) || name.starts_with(engine::player::HEURISTIC_PREFIX)
 }

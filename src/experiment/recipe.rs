@@ -3,7 +3,7 @@
 use base::error::Result;
 use engine::network::{Learner, Rule, Shape, Tuple};
 
-use crate::memory;
+use crate::system::memory;
 
 /// What is `None` is left to [`Recipe::complete`]. A run's own copy has no such gap, unless it is older than `corner`.
 #[derive(Debug, Clone, PartialEq)]

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use base::error::{Error, Result};
 use engine::game::{Board, MAX_RANK, Rank, tile_rank};
+use players::document::SAVE_AS_UTF8;
 use regex_lite::{Captures, Regex};
 use serde_json::Value as Json;
 
-use super::text_file::{SAVE_AS_UTF8, is_garbled};
+use crate::system::text_file::is_garbled;
 
 /// What the numbers of a written board are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -70,7 +70,7 @@ impl Journal {
             serde_json::to_writer(&mut text, line).expect("a game has no keys but strings");
         }
         let file = OpenOptions::new().append(true).create(true).open(&self.path);
-        let written = file.and_then(|mut file| file.write_all(&text).and_then(|()| super::atomic::sync(&file)));
+        let written = file.and_then(|mut file| file.write_all(&text).and_then(|()| crate::system::atomic::sync(&file)));
         written.map_err(|error| Error::writing(&self.path, &error))?;
         self.unsaved.clear();
         Ok(())

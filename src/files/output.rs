@@ -7,11 +7,12 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
-use engine::player::NetworkFile;
+use players::NetworkFile;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Ledger, digest};
-use super::{atomic, network_file};
+use crate::player::network_file;
+use crate::system::atomic;
+use crate::system::ledger::{Ledger, digest};
 
 /// By the file's whole path. A copy of an export, and the file that it was made from, are the user's.
 const WRITTEN: Ledger = Ledger("written");

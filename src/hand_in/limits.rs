@@ -6,9 +6,10 @@ use base::parameter::{Parameter, Values};
 use engine::heuristic::MAX_DEPTH;
 use engine::heuristic::parameters::{DEATH, MARGIN, PATH_FADE, PATH_WEIGHT, TRUST};
 use engine::player::settings::{CUTOFF, DEPTH_OFFSET};
-use engine::player::{Budget, Kind, PlayerSpec};
+use engine::player::{Budget, Kind};
+use players::BuiltIn;
 
-use crate::files::python_export::literal;
+use super::python_export::literal;
 
 /// The CPU time that the Columbia course allows for a move.
 pub const COURSE_TIME: Duration = Duration::from_millis(200);
@@ -21,7 +22,7 @@ fn constant(name: &str, value: f64, meaning: &str) -> String {
     format!("{name} = {value}  # {meaning}\n")
 }
 
-pub fn constants(spec: &PlayerSpec, time: Duration) -> String {
+pub fn constants(player @ BuiltIn { spec, .. }: &BuiltIn, time: Duration) -> String {
     let declared = |values: &Values, parameter: &Parameter| {
         constant(&parameter.name.to_uppercase(), values.of(parameter), parameter.meaning)
     };
@@ -43,7 +44,7 @@ pub fn constants(spec: &PlayerSpec, time: Duration) -> String {
     text += "\n";
     text += &declared(&spec.settings, &CUTOFF);
     // A lost board has no points to come, which is all that it costs a network unless the weights say more.
-    let death = spec.network.iter().map(|_| (DEATH.name, 0.0));
+    let death = player.network().into_iter().map(|_| (DEATH.name, 0.0));
     let weights: Values = death.chain(spec.weights.iter()).collect();
     text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(&weights, parameter)));
     if super::has_adversary(spec.kind) {

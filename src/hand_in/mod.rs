@@ -3,6 +3,7 @@
 mod limits;
 pub mod network;
 mod own_code;
+pub mod python_export;
 mod section;
 
 use std::time::Duration;
@@ -16,9 +17,10 @@ use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
+use players::{BuiltIn, Player};
 use section::Section;
 
-use crate::files::python_export;
+use crate::player::consent::check_export;
 
 macro_rules! template {
     ($name:literal) => {
@@ -59,21 +61,22 @@ pub struct HandIn {
 
 impl HandIn {
     /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
-    pub fn new(spec: &PlayerSpec, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
-        if spec.network.is_some() && spec.weights.of(&PATH_WEIGHT) != 0.0 {
+    pub fn new(player: &Player, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
+        let is_writable = |kind| matches!(kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy);
+        let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|it| is_writable(it.spec.kind)) else {
+            let error = Error::input(format!("the player {player} cannot be written as an agent"));
+            return Err(error.help("add --player alphabeta or --player expectimax"));
+        };
+        if player.network().is_some() && spec.weights.of(&PATH_WEIGHT) != 0.0 {
             let error = Error::input("an agent with a network cannot have a `path_weight`");
             return Err(
                 error.help("export the weights with --out, remove that line, and make the agent from that file")
             );
         }
-        if !matches!(spec.kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy) {
-            let error = Error::input(format!("the {} player cannot be written as an agent", spec.kind));
-            return Err(error.help("add --player alphabeta or --player expectimax"));
-        }
-        spec.heuristic.iter().try_for_each(crate::consent::check_export)?;
+        player.python().into_iter().try_for_each(check_export)?;
         let time = time.unwrap_or(COURSE_TIME);
-        let own = spec.heuristic.as_ref().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
-        let search = section::join(&sections(spec, own.as_ref(), time)?);
+        let own = player.heuristic().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
+        let search = section::join(&sections(built_in, own.as_ref(), time)?);
         let entry = section::join(&[Section::of_file(course.template())]);
         let code = match &own {
             None => search + &entry,
@@ -82,7 +85,7 @@ impl HandIn {
                 code + &entry.replace("choose_move", &choose_move)
             }
         };
-        let body = format!("{}\n{code}", header(spec, source));
+        let body = format!("{}\n{code}", header(built_in, source));
         let mut notes = notes(spec, course, time);
         notes.extend(own.into_iter().flat_map(|own| own.notes));
         let text = format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body));
@@ -106,11 +109,11 @@ fn fingerprint(body: &str) -> String {
     format!("{:08x}", body.bytes().map(u64::from).fold(0, mix) as u32)
 }
 
-fn header(spec: &PlayerSpec, source: &str) -> String {
+fn header(player @ BuiltIn { spec, .. }: &BuiltIn, source: &str) -> String {
     let in_comment = |name: &str| name.replace(char::is_control, " ");
-    let authors = match &spec.heuristic {
+    let authors = match player.heuristic() {
         Some(heuristic) => {
-            format!("The first part is {}, with those weights. The rest is", in_comment(heuristic.name()))
+            format!("The first part is {}, with those weights. The rest is", in_comment(heuristic.python.name()))
         }
         None => "The evaluation and the search are".to_owned(),
     };
@@ -127,12 +130,12 @@ fn has_adversary(kind: Kind) -> bool {
 }
 
 /// All but the course's entry point. The last defines `choose_move`.
-fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Result<Vec<Section>> {
-    let has_terms = own.is_none() && spec.network.is_none() || formula::terms_in(&spec.weights).next().is_some();
+fn sections(player @ BuiltIn { spec, .. }: &BuiltIn, own: Option<&OwnCode>, time: Duration) -> Result<Vec<Section>> {
+    let has_terms = own.is_none() && player.network().is_none() || formula::terms_in(&spec.weights).next().is_some();
     let after_spawn = spec.settings.of(&AFTER_SPAWN) != 0.0;
 
     let mut sections = vec![
-        Section::new("The numbers of the search", limits::constants(spec, time)),
+        Section::new("The numbers of the search", limits::constants(player, time)),
         Section::of_file(template!("rules")),
     ];
     if has_terms {
@@ -142,7 +145,7 @@ fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Result<
     sections.extend(own.and_then(OwnCode::grid_section));
 
     sections.push(Section::of_file(template!("budget")));
-    if let Some(tables) = &spec.network {
+    if let Some(tables) = player.network() {
         sections.extend(network::sections(tables)?);
         sections.extend([template!("network_judge"), template!("slow_judge")].map(Section::of_file));
     } else if own.is_none() && !after_spawn {
@@ -162,7 +165,7 @@ fn sections(spec: &PlayerSpec, own: Option<&OwnCode>, time: Duration) -> Result<
     sections.push(Section::of_file(template!("search")));
     sections.extend(has_adversary(spec.kind).then(|| Section::of_file(template!("alphabeta"))));
     let class = if has_adversary(spec.kind) { "AlphaBeta" } else { "Expectimax" };
-    let halving = match spec.network {
+    let halving = match player.network() {
         Some(_) => {
             "    tiles = halved([int(tile) for row in rows for tile in row])\n    rows = [tiles[at : at + 4] for at in (0, 4, 8, 12)]\n"
         }

@@ -3,12 +3,11 @@
 use base::error::{Error, Result};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use engine::player::NetworkFile;
+use players::NetworkFile;
 
 use super::section::{self, Section};
-use crate::files::network_file;
-use crate::heuristic::networks;
-use crate::memory;
+use crate::player::{network_file, networks};
+use crate::system::memory;
 
 /// Of the table file. The Python file is a third larger.
 const MAX_BYTES: u64 = 4 << 20;

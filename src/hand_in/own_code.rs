@@ -2,12 +2,11 @@
 
 use base::error::Result;
 use compiler::GridForm;
-use engine::player::Heuristic;
+use players::{Compiled, Heuristic};
 
 use super::Course;
+use super::python_export::{indented, literal};
 use super::section::Section;
-use crate::files::python_export::{indented, literal};
-use crate::heuristic::{Loaded, weighted_functions};
 
 /// Python's own names that the search may use. The user's file may have replaced any, as `from numpy import *` does.
 const BUILTINS: &str = "Exception abs all any bool dict enumerate float int len list map max min range reversed set \
@@ -27,13 +26,13 @@ pub struct OwnCode {
 
 impl OwnCode {
     pub fn new(heuristic: &Heuristic, course: Course) -> Result<Self> {
-        let loaded = Loaded::of(heuristic)?;
+        let loaded = Compiled::of(heuristic)?;
         let form = loaded.grid;
         let mut own = Self {
-            source: loaded.source_with(heuristic)?.trim_start_matches('\u{feff}').to_owned(),
+            source: heuristic.tuned_source()?.trim_start_matches('\u{feff}').to_owned(),
             form,
             argument: loaded.argument(),
-            functions: weighted_functions(heuristic).map(|(name, weight)| (name.to_owned(), weight)).collect(),
+            functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),
             notes: Vec::new(),
         };
         for &name in course.entry_points() {
@@ -44,11 +43,11 @@ impl OwnCode {
                 own.notes.push(format!("Your `{name}` is now `{new_name}`: the skeleton calls the new one."));
             }
         }
-        if form == GridForm::Numpy || !loaded.script.imported_modules().is_empty() {
+        if form == GridForm::Numpy || !loaded.constants.script.imported_modules().is_empty() {
             let numpy = if form == GridForm::Numpy { ", and it takes a numpy array" } else { "" };
             own.notes.push(format!(
                 "Left out: what {} imports{numpy}. The grader must have any of that which is not in Python itself.",
-                heuristic.name()
+                heuristic.python.name()
             ));
         }
         Ok(own)

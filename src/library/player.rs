@@ -1,12 +1,12 @@
 use engine::cancel::Cancel;
-use engine::player::{Decision, PlayerSpec, Strategy};
+use engine::player::{Decision, Strategy};
 
 use super::{Board, Direction, Error};
-use crate::player::{self, Choice};
+use crate::player;
 
 /// A player with its weights and budget. It thinks on the calling thread.
 pub struct Player {
-    spec: PlayerSpec,
+    player: players::Player,
     strategy: Box<dyn Strategy>,
     never: Cancel,
     nodes: u64,
@@ -19,8 +19,8 @@ impl Player {
     /// # Errors
     /// If the description or the weights file is not valid, or the file cannot be read.
     pub fn new(description: &str) -> Result<Self, Error> {
-        let chosen = Choice::contender(description).and_then(|choice| choice.resolve()).map_err(Error)?;
-        Ok(Self { strategy: player::build(&chosen.spec, 1), spec: chosen.spec, never: Cancel::default(), nodes: 0 })
+        let player = player::named(description).map_err(Error)?;
+        Ok(Self { strategy: player::build(&player, 1).map_err(Error)?, player, never: Cancel::default(), nodes: 0 })
     }
 
     /// `None` only if no move is possible. Where a Python heuristic fails, the move is legal but means nothing.
@@ -33,7 +33,7 @@ impl Player {
     /// # Errors
     /// If the heuristic raises on a board of the search. The error has the line and that board.
     pub fn try_best_move(&mut self, board: Board) -> Result<Option<Direction>, Error> {
-        let direction = player::checked(self.decide(board), &self.spec).map_err(Error)?;
+        let direction = player::checked(self.decide(board), &self.player).map_err(Error)?;
         Ok(direction.map(Direction::of))
     }
 

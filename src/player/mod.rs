@@ -1,35 +1,132 @@
-//! The one way to name a player, and building it for this machine.
+//! Players on this machine: finding them on the disk, checking them, and building them. The type is in `crates/players`.
 
-pub mod advice;
-mod choice;
-mod lineup;
-mod machine;
-mod program_run;
-pub mod roster;
+pub mod command_files;
+pub mod consent;
+mod disk;
+mod in_python;
+pub mod network_file;
+pub mod networks;
+mod opening;
+mod table_file;
 
 use std::sync::Arc;
+use std::time::Instant;
 
-pub use choice::{Choice, Chosen};
-use engine::player::{Decision, PlayerSpec, Strategy};
-pub use lineup::lineup;
-pub use machine::Machine;
+use base::error::{Error, Result};
+use base::units::{readable, significant};
+pub use disk::Disk;
+use engine::game::{Board, Direction, Game};
+use engine::heuristic::{Function, Terms};
+use engine::player::{Decision, Strategy};
+pub use opening::{BEST, Opened, contender, open, open_python, or, resolve, resolve_unchecked};
+use players::{BuiltIn, Compiled, Evaluator, Heuristic, Player, Route, Shares};
 
-use crate::agent::{Agent, AgentPlayer};
+use crate::agent::{self, AgentPlayer};
+use crate::system::Machine;
 
 /// `threads` share each move under a time budget.
-pub fn build(spec: &PlayerSpec, threads: usize) -> Box<dyn Strategy> {
-    if let Some(agent) = Agent::of(spec) {
-        return Box::new(AgentPlayer::new(agent));
+pub fn build(player: &Player, threads: usize) -> Result<Box<dyn Strategy>> {
+    match player {
+        Player::BuiltIn(player) => player.build(&Disk, Arc::new(Machine::new(threads))),
+        Player::Agent(agent) => Ok(Box::new(AgentPlayer::new(agent.clone()))),
+        Player::Command(_) => Err(Error::input(format!("{player} plays only whole games"))),
     }
-    spec.build(&crate::heuristic::evaluation(spec), Arc::new(Machine::new(threads)))
 }
 
-/// The move, unless the evaluation failed on the way to it.
-pub fn checked(decision: Decision, spec: &PlayerSpec) -> base::error::Result<Option<engine::game::Direction>> {
-    decision.fault.map_or(Ok(decision.direction), |board| Err(crate::heuristic::fault(spec, board)))
+/// The player of a name that we ship, or of any other side of `compare`.
+pub fn named(name: &str) -> Result<Player> {
+    Ok(resolve(&contender(name)?)?.player)
 }
 
-/// Whether the player's values are the points that it expects to score.
-pub fn counts_points(spec: &PlayerSpec) -> bool {
-    spec.kind.uses_weights() && crate::heuristic::evaluation(spec).as_function().adds_points()
+/// The move, unless the player failed on the way to it.
+pub fn checked(decision: Decision, player: &Player) -> Result<Option<Direction>> {
+    decision.fault.map_or(Ok(decision.direction), |board| Err(fault(player, board)))
+}
+
+/// Says why the player has failed on this board.
+pub fn fault(player: &Player, board: Board) -> Error {
+    match player {
+        Player::BuiltIn(player) => player.fault(board, &Disk),
+        Player::Agent(file) => agent::fault(file, board),
+        Player::Command(_) => Error::failure(format!("{player} failed")),
+    }
+}
+
+/// What each summand adds to a board's value. Only a built-in player has any.
+pub fn shares(player: &Player) -> Result<Shares> {
+    player.built_in().map_or(Ok(Shares::default()), |player| Shares::new(player, player.summands(), &Disk))
+}
+
+/// Refuses a player that cannot be played. Warns if it is in doubt or will be slow, and of a blank network.
+pub fn check(player: &Player) -> Result<Vec<String>> {
+    match player {
+        Player::BuiltIn(built_in) => match &built_in.evaluator {
+            Evaluator::Terms => Ok(Vec::new()),
+            Evaluator::Network(network) => networks::check(network).map(Vec::from_iter),
+            Evaluator::Heuristic(own) => Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).collect()),
+        },
+        Player::Agent(file) => agent::check(file).map(|warning| vec![warning]),
+        Player::Command(_) => Ok(Vec::new()),
+    }
+}
+
+/// For a command that plays no game, and can do its work all the same.
+pub fn doubts(player: &Player) -> Vec<String> {
+    let doubts = player.heuristic().map(|heuristic| heuristic.doubts(&Disk));
+    doubts.transpose().unwrap_or_else(|error| Some(vec![error.headline()])).unwrap_or_default()
+}
+
+fn slowness(player: &BuiltIn, heuristic: &Heuristic) -> Result<Option<String>> {
+    let compiled = Compiled::of(heuristic)?;
+    let (Route::Python(refusal), Some(_)) = (&compiled.route, heuristic.weighted_functions().next()) else {
+        return Ok(None);
+    };
+    let boards = boards_of_a_short_game();
+    let quickest = |function: &dyn Function| {
+        let mut values = vec![0.0; boards.len()];
+        let mut seconds = f64::INFINITY;
+        for _ in 0..3 {
+            let began = Instant::now();
+            function.values(&boards, &mut values);
+            seconds = seconds.min(began.elapsed().as_secs_f64());
+        }
+        let failed = values.iter().position(|value| value.is_nan());
+        failed.map_or(Ok(seconds), |at| Err(player.fault(Board::from_nibbles(boards[at]), &Disk)))
+    };
+    let terms = Terms::new(&[("monotonicity", 1.0)].into_iter().collect());
+    let slowdown = quickest(&*player.evaluation(&Disk)?.as_function())? / quickest(&terms)?.max(1e-8);
+    let help = refusal.help.as_ref().map(|help| format!(" To have it compiled, {help}.")).unwrap_or_default();
+    Ok(Some(format!(
+        "{}:{}: {}. So Python evaluates the boards, which takes about {} times as long as the built-in terms.{help}",
+        heuristic.python.name(),
+        refusal.line,
+        refusal.message,
+        readable(significant(slowdown, 2)),
+    )))
+}
+
+/// Changes when a file does of which a run keeps no copy: one that Python imports, or that a command names.
+pub fn hash_of_other_files(player: &Player) -> Option<u64> {
+    match player {
+        Player::BuiltIn(player) => {
+            player.heuristic().filter(|heuristic| heuristic.needs_python())?;
+            let boards = boards_of_a_short_game();
+            let mut values = vec![0.0; boards.len()];
+            player.evaluation(&Disk).ok()?.as_function().values(&boards, &mut values);
+            Some(values.into_iter().map(f64::to_bits).fold(0, base::seed::mix))
+        }
+        Player::Agent(agent) => {
+            Some(agent.helpers.values().flat_map(|source| source.bytes()).map(u64::from).fold(0, base::seed::mix))
+        }
+        Player::Command(command) => Some(command_files::hash(&command.line)),
+    }
+}
+
+fn boards_of_a_short_game() -> Vec<u64> {
+    let mut game = Game::new(1);
+    let mut boards = Vec::new();
+    while boards.len() < 64 && Direction::ALL.into_iter().any(|direction| game.play(direction)) {
+        boards.extend(game.board().as_nibbles(0));
+    }
+    boards
 }

@@ -12,7 +12,7 @@ use super::errors::Raised;
 use super::from_json;
 use super::listener::Listener;
 use crate::arena::cluster::{Cluster, Link};
-use crate::arena::{Arena, Batch, Contestant, Threads, fingerprint};
+use crate::arena::{Arena, Batch, Threads, probes};
 
 /// A `tune2048._cluster.Link`.
 struct PythonLink(Py<PyAny>, Listener);
@@ -61,11 +61,6 @@ pub fn arena(link: Option<Py<PyAny>>, thread_count: Option<&str>, listener: &Lis
 #[pyfunction]
 pub fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<String, Raised> {
     let batch: Batch = from_json(batch)?;
-    for side in &batch.sides {
-        if let Contestant::BuiltIn(spec) = side {
-            py.detach(|| spec.network.as_ref().map(crate::heuristic::networks::load).transpose())?;
-        }
-    }
     let cancel = Cancel::default();
     let is_cancelled = || Python::attach(|py| is_cancelled.call0(py)?.is_truthy(py)).unwrap_or(false);
     let outcomes = py.detach(|| {
@@ -88,5 +83,5 @@ pub fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<Stri
 
 #[pyfunction(name = "engine")]
 pub fn engine_hash(py: Python<'_>) -> String {
-    py.detach(fingerprint::of_worker)
+    py.detach(probes::of_worker)
 }

@@ -4,16 +4,18 @@ use base::error::Result;
 use base::units;
 use engine::game::parse_tile;
 use engine::player::Budget;
+use players::Choice;
 use pyo3::prelude::*;
 
 use super::cluster::arena;
 use super::errors::Raised;
 use super::listener::watched;
 use super::side::Side;
+use crate::analysis::lineup;
+use crate::analysis::program_run::resolve_side;
 use crate::arena::Watcher;
 use crate::arena::league::Rules;
 use crate::arena::measure::{Amount, Assessment};
-use crate::player::{Choice, lineup};
 use crate::report::json;
 
 #[derive(FromPyObject)]
@@ -37,7 +39,7 @@ pub fn evaluate(
         let player = match side.resolved()? {
             Some(player) => player,
             None => {
-                let player = side.as_contender(None)?.resolve_side()?;
+                let player = resolve_side(&side.as_contender(None)?)?;
                 player.warnings.iter().for_each(|warning| listener.warn(warning));
                 player
             }

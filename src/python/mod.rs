@@ -44,7 +44,7 @@ mod _native {
         use pyo3::prelude::*;
         let executable: Option<std::ffi::OsString> = module.py().import("sys")?.getattr("executable")?.extract()?;
         if let Some(executable) = executable.filter(|executable| !executable.is_empty()) {
-            crate::process::python::HOST_INTERPRETER.get_or_init(|| executable);
+            crate::system::python::HOST_INTERPRETER.get_or_init(|| executable);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use engine::cancel::Cancel;
 use engine::game::Board;
 use engine::heuristic::Function;
 use engine::player::{Budget, Strategy};
+use players::{Choice, Chosen};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -18,7 +19,7 @@ use super::side::Side;
 use super::{boards, from_json};
 use crate::arena::Watcher;
 use crate::files::board_text;
-use crate::player::{Choice, Chosen};
+use crate::player::{self, Disk};
 
 /// A whole player as JSON, from the arguments of `Player(…)`.
 #[pyfunction]
@@ -38,9 +39,9 @@ pub fn resolve(
             weights: weights.weights.or(search.weights),
             ..weights
         };
-        let mut choice = Choice { kind: Some(named.resolve_unchecked()?.spec.kind), ..named };
+        let mut choice = Choice { kind: player::resolve_unchecked(&named)?.player.kind(), ..named };
         options.iter().try_for_each(|(key, value)| choice.set(key, value))?;
-        let chosen = choice.resolve()?;
+        let chosen = player::resolve(&choice)?;
         chosen.warnings.iter().for_each(|warning| listener.warn(warning));
         Ok(crate::report::json::text(&chosen))
     })
@@ -50,7 +51,7 @@ pub fn resolve(
 pub struct Engine {
     chosen: Chosen,
     strategy: Mutex<Box<dyn Strategy>>,
-    evaluation: OnceLock<Arc<dyn Function>>,
+    evaluation: OnceLock<Result<Arc<dyn Function>>>,
 }
 
 #[pymethods]
@@ -58,9 +59,7 @@ impl Engine {
     #[new]
     fn new(player: &str, threads: &str) -> Result<Self, Raised> {
         let chosen: Chosen = from_json(player)?;
-        // A pickled player has only the name of its table file, which may be gone.
-        chosen.spec.network.as_ref().map(crate::heuristic::networks::load).transpose()?;
-        let mut strategy = crate::player::build(&chosen.spec, units::threads(threads)?);
+        let mut strategy = player::build(&chosen.player, units::threads(threads)?)?;
         // The first move fills the shared tables, which must not be paid for within a time limit.
         strategy.choose(Board::default(), &Cancel::default());
         Ok(Self { chosen, strategy: Mutex::new(strategy), evaluation: OnceLock::new() })
@@ -74,9 +73,9 @@ impl Engine {
         let (board, cancel) = (board_text::from_numbers(&tiles)?, Cancel::default());
         let choose = || -> Result<Option<u32>> {
             let decision = self.strategy.lock().unwrap_or_else(PoisonError::into_inner).choose(board, &cancel);
-            Ok(crate::player::checked(decision, &self.chosen.spec)?.map(|direction| direction as u32))
+            Ok(player::checked(decision, &self.chosen.player)?.map(|direction| direction as u32))
         };
-        let is_short = match self.chosen.spec.budget {
+        let is_short = match self.chosen.player.budget() {
             Some(Budget::Depth(depth)) => depth <= 4,
             Some(Budget::Nodes(count) | Budget::Playouts(count)) => count <= 200_000,
             Some(Budget::Time(time)) => time.as_millis() <= 500,
@@ -103,17 +102,17 @@ impl Engine {
 
     /// Both `cells` and the answer are 64-bit floats. `first` is the first board's index in the user's array.
     fn evaluate_boards<'py>(&self, py: Python<'py>, cells: &[u8], first: usize) -> Result<Bound<'py, PyBytes>, Raised> {
-        let spec = &self.chosen.spec;
-        if !spec.kind.uses_weights() {
-            let error = Error::input(format!("the {} player evaluates no boards", spec.kind));
+        let player = &self.chosen.player;
+        let Some(player) = player.built_in().filter(|player| player.spec.kind.uses_weights()) else {
+            let error = Error::input(format!("the player {player} evaluates no boards"));
             return Err(error.help("choose a player such as greedy or alphabeta").into());
-        }
+        };
         let values = py.detach(|| {
-            let evaluation = self.evaluation.get_or_init(|| crate::heuristic::evaluation(spec).as_function());
+            let evaluation = self.evaluation.get_or_init(|| Ok(player.evaluation(&Disk)?.as_function())).clone()?;
             let boards = boards::read(cells, first)?;
             let values = boards::values(&boards, evaluation.as_ref());
             match values.iter().position(|value| value.is_nan()) {
-                Some(at) => Err(crate::heuristic::fault(spec, boards[at]).about(format!("boards[{}]", first + at))),
+                Some(at) => Err(player.fault(boards[at], &Disk).about(format!("boards[{}]", first + at))),
                 None => Ok(values.into_iter().map(f64::to_ne_bytes).collect::<Vec<_>>()),
             }
         })?;

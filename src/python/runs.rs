@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use base::error::{Error, Result};
 use base::units;
+use players::document::Document;
+use players::{Choice, GridClues};
 use pyo3::prelude::*;
 
 use super::cluster::{cluster, threads};
 use super::errors::{EXPERIMENT_DICT, Raised};
 use super::listener::watched;
 use crate::arena::Watcher;
-use crate::experiment::Experiment;
-use crate::files::document::Document;
-use crate::files::{Folder, shipped_experiments};
-use crate::heuristic::GridClues;
-use crate::player::Choice;
+use crate::experiment::{Experiment, shipped};
+use crate::folder::Folder;
 use crate::report::run_table;
 use crate::run::{Limit, Request};
 
@@ -53,8 +52,8 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
         let read = |text| {
             let saved = folder.saved_experiment()?;
             let clues =
-                GridClues { named: grid, earlier: saved.as_ref().and_then(Experiment::heuristic), may_run: true };
-            shipped_experiments::from_document(&Document::parse(EXPERIMENT_DICT, text)?, clues)
+                GridClues { named: grid, earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()), may_run: true };
+            shipped::from_document(&Document::parse(EXPERIMENT_DICT, text)?, clues)
         };
         let plan = Request {
             experiment: options.experiment,

@@ -2,13 +2,13 @@
 
 use base::error::{Error, Result};
 use engine::player::{Kind, settings};
+use players::document::Document;
+use players::{Choice, Chosen, GridClues, Heuristic, PlayerKind, weights_file};
 use pyo3::prelude::*;
 
 use super::errors::{Raised, WEIGHTS_DICT};
 use super::from_json;
-use crate::files::document::Document;
-use crate::files::weights_file::WeightsFile;
-use crate::player::{Choice, Chosen};
+use crate::player::{self, Disk};
 
 /// A `tune2048._weights.Side`. It has at most one of `name`, `document` and `resolved`.
 #[derive(FromPyObject)]
@@ -33,15 +33,15 @@ impl Side {
     }
 
     /// As `--weights` reads a name. `kind` is the player that these weights are given to.
-    pub fn as_weights(&self, kind: Option<Kind>) -> Result<Choice> {
+    pub fn as_weights(&self, kind: Option<PlayerKind>) -> Result<Choice> {
         let mut choice = self.with_options(Choice { weights: self.name.clone(), ..Choice::default() })?;
         if let Some(document) = &self.document {
             choice.given =
-                Some(WeightsFile::parse_with(&Document::parse(WEIGHTS_DICT, document)?, choice.grid_clues())?);
+                Some(weights_file::parse(&Document::parse(WEIGHTS_DICT, document)?, choice.grid_clues(), &Disk)?);
             choice.weights = Some(self.label.clone());
         }
         if !self.settings.is_empty() {
-            choice.kind = kind.or_else(|| self.kind_with_the_settings());
+            choice.kind = kind.or_else(|| self.kind_with_the_settings().map(PlayerKind::BuiltIn));
         }
         for (key, value) in &self.settings {
             choice.set(key, value).map_err(|error| error.about(format!("weights[\"player.{key}\"]")))?;
@@ -50,9 +50,9 @@ impl Side {
     }
 
     /// As `compare` reads a name.
-    pub fn as_contender(&self, kind: Option<Kind>) -> Result<Choice> {
+    pub fn as_contender(&self, kind: Option<PlayerKind>) -> Result<Choice> {
         match (&self.name, self.resolved()?) {
-            (Some(name), _) => self.with_options(Choice::contender(name)?),
+            (Some(name), _) => self.with_options(player::contender(name)?),
             (None, Some(chosen)) => Ok(choice_of(chosen)),
             (None, None) => self.as_weights(kind),
         }
@@ -69,19 +69,13 @@ impl Side {
 }
 
 /// The choice that leaves nothing unsaid, and needs no file.
-fn choice_of(Chosen { spec, source, .. }: Chosen) -> Choice {
-    let file = WeightsFile {
-        weights: spec.weights,
-        heuristic: spec.heuristic,
-        network: spec.network,
-        ..WeightsFile::default()
-    };
+fn choice_of(chosen: Chosen) -> Choice {
+    let Chosen { player, source, .. } = &chosen;
     Choice {
-        kind: Some(spec.kind),
-        budget: spec.budget,
-        settings: spec.settings,
-        weights: source,
-        given: Some(file),
+        kind: player.kind(),
+        budget: player.budget(),
+        weights: source.clone(),
+        given: Some(chosen),
         ..Choice::default()
     }
 }
@@ -89,10 +83,10 @@ fn choice_of(Chosen { spec, source, .. }: Chosen) -> Choice {
 /// The tables of a weights file, as JSON.
 #[pyfunction]
 pub fn read_weights(file: &str) -> Result<String, Raised> {
-    let (weights, text) = WeightsFile::open(file)?;
+    let player::Opened { chosen, toml: text } = player::open(file, GridClues::default())?;
     let mut tables: toml::Table = text.parse().map_err(|error| Error::input(format!("{file}: {error}")))?;
     // As a dict, the copy from an early run would pass for a new heuristic, whose form is still open.
-    if let Some(form) = weights.heuristic.as_ref().and_then(crate::heuristic::form_of)
+    if let Some(form) = chosen.player.heuristic().and_then(Heuristic::form)
         && let Some(toml::Value::Table(heuristic)) = tables.get_mut("heuristic")
     {
         heuristic.insert("grid".to_owned(), form.name().into());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use base::seed::Seed;
 use engine::game::{MAX_RANK, tile_value};
+use players::{Chosen, Player};
 use serde::Serialize;
 use tuner::Tally;
 use tuner::stats::Verdict;
@@ -13,7 +14,6 @@ use crate::arena::forfeits::{Forfeited, Forfeits};
 use crate::arena::league::{League, Likeness, Pair, Side};
 use crate::arena::measure::{Assessment, Cost, Measurement, UncountedGame};
 use crate::arena::stages::StageDeaths;
-use crate::player::Chosen;
 
 /// An interval, or two nulls.
 pub(super) type Ends = [Option<f64>; 2];
@@ -27,7 +27,7 @@ pub fn text(value: &impl Serialize) -> String {
 }
 
 #[derive(Serialize)]
-struct Player<'a> {
+struct PlayerJson<'a> {
     player: String,
     weights: Option<String>,
     games: u64,
@@ -42,22 +42,21 @@ struct Player<'a> {
     forfeits: Vec<&'a Forfeited>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> PlayerJson<'a> {
     fn new(player: &Chosen, tally: &Tally, cost: &Cost, forfeits: &'a Forfeits) -> Self {
         // An outside program tells only its score.
-        let known = |figure: f64| (tally.games() > 0 && player.program.is_none()).then_some(figure);
+        let has_boards = !matches!(player.player, Player::Command(_));
+        let known = |figure: f64| (tally.games() > 0 && has_boards).then_some(figure);
         let rates = || (1..=MAX_RANK).map(|rank| tally.rate(rank));
         Self {
-            player: player.description(),
+            player: player.player.to_string(),
             weights: player.source.clone(),
             games: tally.games(),
             mean_score: (tally.games() > 0).then_some(tally.score.mean),
             score_ci95: ends(tally.mean_score().ci95),
             mean_moves: known(tally.moves.mean),
             tile_rates: rates().map(|rate| (rate.tile, known(rate.rate))).collect(),
-            tile_rates_ci95: rates()
-                .map(|rate| (rate.tile, ends(rate.ci95.filter(|_| player.program.is_none()))))
-                .collect(),
+            tile_rates_ci95: rates().map(|rate| (rate.tile, ends(rate.ci95.filter(|_| has_boards)))).collect(),
             nodes_per_move: known(cost.nodes_a_move()),
             mean_move_ms: known(1e3 * cost.seconds_a_move()),
             slowest_move_ms: known(1e3 * cost.slowest_move_seconds),
@@ -73,7 +72,7 @@ impl<'a> Player<'a> {
 #[derive(Serialize)]
 struct Eval<'a> {
     #[serde(flatten)]
-    player: Player<'a>,
+    player: PlayerJson<'a>,
     seed: Seed,
     median_score: Option<f64>,
     seconds: f64,
@@ -131,7 +130,7 @@ pub fn eval(assessment: &Assessment, measured: &Measurement) -> String {
         }
     });
     text(&Eval {
-        player: Player::new(&assessment.player, &measured.tally, &measured.cost, &measured.forfeits),
+        player: PlayerJson::new(&assessment.player, &measured.tally, &measured.cost, &measured.forfeits),
         seed: assessment.seed,
         median_score: known(measured.median()),
         seconds: measured.seconds,
@@ -190,7 +189,7 @@ struct Compare<'a> {
 struct NamedPlayer<'a> {
     name: &'a str,
     #[serde(flatten)]
-    player: Player<'a>,
+    player: PlayerJson<'a>,
 }
 
 #[derive(Serialize)]
@@ -208,7 +207,11 @@ pub fn compare(league: &League) -> String {
     text(&Compare {
         first_pair: named(&league.pairs[0]),
         objective: league.objective.to_string(),
-        players: league.sides.iter().map(|side| NamedPlayer { name: &side.name, player: Player::of(side) }).collect(),
+        players: league
+            .sides
+            .iter()
+            .map(|side| NamedPlayer { name: &side.name, player: PlayerJson::of(side) })
+            .collect(),
         left_out: league_table::left_out(league).into_iter().map(|(name, reason)| Absent { name, reason }).collect(),
         pairs: league.pairs.iter().map(named).collect(),
     })
@@ -217,15 +220,15 @@ pub fn compare(league: &League) -> String {
 #[derive(Serialize)]
 struct Ablate<'a> {
     #[serde(flatten)]
-    whole: Player<'a>,
+    whole: PlayerJson<'a>,
     objective: String,
     /// The whole player's, in the objective's units.
     mean: f64,
-    heuristics: Vec<Heuristic<'a>>,
+    heuristics: Vec<Worth<'a>>,
 }
 
 #[derive(Serialize)]
-struct Heuristic<'a> {
+struct Worth<'a> {
     name: &'a str,
     mean_without: f64,
     #[serde(flatten)]
@@ -235,13 +238,13 @@ struct Heuristic<'a> {
 /// Side 0 is the whole player, and each pair sets it against one that lacks a term.
 pub fn ablate(league: &League) -> String {
     let whole = &league.sides[0];
-    let heuristic = |pair: &Pair| Heuristic {
+    let heuristic = |pair: &Pair| Worth {
         name: &league.sides[pair.a].name,
         mean_without: league.sides[pair.a].mean(),
         worth: Difference::of(pair),
     };
     text(&Ablate {
-        whole: Player::of(whole),
+        whole: PlayerJson::of(whole),
         objective: league.objective.to_string(),
         mean: whole.mean(),
         heuristics: league.pairs.iter().map(heuristic).collect(),

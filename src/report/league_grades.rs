@@ -7,8 +7,7 @@ use engine::game::{MAX_RANK, Rank, tile_value};
 use tuner::Foul;
 
 use super::csv_text;
-use crate::arena::league::{League, Side};
-use crate::player::roster::LeftOut;
+use crate::arena::league::{League, LeftOut, Side};
 
 /// From 256 to 16384, whoever plays, so that a spreadsheet's formulas keep their columns.
 const RANKS: RangeInclusive<Rank> = 8..=14;

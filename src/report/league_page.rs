@@ -27,8 +27,8 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    fn kind(&self) -> &str {
-        self.side.player.spec.kind.name()
+    fn kind(&self) -> String {
+        self.side.player.player.kind().map(|kind| kind.to_string()).unwrap_or_default()
     }
 
     fn dot(&self) -> (f64, f64) {
@@ -149,13 +149,13 @@ fn against_time(league: &League, entries: &[Entry]) -> Markup {
 
 /// The dots of each kind of player whose sides all differ in budget, the quickest first.
 fn sweeps(entries: &[Entry]) -> Vec<Vec<(f64, f64)>> {
-    let mut kinds: IndexMap<&str, Vec<&Entry>> = IndexMap::new();
+    let mut kinds: IndexMap<String, Vec<&Entry>> = IndexMap::new();
     for entry in entries {
         kinds.entry(entry.kind()).or_default().push(entry);
     }
     let is_sweep = |kind: &Vec<&Entry>| {
-        let sharing = |budget| kind.iter().filter(|entry| entry.side.player.spec.budget == budget).count();
-        kind.len() > 1 && kind.iter().all(|entry| sharing(entry.side.player.spec.budget) == 1)
+        let sharing = |budget| kind.iter().filter(|entry| entry.side.player.player.budget() == budget).count();
+        kind.len() > 1 && kind.iter().all(|entry| sharing(entry.side.player.player.budget()) == 1)
     };
     let dots = |kind: Vec<&Entry>| {
         let mut dots: Vec<_> = kind.into_iter().map(Entry::dot).collect();

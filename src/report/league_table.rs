@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use base::units::{counted, readable, rough_duration};
+use base::units::{counted, readable, rough_duration, some_of};
 use engine::game::tile_value;
 use tuner::Tally;
 use tuner::stats::{MIN_GAMES, Verdict};
@@ -34,7 +34,8 @@ pub fn table(league: &League) -> Table {
         let rates = ranks.clone().map(|rank| figures::rate(&side.tally, rank));
         let moves = [readable(side.tally.moves.mean), rough_duration(side.cost.seconds_a_move())];
         // An outside program tells only its score.
-        let known = |figure| if side.player.program.is_some() { "-".to_owned() } else { figure };
+        let known =
+            |figure| if matches!(side.player.player, players::Player::Command(_)) { "-".to_owned() } else { figure };
         let forfeits = has_forfeits.then(|| readable(side.forfeits.games() as f64));
         table.row(first.into_iter().chain(rates.chain(moves).map(known)).chain(forfeits).chain([places(&beaten)]));
     }
@@ -64,15 +65,6 @@ pub fn forfeits(league: &League) -> Vec<(&str, String)> {
 
 pub fn left_out(league: &League) -> Vec<(&str, String)> {
     league.left_out.iter().map(|entry| (&*entry.name, entry.reason.headline())).collect()
-}
-
-/// The first few of many names.
-pub fn some_of(names: &[&str]) -> String {
-    const MOST: usize = 8;
-    match names.split_at_checked(MOST) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }
 
 fn sentence(league: &League, pair: &Pair) -> String {

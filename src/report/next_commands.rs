@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::RunView;
 use super::view::State;
-use crate::files::event::Reason;
+use crate::folder::event::Reason;
 
 pub fn next_commands(view: &RunView) -> Markup {
     let resume = view.folder.resume_command();
@@ -29,7 +29,7 @@ fn command(purpose: &str, line: &str) -> Markup {
 
 fn after_failure(view: &RunView) -> Markup {
     // The run keeps its own copy of a heuristic, so a resume would not see the mended file.
-    let must_start_again = view.experiment.heuristic().is_some() && view.history.generation == 0;
+    let must_start_again = view.experiment.player.python().is_some() && view.history.generation == 0;
     html! {
         @if let Some(cause) = view.history.notes.back() { p.wary { (cause.message) } }
         @if must_start_again { p { "Mend that, and give the same command again." } }

@@ -75,7 +75,7 @@ fn table(views: &[RunView]) -> Markup {
         let mean = estimate.filter(|estimate| estimate.ci95.is_some()).map(|estimate| readable(estimate.mean));
         table.row([
             view.folder.path().display().to_string(),
-            view.experiment.method.name().to_owned(),
+            view.experiment.approach().name().to_owned(),
             view.experiment.objective.label(),
             mean.unwrap_or_default(),
             estimate.map_or("not measured".to_owned(), |estimate| estimate.range()),

@@ -57,7 +57,7 @@ pub fn page(kind: Page, title: &str, live: bool, body: Markup) -> String {
             }
             body {
                 main { (body) }
-                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " time #written { (crate::files::event::now()) } "." }
+                footer { "Made by tune2048 " (env!("CARGO_PKG_VERSION")) " at " time #written { (crate::folder::event::now()) } "." }
                 script { (PreEscaped(include_str!("assets/save_svg.js"))) }
             }
         }

@@ -8,7 +8,7 @@ use tuner::stats::Summary;
 
 use super::RunView;
 use super::chart::{Axis, Chart, Mark, SMALL, colour};
-use crate::files::event::{Candidate, Generation};
+use crate::folder::event::{Candidate, Generation};
 
 /// Dots over all the scatter plots of a page, which keeps it small however many parameters there are.
 const DOTS: usize = 6000;
@@ -42,7 +42,7 @@ impl<'a> ParameterView<'a> {
             let parameter = Self { view, name, dimension, remark: None };
             Self { remark: parameter.find_remark(), ..parameter }
         };
-        view.experiment.tuned.iter().map(of).collect()
+        view.experiment.tuned().iter().map(of).collect()
     }
 
     fn generations(&self) -> impl DoubleEndedIterator<Item = &Generation> + Clone {
@@ -123,7 +123,7 @@ impl<'a> ParameterView<'a> {
             generation.candidates.iter().map(move |candidate| (generation.generation, candidate))
         });
         let all: Vec<_> = candidates.collect();
-        let wanted = (DOTS / self.view.experiment.tuned.len()).clamp(20, 500);
+        let wanted = (DOTS / self.view.experiment.tuned().len()).clamp(20, 500);
         let dot = |&(generation, candidate): &(u64, &Candidate)| {
             Some((generation, (candidate.weights.get(self.name)?, candidate.result)))
         };

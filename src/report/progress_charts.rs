@@ -7,8 +7,8 @@ use tuner::stats::Estimate;
 
 use super::chart::{Axis, Chart, GREY, LARGE, Mark, colour};
 use super::{Quotable, RunView};
-use crate::files::Counters;
-use crate::files::event::{Champion, Generation};
+use crate::folder::Counters;
+use crate::folder::event::{Champion, Generation};
 
 /// The most that the end of the time axis may be, as a multiple of its start.
 const MAX_TIME_RATIO: f64 = 1e5;

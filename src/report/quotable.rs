@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tuner::stats::{Estimate, Gain};
 
-use crate::files::event::{Champion, Evidence, Shipped};
+use crate::folder::event::{Champion, Evidence, Shipped};
 
 pub struct Quotable {
     /// Whether the champion is other than the start.

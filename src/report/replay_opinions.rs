@@ -6,7 +6,7 @@ use engine::game::Direction;
 use serde::Serialize;
 
 use super::review_text::{self, chance};
-use crate::review::{Cause, Deaths, HORIZON, Review, Risk, Turn};
+use crate::analysis::review::{Cause, Deaths, HORIZON, Review, Risk, Turn};
 
 /// Arrays are by direction.
 #[derive(Serialize)]

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::page::{Page, page};
 use super::{json, replay_opinions, replay_review, review_text};
+use crate::analysis::review::{HORIZON, Review, Reviewer};
 use crate::files::recording::{Recording, Step};
-use crate::review::{HORIZON, Review, Reviewer};
 
 /// One position, as the page's script reads it.
 #[derive(Serialize)]

@@ -4,8 +4,8 @@ use base::units::{counted, readable};
 use maud::{Markup, html};
 
 use super::review_text;
+use crate::analysis::review::{Danger, HORIZON, Review, Reviewer};
 use crate::files::recording::Recording;
-use crate::review::{Danger, HORIZON, Review, Reviewer};
 
 /// The whole game, and beside it the last moves, which would be a sliver of a long one.
 pub fn timelines(game: &Recording, review: &Review) -> Markup {

@@ -7,8 +7,8 @@ use engine::game::{Direction, tile_value};
 use serde::Serialize;
 
 use super::json;
+use crate::analysis::review::{self, Cause, HORIZON, Review, Reviewer};
 use crate::files::recording::Recording;
-use crate::review::{self, Cause, HORIZON, Review, Reviewer};
 
 #[derive(Serialize)]
 struct Reviewed<'a> {
@@ -23,7 +23,7 @@ struct Reviewed<'a> {
     seed: Seed,
     horizon: u32,
     blunders: Vec<Blunder>,
-    ending: Option<Ending>,
+    ending: Option<EndingJson>,
     danger: Vec<Danger>,
     page: Option<String>,
 }
@@ -43,7 +43,7 @@ struct Blunder {
 }
 
 #[derive(Serialize)]
-struct Ending {
+struct EndingJson {
     cause: Cause,
     blunder: Option<usize>,
     since: Danger,
@@ -83,7 +83,7 @@ impl Blunder {
     }
 }
 
-impl Ending {
+impl EndingJson {
     fn of(ending: &review::Ending) -> Self {
         Self {
             cause: ending.cause,
@@ -113,13 +113,13 @@ pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page:
         score: game.last().score,
         moves: game.moves(),
         top_tile: tile_value(game.last().board.top_rank()),
-        judge: reviewer.judge.description(),
+        judge: reviewer.judge.player.to_string(),
         judge_weights: reviewer.judge.source.as_deref(),
         judge_is_weaker: review.judge_is_outlived().is_some(),
         seed: reviewer.seed,
         horizon: HORIZON,
         blunders: review.blunders.iter().map(Blunder::of).collect(),
-        ending: review.ending().map(Ending::of),
+        ending: review.ending().map(EndingJson::of),
         danger: review.danger.iter().map(Danger::of).collect(),
         page: page.map(|page| page.display().to_string()),
     })

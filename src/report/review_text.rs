@@ -5,7 +5,7 @@ use tuner::Forfeit;
 use tuner::stats::range_text;
 
 use super::Table;
-use crate::review::{Blunder, Cause, Danger, Deaths, Ending, HORIZON, Review, Risk, Verdict, WorstTile};
+use crate::analysis::review::{Blunder, Cause, Danger, Deaths, Ending, HORIZON, Review, Risk, Verdict, WorstTile};
 
 fn number(number: usize) -> String {
     readable(number as f64)

@@ -6,8 +6,8 @@ use tuner::stats::Verdict;
 
 use super::RunView;
 use super::quotable::{QuotedEstimate, QuotedGain};
-use crate::files::event::TermWorth;
-use crate::files::network_file;
+use crate::folder::event::TermWorth;
+use crate::player::network_file;
 
 #[derive(Serialize)]
 pub struct RunJson {
@@ -44,8 +44,8 @@ struct Network {
 }
 
 impl Network {
-    fn of(view: &RunView, champion: &Values) -> Option<Self> {
-        let (_, generation) = view.experiment.weights_and_tables(champion);
+    fn of(view: &RunView) -> Option<Self> {
+        let generation = view.experiment.tables_of(&view.published());
         let file = std::path::absolute(view.folder.network(generation?)).ok()?;
         let recorded = view.folder.recorded_checksum(&view.experiment, generation?);
         let checksum = recorded.or_else(|| network_file::checksum(&file).ok())?;
@@ -68,7 +68,7 @@ impl RunJson {
         Self {
             terms: view.champion().map(|champion| champion.terms.clone()).unwrap_or_default(),
             moves: view.moves_learned(),
-            network: Network::of(view, &weights),
+            network: Network::of(view),
             run: view.folder.path().display().to_string(),
             best: view.folder.best().display().to_string(),
             state: view.state().to_string(),

@@ -13,9 +13,9 @@ use super::progress_charts::{drills, learning_curve, step_sizes};
 use super::term_cards::term_cards;
 use super::view::State;
 use super::{Quotable, RunView, Table, outcome_charts};
-use crate::files::Folder;
-use crate::files::event::Champion;
-use crate::shell::shell_word;
+use crate::folder::Folder;
+use crate::folder::event::Champion;
+use crate::system::shell::shell_word;
 
 pub fn body(view: &RunView) -> Markup {
     let worked = view.verdict_on_start() == Verdict::Stronger;
@@ -89,7 +89,7 @@ fn method(view: &RunView) -> Markup {
             p {
                 "This run's plan is a ladder: "
                 @for rung in rungs { (counted(rung.generations, "generation")) " at " (rung.budget) ", then " }
-                "the rest with " (view.experiment.subject) ". What is learned on each rung is carried up to the next."
+                "the rest with " (view.experiment.player) ". What is learned on each rung is carried up to the next."
             }
         }
         @if let Some((chart, (generation, played))) = drills.zip(last_drilled) {
@@ -131,9 +131,9 @@ pub fn subtitle(view: &RunView) -> String {
     format!(
         "{}: {}, tuned for {} by {}{parent}",
         view.folder.name(),
-        experiment.subject,
+        experiment.player,
         experiment.objective.label(),
-        experiment.method.name()
+        experiment.approach().name()
     )
 }
 

@@ -8,8 +8,9 @@ use serde_json::{Map, Value as Json};
 use tuner::stats::Estimate;
 
 use super::{Quotable, RunView, Table};
-use crate::files::event::{Event, Generation, Learned};
-use crate::files::{Folder, log};
+use crate::folder::Folder;
+use crate::folder::event::{Event, Generation, Learned};
+use crate::folder::log;
 
 const ROWS: usize = 15;
 const CURVE_WIDTH: usize = 60;

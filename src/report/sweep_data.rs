@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::csv_text;
 use super::json::{Ends, ends};
-use crate::sweep::{Finding, Sweep};
+use crate::analysis::sweep::{Finding, Sweep};
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -54,7 +54,7 @@ fn values(sweep: &Sweep, point: usize) -> Values {
 
 pub fn json(sweep: &Sweep, seed: Seed) -> String {
     super::json::text(&Summary {
-        player: sweep.player.description(),
+        player: sweep.player.player.to_string(),
         weights: sweep.player.source.as_deref(),
         objective: sweep.league.objective.to_string(),
         seed,

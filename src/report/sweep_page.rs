@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::chart::{Axis, Chart, GREY, Mark, colour, heat, tick};
 use super::page::{Page, page};
 use super::sweep_table;
-use crate::sweep::{Finding, Sweep, Swept};
+use crate::analysis::sweep::{Finding, Sweep, Swept};
 
 const SIZE: (u32, u32) = (576, 400);
 

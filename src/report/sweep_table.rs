@@ -4,7 +4,7 @@ use base::units::{counted, readable};
 use tuner::stats::MIN_GAMES;
 
 use super::Table;
-use crate::sweep::{Finding, Sweep, Swept};
+use crate::analysis::sweep::{Finding, Sweep, Swept};
 
 /// One row a point.
 pub fn table(sweep: &Sweep) -> Table {

@@ -1,7 +1,7 @@
 //! The champion's terms, each with a board that it likes, one that it dislikes, and its worth.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use base::parameter::Values;
 use base::seed::{Purpose, Seed};
@@ -9,16 +9,18 @@ use base::units::{counted, significant};
 use compiler::GridForm;
 use engine::cancel::Cancel;
 use engine::game::{Board, Game, tile_value};
+use engine::heuristic::Evaluation;
 use engine::heuristic::formula::TERMS;
 use engine::player::{Budget, Kind, PlayerSpec};
 use maud::{Markup, html};
+use players::discovered::DiscoveredTerm;
+use players::{Player, Shares, Summand};
 
 use super::RunView;
 use super::page::section;
-use crate::discovery::{self, player_with};
-use crate::experiment::Subject;
-use crate::files::event::{Champion, TermWorth};
-use crate::heuristic::{self, Shares, Term};
+use crate::folder::event::{Champion, TermWorth};
+use crate::player::Disk;
+use crate::system::Machine;
 
 /// The boards that are shown have tiles that sum to about this, so that they differ in order and not in size.
 const SUMS: Range<u32> = 900..1000;
@@ -32,7 +34,7 @@ static BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
 
 fn boards_of(weights: Values) -> Vec<Board> {
     let spec = PlayerSpec { budget: Some(Budget::Depth(2)), weights, ..PlayerSpec::new(Kind::Alphabeta) };
-    let mut player = crate::player::build(&spec, 1);
+    let mut player = spec.build(&Evaluation::terms(&spec.weights), Arc::new(Machine::new(1)));
     let mut boards = Vec::new();
     for index in 0..8 {
         let mut game = Game::new(Seed(0).for_purpose(Purpose::Bench).child(index).0);
@@ -55,17 +57,17 @@ pub fn term_cards(view: &RunView, champion: &Champion) -> Markup {
     const INTRODUCTION: &str = "Each term comes with the board that it likes best and the one that it likes least, \
         among a few hundred from the same stage of a game, and with what it adds to their evaluations. Its worth is the \
         points that the champion loses when that term alone is switched off. The final measurement plays those games.";
-    let Subject::BuiltIn(spec) = &view.experiment.subject else { return html! {} };
-    if !view.experiment.discover {
+    let Player::BuiltIn(spec) = &view.experiment.player else { return html! {} };
+    if !view.experiment.discovers() {
         return html! {};
     }
-    let player = player_with(spec, &champion.weights);
-    let shares = Shares::of_whole_terms(&player);
+    let player = spec.with(&champion.weights);
+    let shares = Shares::new(&player, player.whole_summands(), &Disk).unwrap_or_default();
     let shares: Vec<_> = BOARDS.iter().map(|&board| (board, shares.on(board))).collect();
-    let mut terms = heuristic::whole_terms(&player);
-    terms.sort_by_key(|term| discovery::Term::of_key(&term.key).is_none());
+    let mut terms = player.whole_summands();
+    terms.sort_by_key(|term| DiscoveredTerm::of_key(&term.key).is_none());
 
-    let card = |term: &Term| {
+    let card = |term: &Summand| {
         let judged = shares.iter().filter_map(|(board, shares)| Some((*board, shares.get(&term.name)?)));
         let liked = judged.clone().max_by(|a, b| a.1.total_cmp(&b.1));
         let disliked = judged.min_by(|a, b| a.1.total_cmp(&b.1));
@@ -83,8 +85,8 @@ pub fn term_cards(view: &RunView, champion: &Champion) -> Markup {
     section("terms", "The terms", INTRODUCTION, html! { div.terms { @for term in &terms { (card(term)) } } })
 }
 
-fn description(term: &Term) -> Markup {
-    if let Some(found) = discovery::Term::of_key(&term.key) {
+fn description(term: &Summand) -> Markup {
+    if let Some(found) = DiscoveredTerm::of_key(&term.key) {
         return html! {
             p { "Discovered. " (found.meaning()) "." }
             details id=(format!("python-{found}")) { summary { "Its Python" } pre { (found.python(GridForm::Lists)) } }

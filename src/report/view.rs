@@ -5,15 +5,17 @@ use std::fmt;
 use base::error::Result;
 use base::parameter::Values;
 use base::units::{counted, readable, rough_duration, significant};
+use players::Player;
+use players::discovered::DiscoveredTerm;
+use tuner::Contender;
 use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
 use super::run_json::RunJson;
 use super::{Quotable, json, run_table};
-use crate::discovery::Term;
-use crate::experiment::{Experiment, Recipe, Subject};
-use crate::files::best::{self, Holding};
-use crate::files::event::{Champion, Reason};
-use crate::files::{Folder, History};
+use crate::experiment::{Experiment, Recipe};
+use crate::folder::best::{self, Holding};
+use crate::folder::event::{Champion, Reason};
+use crate::folder::{Folder, History};
 
 pub struct RunView {
     pub folder: Folder,
@@ -55,7 +57,7 @@ impl RunView {
     pub fn read(folder: &Folder) -> Result<(Self, Vec<String>)> {
         let running = folder.is_running();
         let (history, warning) = History::read(folder)?;
-        let best = crate::files::text_file::read_text(&folder.best()).unwrap_or_default();
+        let best = crate::system::text_file::read_text(&folder.best()).unwrap_or_default();
         let experiment = folder.experiment()?;
         let holding = match best::holding(folder, &experiment, &history) {
             // A live run may have gone on since its log was read, and sets an edited file aside by itself.
@@ -83,16 +85,20 @@ impl RunView {
     }
 
     /// What the run has put into `best.toml`, whatever has become of that since.
-    pub fn published_weights(&self) -> Values {
-        match (&self.holding, self.history.champions.last()) {
-            (Holding::NewerTables(generation), _) => tuner::network_after(*generation),
-            (_, Some(check)) => check.weights.clone(),
-            (_, None) => self.experiment.start_values(),
+    pub fn published(&self) -> Contender {
+        match (&self.holding, self.champion()) {
+            (Holding::NewerTables(generation), _) => Contender::Network(*generation),
+            (_, Some(check)) => check.contender(&self.experiment),
+            (_, None) => self.experiment.start(),
         }
     }
 
+    pub fn published_weights(&self) -> Values {
+        crate::folder::event::as_weights(self.published())
+    }
+
     pub fn is_learning(&self) -> bool {
-        self.experiment.recipe.is_some()
+        self.experiment.recipe().is_some()
     }
 
     /// `None` unless the run learns a network.
@@ -159,7 +165,7 @@ impl RunView {
         }
         let known = Quotable::of(check);
         if known.is_tuned {
-            let is_from_nothing = self.is_learning() && self.experiment.network().is_none();
+            let is_from_nothing = self.is_learning() && self.experiment.player.network().is_none();
             return is_from_nothing
                 .then(|| learned_headline(&known))
                 .flatten()
@@ -187,7 +193,7 @@ impl RunView {
             if known.is_tuned {
                 findings.push(("Start".to_owned(), format!("{label} {}", known.start)));
                 // A gain in per cent over a network that knew nothing would say nothing.
-                let is_telling = !self.is_learning() || self.experiment.network().is_some();
+                let is_telling = !self.is_learning() || self.experiment.player.network().is_some();
                 findings.extend(over("Over the start", known.over_start.filter(|_| is_telling)));
             }
             if let Some(shipped) = &known.shipped {
@@ -195,8 +201,8 @@ impl RunView {
                 findings.extend(over("Over the shipped", Some(shipped.over_shipped)));
             }
         }
-        if let Some(check) = self.champion().filter(|_| self.experiment.discover) {
-            let count = check.weights.iter().filter_map(|(key, _)| Term::of_key(key)).count();
+        if let Some(check) = self.champion().filter(|_| self.experiment.discovers()) {
+            let count = check.weights.iter().filter_map(|(key, _)| DiscoveredTerm::of_key(key)).count();
             let terms = match count {
                 0 => "none in the champion".to_owned(),
                 _ => format!("{count} in the champion: the report shows each, and best.toml has their Python"),
@@ -204,11 +210,11 @@ impl RunView {
             findings.push(("New terms".to_owned(), terms));
         }
         findings.extend(self.doubt().map(|doubt| ("Evidence".to_owned(), doubt)));
-        findings.extend(self.experiment.recipe.as_ref().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
+        findings.extend(self.experiment.recipe().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
         if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {
             let finding = format!(
                 "tuning is at {} up to generation {end}, and has not reached {}; until then only the end of a run picks a champion",
-                rung.budget, self.experiment.subject
+                rung.budget, self.experiment.player
             );
             findings.push(("Ladder".to_owned(), finding));
         }
@@ -227,7 +233,7 @@ impl RunView {
                 (!self.running).then(|| format!("`{resume} --for 1m` goes on, and ends with a measurement"))
             }
             Holding::Champion => {
-                let generation = self.experiment.weights_and_tables(&self.champion()?.weights).1?;
+                let generation = self.experiment.tables_of(&self.champion()?.contender(&self.experiment))?;
                 self.folder.recorded_checksum(&self.experiment, generation).is_none().then(|| {
                     format!(
                         "it holds only if {} was never replaced, which this run has no checksum to show; \
@@ -271,7 +277,7 @@ impl RunView {
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self.experiment.subject, Subject::BuiltIn(_))
+        !matches!(self.experiment.player, Player::Command(_))
     }
 
     /// An outside program has no command of ours that plays it.

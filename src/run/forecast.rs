@@ -5,15 +5,17 @@ use std::time::Instant;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Purpose;
+use engine::game::Board;
 use serde::Serialize;
 use tuner::stats::{MIN_GAMES, Summary};
-use tuner::{Fixture, Setup, State};
+use tuner::{Contender, Fixture, Setup, State};
 
 use super::learning::Learning;
 use super::{Plan, plan};
 use crate::arena::{Arena, Batch, Watcher};
 use crate::experiment::{Recipe, Rung};
-use crate::files::Checkpoint;
+use crate::folder::Checkpoint;
+use crate::player;
 
 /// A sample ends after the first of these if it has some games, and after the second in any case.
 const SAMPLE_SECONDS: f64 = 1.5;
@@ -77,12 +79,12 @@ impl Plan {
 
         let mut learning = Learning::open(experiment, recipe, &self.folder, generation, self.threads)?;
         // The first generation also pays for the memory that it touches.
-        learning.learn(experiment, 0);
+        learning.learn(0);
         let began = Instant::now();
         let mut timed = 0;
         while began.elapsed().as_secs_f64() < SAMPLE_SECONDS {
             timed += 1;
-            learning.learn(experiment, timed);
+            learning.learn(timed);
         }
         let moves_per_second = (timed * recipe.moves) as f64 / began.elapsed().as_secs_f64();
 
@@ -104,7 +106,7 @@ impl Plan {
 
     pub fn forecast(&self, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Forecast> {
         let experiment = &self.experiment;
-        self.check_heuristic(watcher)?;
+        self.check_player(watcher)?;
         let checkpoint = self.saved_checkpoint()?;
         let worked = checkpoint.as_ref().map_or(0.0, |saved| saved.counters.seconds);
         let setup = experiment.setup(self.shipped_weights().map(|(_, weights)| weights));
@@ -182,7 +184,7 @@ impl Plan {
         let experiment = &self.experiment;
         let seeds = experiment.seed.for_purpose(Purpose::Bench);
         let batch = Batch {
-            sides: vec![plan::side(experiment, &self.folder, weights, rung)?],
+            sides: vec![plan::side(experiment, &self.folder, &Contender::Weights(weights.clone()), rung)?],
             games: (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect(),
             stop_at: experiment.objective.goal(),
             rewind: None,
@@ -210,7 +212,7 @@ impl Plan {
             return Err(Error::interrupted());
         }
         if let Some(position) = fault {
-            return Err(batch.sides[0].fault(position));
+            return Err(player::fault(&batch.sides[0], Board::from_ranks(position.0)));
         }
         // With too few games, those under way count as if they had just ended.
         let ended = sample.results.count;

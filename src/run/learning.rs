@@ -7,17 +7,17 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use base::error::Result;
-use base::seed::Purpose;
+use base::error::{Error, Result};
+use base::seed::{Purpose, Seed};
 use cpu_time::ProcessTime;
 use engine::network::{Learner, Network};
-use tuner::Lesson;
+use tuner::{Event, GameSource, Halt, Lesson, Observer, Outcome, Schedule, SelfPlay, Tuner};
 
-use super::runner::Monitor;
+use super::runner::{Monitor, Runner};
 use crate::experiment::{Experiment, Recipe};
-use crate::files::{Folder, network_file};
-use crate::heuristic::networks;
-use crate::player::Machine;
+use crate::folder::Folder;
+use crate::player::{network_file, networks};
+use crate::system::Machine;
 
 /// The time between saves is this many times what the last one took, within these bounds.
 const LEARNING_OVER_SAVING: u32 = 80;
@@ -29,10 +29,43 @@ const MOVES_FOR_A_FINAL_GAME: f64 = 6000.0;
 pub struct Learning {
     learner: Learner,
     machine: Machine,
+    seed: Seed,
+    /// Of a generation.
     moves: u64,
     next_save: Instant,
     /// Until then, the time of a generation is kept back for it.
     has_timed_a_save: bool,
+}
+
+/// What a run that learns runs in.
+pub struct LearningRunner<'a> {
+    pub runner: &'a mut Runner,
+    pub learning: &'a mut Learning,
+}
+
+impl SelfPlay for LearningRunner<'_> {
+    fn learn(&mut self, generation: u64) -> Result<Lesson, Halt> {
+        let monitor = &mut self.runner.monitor;
+        match monitor.may_go_on(None) {
+            true => Ok(self.learning.generation(generation, monitor)),
+            false if monitor.watcher.interrupted() => Err(Error::interrupted().into()),
+            false => Err(Halt::OutOfTime),
+        }
+    }
+}
+
+impl GameSource for LearningRunner<'_> {
+    /// Only tables that are on the disk are played.
+    fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
+        self.learning.save(&mut self.runner.monitor)?;
+        self.runner.play(schedule)
+    }
+}
+
+impl Observer for LearningRunner<'_> {
+    fn observe(&mut self, tuner: &Tuner, events: &[Event]) -> Result<()> {
+        self.runner.observe(tuner, events)
+    }
 }
 
 impl Learning {
@@ -46,7 +79,7 @@ impl Learning {
     ) -> Result<Self> {
         let shape = recipe.shape()?;
         let saved = folder.network(generation);
-        let network = match experiment.network() {
+        let network = match experiment.player.network() {
             _ if generation > 0 || saved.exists() => {
                 network_file::read(&folder.identify(experiment, generation)?, Some(&shape))?
             }
@@ -59,7 +92,14 @@ impl Learning {
         }
         // What the first generation learns is saved at once, so that a kill leaves more than the start.
         let next_save = Instant::now() + if generation == 0 { Duration::ZERO } else { BETWEEN_SAVES.0 };
-        Ok(Self { learner, machine: Machine::new(threads), moves: recipe.moves, next_save, has_timed_a_save: false })
+        Ok(Self {
+            learner,
+            seed: experiment.seed,
+            machine: Machine::new(threads),
+            moves: recipe.moves,
+            next_save,
+            has_timed_a_save: false,
+        })
     }
 
     /// Before anything is learned.
@@ -68,24 +108,27 @@ impl Learning {
     }
 
     /// One generation.
-    pub fn learn(&mut self, experiment: &Experiment, generation: u64) -> Lesson {
-        let seed = experiment.seed.for_purpose(Purpose::Tuning).child(generation);
+    pub fn learn(&mut self, generation: u64) -> Lesson {
+        let seed = self.seed.for_purpose(Purpose::Tuning).child(generation);
         let lesson = self.learner.learn(self.moves, seed, &self.machine);
-        Lesson { episodes: lesson.episodes, scores: lesson.scores.into_iter().map(f64::from).collect() }
+        Lesson {
+            moves: generation.saturating_mul(self.moves),
+            episodes: lesson.episodes,
+            scores: lesson.scores.into_iter().map(f64::from).collect(),
+        }
     }
 
     /// The same, while the run is watched and timed. It is always finished, even after an interrupt.
-    pub fn generation(&mut self, generation: u64, monitor: &mut Monitor) -> Lesson {
+    fn generation(&mut self, generation: u64, monitor: &mut Monitor) -> Lesson {
         if Instant::now() >= self.next_save {
             // A full disk is no reason to stop learning: the last tables stand, and the next save tries again.
             if let Err(error) = self.save(monitor) {
                 monitor.watcher.warn(&format!("{}; the run goes on, and tries again", error.headline()));
             }
         }
-        let experiment = monitor.store.experiment().clone();
         let began = ProcessTime::now();
         let worked = monitor.time.worked();
-        let lesson = watched(monitor, || self.learn(&experiment, generation));
+        let lesson = watched(monitor, || self.learn(generation));
         monitor.store.checkpoint.counters.cpu_seconds += began.elapsed().as_secs_f64();
         let seconds = monitor.time.worked() - worked;
         monitor.time.note_speed(MOVES_FOR_A_FINAL_GAME * seconds / self.moves as f64);

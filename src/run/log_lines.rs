@@ -2,18 +2,20 @@
 
 use base::error::Error;
 use base::units::{counted, significant};
-use engine::player::HEURISTIC_PREFIX;
+use engine::game::Board;
+use players::Key;
 use tuner::optimizer::Recovery;
 use tuner::stats::{Gain, Summary};
-use tuner::{Fault, GenerationSummary, Objective, Record, Round, State, Tally};
+use tuner::{Fault, GenerationSummary, Objective, Record, Round, Setup, State, Tally};
 
 use crate::experiment::Experiment;
-use crate::files::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped, TermWorth};
-use crate::files::{Counters, Folder};
+use crate::folder::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped, TermWorth, as_weights};
+use crate::folder::{Counters, Folder};
+use crate::player;
 
 pub fn generation(number: u64, summary: &GenerationSummary, experiment: &Experiment, counters: Counters) -> Generation {
     let log_spreads: Summary = summary.spread.iter().map(|&spread| libm::log(spread)).collect();
-    let spreads = experiment.tuned.keys().zip(&summary.spread);
+    let spreads = experiment.tuned().keys().zip(&summary.spread);
     let candidate = |(weights, result): &(_, Summary)| Candidate {
         weights: Clone::clone(weights),
         result: significant(result.mean, 7),
@@ -55,11 +57,12 @@ pub fn lesson(number: u64, scores: Summary, last_mean: f64, learned: Learned, co
 /// `shipped` is the name and the games of the shipped weights, if they played.
 pub fn champion(
     state: &State,
-    objective: Objective,
+    setup: &Setup,
     is_final: bool,
     shipped: Option<(&str, &Tally)>,
     counters: Counters,
 ) -> Champion {
+    let objective = setup.objective;
     let champions = state.published();
     let champion = champions.champion();
     let evidence =
@@ -70,7 +73,7 @@ pub fn champion(
         counters,
         closing: is_final,
         from_generation: champion.generation,
-        weights: champion.weights.clone(),
+        weights: as_weights(setup.contender(champion)),
         evidence: evidence(champion),
         start: evidence(&champions.start),
         over_start: champions.winner.as_ref().map(|_| gain_over(&champions.start.evidence)),
@@ -96,7 +99,7 @@ pub fn worths(champion: &Tally, without: &[(String, Summary)]) -> Vec<TermWorth>
 
 pub fn round(round: &Round) -> String {
     let listed = |verb: &str, terms: &[String]| {
-        let names: Vec<&str> = terms.iter().map(|key| key.strip_prefix(HEURISTIC_PREFIX).unwrap_or(key)).collect();
+        let names: Vec<&str> = terms.iter().map(|key| Key::parse(key).own().unwrap_or(key)).collect();
         (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
     };
     let added = listed("added", &round.added).unwrap_or("added none".to_owned());
@@ -129,12 +132,12 @@ pub fn effort(population: u64, games: u64, drills: Option<u64>) -> String {
 
 pub fn climb(finished: usize, experiment: &Experiment) -> String {
     let rungs = experiment.rungs();
-    let next = rungs.get(finished + 1).map_or(experiment.subject.to_string(), |rung| rung.budget.to_string());
+    let next = rungs.get(finished + 1).map_or(experiment.player.to_string(), |rung| rung.budget.to_string());
     format!("the rung at {} is finished, and the run goes on with {next}", rungs[finished].budget)
 }
 
 /// With the line and the board.
 pub fn fault(fault: &Fault, experiment: &Experiment, folder: &Folder) -> Error {
-    let side = super::plan::side(experiment, folder, &fault.weights, None);
-    side.map_or_else(|error| error, |side| side.fault(fault.position))
+    let side = super::plan::side(experiment, folder, &fault.contender, None);
+    side.map_or_else(|error| error, |side| player::fault(&side, Board::from_ranks(fault.position.0)))
 }

@@ -1,7 +1,8 @@
 //! Joins the tuner, an arena, the store and the time budget into a run.
 
-mod awake;
+mod fingerprint;
 mod forecast;
+mod laboratory;
 mod learning;
 mod limit;
 mod log_lines;

@@ -5,16 +5,18 @@ use std::time::{Duration, SystemTime};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units::exact_duration;
-use engine::player::HEURISTIC_PREFIX;
+use engine::player::PlayerSpec;
+use players::{Choice, Key, Player, PlayerKind};
+use tuner::Contender;
 
 use crate::arena::program::Programs;
-use crate::arena::{Arena, Contestant, Threads, Watcher};
-use crate::consent::Code;
-use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, Subject, USUAL_MOVES_A_CORE_SECOND};
-use crate::files::{Checkpoint, Folder, network_file};
-use crate::memory;
-use crate::player::Choice;
-use crate::shell::shell_word;
+use crate::arena::{Arena, Threads, Watcher};
+use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, USUAL_MOVES_A_CORE_SECOND, Work};
+use crate::folder::{Checkpoint, Folder};
+use crate::player::consent::Code;
+use crate::player::{self, network_file};
+use crate::system::memory;
+use crate::system::shell::shell_word;
 
 /// A request that has been checked. Nothing is written until it runs.
 pub struct Plan {
@@ -33,44 +35,45 @@ pub struct Plan {
 pub(super) fn side(
     experiment: &Experiment,
     folder: &Folder,
-    values: &Values,
+    contender: &Contender,
     rung: Option<Rung>,
-) -> Result<Contestant> {
-    let (weights, tables) = experiment.weights_and_tables(values);
-    let mut side = Contestant::of(&experiment.subject, &weights, rung);
-    if let (Contestant::BuiltIn(spec), Some(generation)) = (&mut side, tables)
-        && (experiment.recipe.is_some() || folder.network(generation).exists())
+) -> Result<Player> {
+    let mut side = experiment.player_of(contender);
+    if let (Player::BuiltIn(side), Some(generation)) = (&mut side, experiment.tables_of(contender))
+        && (side.network().is_none() || generation > 0 || folder.network(generation).exists())
     {
-        spec.network = Some(folder.identify(experiment, generation)?);
+        side.set_network(folder.identify(experiment, generation)?)?;
     }
-    Ok(side)
+    Ok(rung.iter().fold(side, |side, rung| rung.applied_to(side)))
 }
 
 impl Plan {
     /// `cluster` if there is one, and else what plays this experiment's games on this machine.
     pub fn arena(&self, threads: usize, cluster: Option<Box<dyn Arena>>) -> Result<Box<dyn Arena>> {
-        match (&self.experiment.subject, cluster) {
-            (Subject::BuiltIn(_), Some(_)) if self.experiment.recipe.is_some() => Err(Error::input(
+        match (&self.experiment.player, cluster) {
+            (Player::Command(command), None) => Ok(Box::new(Programs::new(command.line.clone(), threads)?)),
+            (Player::Command(_), Some(_)) => Err(Error::input("a cluster plays only the built-in players")
+                .help("tune an outside program without --cluster")),
+            (_, Some(_)) if self.experiment.recipe().is_some() => Err(Error::input(
                 "a network is learned in one machine's memory",
             )
             .help("leave out --cluster here; `eval`, `compare` and a search's tuning can use it with the result")),
-            (Subject::BuiltIn(_), Some(cluster)) => Ok(cluster),
-            (Subject::BuiltIn(_), None) => Ok(Box::new(Threads::new(threads)?)),
-            (Subject::Program(program), None) => Ok(Box::new(Programs::new(program.clone(), threads)?)),
-            (Subject::Program(_), Some(_)) => Err(Error::input("a cluster plays only the built-in players")
-                .help("tune an outside program without --cluster")),
+            (_, Some(cluster)) => Ok(cluster),
+            (_, None) => Ok(Box::new(Threads::new(threads)?)),
         }
     }
 
     /// Fills in what a recipe leaves open, and refuses one that does not fit in memory.
     pub(super) fn choose_network(&mut self) -> Result<()> {
-        let Some(mut recipe) = self.experiment.recipe.clone() else { return Ok(()) };
-        if let Some(start) = self.experiment.network().filter(|_| recipe.tuples.is_none() || recipe.stages.is_none()) {
+        let Some(mut recipe) = self.experiment.recipe().cloned() else { return Ok(()) };
+        if let Some(start) =
+            self.experiment.player.network().filter(|_| recipe.tuples.is_none() || recipe.stages.is_none())
+        {
             let shape = network_file::shape(start)?;
             recipe.tuples.get_or_insert(shape.tuples().to_vec());
             recipe.stages.get_or_insert(shape.stages().to_vec());
         }
-        self.experiment.recipe = Some(recipe.complete(self.moves_ahead(&recipe), memory::available())?);
+        self.experiment.work = Work::Learning(recipe.complete(self.moves_ahead(&recipe), memory::available())?);
         Ok(())
     }
 
@@ -85,7 +88,7 @@ impl Plan {
     /// For a run that goes on: a note, if it keeps a smaller network than a new run would choose for this stop.
     /// `source` is the experiment that the user has named, if that leaves the network's size open.
     pub(super) fn larger_network(&self, source: Option<&str>) -> Option<String> {
-        let recipe = self.experiment.recipe.as_ref().filter(|_| self.experiment.network().is_none())?;
+        let recipe = self.experiment.recipe().filter(|_| self.experiment.player.network().is_none())?;
         let larger = recipe.larger(self.moves_ahead(recipe), memory::available())?;
         let source = match (source, &self.experiment.origin) {
             (Some(source), _) => source.to_owned(),
@@ -107,7 +110,7 @@ impl Plan {
 
     /// Refuses to go on from table files that are not the run's own.
     pub(super) fn check_tables(&self, checkpoint: &Checkpoint) -> Result<()> {
-        if self.experiment.network().is_some() && self.folder.network(0).exists() {
+        if self.experiment.player.network().is_some() && self.folder.network(0).exists() {
             self.folder.identify(&self.experiment, 0)?;
         }
         let list = self.folder.table_list();
@@ -119,34 +122,28 @@ impl Plan {
     /// Whether a champion has learned tables that could have been replaced unnoticed.
     pub(super) fn has_unlisted_champion(&self, checkpoint: &Checkpoint) -> bool {
         let is_unlisted = |winner| winner > 0 && self.folder.recorded_checksum(&self.experiment, winner).is_none();
-        self.experiment.recipe.is_some() && checkpoint.winners().any(is_unlisted)
+        self.experiment.recipe().is_some() && checkpoint.winners().any(is_unlisted)
     }
 
-    /// Refuses a heuristic that cannot be played, and warns of a slow one.
-    pub(super) fn check_heuristic(&self, watcher: &mut dyn Watcher) -> Result<()> {
-        if let (Subject::BuiltIn(spec), None) = (&self.experiment.subject, &self.experiment.recipe) {
-            let mut start = spec.with(&self.experiment.start_values());
-            if start.network.is_some() && self.folder.network(0).exists() {
-                start.network = Some(self.folder.identify(&self.experiment, 0)?);
-            }
-            let warning = crate::heuristic::check(&start)?;
-            warning.iter().for_each(|warning| watcher.warn(warning));
+    /// Refuses a player that cannot be played, and warns of a slow one. A learner has yet to make its network.
+    pub(super) fn check_player(&self, watcher: &mut dyn Watcher) -> Result<()> {
+        if self.experiment.tuning().is_some() {
+            let warnings = player::check(&side(&self.experiment, &self.folder, &self.experiment.start(), None)?)?;
+            warnings.iter().for_each(|warning| watcher.warn(warning));
         }
         Ok(())
     }
 
     /// The weights that this player would use if it were given none, with their name.
     pub(super) fn shipped_weights(&self) -> Option<(String, Values)> {
-        let Subject::BuiltIn(spec) = &self.experiment.subject else { return None };
-        if spec.network.is_some() || self.experiment.recipe.is_some() {
-            return None;
-        }
-        let player =
-            Choice { kind: Some(spec.kind), budget: spec.budget, settings: spec.settings.clone(), ..Choice::default() };
-        let chosen = player.resolve().ok()?;
-        let mut values = chosen.spec.values();
-        for function in spec.heuristic.iter().flat_map(|heuristic| &heuristic.functions) {
-            values.set(&format!("{HEURISTIC_PREFIX}{function}"), 0.0);
+        let player = self.experiment.player.built_in().filter(|player| player.network().is_none())?;
+        self.experiment.tuning()?;
+        let PlayerSpec { kind, budget, settings, .. } = player.spec.clone();
+        let search = Choice { kind: Some(PlayerKind::BuiltIn(kind)), budget, settings, ..Choice::default() };
+        let chosen = player::resolve(&search).ok()?;
+        let mut values = chosen.player.values();
+        for function in player.heuristic().iter().flat_map(|heuristic| &heuristic.functions) {
+            values.set(&Key::Own(function).to_string(), 0.0);
         }
         Some((chosen.source?, values))
     }

@@ -5,17 +5,15 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
-use engine::player::{HEURISTIC_PREFIX, Kind, NetworkFile, PlayerSpec};
+use players::{Agent, Choice, Evaluator, GridClues, Key, Loader, NetworkFile, Player, PlayerKind, is_python};
 
 use super::{Limit, Plan};
 use crate::arena::Threads;
-use crate::consent::Code;
-use crate::experiment::{Experiment, Method, Origin, Recipe, Stop, Subject};
-use crate::files::weights_file::{WeightsFile, only_a_network};
-use crate::files::{Folder, heuristic_experiment, heuristic_table, network_file, shipped_experiments};
-use crate::heuristic::{self, GridClues, Loaded};
-use crate::player::Choice;
-use crate::shell::shell_word;
+use crate::experiment::{Approach, Experiment, Origin, Recipe, Stop, Work, for_python, shipped};
+use crate::folder::Folder;
+use crate::player::consent::Code;
+use crate::player::{self, Disk, network_file};
+use crate::system::shell::shell_word;
 
 #[derive(Default)]
 pub struct Request {
@@ -24,7 +22,7 @@ pub struct Request {
     pub given: Option<Experiment>,
     pub out: Option<PathBuf>,
     pub limit: Option<Limit>,
-    pub method: Option<Method>,
+    pub method: Option<Approach>,
     pub seed: Option<Seed>,
     pub from: Option<String>,
     /// The kind, budget and settings that replace the experiment's.
@@ -37,7 +35,7 @@ pub struct Request {
 
 impl Request {
     fn source(&self) -> &str {
-        self.experiment.as_deref().unwrap_or(shipped_experiments::DEFAULT)
+        self.experiment.as_deref().unwrap_or(shipped::DEFAULT)
     }
 
     pub fn folder(&self) -> Folder {
@@ -49,27 +47,29 @@ impl Request {
         let folder = self.folder();
         let is_named = self.experiment.is_some();
         let saved = folder.saved_experiment()?.filter(|saved| !(is_named && folder.failed_at_once(saved)));
-        let names_the_code = is_named && (self.given.is_some() || !shipped_experiments::is_weights(source));
+        let names_the_code = is_named && (self.given.is_some() || !shipped::is_weights(source));
         let clues = GridClues {
             named: self.player.grid,
-            earlier: saved.as_ref().and_then(Experiment::heuristic),
+            earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
             may_run: names_the_code || self.run_python,
         };
         let (mut experiment, source) = match &saved {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
                 (saved.clone(), shell_word(folder.experiment_path()))
             }
-            _ => (self.given.clone().map_or_else(|| shipped_experiments::open(source, clues), Ok)?, shell_word(source)),
+            _ => (self.given.clone().map_or_else(|| shipped::open(source, clues), Ok)?, shell_word(source)),
         };
-        let leaves_size_open = experiment.recipe.as_ref().is_some_and(|recipe| recipe.tuples.is_none());
+        let leaves_size_open = experiment.recipe().is_some_and(|recipe| recipe.tuples.is_none());
         let named_code = experiment.code().filter(|_| names_the_code);
         // What the run chose at its start stands.
-        if let (Some(recipe), Some(Experiment { recipe: Some(chosen), .. })) = (&mut experiment.recipe, &saved) {
+        if let (Work::Learning(recipe), Some(chosen)) =
+            (&mut experiment.work, saved.as_ref().and_then(Experiment::recipe))
+        {
             *recipe = recipe.or(chosen);
         }
         let mut notes = Vec::new();
         if let (Some(Origin::Shipped(name)), Some(saved)) = (&experiment.origin, &saved)
-            && shipped_experiments::was_started_with(saved, name)
+            && saved.origin == experiment.origin
             && self.has_changed_since(&experiment, saved)?
         {
             notes.push(format!("this run goes on with {name} as it was when the run began; a new --out gets today's"));
@@ -84,10 +84,10 @@ impl Request {
         if let Some(saved) = saved {
             self.refuse_changes(&saved, &experiment, &source, &folder)?;
             // The order of the parameters is no change, but the checkpoint's vectors are in the saved one.
-            experiment = Experiment { stop: experiment.stop, subject: experiment.subject, ..saved };
+            experiment = Experiment { stop: experiment.stop, player: experiment.player, ..saved };
         }
-        let corner = Recipe::usual_corner(experiment.network().is_some());
-        if let Some(recipe) = experiment.recipe.as_mut().filter(|_| is_new) {
+        let corner = Recipe::usual_corner(experiment.player.network().is_some());
+        if let (Work::Learning(recipe), true) = (&mut experiment.work, is_new) {
             recipe.corner.get_or_insert(corner);
         }
         notes.extend(heuristic_notes(&experiment, is_new)?);
@@ -116,11 +116,10 @@ impl Request {
     fn allow_code(&self, experiment: &mut Experiment, named: Option<Code>, folder: &Folder) -> Result<Option<Code>> {
         let is_allowed = |code: &Code| self.run_python || named.as_ref() == Some(code) || code.was_named();
         let allowed = experiment.code().filter(is_allowed);
-        let start = experiment.start_values();
-        match &mut experiment.subject {
-            Subject::Program(program) if allowed.is_none() => return Err(program.never_named(&folder.word())),
-            Subject::BuiltIn(spec) if allowed.is_some() => spec.heuristic.iter_mut().for_each(|own| own.may_run = true),
-            Subject::BuiltIn(spec) if spec.heuristic.is_some() => drop(heuristic::check(&spec.with(&start))?),
+        match &mut experiment.player {
+            Player::Command(command) if allowed.is_none() => return Err(command.line.never_named(&folder.word())),
+            player if allowed.is_some() => player.python_mut().into_iter().for_each(|python| python.may_run = true),
+            player if player.python().is_some() => drop(player::check(&experiment.player_of(&experiment.start()))?),
             _ => {}
         }
         Ok(allowed)
@@ -128,17 +127,22 @@ impl Request {
 
     /// Whether the two differ in anything but the method, the seed and the player, which flags may have set.
     fn has_changed_since(&self, experiment: &Experiment, saved: &Experiment) -> Result<bool> {
-        let (wanted, _) = self.with_flags(experiment.clone(), Some(saved))?;
-        Ok(Experiment { method: saved.method, seed: saved.seed, subject: saved.subject.clone(), ..wanted }.identity()
-            != saved.identity())
+        let (mut wanted, _) = self.with_flags(experiment.clone(), Some(saved))?;
+        if let (Work::Tuning(wanted), Some(saved)) = (&mut wanted.work, saved.tuning()) {
+            wanted.method = saved.method;
+        }
+        Ok(Experiment { seed: saved.seed, player: saved.player.clone(), ..wanted }.identity() != saved.identity())
     }
 
     /// Applies `--method`, `--seed`, `--player` and `--from`, and says what the last did.
     fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
-        experiment.method = self.method.unwrap_or(experiment.method);
-        if (experiment.method == Method::Td) != experiment.recipe.is_some() {
-            return Err(Error::input("`td` learns a network, and the other methods tune parameters")
-                .help("leave out --method; `tune2048 tune learn` learns a network"));
+        match (&mut experiment.work, self.method) {
+            (Work::Tuning(tuning), Some(Approach::Optimiser(method))) => tuning.method = method,
+            (_, None) | (Work::Learning(_), Some(Approach::TemporalDifferences)) => {}
+            _ => {
+                return Err(Error::input("`td` learns a network, and the other methods tune parameters")
+                    .help("leave out --method; `tune2048 tune learn` learns a network"));
+            }
         }
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         change_player(&mut experiment, &self.player)?;
@@ -148,34 +152,33 @@ impl Request {
             (from, Some(saved @ Experiment { parent: Some(parent), .. }))
                 if from.as_ref().is_none_or(|from| from == parent) =>
             {
-                take_network(&mut experiment, saved.network())?;
-                experiment.start_from(parent, &saved.weights_and_tables(&saved.start_values()).0);
+                take_network(&mut experiment, saved.player.network())?;
+                experiment.start_from(parent, &saved.start_values());
             }
             (Some(from), _) => {
-                let clues = GridClues { earlier: experiment.heuristic(), ..GridClues::named(self.player.grid) };
-                let (file, _) = WeightsFile::open_with(from, clues)?;
-                if file.for_program != matches!(experiment.subject, Subject::Program(_)) {
+                let clues = GridClues { earlier: experiment.player.heuristic(), ..GridClues::named(self.player.grid) };
+                let file = player::open(from, clues)?.chosen.player;
+                if matches!(file, Player::Command(_)) != matches!(experiment.player, Player::Command(_)) {
                     let error = Error::input(format!("{from} and this experiment are not for the same sort of player"));
                     return Err(error.help(
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
-                if experiment.recipe.is_some() && file.network.is_none() {
+                if experiment.recipe().is_some() && file.network().is_none() {
                     return Err(Error::input(format!("{from} has no network to go on learning from"))
                         .help("leave out --from, or name an earlier learning run"));
                 }
-                file.network.iter().try_for_each(network_file::refuse_empty)?;
-                take_network(&mut experiment, file.network.as_ref())?;
-                let mut values = if experiment.recipe.is_some() { Values::default() } else { starting_values(&file)? };
+                file.network().into_iter().try_for_each(network_file::refuse_empty)?;
+                take_network(&mut experiment, file.network())?;
+                let mut values =
+                    if experiment.recipe().is_some() { Values::default() } else { starting_values(&file)? };
                 notes = keep_edited_numbers(&mut values, &file, &experiment)?;
                 notes.extend(experiment.start_from(from, &values));
             }
             (None, _) => {}
         }
-        experiment.check_discovery()?;
-        if experiment.network().is_some() || experiment.recipe.is_some() {
-            experiment.check_network().map_err(|(_, error)| error)?;
-        }
+        experiment.tuning().map(|tuning| tuning.check_discovery(&experiment.player)).transpose()?;
+        experiment.check_player().map_err(|(_, error)| error)?;
         Ok((experiment, notes))
     }
 
@@ -188,7 +191,7 @@ impl Request {
         command.extend(self.method.map(|method| format!(" --method {}", method.name())));
         command.extend(self.seed.map(|seed| format!(" --seed {}", seed.0)));
         command.extend(self.player.flags());
-        let same_sort = std::mem::discriminant(&saved.subject) == std::mem::discriminant(&wanted.subject);
+        let same_sort = std::mem::discriminant(&saved.player) == std::mem::discriminant(&wanted.player);
         let from = self.from.as_ref().filter(|&from| saved.parent.as_ref() != Some(from)).map(shell_word);
         command.extend(
             from.or((same_sort && folder.best().exists()).then(|| folder.word())).map(|from| format!(" --from {from}")),
@@ -217,73 +220,66 @@ impl Request {
 }
 
 fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
-    wanted.refuse_idle_grid(experiment.heuristic().into_iter())?;
-    if wanted.flags().is_empty() {
-        return Ok(());
-    }
-    let Subject::BuiltIn(spec) = &mut experiment.subject else {
-        return Err(Error::input("an outside program has its own search").help("leave out --player and the budget"));
-    };
-    if wanted.weights.is_some() {
-        return Err(Error::input("the player of a run takes no weights").help("to start at some, give them to --from"));
-    }
-    if let Some(kind) = wanted.kind.filter(|&kind| kind != spec.kind) {
-        if [kind, spec.kind].contains(&Kind::Agent) {
-            return Err(Error::input("an agent has its own search").help("leave out --player: tune agent:FILE"));
+    let player = &mut experiment.player;
+    wanted.refuse_idle_grid([&*player])?;
+    let refuse = |message: &str, help: &str| Err(Error::input(message).help(help));
+    let kind = match (player.kind(), wanted.kind) {
+        _ if wanted.flags().is_empty() => return Ok(()),
+        (None, _) => return Err(players::Command::has_its_own_search()),
+        _ if wanted.weights.is_some() => {
+            return refuse("the player of a run takes no weights", "to start at some, give them to --from");
         }
-        let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
-        *spec = PlayerSpec {
-            budget,
-            heuristic: spec.heuristic.take(),
-            network: spec.network.take(),
-            ..PlayerSpec::new(kind)
-        };
+        (Some(old), Some(new)) if old != new && [old, new].contains(&PlayerKind::Agent) => {
+            return refuse("an agent has its own search", "leave out --player: tune agent:FILE");
+        }
+        (Some(old), new) => new.unwrap_or(old),
+    };
+    wanted.change_search(player)?;
+    if let Player::BuiltIn(player) = player {
+        if player.evaluator != Evaluator::Terms && !kind.uses_weights() {
+            return refuse(
+                &format!("the {kind} player evaluates no boards"),
+                "choose a player such as alphabeta or expectimax",
+            );
+        }
+        player.heuristic_mut().into_iter().for_each(|heuristic| heuristic.grid = wanted.grid.or(heuristic.grid));
     }
-    spec.budget = wanted.budget.map(|budget| spec.kind.check(budget)).transpose()?.or(spec.budget);
-    spec.heuristic.iter_mut().for_each(|heuristic| heuristic.grid = wanted.grid.or(heuristic.grid));
-    wanted.settings.iter().for_each(|(name, value)| spec.settings.set(name, value));
-
-    if (spec.heuristic.is_some() || spec.network.is_some()) && !spec.kind.uses_weights() && spec.kind != Kind::Agent {
-        let error = Error::input(format!("the {} player evaluates no boards", spec.kind));
-        return Err(error.help("choose a player such as alphabeta or expectimax"));
-    }
-    let names = experiment.fixed.iter().map(|(name, _)| name).chain(experiment.tuned.keys().map(String::as_str));
-    names.filter(|name| !name.starts_with(HEURISTIC_PREFIX)).try_for_each(|name| spec.parameter(name).map(drop))?;
-    experiment.ladder.iter().flatten().try_for_each(|rung| spec.kind.check(rung.budget).map(drop))
+    let mut rungs = experiment.tuning().into_iter().flat_map(|tuning| tuning.ladder.iter().flatten());
+    rungs.try_for_each(|rung| kind.check(rung.budget).map(drop))
 }
 
 /// A run that starts from a network's weights has that network.
 fn take_network(experiment: &mut Experiment, network: Option<&NetworkFile>) -> Result<()> {
-    match (&mut experiment.subject, network) {
-        (Subject::BuiltIn(spec), Some(_)) if spec.heuristic.is_some() => return Err(only_a_network("a heuristic")),
-        (Subject::BuiltIn(spec), Some(network)) => spec.network = Some(network.clone()),
-        _ => {}
+    match (&mut experiment.player, network) {
+        (Player::BuiltIn(player), Some(network)) => player.set_network(network.clone()),
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+fn has_own_numbers(player: &Player) -> bool {
+    player.values().iter().any(|(name, _)| Key::parse(name).own().is_some())
 }
 
 /// A Python file that is given as it is has its values in its source.
-fn starting_values(file: &WeightsFile) -> Result<Values> {
+fn starting_values(file: &Player) -> Result<Values> {
     let mut values = file.values();
-    if let Some(heuristic) = file.heuristic.as_ref().filter(|heuristic| heuristic.weights.is_empty()) {
-        for parameter in &Loaded::as_written(heuristic)?.constants.parameters {
-            values.set(&format!("{HEURISTIC_PREFIX}{}", parameter.name), parameter.start);
-        }
+    if let Some(constants) = file.constants()?.filter(|_| !has_own_numbers(file)) {
+        constants.guess.parameters.iter().for_each(|own| values.set(&Key::Own(&own.name).to_string(), own.start));
     }
     Ok(values)
 }
 
 /// A constant that the user has changed in the file since the earlier run is meant to start at its new value.
-fn keep_edited_numbers(values: &mut Values, earlier: &WeightsFile, experiment: &Experiment) -> Result<Vec<String>> {
-    let tuned_before = earlier.heuristic.as_ref().filter(|heuristic| !heuristic.weights.is_empty());
-    let Some((old, new)) = tuned_before.zip(experiment.heuristic()).filter(|(old, new)| old.name() == new.name())
+fn keep_edited_numbers(values: &mut Values, earlier: &Player, experiment: &Experiment) -> Result<Vec<String>> {
+    let tuned_before = earlier.python().filter(|_| has_own_numbers(earlier));
+    let Some((old, new)) = tuned_before.zip(experiment.player.python()).filter(|(old, new)| old.name() == new.name())
     else {
         return Ok(Vec::new());
     };
-    let old_script = Loaded::parse(old)?;
+    let old_script = old.parse()?;
     let mut notes = Vec::new();
-    for constant in Loaded::parse(new)?.constants() {
-        let key = format!("{HEURISTIC_PREFIX}{}", constant.name);
+    for constant in new.parse()?.constants() {
+        let key = Key::Own(&constant.name).to_string();
         let was = old_script.constants().iter().find(|old| old.name == constant.name).map(|old| old.value);
         let is_edited = was.is_some_and(|was| was != constant.value);
         if let Some(tuned) = values.get(&key).filter(|&tuned| is_edited && tuned != constant.value) {
@@ -300,21 +296,18 @@ fn keep_edited_numbers(values: &mut Values, earlier: &WeightsFile, experiment: &
 
 /// What a new run found in the user's file; or, for an old one, whether that file has changed.
 fn heuristic_notes(experiment: &Experiment, is_new: bool) -> Result<Vec<String>> {
-    let Some(heuristic) = experiment.heuristic() else { return Ok(Vec::new()) };
+    let Some(python) = experiment.player.python() else { return Ok(Vec::new()) };
     if is_new {
-        let tuned: Vec<&str> = experiment.tuned.keys().filter_map(|name| name.strip_prefix(HEURISTIC_PREFIX)).collect();
-        return heuristic_experiment::findings(heuristic, &tuned);
+        let tuned: Vec<&str> = experiment.tuned().keys().filter_map(|name| Key::parse(name).own()).collect();
+        return for_python::findings(&experiment.player, &tuned);
     }
-    let is_edited =
-        heuristic_table::read_file(Path::new(&heuristic.file)).is_ok_and(|now| now.source != heuristic.source);
-    let note =
-        || format!("{} has been edited, and this run goes on with its own copy from before that", heuristic.file);
+    let is_edited = Disk.read_python(Path::new(&python.file)).is_ok_and(|now| now.source != python.source);
+    let note = || format!("{} has been edited, and this run goes on with its own copy from before that", python.file);
     Ok(is_edited.then(note).into_iter().collect())
 }
 
 fn run_name(source: &str) -> &std::ffi::OsStr {
-    let path = crate::agent::path_in(source).unwrap_or(Path::new(source));
+    let path = Agent::path_in(source).unwrap_or(Path::new(source));
     let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    if is_toml || heuristic_table::is_python(path) { path.file_stem() } else { path.file_name() }
-        .unwrap_or(path.as_os_str())
+    if is_toml || is_python(path) { path.file_stem() } else { path.file_name() }.unwrap_or(path.as_os_str())
 }

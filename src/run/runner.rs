@@ -6,22 +6,18 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::mix;
 use base::units::{counted, readable};
-use tuner::{Counts, Event as Step, Fault, GameSource, Halt, Lesson, Observer, Outcome, Schedule, Stage, Tuner};
+use tuner::{Counts, Event as Step, Fault, GameSource, Halt, Observer, Outcome, Schedule, Stage, Tuner};
 
-use super::learning::Learning;
 use super::store::Store;
 use super::time_budget::TimeBudget;
 use super::{log_lines, plan};
 use crate::arena::{Arena, Batch, Watcher};
-use crate::discovery::Laboratory;
-use crate::files::event::{Event, Learned, Note};
-use crate::files::{Checkpoint, Counters};
+use crate::folder::event::{Event, Learned, Note, as_weights};
+use crate::folder::{Checkpoint, Counters};
 
 pub struct Runner {
     pub arena: Box<dyn Arena>,
     pub monitor: Monitor,
-    pub learning: Option<Learning>,
-    pub laboratory: Option<Laboratory>,
 }
 
 /// All of a runner but its arena, which reports to this while it plays.
@@ -43,29 +39,8 @@ pub struct Monitor {
     pub saving_seconds: f64,
 }
 
-impl Runner {
-    /// Only tables that are on the disk are played, or gone on from.
-    pub fn save_tables(&mut self) -> Result<()> {
-        self.learning.as_mut().map_or(Ok(()), |learning| learning.save(&mut self.monitor))
-    }
-}
-
 impl GameSource for Runner {
-    fn learn(&mut self, generation: u64) -> Result<Lesson, Halt> {
-        let learning = self.learning.as_mut().expect("only a run with a recipe learns");
-        match self.monitor.may_go_on(None) {
-            true => Ok(learning.generation(generation, &mut self.monitor)),
-            false if self.monitor.watcher.interrupted() => Err(Error::interrupted().into()),
-            false => Err(Halt::OutOfTime),
-        }
-    }
-
-    fn laboratory(&mut self) -> &mut dyn tuner::Laboratory {
-        self.laboratory.as_mut().expect("only a built-in player discovers terms")
-    }
-
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
-        self.save_tables()?;
         let monitor = &mut self.monitor;
         let key = journal_key(schedule, &monitor.store.checkpoint.fingerprint);
         let mut outcomes = vec![None; schedule.games.len()];
@@ -173,7 +148,7 @@ impl Monitor {
             Stage::Tuning { rung, .. } => (rung.map(|rung| experiment.rungs()[rung]), experiment.objective.goal()),
             Stage::Check | Stage::Final { .. } => (None, None),
         };
-        let side = |values| plan::side(experiment, self.store.folder(), values, rung);
+        let side = |contender| plan::side(experiment, self.store.folder(), contender, rung);
         Ok(Batch {
             sides: schedule.sides.iter().map(side).collect::<Result<_>>()?,
             games: games.iter().map(|&game| schedule.games[game]).collect(),
@@ -182,7 +157,7 @@ impl Monitor {
         })
     }
 
-    fn may_go_on(&mut self, until: Option<f64>) -> bool {
+    pub fn may_go_on(&mut self, until: Option<f64>) -> bool {
         let has_time = match until {
             Some(working_time) => self.time.is_before(working_time),
             None => self.time.has_time_to_tune(self.final_games),
@@ -232,8 +207,7 @@ impl Monitor {
                 self.store.journal.clear();
             }
             Step::Learned { counts, lesson } => {
-                let moves = state.generation * tuner.setup().moves_a_generation;
-                let learned = Learned { moves, saving_seconds: std::mem::take(&mut self.saving_seconds) };
+                let learned = Learned { moves: lesson.moves, saving_seconds: std::mem::take(&mut self.saving_seconds) };
                 let counters = self.counters(*counts);
                 let line =
                     log_lines::lesson(state.generation, lesson.scores, self.store.last_mean(), learned, counters);
@@ -243,7 +217,7 @@ impl Monitor {
             Step::Checked { is_final, shipped, without } => {
                 let counters = self.counters(state.counts);
                 let shipped = shipped.as_deref().map(|games| (self.shipped_name.as_str(), games));
-                let mut line = log_lines::champion(state, tuner.setup().objective, *is_final, shipped, counters);
+                let mut line = log_lines::champion(state, tuner.setup(), *is_final, shipped, counters);
                 line.terms = log_lines::worths(&line.evidence.tally, without);
                 if self.store.checkpoint.ignores_seeds {
                     line = log_lines::without_evidence(line, tuner.setup().objective);
@@ -281,7 +255,8 @@ impl Monitor {
     fn note_fault(&mut self, what: &str, fault: &Fault) {
         let experiment = self.store.experiment();
         let error = log_lines::fault(fault, experiment, self.store.folder());
-        let tuned = fault.weights.iter().filter(|(name, _)| experiment.tuned.contains_key(*name));
+        let weights = as_weights(fault.contender.clone());
+        let tuned = weights.iter().filter(|(name, _)| experiment.tuned().contains_key(*name));
         let values: Vec<String> = tuned.take(16).map(|(name, value)| format!("{name} = {value}")).collect();
         let note = format!("{what}: {}, with {}", error.headline(), values.join(", "));
         if !std::mem::replace(&mut self.has_told_a_fault, true) {
@@ -307,7 +282,8 @@ impl Monitor {
 
 /// Tells a schedule from any other in the journal.
 fn journal_key(schedule: &Schedule, fingerprint: &str) -> u64 {
-    let weights = schedule.sides.iter().flat_map(Values::iter).map(|(_, value)| value.to_bits());
+    let sides: Vec<Values> = schedule.sides.iter().cloned().map(as_weights).collect();
+    let weights = sides.iter().flat_map(Values::iter).map(|(_, value)| value.to_bits());
     let games = [schedule.games.len() as u64, schedule.games.first().map_or(0, |game| game.seed.0)];
     weights.chain(games).chain(fingerprint.bytes().map(u64::from)).fold(0, mix)
 }

@@ -6,19 +6,21 @@ use base::error::{Cause, Result};
 use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
 
-use super::learning::Learning;
+use super::laboratory::Laboratory;
+use super::learning::{Learning, LearningRunner};
 use super::runner::{Monitor, Runner};
 use super::stoppable::Stoppable;
 use super::store::Store;
 use super::time_budget::{Clock, End, TimeBudget};
-use super::{Plan, awake, log_lines};
-use crate::arena::{Arena, Watcher, fingerprint};
-use crate::consent::Code;
-use crate::discovery::Laboratory;
-use crate::experiment::{Experiment, Recipe, Subject};
-use crate::files::event::{self, Ending, Event, Reason, Startup};
-use crate::files::{Checkpoint, Counters, Lock, network_file};
+use super::{Plan, fingerprint, log_lines};
+use crate::arena::{Arena, Watcher};
+use crate::experiment::{Experiment, Work};
+use crate::folder::event::{self, Closing, Event, Reason, Startup};
+use crate::folder::{Checkpoint, Counters, Lock};
+use crate::player::consent::Code;
+use crate::player::network_file;
 use crate::report::RunView;
+use crate::system::awake;
 
 pub struct Conclusion {
     pub view: RunView,
@@ -39,7 +41,7 @@ impl Plan {
         arena: Box<dyn Arena>,
         mut watcher: Box<dyn Watcher>,
     ) -> Result<Conclusion> {
-        self.check_heuristic(watcher.as_mut())?;
+        self.check_player(watcher.as_mut())?;
         if let Some(Err(error)) = self.allowed_code.as_ref().map(Code::remember) {
             let help = "so a later command may ask for --run-python; TUNE2048_DATA names another folder";
             watcher.warn(&format!("{}, {help}", error.headline()));
@@ -48,7 +50,7 @@ impl Plan {
         self.folder.clear_failed_run()?;
         let (found, damage) = self.folder.checkpoint(&self.experiment)?;
         found.iter().try_for_each(|found| self.check_tables(found))?;
-        let fingerprint = fingerprint::of_run(&self.experiment);
+        let fingerprint = fingerprint::of(&self.experiment);
         if let Some(checkpoint) = found.clone().filter(|found| self.is_finished(found, &fingerprint)) {
             let mut store = Store::open(self.folder, self.experiment, lock, checkpoint, damage)?;
             store.write_best()?;
@@ -59,14 +61,12 @@ impl Plan {
 
         let generation = found.as_ref().map_or(0, Checkpoint::generation);
         let open = |recipe| Learning::open(&self.experiment, recipe, &self.folder, generation, self.threads);
-        let mut learning = self.experiment.recipe.as_ref().map(open).transpose()?;
+        let mut learning = self.experiment.recipe().map(open).transpose()?;
 
-        let laboratory = match &self.experiment.subject {
-            Subject::BuiltIn(spec) if self.experiment.discover => {
-                Some(Laboratory::new(spec.clone(), self.experiment.lookups, self.threads))
-            }
-            _ => None,
-        };
+        let discovering = self.experiment.player.built_in().zip(self.experiment.tuning().filter(|it| it.discover));
+        let laboratory = discovering.map(|(player, tuning)| -> Box<dyn tuner::Laboratory> {
+            Box::new(Laboratory::new(player.clone(), tuning.lookups, self.threads))
+        });
 
         let (shipped_name, shipped) = self.shipped_weights().unzip();
         let setup = self.experiment.setup(shipped);
@@ -84,7 +84,7 @@ impl Plan {
         let experiment = Experiment { stop: self.stop(counters.seconds), ..self.experiment };
         let checkpoint = Checkpoint::of(state.clone(), &experiment, &fingerprint, counters);
         let generations = state.generation..experiment.stop.generations.unwrap_or(u64::MAX);
-        let mut tuner = Tuner::new(setup, state);
+        let mut tuner = Tuner::new(setup, state, laboratory);
         let mut monitor = Monitor {
             watcher,
             store: Store::open(self.folder, experiment, lock, checkpoint, damage)?,
@@ -99,13 +99,10 @@ impl Plan {
         begin(&mut monitor, learning.as_mut(), found.is_none(), self.notes)?;
 
         let _awake = awake::stay_awake();
-        let mut runner = Runner { arena, monitor, learning, laboratory };
-        let tuned = tune(&mut tuner, &mut runner, owes_measurement);
-        // A failure to save matters more than an interrupt, and less than any other failure.
-        let tuned = match (tuned, runner.save_tables()) {
-            (Err(Halt::Failed(error)), _) if error.cause() != Cause::Interrupted => Err(error.into()),
-            (_, Err(error)) => Err(error.into()),
-            (tuned, Ok(())) => tuned,
+        let mut runner = Runner { arena, monitor };
+        let tuned = match &mut learning {
+            None => tune(&mut tuner, &mut runner, owes_measurement, Tuner::search),
+            Some(learning) => learn(&mut tuner, &mut runner, owes_measurement, learning),
         };
         end_with(runner.monitor, tuned)
     }
@@ -131,22 +128,39 @@ impl Plan {
 }
 
 /// Generations until the stop, and then the final measurement. One that the last start had no time for comes first.
-fn tune(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool) -> Result<(), Halt> {
+fn tune(
+    tuner: &mut Tuner,
+    runner: &mut Runner,
+    owes_measurement: bool,
+    generations: impl FnOnce(&mut Tuner, u64, &mut Runner) -> Result<(), Halt>,
+) -> Result<(), Halt> {
     if owes_measurement {
         measure(tuner, runner)?;
         if tuner.state().needs_final_measurement() {
             return Ok(());
         }
     }
-    match tuner.search(runner.monitor.generations.end, runner) {
+    match generations(tuner, runner.monitor.generations.end, runner) {
         Err(Halt::OutOfTime) => note_unfinished_generation(&mut runner.monitor),
         searched => searched?,
     }
     measure(tuner, runner)
 }
 
+/// The same for a network, whose tables are saved however its generations end.
+fn learn(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool, learning: &mut Learning) -> Result<(), Halt> {
+    tune(tuner, runner, owes_measurement, |tuner, last, runner| {
+        let learned = tuner.learn(last, &mut LearningRunner { runner, learning });
+        // A failure to save matters more than an interrupt, and less than any other failure.
+        match (learned, learning.save(&mut runner.monitor)) {
+            (Err(Halt::Failed(error)), _) if error.cause() != Cause::Interrupted => Err(error.into()),
+            (_, Err(error)) => Err(error.into()),
+            (learned, Ok(())) => learned,
+        }
+    })
+}
+
 fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
-    runner.save_tables()?;
     // An unfinished generation's games stay in the journal, for the next start.
     runner.monitor.store.save_soon()?;
     let journal_length = runner.monitor.store.journal.length();
@@ -174,7 +188,7 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
     monitor.pass_on_warnings();
     monitor.store.begin()?;
     let start = monitor.store.folder().network(0);
-    match (learning, monitor.store.experiment().network()) {
+    match (learning, monitor.store.experiment().player.network()) {
         _ if start.exists() => {}
         (_, Some(network)) => network_file::copy(network, &start)?,
         (Some(learning), None) if monitor.generations.start == 0 => learning.write_start(&start)?,
@@ -186,7 +200,11 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
 
     let experiment = monitor.store.experiment();
     if let Some(rung) = experiment.rungs().first().filter(|_| is_new) {
-        let switch = if experiment.ladder.is_none() { " (`ladder = []` under [search] skips this)" } else { "" };
+        let switch = if experiment.tuning().is_some_and(|tuning| tuning.ladder.is_none()) {
+            " (`ladder = []` under [search] skips this)"
+        } else {
+            ""
+        };
         notes.push(format!(
             "the run begins with {} at {}{switch}",
             counted(rung.generations, "generation"),
@@ -203,23 +221,24 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
 }
 
 fn announcement(monitor: &Monitor, is_new: bool) -> String {
-    let Experiment { subject, method, tuned, stop, recipe, discover, .. } = monitor.store.experiment();
+    let Experiment { player, work, stop, .. } = monitor.store.experiment();
     let generations = stop.generations.map(|last| format!("up to generation {}", readable(last as f64)));
     let time =
         Some(monitor.time.span()).filter(|span| span.is_finite()).map(|span| format!("for {}", rough_duration(span)));
     let limits = generations.into_iter().chain(time).collect::<Vec<_>>().join(" or ");
     let place = monitor.store.folder().path().display();
-    if let Some(Ok(shape)) = recipe.as_ref().filter(|_| is_new).map(Recipe::shape) {
-        format!("Learning the network {shape} by temporal differences {limits}, in {place}.")
-    } else if is_new {
-        format!(
-            "Tuning {} of {subject} with {}{} {limits}, in {place}.",
-            counted(tuned.len() as u64, "parameter"),
-            method.name(),
-            if *discover { ", and looking for new terms," } else { "" }
-        )
-    } else {
-        format!("Going on with {place} from generation {}, {limits}.", monitor.generations.start)
+    match work {
+        _ if !is_new => format!("Going on with {place} from generation {}, {limits}.", monitor.generations.start),
+        Work::Learning(recipe) => {
+            let shape = recipe.shape().map(|shape| shape.to_string()).unwrap_or_default();
+            format!("Learning the network {shape} by temporal differences {limits}, in {place}.")
+        }
+        Work::Tuning(tuning) => format!(
+            "Tuning {} of {player} with {}{} {limits}, in {place}.",
+            counted(tuning.space.tuned.len() as u64, "parameter"),
+            tuning.method.name(),
+            if tuning.discover { ", and looking for new terms," } else { "" }
+        ),
     }
 }
 
@@ -244,7 +263,7 @@ fn end_with(mut monitor: Monitor, tuned: Result<(), Halt>) -> Result<Conclusion>
     checkpoint.finished_within = (reason == Reason::Finished).then_some(allowed);
     checkpoint.counters.seconds = monitor.time.worked();
     let ending =
-        Ending { generation: checkpoint.generation(), counters: checkpoint.counters, time: event::now(), reason };
+        Closing { generation: checkpoint.generation(), counters: checkpoint.counters, time: event::now(), reason };
     monitor.store.log(Event::Stop(ending));
     let closed = monitor.store.close();
     monitor.pass_on_warnings();

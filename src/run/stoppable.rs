@@ -1,7 +1,7 @@
 //! Lets another process interrupt a run, through the run's folder.
 
 use crate::arena::Watcher;
-use crate::files::Folder;
+use crate::folder::Folder;
 
 pub struct Stoppable {
     watcher: Box<dyn Watcher>,

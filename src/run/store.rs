@@ -7,13 +7,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use base::error::Result;
-use tuner::Record;
+use tuner::{Contender, Record};
 
 use crate::experiment::Experiment;
-use crate::files::best::{self, BestFile, Holding};
-use crate::files::event::Event;
-use crate::files::{Checkpoint, Folder, History, Journal, Lock, atomic, log, set_aside};
+use crate::files::Journal;
+use crate::folder::best::{self, BestFile, Holding};
+use crate::folder::event::Event;
+use crate::folder::log;
+use crate::folder::{Checkpoint, Folder, History, Lock, set_aside};
 use crate::report::{self, RunView};
+use crate::system::atomic;
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 const REPORT_EVERY: Duration = Duration::from_secs(3);
@@ -57,11 +60,12 @@ impl Store {
     ) -> Result<Self> {
         // `best.toml` may be a step ahead of the checkpoint, and then only the part of the log that is to go has it.
         let (whole_log, _) = History::read(&folder)?;
-        let logged = whole_log.champions.iter().map(|champion| &champion.weights);
+        let logged = whole_log.champions.iter().map(|champion| champion.contender(&experiment));
         let published = checkpoint.published();
-        let networks = folder.own_networks().into_iter().filter(|_| experiment.recipe.is_some());
-        let networks: Vec<_> = networks.map(tuner::network_after).collect();
-        let known = logged.chain([&published.start.weights, &published.champion().weights]).chain(&networks);
+        let networks = folder.own_networks().into_iter().filter(|_| experiment.recipe().is_some());
+        let records = [&published.start, published.champion()];
+        let known = logged.chain(records.map(|record| experiment.contender(&record.weights, record.generation)));
+        let known = known.chain(networks.map(Contender::Network));
         let best = BestFile::new(folder.best(), best::is_accounted_for(&folder, &experiment, known));
         let not_a_journal = Journal::is_foreign(&folder.journal()).then(|| set_aside(&folder.journal())).transpose()?;
 
@@ -73,7 +77,7 @@ impl Store {
         });
         Ok(Self {
             keep_last: damage.is_none(),
-            tables_saved_after: experiment.recipe.as_ref().map(|_| generation),
+            tables_saved_after: experiment.recipe().map(|_| generation),
             warnings: [lock.warning.take(), damage, gap, skipped, not_a_journal].into_iter().flatten().collect(),
             journal: Journal::open(folder.journal()),
             folder,
@@ -234,15 +238,16 @@ impl Store {
     }
 
     fn best_text(&self) -> String {
-        let newer = self.newer_tables().map(|generation| Record::new(tuner::network_after(generation), generation));
+        let newer = self.newer_tables().map(|generation| Record::new(Default::default(), generation));
         let shown = newer.unwrap_or_else(|| self.checkpoint.champion());
-        best::text(&shown, &self.folder, &self.experiment, &self.checkpoint.fingerprint)
+        let contender = self.experiment.contender(&shown.weights, shown.generation);
+        best::text(&contender, &shown.evidence, &self.folder, &self.experiment, &self.checkpoint.fingerprint)
     }
 
     /// The last saved tables, unless a check has had its say on them. Learning nearly always gains, and a run may be
     /// stopped at any moment, so `best.toml` names them at once, with no evidence.
     fn newer_tables(&self) -> Option<u64> {
-        let (generation, recipe) = self.tables_saved_after.zip(self.experiment.recipe.as_ref())?;
+        let (generation, recipe) = self.tables_saved_after.zip(self.experiment.recipe())?;
         let is_newer = generation > self.checkpoint.published().champion().generation;
         (is_newer && !self.checkpoint.has_judged(generation, recipe.moves)).then_some(generation)
     }

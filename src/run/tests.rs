@@ -6,10 +6,11 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use base::error::Result;
+use players::Player;
 use tuner::Outcome;
 
 use super::{Limit, Request};
-use crate::arena::{Arena, Batch, Contestant, Update, Watcher};
+use crate::arena::{Arena, Batch, Update, Watcher};
 use crate::report::RunView;
 
 const EXPERIMENT: &str = "[player]\nkind = 'greedy'\n[search]\npopulation = 8\ngames = 10\n\
@@ -29,7 +30,7 @@ impl Arena for FakeArena {
         for (index, game) in batch.games.iter().enumerate() {
             let now = self.clock.get() + self.seconds_a_game;
             self.clock.set(if (self.sleep.0..self.sleep.1).contains(&now) { self.sleep.1 } else { now });
-            let Contestant::BuiltIn(player) = &batch.sides[game.side] else { unreachable!() };
+            let Player::BuiltIn(player) = &batch.sides[game.side] else { unreachable!() };
             let score =
                 1000.0 * player.weights.get("merges").unwrap_or(0.0).min(10.0) + 1000.0 * game.seed.random().unit();
             let outcome = Outcome { score, cpu_seconds: self.seconds_a_game, ..Outcome::default() };

@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files::document::Document;
-use crate::files::text_file::read_text;
-use crate::files::{Folder, confinement, heuristic_table};
-use crate::heuristic::EVALUATE;
+use compiler::Script;
+use players::document::Document;
+use players::{EVALUATE, is_python};
+
+use crate::folder::Folder;
+use crate::system::confinement;
+use crate::system::text_file::read_text;
 
 /// The working folder may be a whole home, so the search ends at these.
 const MOST_DEPTH: usize = 3;
@@ -54,8 +57,9 @@ impl Catalogue {
         for path in &self.files {
             let Ok(text) = read_text(path) else { continue };
             let name = path.display().to_string();
-            if heuristic_table::is_python(path) {
-                let found = text.contains(&format!("def {EVALUATE}(")).then_some(name);
+            if is_python(path) {
+                let found =
+                    Script::parse(&text).is_ok_and(|script| script.functions().contains(&EVALUATE)).then_some(name);
                 weights.extend(found.clone());
                 experiments.extend(found);
             } else if let Ok(document) = Document::parse(&name, &text) {
@@ -78,7 +82,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
         let path = folder.join(&name);
         let is_file = entry.file_type().ok()?.is_file();
         let is_ignored = name.starts_with('.') || BUILD_FOLDERS.contains(&name.as_str());
-        let is_other = is_file && !name.ends_with(".toml") && !heuristic_table::is_python(&path);
+        let is_other = is_file && !name.ends_with(".toml") && !is_python(&path);
         (!is_ignored && !is_other && confinement::check(&path).is_ok()).then_some(path)
     };
     let listed = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();

@@ -7,7 +7,7 @@ use hyper::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST, ORIGIN};
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
 
-use crate::files::ledger::digest;
+use crate::system::ledger::digest;
 
 /// Several times the longest heuristic that compiles.
 pub const MOST_BODY_BYTES: usize = 1 << 20;

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
 
-use crate::files::confinement;
+use crate::system::confinement;
 
 pub struct Server {
     listener: TcpListener,
@@ -57,7 +57,7 @@ impl Server {
     }
 
     /// Answers until `closing` is requested. Then it has its runs save themselves, and gives their folders.
-    pub fn run(self, closing: &Cancel) -> Result<Vec<crate::files::Folder>> {
+    pub fn run(self, closing: &Cancel) -> Result<Vec<crate::folder::Folder>> {
         let served = http::serve(self.listener, &self.workbench, closing);
         let stopped = self.workbench.tuners.stop_all();
         served.map(|()| stopped).map_err(|error| Error::failure(format!("the server failed: {error}")))

@@ -8,7 +8,7 @@ use base::error::{Error, Result};
 use engine::cancel::Cancel;
 
 use crate::arena::Watcher;
-use crate::files::Folder;
+use crate::folder::Folder;
 use crate::run::Plan;
 
 #[derive(Default)]

@@ -131,6 +131,15 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", readable(count as f64), if count == 1 { "" } else { "s" })
 }
 
+/// The first few of many names.
+pub fn some_of(names: &[&str]) -> String {
+    const MOST: usize = 8;
+    match names.split_at_checked(MOST) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

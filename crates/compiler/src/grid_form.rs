@@ -1,12 +1,13 @@
 //! Decides in which form a script's functions get the grid. docs/heuristic-language.md states the rule.
 
 mod dialect;
+mod form;
 mod released;
 mod signs;
 
 use base::seed::mix;
 use engine::game::{Board, tile_value};
-use engine::player::GridForm;
+pub use form::GridForm;
 use signs::Signs;
 
 use crate::limits::on_large_stack;

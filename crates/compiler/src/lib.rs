@@ -29,6 +29,7 @@
 #![deny(unsafe_code)]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
+mod agent;
 mod backend;
 mod compile;
 mod constants;
@@ -48,8 +49,7 @@ mod usage;
 pub use backend::Backend;
 pub use constants::Constant;
 pub use diagnostic::{Diagnostic, DiagnosticKind};
-pub use engine::player::GridForm;
-pub use grid_form::{Misfits, Observation, Observer, trial_boards};
+pub use grid_form::{GridForm, Misfits, Observation, Observer, trial_boards};
 pub use guess::{Guess, InlineNumber};
 pub use limits::MOST_SOURCE_BYTES;
 pub use program::{Check, Evaluation, Fault, Function, Part, Program};

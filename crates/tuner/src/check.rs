@@ -4,13 +4,13 @@
 //! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's work,
 //! trials apart.
 
-use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 
 use crate::stats::{MIN_GAMES, Summary};
 use crate::trial::Trial;
 use crate::{
-    Champions, Event, Fault, Fixture, GameSource, Halt, Outcome, Record, Schedule, Setup, Stage, State, Tally,
+    Champions, Contender, Event, Fault, Fixture, GameSource, Halt, Laboratory, Outcome, Record, Schedule, Setup, Stage,
+    State, Tally,
 };
 
 /// A check is due when the work has grown by a tenth, and by at least this many games.
@@ -76,10 +76,12 @@ pub(crate) fn final_measurement(
     setup: &Setup,
     state: &mut State,
     source: &mut dyn GameSource,
+    laboratory: Option<&dyn Laboratory>,
 ) -> Result<Vec<Event>, Halt> {
     let games_before = state.counts.games;
     let size = final_size(state.work_at_the_top(setup));
-    let (champions, mut events) = Check::new(setup, state, source, Occasion::Final, size).run()?;
+    let (champions, mut events) =
+        Check { laboratory, ..Check::new(setup, state, source, Occasion::Final, size) }.run()?;
     state.final_games += state.counts.games - games_before;
 
     // The clock may have left it less than the run had before. That is decided by counts, never by evidence.
@@ -101,6 +103,8 @@ struct Check<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     source: &'a mut dyn GameSource,
+    /// With one, the check also says what each of the champion's terms is worth.
+    laboratory: Option<&'a dyn Laboratory>,
     occasion: Occasion,
     size: u64,
     /// What the check makes of the state's champions.
@@ -109,15 +113,9 @@ struct Check<'a> {
 }
 
 /// One side's part in a check.
-struct Side {
-    weights: Values,
+struct Share {
+    contender: Contender,
     games: u64,
-}
-
-impl Side {
-    fn of(record: &Record, games: u64) -> Self {
-        Self { weights: record.weights.clone(), games }
-    }
 }
 
 /// A side's games, unless its evaluation failed in one.
@@ -131,7 +129,16 @@ impl<'a> Check<'a> {
         occasion: Occasion,
         size: u64,
     ) -> Self {
-        Self { setup, champions: state.champions.clone(), state, source, occasion, size, events: Vec::new() }
+        Self {
+            setup,
+            champions: state.champions.clone(),
+            state,
+            source,
+            laboratory: None,
+            occasion,
+            size,
+            events: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Result<(Champions, Vec<Event>), Halt> {
@@ -143,16 +150,20 @@ impl<'a> Check<'a> {
             challenger => self.choose(challenger)?,
         }
         let shipped = self.gather_evidence()?;
-        let without = if self.weighs_terms() { self.play_without_each_term()? } else { Vec::new() };
+        let without = self.play_without_each_term()?;
         self.events.push(Event::Checked { is_final: self.occasion == Occasion::Final, shipped, without });
         Ok((self.champions, self.events))
     }
 
     /// The optimiser's estimate, if it is anything new.
     fn challenger(&self) -> Option<Record> {
-        let estimate = self.state.estimate(self.setup);
-        let is_new = self.state.generation > 0 && estimate != self.champions.champion().weights;
-        (is_new && self.occasion != Occasion::PlayChanged).then(|| Record::new(estimate, self.state.generation))
+        let estimate = Record::new(self.state.estimate(self.setup), self.state.generation);
+        let is_new = self.setup.contender(&estimate) != self.setup.contender(self.champions.champion());
+        (self.state.generation > 0 && is_new && self.occasion != Occasion::PlayChanged).then_some(estimate)
+    }
+
+    fn share(&self, record: &Record, games: u64) -> Share {
+        Share { contender: self.setup.contender(record), games }
     }
 
     fn choose(&mut self, challenger: Option<Record>) -> Result<(), Halt> {
@@ -182,8 +193,8 @@ impl<'a> Check<'a> {
     fn play_choosing_games(&mut self, mut challenger: Option<Record>) -> Result<Option<Record>, Halt> {
         let unknown_winner = self.champions.winner.as_ref().filter(|winner| winner.choosing.count == 0);
         let winner_plays = unknown_winner.is_some();
-        let mut sides = vec![Side::of(&self.champions.start, self.size / 2)];
-        sides.extend(challenger.iter().chain(unknown_winner).map(|record| Side::of(record, self.size)));
+        let mut sides = vec![self.share(&self.champions.start, self.size / 2)];
+        sides.extend(challenger.iter().chain(unknown_winner).map(|record| self.share(record, self.size)));
         if sides.len() == 1 {
             return Ok(None);
         }
@@ -213,7 +224,7 @@ impl<'a> Check<'a> {
     fn hold_trial(&mut self, mut challenger: Record, games: u64) -> Result<(), Halt> {
         let trial = self.next_trial();
         self.champions.trials += 1;
-        let sides = vec![Side::of(&self.champions.start, games), Side::of(&challenger, games)];
+        let sides = vec![self.share(&self.champions.start, games), self.share(&challenger, games)];
         let mut played = self.play(sides, Purpose::Trial, 0.55)?.into_iter();
         let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
         let Some(own_games) = self.unless_disqualified(played.next()) else { return Ok(()) };
@@ -235,17 +246,20 @@ impl<'a> Check<'a> {
         let Champions { start, winner, .. } = &self.champions;
         let start_games = if winner.is_some() { self.size / 2 } else { self.size };
         let start_games = start_games.max(MIN_GAMES.saturating_sub(start.evidence.games()));
-        let mut sides = vec![Side::of(start, start_games)];
-        sides.extend(winner.iter().map(|winner| Side::of(winner, self.size)));
+        let mut sides = vec![self.share(start, start_games)];
+        sides.extend(winner.iter().map(|winner| self.share(winner, self.size)));
         let shipped = self.setup.shipped.as_ref().filter(|_| self.occasion == Occasion::Final);
         let shipped = shipped.filter(|&shipped| *shipped != self.champions.champion().weights);
         let shipped_is_start = shipped == Some(&start.weights);
         let shipped = shipped.filter(|_| !shipped_is_start);
-        sides.extend(shipped.map(|weights| Side { weights: weights.clone(), games: (self.size / 2).max(MIN_GAMES) }));
+        sides.extend(shipped.map(|weights| Share {
+            contender: Contender::Weights(weights.clone()),
+            games: (self.size / 2).max(MIN_GAMES),
+        }));
 
         let objective = self.setup.objective;
         let add = |tally: &mut Tally, games: Vec<Outcome>| games.iter().for_each(|game| tally.add(game, objective));
-        let share_of_time = if self.weighs_terms() { 0.5 } else { 1.0 };
+        let share_of_time = if self.laboratory.is_some() { 0.5 } else { 1.0 };
         let mut played = self.play(sides, Purpose::Evidence, share_of_time)?.into_iter();
         let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
         add(&mut self.champions.start.evidence, start_games);
@@ -265,16 +279,16 @@ impl<'a> Check<'a> {
         Ok((shipped.games() >= MIN_GAMES).then(|| Box::new(shipped)))
     }
 
-    fn weighs_terms(&self) -> bool {
-        self.setup.discover && self.occasion == Occasion::Final
-    }
-
     /// These games choose nothing either.
     fn play_without_each_term(&mut self) -> Result<Vec<(String, Summary)>, Halt> {
+        let Some(laboratory) = self.laboratory else { return Ok(Vec::new()) };
         let champion = self.champions.champion().weights.clone();
-        let terms = self.source.laboratory().terms_of(&champion);
+        let terms = laboratory.terms_of(&champion);
         let games = (ablation_games(self.size) / terms.len().max(1) as u64).max(MIN_GAMES);
-        let without = |term: &String| Side { weights: champion.iter().chain([(term.as_str(), 0.0)]).collect(), games };
+        let without = |term: &String| Share {
+            contender: Contender::Weights(champion.iter().chain([(term.as_str(), 0.0)]).collect()),
+            games,
+        };
         let played = self.play(terms.iter().map(without).collect(), Purpose::Ablation, 1.0)?;
         let scores = |games: Played| games.unwrap_or_default().iter().map(|game| game.score).collect();
         Ok(terms.into_iter().zip(played.into_iter().map(scores)).collect())
@@ -289,11 +303,11 @@ impl<'a> Check<'a> {
     }
 
     /// `share_of_time` limits only the final measurement.
-    fn play(&mut self, sides: Vec<Side>, purpose: Purpose, share_of_time: f64) -> Result<Vec<Played>, Halt> {
+    fn play(&mut self, sides: Vec<Share>, purpose: Purpose, share_of_time: f64) -> Result<Vec<Played>, Halt> {
         let seeds = self.setup.seed.for_purpose(purpose).child(self.state.generation).child(self.occasion as u64);
         let schedule = Schedule {
             games: interleaved(&sides, seeds),
-            sides: sides.into_iter().map(|side| side.weights).collect(),
+            sides: sides.into_iter().map(|side| side.contender).collect(),
             stage: if self.occasion == Occasion::Final { Stage::Final { share_of_time } } else { Stage::Check },
             rewind: None,
         };
@@ -303,7 +317,7 @@ impl<'a> Check<'a> {
             match (&mut played[game.side], outcome.fault) {
                 (Ok(games), None) => games.push(outcome),
                 (Ok(_), Some(position)) => {
-                    played[game.side] = Err(Fault { weights: schedule.sides[game.side].clone(), position });
+                    played[game.side] = Err(Fault { contender: schedule.sides[game.side].clone(), position });
                 }
                 (Err(_), _) => {}
             }
@@ -313,7 +327,7 @@ impl<'a> Check<'a> {
 }
 
 /// Each side's games are spread over the whole batch, so that one that is cut short is still fair to all.
-fn interleaved(sides: &[Side], seeds: Seed) -> Vec<Fixture> {
+fn interleaved(sides: &[Share], seeds: Seed) -> Vec<Fixture> {
     let rounds = sides.iter().map(|side| side.games).max().unwrap_or(0);
     let block = (rounds / 16).clamp(1, 8);
     let mut games = Vec::new();

@@ -5,9 +5,16 @@ use base::seed::Purpose;
 use crate::judging::{self, Judgement};
 use crate::optimizer::{AnyOptimizer, Optimizer};
 use crate::stats::Summary;
-use crate::{Event, GameSource, GenerationSummary, Halt, Positions, Setup, State, check, discovery, opening};
+use crate::{
+    Event, GameSource, GenerationSummary, Halt, Laboratory, Positions, Setup, State, check, discovery, opening,
+};
 
-pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Vec<Event>, Halt> {
+pub(crate) fn generation(
+    setup: &Setup,
+    state: &mut State,
+    source: &mut dyn GameSource,
+    laboratory: Option<&mut (dyn Laboratory + 'static)>,
+) -> Result<Vec<Event>, Halt> {
     state.generation += 1;
 
     // Ask the optimiser for candidates. Each generation has a random stream of its own, so none need be saved.
@@ -33,8 +40,8 @@ pub(crate) fn generation(setup: &Setup, state: &mut State, source: &mut dyn Game
     }
 
     // From time to time, look for new terms. Such a run spends more only once it finds none.
-    if discovery::is_due(setup, state) && !rung_is_finished(setup, state) {
-        let round = discovery::round(setup, state, source)?;
+    if let Some(laboratory) = laboratory.filter(|_| discovery::is_due(state) && !rung_is_finished(setup, state)) {
+        let round = discovery::round(setup, state, source, laboratory)?;
         effort_grew = round.added.is_empty() && state.effort.grow();
         events.push(Event::Searched(round));
     }

@@ -7,7 +7,9 @@ use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 
 use crate::stats::Summary;
-use crate::{Drill, Drills, Event, Fault, Fixture, GameSource, Halt, Outcome, Schedule, Setup, Stage, State};
+use crate::{
+    Contender, Drill, Drills, Event, Fault, Fixture, GameSource, Halt, Outcome, Schedule, Setup, Stage, State,
+};
 
 /// Shorter drills reward weights that only put a death off.
 const REWIND: u32 = 450;
@@ -76,7 +78,8 @@ pub(crate) fn judge(
     }
 
     let faults = candidates.iter().zip(faults);
-    let faults = faults.map(|(weights, at)| at.map(|position| Fault { weights: weights.clone(), position }));
+    let faults = faults
+        .map(|(weights, at)| at.map(|position| Fault { contender: Contender::Weights(weights.clone()), position }));
     let failures = rank_failures_last(&mut results, faults.collect())?;
     Ok(Judgement {
         drills: is_drilled.then(|| Drills { moves: DRILL_MOVES, survived: means(&results).mean }),
@@ -114,7 +117,7 @@ fn whole_games(setup: &Setup, state: &State, sides: Vec<Values>, each: u64, seed
     let games = (0..sides.len() as u64 * each).map(|game| Fixture::whole((game / each) as usize, seeds.child(game)));
     Schedule {
         games: games.collect(),
-        sides,
+        sides: sides.into_iter().map(Contender::Weights).collect(),
         stage: Stage::Tuning { rung: state.rung(setup), moves_a_game: None },
         rewind: may_drill(setup, state.work).then_some(REWIND),
     }
@@ -141,7 +144,7 @@ fn drills(setup: &Setup, state: &State, mut sides: Vec<Values>, each: u64, seeds
     }
     let fixture = |((side, drill), index)| Fixture { side, seed: seeds.child(index), drill };
     Schedule {
-        sides,
+        sides: sides.into_iter().map(Contender::Weights).collect(),
         games: games.into_iter().zip(0..).map(fixture).collect(),
         stage: Stage::Tuning { rung: state.rung(setup), moves_a_game: Some(moves_a_game) },
         rewind: Some(REWIND),

@@ -8,10 +8,11 @@ use base::seed::Seed;
 use base::units::plain_key;
 
 use crate::optimizer::Effort;
-use crate::{Objective, Space};
+use crate::{Contender, Objective, Record, Space};
 
 #[derive(Debug, Clone)]
 pub struct Setup {
+    pub kind: RunKind,
     pub space: Space,
     pub method: Method,
     pub objective: Objective,
@@ -30,8 +31,12 @@ pub struct Setup {
     pub ladder: Vec<Phase>,
     /// The weights that the player has if it is given none. The final measurement plays them too.
     pub shipped: Option<Values>,
-    /// Of a run that learns a network.
-    pub moves_a_generation: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RunKind {
+    Tuning,
+    Learning,
 }
 
 /// The generations that are played on one rung.
@@ -43,6 +48,32 @@ pub struct Phase {
 }
 
 impl Setup {
+    /// A run that learns has no parameters, and so its optimiser is never asked.
+    pub fn of_learning(seed: Seed) -> Self {
+        Self {
+            kind: RunKind::Learning,
+            space: Space::default(),
+            method: Method::Random,
+            objective: Objective::MeanScore,
+            seed,
+            population: None,
+            games: None,
+            step: 0.0,
+            is_rough: false,
+            may_drill: false,
+            discover: false,
+            ladder: Vec::new(),
+            shipped: None,
+        }
+    }
+
+    pub fn contender(&self, record: &Record) -> Contender {
+        match self.kind {
+            RunKind::Tuning => Contender::Weights(record.weights.clone()),
+            RunKind::Learning => Contender::Network(record.generation),
+        }
+    }
+
     pub fn first_effort(&self) -> Effort {
         let mut effort = Effort::new(self.space.tuned.len(), self.population, self.games);
         if self.discover {
@@ -58,8 +89,6 @@ impl Setup {
 pub enum Method {
     CmaEs,
     Random,
-    /// Temporal differences: no parameters are tuned, and a network is learned.
-    Td,
 }
 
 impl Method {
@@ -67,7 +96,6 @@ impl Method {
         match self {
             Self::CmaEs => "cma-es",
             Self::Random => "random",
-            Self::Td => "td",
         }
     }
 }
@@ -79,7 +107,6 @@ impl FromStr for Method {
         match plain_key(text).as_str() {
             "cma_es" | "cmaes" => Ok(Self::CmaEs),
             "random" | "random_search" => Ok(Self::Random),
-            "td" => Ok(Self::Td),
             _ => Err(Error::unknown("method", text, ["cma-es", "random", "td"])),
         }
     }

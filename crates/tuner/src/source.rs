@@ -5,24 +5,27 @@ use std::fmt;
 use base::error::Error;
 use base::parameter::Values;
 
-use crate::{Fixture, Laboratory, Lesson, Outcome, Position};
+use crate::{Fixture, Outcome, Position};
 
 pub trait GameSource {
     /// The outcomes, in order. Only the final measurement may get fewer than it asks for: those before the first game
     /// that there was no time to finish.
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt>;
-
-    /// Has the run's network learn for one generation. It is halted before it begins, or not at all.
-    fn learn(&mut self, generation: u64) -> Result<Lesson, Halt>;
-
-    /// Only a run that discovers terms asks for it.
-    fn laboratory(&mut self) -> &mut dyn Laboratory;
 }
 
-/// Games to be played, with the weights of every side.
+/// The run's player, as it is at some point of the run.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Contender {
+    /// In a run that tunes: a value for each parameter.
+    Weights(Values),
+    /// In a run that learns: the network as it was saved after this generation.
+    Network(u64),
+}
+
+/// Games to be played, and who plays them.
 #[derive(Debug, Clone)]
 pub struct Schedule {
-    pub sides: Vec<Values>,
+    pub sides: Vec<Contender>,
     pub games: Vec<Fixture>,
     pub stage: Stage,
     /// Asks for the position this many moves before the end of each whole game.
@@ -57,7 +60,7 @@ pub enum Halt {
 /// An evaluation that gave no value.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
-    pub weights: Values,
+    pub contender: Contender,
     pub position: Position,
 }
 

@@ -4,9 +4,7 @@ use base::parameter::Values;
 
 use crate::optimizer::{AnyOptimizer, CmaEs, Effort, Optimizer, RandomSearch};
 use crate::stats::Summary;
-use crate::{
-    Champions, Discovery, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, Space, learning, opening,
-};
+use crate::{Champions, Discovery, GameSource, Halt, Method, Outcome, Positions, Schedule, Setup, Space, opening};
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -50,8 +48,7 @@ impl State {
             generation: 0,
             optimizer: match setup.method {
                 Method::CmaEs => AnyOptimizer::CmaEs(CmaEs::new(start, setup.step)),
-                // A learning run has no coordinates, and never asks.
-                Method::Random | Method::Td => AnyOptimizer::Random(RandomSearch::new(start)),
+                Method::Random => AnyOptimizer::Random(RandomSearch::new(start)),
             },
             effort: if setup.opening() > 0 { opening::effort(setup) } else { setup.first_effort() },
             counts: Counts::default(),
@@ -104,10 +101,7 @@ impl State {
     }
 
     pub(crate) fn estimate(&self, setup: &Setup) -> Values {
-        match setup.method {
-            Method::CmaEs | Method::Random => self.space(setup).values_at(&self.optimizer.estimate()),
-            Method::Td => learning::network_after(self.generation),
-        }
+        self.space(setup).values_at(&self.optimizer.estimate())
     }
 
     /// They are the same however often the run was finished before.

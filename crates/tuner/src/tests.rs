@@ -35,19 +35,16 @@ impl FakeArena {
     }
 }
 
+pub(crate) fn weights(contender: &Contender) -> &Values {
+    let Contender::Weights(weights) = contender else { panic!("these runs tune") };
+    weights
+}
+
 fn x(weights: &Values) -> f64 {
     weights.get("x").unwrap()
 }
 
 impl GameSource for FakeArena {
-    fn learn(&mut self, _: u64) -> Result<Lesson, Halt> {
-        Ok(Lesson { episodes: 10, scores: Default::default() })
-    }
-
-    fn laboratory(&mut self) -> &mut dyn Laboratory {
-        panic!("these runs discover nothing")
-    }
-
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
         let played = schedule.games.len().min(self.games_left);
         self.games_left -= played;
@@ -55,7 +52,7 @@ impl GameSource for FakeArena {
             return Err(Halt::OutOfTime);
         }
         self.schedules.push(schedule.clone());
-        let means: Vec<f64> = schedule.sides.iter().map(&self.mean_score).collect();
+        let means: Vec<f64> = schedule.sides.iter().map(weights).map(&self.mean_score).collect();
         let position = Position([1; 16]);
         let outcome = |game: &Fixture| {
             let mut random = game.seed.random();
@@ -65,7 +62,7 @@ impl GameSource for FakeArena {
                 score,
                 moves: game.drill.map_or(self.moves, |drill| drill.moves.min(score as u32 / 2)),
                 rewound: schedule.rewind.map(|_| position),
-                fault: (x(&schedule.sides[game.side]) > self.fails_above).then_some(position),
+                fault: (x(weights(&schedule.sides[game.side])) > self.fails_above).then_some(position),
                 ..Outcome::default()
             }
         };
@@ -95,13 +92,13 @@ fn setup(seed: u64) -> Setup {
         discover: false,
         ladder: Vec::new(),
         shipped: None,
-        moves_a_generation: 2_000_000,
+        kind: RunKind::Tuning,
     }
 }
 
 fn tuner(setup: Setup) -> Tuner {
     let state = State::new(&setup);
-    Tuner::new(setup, state)
+    Tuner::new(setup, state, None)
 }
 
 fn printed(tuner: &Tuner) -> String {
@@ -221,7 +218,7 @@ fn a_candidate_whose_evaluation_fails_is_ranked_last_and_a_start_that_fails_stop
         arena
             .events
             .iter()
-            .any(|event| matches!(event, Event::CandidatesFailed { fault, .. } if x(&fault.weights) > 0.6))
+            .any(|event| matches!(event, Event::CandidatesFailed { fault, .. } if x(weights(&fault.contender)) > 0.6))
     );
 
     let halt = tuner(setup(1)).search(60, &mut FakeArena { fails_above: -1.0, ..FakeArena::with_a_hill() });

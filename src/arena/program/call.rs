@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use base::units::exact_duration;
 use engine::cancel::Cancel;
+use players::CommandLine;
 
 use super::protocol::{self, Answer};
-use crate::experiment::Program;
-use crate::process::capture::Capture;
-use crate::process::child::Supervised;
+use crate::player::command_files;
+use crate::system::capture::Capture;
+use crate::system::child::Supervised;
 
 const MAX_STDOUT_BYTES: usize = 1 << 24;
 const KEPT_STDERR_BYTES: usize = 2000;
@@ -22,50 +23,50 @@ const KEPT_STDERR_BYTES: usize = 2000;
 const LONGEST_LOOK: Duration = Duration::from_millis(500);
 
 pub struct Call {
-    pub ending: Ending,
+    pub result: CallResult,
     pub time: Duration,
     pub stderr: Capture,
 }
 
-pub enum Ending {
+pub enum CallResult {
     Answered(Answer),
     /// With what the program did wrong, worded to follow its name.
     Failed(String),
     Cancelled,
 }
 
-pub fn call(program: &Program, request: &str, games: usize, cancel: &Cancel) -> Result<Call> {
+pub fn call(program: &CommandLine, request: &str, games: usize, cancel: &Cancel) -> Result<Call> {
     let broken = |error| Error::failure(format!("cannot run {program}: {error}"));
     let (stdout, stdout_pipe) = Capture::start(MAX_STDOUT_BYTES).map_err(broken)?;
     let (stderr, stderr_pipe) = Capture::start(KEPT_STDERR_BYTES).map_err(broken)?;
-    let mut command = Command::new(program.executable());
-    command.args(&program.command[1..]).current_dir(&program.directory);
+    let mut command = Command::new(command_files::executable(program));
+    command.args(&program.words[1..]).current_dir(&program.directory);
     command.stdin(input_file(request).map_err(broken)?).stdout(stdout_pipe).stderr(stderr_pipe);
     let mut child = Supervised::start(command).map_err(|error| start_error(program, &error))?;
 
     let time_limit = program.timeout.saturating_mul(games as u32);
     let mut time = Duration::ZERO;
     let mut last_look = Instant::now();
-    let ending = loop {
+    let result = loop {
         if let Some(status) = child.exit_status().map_err(broken)? {
             // Whatever it has left running holds its stdout open.
             drop(child);
-            break ending_of(status, &stdout, games);
+            break result_of(status, &stdout, games);
         }
         if stdout.is_full() {
             break flooded();
         }
         if time > time_limit {
-            break Ending::Failed(format!("ran past its `timeout` of {} a game", exact_duration(program.timeout)));
+            break CallResult::Failed(format!("ran past its `timeout` of {} a game", exact_duration(program.timeout)));
         }
         if cancel.requested() {
-            break Ending::Cancelled;
+            break CallResult::Cancelled;
         }
         std::thread::sleep((time / 50).clamp(Duration::from_micros(200), Duration::from_millis(50)));
         time += last_look.elapsed().min(LONGEST_LOOK);
         last_look = Instant::now();
     };
-    Ok(Call { ending, time, stderr })
+    Ok(Call { result, time, stderr })
 }
 
 /// A file, since a pipe could block the tuner if the program never read it.
@@ -76,26 +77,26 @@ fn input_file(request: &str) -> io::Result<File> {
     Ok(file)
 }
 
-fn ending_of(status: ExitStatus, stdout: &Capture, games: usize) -> Ending {
+fn result_of(status: ExitStatus, stdout: &Capture, games: usize) -> CallResult {
     if !status.success() {
-        return Ending::Failed(format!("ended with {status}"));
+        return CallResult::Failed(format!("ended with {status}"));
     }
     let text = stdout.text();
     if stdout.is_full() {
         return flooded();
     }
-    protocol::read_answer(&text, games).map_or_else(Ending::Failed, Ending::Answered)
+    protocol::read_answer(&text, games).map_or_else(CallResult::Failed, CallResult::Answered)
 }
 
-fn flooded() -> Ending {
-    Ending::Failed("printed over 16 MB to stdout; print anything but scores to stderr".to_owned())
+fn flooded() -> CallResult {
+    CallResult::Failed("printed over 16 MB to stdout; print anything but scores to stderr".to_owned())
 }
 
-fn start_error(program: &Program, error: &io::Error) -> Error {
-    let name = &program.command[0];
+fn start_error(program: &CommandLine, error: &io::Error) -> Error {
+    let name = &program.words[0];
     let is_there = program.directory.join(name).is_file();
     let help = match error.kind() {
-        io::ErrorKind::NotFound if is_there && program.executable() == Path::new(name) => {
+        io::ErrorKind::NotFound if is_there && command_files::executable(program) == Path::new(name) => {
             format!("a bare name is looked for on the PATH: write \"./{name}\"")
         }
         io::ErrorKind::NotFound if is_there => "the file is there, so check the interpreter on its #! line".to_owned(),
@@ -108,10 +109,10 @@ fn start_error(program: &Program, error: &io::Error) -> Error {
 
 /// For a program that has failed. A `#!` line and a shell take the CR of a CRLF for part of a word, and then report
 /// that a file is missing; other interpreters do not mind it.
-pub fn line_ending_error(program: &Program) -> Option<Error> {
-    let executable = program.executable();
+pub fn line_ending_error(program: &CommandLine) -> Option<Error> {
+    let executable = command_files::executable(program);
     let is_shell = ["sh", "bash", "dash", "ksh", "zsh"].iter().any(|shell| executable.ends_with(shell));
-    let script = program.files().into_iter().find(|file| {
+    let script = command_files::files(program).into_iter().find(|file| {
         let mut head = Vec::new();
         let _ = File::open(file).and_then(|file| file.take(1024).read_to_end(&mut head));
         let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();

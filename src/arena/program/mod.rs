@@ -12,14 +12,14 @@ use base::parameter::Values;
 use base::seed::Seed;
 use base::units::{exact_duration, rough_duration};
 use engine::cancel::Cancel;
+use players::{Command, CommandLine, Player};
 use tuner::{Forfeit, Foul, Outcome};
 
-use self::call::Ending;
+use self::call::CallResult;
 use self::protocol::Answer;
 use self::seeds::SeedCheck;
 use super::workers::{Job, Workers};
-use super::{Arena, Batch, Contestant, Update};
-use crate::experiment::Program;
+use super::{Arena, Batch, Update};
 
 /// Enough to hide an interpreter's start, and few enough that a failure loses little.
 const GAMES_A_CALL: usize = 16;
@@ -31,7 +31,7 @@ const OVERDUE_FACTOR: u32 = 10;
 const OVERDUE_AT_LEAST: Duration = Duration::from_secs(1);
 
 pub struct Programs {
-    program: Program,
+    program: CommandLine,
     workers: Workers,
     seen: Mutex<Seen>,
 }
@@ -51,7 +51,7 @@ impl Arena for Programs {
         self.workers.run(batch, report, |job| {
             while let Some(games) = job.claim(GAMES_A_CALL) {
                 let side = batch.games[games.start].side;
-                let Contestant::Program(weights) = &batch.sides[side] else {
+                let Player::Command(Command { parameters: weights, .. }) = &batch.sides[side] else {
                     return Err(Error::failure("a built-in player cannot be played as an outside program"));
                 };
                 let seeds: Vec<Seed> = batch.games[games.clone()].iter().map(|game| game.seed).collect();
@@ -69,26 +69,26 @@ impl Arena for Programs {
 }
 
 /// One game in one call, for a program among other players. A failure forfeits it, with no score.
-pub(super) fn play_game(program: &Program, weights: &Values, seed: Seed, cancel: &Cancel) -> Option<Outcome> {
+pub(super) fn play_game(program: &CommandLine, weights: &Values, seed: Seed, cancel: &Cancel) -> Option<Outcome> {
     let forfeit = |message| Some(Outcome { forfeit: Some(Forfeit::new(Foul::Crash, message)), ..Outcome::default() });
     let call = match call::call(program, &protocol::request(weights, &[seed]), 1, cancel) {
         Ok(call) => call,
         Err(error) => return forfeit(error.headline()),
     };
-    match call.ending {
-        Ending::Answered(answer) => {
+    match call.result {
+        CallResult::Answered(answer) => {
             Some(Outcome { score: answer.scores[0], cpu_seconds: call.time.as_secs_f64(), ..Outcome::default() })
         }
-        Ending::Failed(fault) => {
+        CallResult::Failed(fault) => {
             let last_words = call.stderr.text().lines().last().map(|line| format!(": {line:.200}"));
             forfeit(format!("{program} {fault}{}", last_words.unwrap_or_default()))
         }
-        Ending::Cancelled => None,
+        CallResult::Cancelled => None,
     }
 }
 
 impl Programs {
-    pub fn new(program: Program, at_once: usize) -> Result<Self> {
+    pub fn new(program: CommandLine, at_once: usize) -> Result<Self> {
         Ok(Self { program, workers: Workers::new(at_once)?, seen: Mutex::default() })
     }
 
@@ -103,11 +103,11 @@ impl Programs {
         for attempt in 1..=ATTEMPTS {
             let call = call::call(program, request, games, &job.cancel)?;
             waited += call.time;
-            let fault = match &call.ending {
-                Ending::Answered(answer) => return Ok(self.accept(answer, call.time, job)),
-                Ending::Cancelled if self.is_overdue(waited, games) => return Err(self.hang(waited, request)),
-                Ending::Cancelled => return Ok(Vec::new()),
-                Ending::Failed(fault) => fault,
+            let fault = match &call.result {
+                CallResult::Answered(answer) => return Ok(self.accept(answer, call.time, job)),
+                CallResult::Cancelled if self.is_overdue(waited, games) => return Err(self.hang(waited, request)),
+                CallResult::Cancelled => return Ok(Vec::new()),
+                CallResult::Failed(fault) => fault,
             };
             let stderr = call.stderr.text();
             job.notice(format!(

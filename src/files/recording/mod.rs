@@ -7,14 +7,15 @@ use base::error::Result;
 use base::parameter::Values;
 use base::units::significant;
 use engine::game::{Board, Direction, Spawn};
-use engine::player::{Explanation, Kind, PlayerSpec};
+use engine::player::{Explanation, Kind};
+use players::{Chosen, Player, PlayerKind, Shares};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Json;
 use tuner::Forfeit;
 
 use crate::files::output::Output;
-use crate::heuristic::Shares;
+use crate::player;
 
 const FORMAT: u64 = 1;
 
@@ -149,15 +150,12 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(output: Output, player: &PlayerSpec, weights: Option<String>, seed: Option<u64>) -> Self {
-        let mut recorder = Self { output, lines: Vec::new(), shares: Shares::of(player) };
-        let value_meaning = match crate::player::counts_points(player) {
-            true => "the points that it expects to score from here".to_owned(),
-            false => player.kind.value_meaning().to_owned(),
-        };
-        let value_meaning = Some(value_meaning);
+    pub fn new(output: Output, Chosen { player, source, .. }: &Chosen, seed: Option<u64>) -> Result<Self> {
+        let mut recorder = Self { output, lines: Vec::new(), shares: player::shares(player)? };
+        let value_meaning = Some(value_meaning(player).to_owned());
+        let weights = source.clone();
         recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning });
-        recorder
+        Ok(recorder)
     }
 
     pub fn step(&mut self, board: Board, score: u32, explanation: &Explanation) {
@@ -189,6 +187,15 @@ impl Recorder {
     }
 }
 
+/// What the values of a player's moves are.
+pub fn value_meaning(player: &Player) -> &'static str {
+    match player.built_in() {
+        Some(player) if player.network().is_some() => "the points that it expects to score from here",
+        Some(player) => player.spec.kind.value_meaning(),
+        None => "1 for the agent's move, and 0 for the others",
+    }
+}
+
 impl Recording {
     pub fn last(&self) -> &Step {
         &self.steps[self.moves()]
@@ -216,6 +223,7 @@ impl Recording {
     /// Whether the values say more than which move was made.
     pub fn has_values(&self) -> bool {
         let kind = self.header.player.split(':').next().and_then(|kind| kind.parse().ok());
-        !matches!(kind, Some(Kind::Agent | Kind::Random)) && self.steps.iter().any(|step| step.values != [None; 4])
+        !matches!(kind, Some(PlayerKind::Agent | PlayerKind::BuiltIn(Kind::Random)))
+            && self.steps.iter().any(|step| step.values != [None; 4])
     }
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use base::error::{Error, Result};
 use base::units::counted;
+use players::document::newer_format;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::{FORMAT, Header, Recording, Step, breaks, direction_named};
-use crate::files::document::newer_format;
 
 /// The board is full of the largest tiles before this many moves.
 const MAX_MOVES: usize = 1 << 17;

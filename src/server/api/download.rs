@@ -1,15 +1,14 @@
 //! A player as a file, as `export` writes it. The browser saves it.
 
 use base::error::{Error, Result};
-use engine::player::{Budget, NetworkFile, PlayerSpec};
+use engine::player::Budget;
+use players::{NetworkFile, PythonFile, weights_file};
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::player::PlayerRequest;
-use crate::files::network_file::{self, SHIPPED_NAME};
-use crate::files::python_export;
-use crate::files::weights_file::WeightsFile;
-use crate::hand_in::{self, Course, HandIn};
+use crate::hand_in::{Course, HandIn, python_export};
+use crate::player::network_file;
 
 #[derive(Deserialize)]
 struct Request {
@@ -35,8 +34,8 @@ struct File {
 
 pub fn download(call: &Call) -> Result<()> {
     let Request { player, form } = call.request()?;
-    let spec = player.resolve()?.spec;
-    spec.network.iter().try_for_each(network_file::refuse_empty)?;
+    let spec = player.resolve()?.player;
+    spec.network().into_iter().try_for_each(network_file::refuse_empty)?;
     let hand_in = |course, name: &str| {
         // A time in a weights file is the engine's, and says nothing of what the course allows.
         let time = if let Some(Budget::Time(time)) = player.search()?.budget { Some(time) } else { None };
@@ -47,18 +46,19 @@ pub fn download(call: &Call) -> Result<()> {
         Form::Columbia => hand_in(Course::Columbia, "PlayerAI.py")?,
         Form::Zhaw => hand_in(Course::Zhaw, "searchai.py")?,
         Form::Weights => {
-            let notes = spec.network.iter().filter(|network| network.file != SHIPPED_NAME).map(only_named).collect();
-            File { name: "weights.toml".to_owned(), text: weights(&spec), notes }
+            let notes = spec
+                .network()
+                .into_iter()
+                .filter(|network| network.file != players::shipped::NETWORK)
+                .map(only_named)
+                .collect();
+            File { name: "weights.toml".to_owned(), text: weights_file::write(&spec, true).to_string(), notes }
         }
-        Form::Python if spec.kind.uses_weights() => File {
-            name: spec.heuristic.as_ref().map_or("evaluate.py", |heuristic| heuristic.name()).to_owned(),
-            text: match &spec.network {
-                Some(network) => hand_in::network::evaluation(network)?,
-                None => python_export::source(&spec.weights, spec.heuristic.as_ref())?,
-            },
+        Form::Python => File {
+            name: spec.python().map_or("evaluate.py", PythonFile::name).to_owned(),
+            text: python_export::source(&spec)?,
             notes: vec!["This is only evaluate(), without the search.".to_owned()],
         },
-        Form::Python => return Err(Error::input(format!("the {} player evaluates no boards", spec.kind))),
     };
     call.reply.send(&file)
 }
@@ -68,15 +68,4 @@ fn only_named(network: &NetworkFile) -> String {
         "This only names {}, which a run may delete. `tune2048 export weights.toml --out mine.toml` copies it too.",
         network.file
     )
-}
-
-fn weights(spec: &PlayerSpec) -> String {
-    let file = WeightsFile {
-        weights: spec.weights.clone(),
-        heuristic: spec.heuristic.clone(),
-        network: spec.network.clone(),
-        player: Some(spec.clone()),
-        ..WeightsFile::default()
-    };
-    file.to_document().to_string()
 }

@@ -5,7 +5,7 @@ use engine::player::{Kind, PlayerSpec};
 use serde::Serialize;
 
 use super::Call;
-use crate::files::{shipped_experiments, shipped_weights};
+use crate::experiment::shipped;
 use crate::server::catalogue::Catalogue;
 
 macro_rules! examples {
@@ -50,17 +50,17 @@ pub fn lists(call: &Call) -> Result<()> {
     let (weights_files, experiment_files) = catalogue.weights_and_experiments();
     let (weighted, unweighted): (Vec<Kind>, Vec<Kind>) = Kind::ALL.into_iter().partition(|kind| kind.uses_weights());
     let shipped = |name| {
-        let first_line = shipped_experiments::text(name).and_then(|text| text.lines().next()?.strip_prefix("# "));
+        let first_line = shipped::text(name).and_then(|text| text.lines().next()?.strip_prefix("# "));
         Shipped { name, about: first_line.unwrap_or_default() }
     };
     call.reply.send(&Lists {
         folder: call.workbench.folder.display().to_string(),
-        shipped_weights: shipped_weights::names().collect(),
+        shipped_weights: players::shipped::NAMES.to_vec(),
         unweighted: unweighted.into_iter().map(Kind::name).collect(),
         searches: weighted.into_iter().map(|kind| PlayerSpec::new(kind).to_string()).collect(),
         runs: catalogue.runs.iter().map(|run| run.path().display().to_string()).collect(),
         weights_files,
-        shipped_experiments: shipped_experiments::names().map(shipped).collect(),
+        shipped_experiments: shipped::names().map(shipped).collect(),
         experiment_files,
         examples: EXAMPLES,
     })

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use base::error::{Error, Result};
 use base::seed::Seed;
 use engine::game::{Board, Direction, Game};
+use players::Chosen;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::player::PlayerRequest;
+use crate::analysis::advice::{Adviser, Record};
 use crate::files::board_text::{self, Notation};
-use crate::player::advice::{Adviser, Record};
-use crate::player::{self, Chosen};
+use crate::player;
 
 /// The player's moves stop after this long, so that the board is drawn often enough.
 const MOST_TIME: Duration = Duration::from_millis(40);
@@ -83,19 +84,19 @@ pub fn turn(call: &Call) -> Result<()> {
     let legal = board.moves().map(|(direction, _)| direction).collect();
     call.reply.send(&Answer::Position { played, board: board.tiles(), score: game.score(), legal })?;
 
-    let mut adviser = Adviser::new(turn.player.resolve()?, call.workbench.threads);
+    let mut adviser = Adviser::new(turn.player.resolve()?, call.workbench.threads)?;
     let advice = adviser.advise_with(board, turn.game.seed_of_move(&game), &call.reply.cancel)?;
     call.reply.send(&Answer::Advice { record: advice.record(), legend: advice.legend() })
 }
 
 fn play_on(call: &Call, turn: &Turn, chosen: &Chosen, game: &mut Game) -> Result<String> {
-    let mut player = player::build(&chosen.spec, call.workbench.threads);
+    let mut player = player::build(&chosen.player, call.workbench.threads)?;
     player.begin_game(turn.game.seed_of_move(game));
     let began = Instant::now();
     let mut played = String::new();
     while played.len() < turn.play as usize && began.elapsed() < MOST_TIME {
         let decision = player.choose(game.board(), &call.reply.cancel);
-        let Some(direction) = player::checked(decision, &chosen.spec)? else { break };
+        let Some(direction) = player::checked(decision, &chosen.player)? else { break };
         game.play(direction);
         played += &direction.name()[..1];
     }

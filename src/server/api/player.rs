@@ -5,17 +5,15 @@ use std::path::Path;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use engine::heuristic::parameters;
-use engine::player::{HEURISTIC_PREFIX, Heuristic, Kind};
+use players::{Agent, Choice, Chosen, Compiled, GridClues, Heuristic, Key, Player, PlayerKind, PythonFile};
 use serde::{Deserialize, Serialize};
 
 use super::{Call, only_in_a_terminal};
-use crate::experiment::Subject;
-use crate::files::weights_file::WeightsFile;
-use crate::files::{Folder, confinement};
-use crate::heuristic::{self, EVALUATE, GridClues, Loaded};
-use crate::player::{Choice, Chosen};
-use crate::shell::shell_word;
-use crate::sweep::Knob;
+use crate::analysis::sweep::Knob;
+use crate::folder::Folder;
+use crate::player::{self, Disk};
+use crate::system::confinement;
+use crate::system::shell::shell_word;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -33,16 +31,9 @@ pub struct PlayerRequest {
 impl PlayerRequest {
     /// The heuristic of the Write view.
     pub fn draft(&self) -> Result<Option<Heuristic>> {
-        let draft = self.source.clone().map(|source| Heuristic {
-            source,
-            file: self.name.clone(),
-            functions: vec![EVALUATE.to_owned()],
-            weights: Values::default(),
-            grid: None,
-            // The user has typed it, so it may be exported. The server itself starts no Python.
-            may_run: true,
-        });
-        draft.map(|draft| GridClues::default().settle(draft)).transpose()
+        // The user has typed it, so it may be exported. The server itself starts no Python.
+        let python = self.source.clone().map(|source| PythonFile { source, file: self.name.clone(), may_run: true });
+        python.map(|python| GridClues::default().settle(python.into(), &Disk)).transpose()
     }
 
     pub fn search(&self) -> Result<Choice> {
@@ -52,38 +43,37 @@ impl PlayerRequest {
     /// A player that the engine plays by itself.
     pub fn resolve(&self) -> Result<Chosen> {
         let choice = self.choice()?;
-        let mut chosen = choice.resolve_unchecked()?;
+        let mut chosen = player::resolve_unchecked(&choice)?;
         for (name, value) in self.changes.iter() {
-            let knob = Knob::find(&chosen, name)?;
-            chosen.spec = knob.set(&chosen.spec, knob.check(value)?);
+            let knob = Knob::find(&chosen.player, name)?;
+            chosen.player = knob.set(&chosen.player, knob.check(value)?);
         }
         refuse_to_play_python(&chosen, &choice)?;
-        chosen.warnings.extend(heuristic::check(&chosen.spec)?);
+        chosen.warnings.extend(player::check(&chosen.player)?);
         Ok(chosen)
     }
 
     fn choice(&self) -> Result<Choice> {
         let search = self.search()?;
         if let Some(heuristic) = self.draft()? {
-            let given = Some(WeightsFile { heuristic: Some(heuristic), ..WeightsFile::default() });
-            return Ok(Choice { weights: Some(self.name.clone()), given, ..search });
+            return Ok(Choice { weights: Some(self.name.clone()), given: Some(heuristic.into()), ..search });
         }
-        let named = Choice::contender(&self.name)?;
+        let named = player::contender(&self.name)?;
         let choice = match search.kind {
             // The page's list always names some weights, so they cannot be left out there.
-            Some(Kind::Montecarlo | Kind::Uct | Kind::Random) => search,
+            Some(PlayerKind::BuiltIn(kind)) if !kind.uses_weights() => search,
             Some(_) => Choice { weights: search.weights.clone().or(named.weights), ..search },
             None => named,
         };
         let Some(weights) = &choice.weights else { return Ok(choice) };
-        if choice.kind == Some(Kind::Agent) || crate::agent::path_in(weights).is_some() {
-            let file = weights.strip_prefix(crate::agent::PREFIX).unwrap_or(weights);
-            let command = format!("tune2048 play --player {}", shell_word(format!("{}{file}", crate::agent::PREFIX)));
+        if choice.kind == Some(PlayerKind::Agent) || Agent::path_in(weights).is_some() {
+            let file = Agent::path_in(weights).unwrap_or(Path::new(weights)).display();
+            let command = format!("tune2048 play --player {}", shell_word(format!("{}:{file}", PlayerKind::Agent)));
             return Err(only_in_a_terminal(&format!("{file} is an agent, which Python runs"), &command));
         }
         confinement::check(Path::new(weights))?;
         let run = Folder::new(weights);
-        if run.experiment().is_ok_and(|experiment| matches!(experiment.subject, Subject::Program(_))) {
+        if run.experiment().is_ok_and(|experiment| matches!(experiment.player, Player::Command(_))) {
             let command = format!("tune2048 eval --weights {}", run.word());
             return Err(only_in_a_terminal(&format!("{weights} tunes an outside program"), &command));
         }
@@ -92,19 +82,28 @@ impl PlayerRequest {
 }
 
 fn refuse_to_play_python(chosen: &Chosen, choice: &Choice) -> Result<()> {
-    let Some(heuristic) = &chosen.spec.heuristic else { return Ok(()) };
     let weights = shell_word(chosen.source.as_deref().unwrap_or_default());
-    refuse_python(heuristic, &format!("tune2048 play --weights {weights}{}", choice.flags().concat()))
+    refuse_other_programs(&chosen.player, &format!("tune2048 play --weights {weights}{}", choice.flags().concat()))
 }
 
-/// Refuses an agent, and a heuristic that does not compile. `command` runs it.
-pub fn refuse_python(heuristic: &Heuristic, command: &str) -> Result<()> {
-    if heuristic.is_agent() {
-        return Err(only_in_a_terminal(&format!("{} is an agent, which Python runs", heuristic.name()), command));
-    }
-    let Some(refusal) = Loaded::of(heuristic)?.refusal(heuristic) else { return Ok(()) };
-    let error =
-        only_in_a_terminal(&format!("{}. So only Python can run {}", refusal.message(), heuristic.name()), command);
+/// Refuses a player that the engine cannot play by itself. `command` runs it.
+pub fn refuse_other_programs(player: &Player, command: &str) -> Result<()> {
+    let heuristic = match player {
+        Player::Command(_) => return Err(only_in_a_terminal(&format!("this experiment runs {player}"), command)),
+        Player::Agent(agent) => {
+            return Err(only_in_a_terminal(
+                &format!("{} is an agent, which Python runs", agent.python.name()),
+                command,
+            ));
+        }
+        Player::BuiltIn(player) => player.heuristic(),
+    };
+    let Some(heuristic) = heuristic else { return Ok(()) };
+    let Some(refusal) = Compiled::of(heuristic)?.refusal(heuristic) else { return Ok(()) };
+    let error = only_in_a_terminal(
+        &format!("{}. So only Python can run {}", refusal.message(), heuristic.python.name()),
+        command,
+    );
     let help = [refusal.advice(), error.advice()].map(Option::unwrap_or_default).join(". Or, ");
     Err(refusal.place().cloned().into_iter().fold(error.help(help), Error::at))
 }
@@ -134,8 +133,8 @@ struct Slider {
 pub fn describe(call: &Call) -> Result<()> {
     let chosen = call.request::<PlayerRequest>()?.resolve()?;
     call.reply.send(&Description {
-        search: chosen.spec.to_string(),
-        has_evaluation: chosen.spec.kind.uses_weights(),
+        search: chosen.player.to_string(),
+        has_evaluation: chosen.player.kind().is_some_and(PlayerKind::uses_weights),
         sliders: sliders(&chosen)?,
         warnings: chosen.warnings,
     })
@@ -144,19 +143,24 @@ pub fn describe(call: &Call) -> Result<()> {
 /// Over the ranges that `sweep` would try: the user's own numbers, the terms' weights, and then the other parameters.
 fn sliders(chosen: &Chosen) -> Result<Vec<Slider>> {
     let mut keys: Vec<String> = Vec::new();
-    if let Some(heuristic) = &chosen.spec.heuristic {
-        let loaded = Loaded::of(heuristic)?;
-        let own = loaded.constants.parameters.iter().map(|parameter| &parameter.name);
+    if let Some(heuristic) = chosen.player.heuristic() {
+        let loaded = Compiled::of(heuristic)?;
+        let own = loaded.constants.guess.parameters.iter().map(|parameter| &parameter.name);
         let functions = heuristic.functions.iter().filter(|name| heuristic.weights.get(name).is_some());
-        keys.extend(functions.chain(own).map(|name| format!("{HEURISTIC_PREFIX}{name}")));
+        keys.extend(functions.chain(own).map(|name| Key::Own(name).to_string()));
     }
-    let terms: Vec<String> = heuristic::terms(&chosen.spec).into_iter().map(|term| term.key).collect();
-    let (weights, others): (Vec<&str>, Vec<&str>) =
-        chosen.spec.weights.iter().map(|(name, _)| name).partition(|name| terms.iter().any(|term| term == name));
+    let terms: Vec<String> = chosen.player.summands().into_iter().map(|term| term.key).collect();
+    let (weights, others): (Vec<&str>, Vec<&str>) = chosen
+        .player
+        .built_in()
+        .into_iter()
+        .flat_map(|player| player.spec.weights.iter())
+        .map(|(name, _)| name)
+        .partition(|name| terms.iter().any(|term| term == name));
     keys.extend(weights.into_iter().chain(others).map(|name| format!("weights.{name}")));
 
     let slider = |key: String| {
-        let knob = Knob::find(chosen, &key).ok()?;
+        let knob = Knob::find(&chosen.player, &key).ok()?;
         let span = knob.usual?;
         let built_in = key.strip_prefix("weights.").and_then(|name| parameters::find(name).ok());
         Some(Slider {

@@ -7,18 +7,20 @@ use std::time::SystemTime;
 
 use base::error::{Error, Result};
 use base::seed::Seed;
+use players::Choice;
 use serde::Serialize;
 use tuner::Objective;
 use tuner::stats::{Estimate, Verdict};
 
-use super::player::PlayerRequest;
-use super::{Call, tune};
+use super::Call;
+use super::player::{PlayerRequest, refuse_other_programs};
+use crate::analysis::lineup;
 use crate::arena::Threads;
 use crate::arena::league::Rules;
-use crate::files::{Folder, confinement};
-use crate::player::{self, Choice};
+use crate::folder::Folder;
 use crate::report::{self, RunView, league_table};
 use crate::server::catalogue::Catalogue;
+use crate::system::confinement;
 
 /// As many as the charts have plain colours for.
 const MOST_COMPARED: usize = 9;
@@ -118,7 +120,7 @@ impl Row {
             // A run holds its folder a little before its log says so, and a little longer.
             state: if view.running { "running".to_owned() } else { view.state().to_string() },
             is_running: view.running,
-            player: experiment.subject.to_string(),
+            player: experiment.player.to_string(),
             headline: view.headline(),
             has_gained: view.verdict_on_start() == Verdict::Stronger,
             objective: experiment.objective.label(),
@@ -126,7 +128,7 @@ impl Row {
             generation: history.generation,
             work: view.work(),
             done: by_time.into_iter().chain(by_generations).fold(0.0, f64::max).min(1.0),
-            command: tune::refuse_other_programs(experiment, &command).err().map(|_| command),
+            command: refuse_other_programs(&experiment.player, &command).err().map(|_| command),
             ..Self::default()
         }
     }
@@ -160,8 +162,7 @@ pub fn compare(call: &Call) -> Result<()> {
         sides.push((name.clone(), Choice { weights: Some(name), ..Choice::default() }));
     }
     let watcher = &mut call.watcher();
-    let mut league =
-        player::lineup(sides, &Choice::default(), shared.unwrap_or(Objective::MeanScore), watcher, &|_| None)?;
+    let mut league = lineup(sides, &Choice::default(), shared.unwrap_or(Objective::MeanScore), watcher, &|_| None)?;
     let rules = Rules { cap: MOST_GAMES, full: false, play_identical: false, seed: Seed(1) };
     league.play(&rules, &mut Threads::new(call.workbench.threads)?, watcher, &mut |_, _, _| Ok(()))?;
     let page = maud::html! {

@@ -1,14 +1,18 @@
 //! The tree of one search.
 
+use std::sync::Arc;
+
 use base::error::{Error, Result};
 use engine::game::{Direction, tile_value};
 use engine::player::trace::{self, Edge, MAX_TRACED_DEPTH, Question, Step};
+use players::BuiltIn;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::play::GameRequest;
 use super::player::PlayerRequest;
-use crate::{heuristic, player};
+use crate::player::{self, Disk};
+use crate::system::Machine;
 
 #[derive(Deserialize)]
 struct Request {
@@ -27,12 +31,12 @@ struct Tree {
     /// What the player counts on this machine's fastest kernel, which takes some boards in batches.
     batched_count: u64,
     averaged: bool,
-    nodes: Vec<Node>,
+    nodes: Vec<DrawnNode>,
     steps: Vec<Step>,
 }
 
 #[derive(Serialize)]
-struct Node {
+struct DrawnNode {
     /// The ranks of the cells, as digits of base 36. A tree may have 60,000 boards.
     board: String,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
@@ -46,30 +50,32 @@ struct Node {
 pub fn trace(call: &Call) -> Result<()> {
     let Request { game, player, question } = call.request()?;
     let board = game.replay()?.board();
-    let spec = player.resolve()?.spec;
-    if !spec.kind.uses_weights() {
-        let error = Error::input(format!("the {} player evaluates no boards, so it has no such tree", spec.kind));
+    let player = player.resolve()?.player;
+    let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|player| player.spec.kind.uses_weights())
+    else {
+        let error = Error::input(format!("the player {player} evaluates no boards, so it has no such tree"));
         return Err(error.help("choose a player with weights"));
-    }
+    };
     if !(1..=MAX_TRACED_DEPTH).contains(&question.depth) {
         let error = Error::input(format!("no tree of depth {} can be shown", question.depth));
         return Err(error.help(format!("choose a depth from 1 to {MAX_TRACED_DEPTH}")));
     }
-    let searcher = question.player(&spec);
-    let untraced = question.ask(player::build(&searcher, 1).as_mut(), board);
-    let trace = question.trace(&spec, &heuristic::evaluation(&spec), board);
+    let searcher = question.player(spec);
+    let evaluation = built_in.evaluation(&Disk)?;
+    let untraced = question.ask(searcher.build(&evaluation, Arc::new(Machine::new(1))).as_mut(), board);
+    let trace = question.trace(spec, &evaluation, board);
     call.reply.send(&Tree {
         search: searcher.to_string(),
-        best: player::checked(trace.decision, &spec)?,
+        best: player::checked(trace.decision, &player)?,
         count: trace.decision.nodes,
         batched_count: untraced.nodes,
         averaged: trace.averaged,
-        nodes: trace.nodes.into_iter().map(Node::of).collect(),
+        nodes: trace.nodes.into_iter().map(DrawnNode::of).collect(),
         steps: trace.steps,
     })
 }
 
-impl Node {
+impl DrawnNode {
     fn of(node: trace::TraceNode) -> Self {
         let (direction, spawn) = match node.edge {
             Some(Edge::Move(direction)) => (Some(direction), None),

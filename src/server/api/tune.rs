@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use base::units;
+use players::document::Document;
+use players::{Agent, Chosen, GridClues, heuristic_table};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Table};
 
-use super::player::{PlayerRequest, refuse_python};
-use super::{Call, only_in_a_terminal, runs, write};
-use crate::experiment::{Experiment, Subject};
-use crate::files::document::Document;
-use crate::files::{Folder, confinement, heuristic_table, shipped_experiments};
-use crate::heuristic::GridClues;
+use super::player::{PlayerRequest, refuse_other_programs};
+use super::{Call, runs, write};
+use crate::experiment::shipped;
+use crate::folder::Folder;
 use crate::run::{Limit, Request};
-use crate::shell::shell_word;
+use crate::system::confinement;
+use crate::system::shell::shell_word;
 
 #[derive(Deserialize)]
 struct Timed<T> {
@@ -35,9 +36,9 @@ impl<T> Timed<T> {
 pub fn start(call: &Call) -> Result<()> {
     let request: Timed<String> = call.request()?;
     let source = &request.what;
-    confinement::check(crate::agent::path_in(source).unwrap_or(Path::new(source)))?;
-    let experiment = shipped_experiments::open(source, GridClues::default())?;
-    refuse_other_programs(&experiment, &format!("tune2048 tune {}", shell_word(source)))?;
+    confinement::check(Agent::path_in(source).unwrap_or(Path::new(source)))?;
+    let experiment = shipped::open(source, GridClues::default())?;
+    refuse_other_programs(&experiment.player, &format!("tune2048 tune {}", shell_word(source)))?;
     let limit = request.limit()?;
     launch(call, &|| {
         Ok(Request { experiment: Some(source.clone()), out: Some(new_folder(source)?), limit, ..Request::default() })
@@ -48,12 +49,12 @@ pub fn start(call: &Call) -> Result<()> {
 pub fn start_draft(call: &Call) -> Result<()> {
     let request: Timed<PlayerRequest> = call.request()?;
     let heuristic = request.what.draft()?.ok_or_else(write::no_heuristic)?;
-    let name = heuristic.name();
-    refuse_python(&heuristic, &format!("tune2048 tune {}", shell_word(name)))?;
+    let name = &heuristic.python.name().to_owned();
+    let draft = Chosen::from(heuristic).player;
+    refuse_other_programs(&draft, &format!("tune2048 tune {}", shell_word(name)))?;
     let mut text = DocumentMut::new();
-    text["heuristic"] = heuristic_table::write(&heuristic, name, "parameters", Table::new()).into();
-    let experiment =
-        shipped_experiments::from_document(&Document::parse(name, &text.to_string())?, GridClues::default())?;
+    text.extend(heuristic_table::write(&draft, "parameters", Table::new()).map(|table| ("heuristic", table)));
+    let experiment = shipped::from_document(&Document::parse(name, &text.to_string())?, GridClues::default())?;
     let limit = request.limit()?;
     let player = request.what.search()?;
     launch(call, &|| {
@@ -73,7 +74,7 @@ pub fn start_draft(call: &Call) -> Result<()> {
 pub fn resume(call: &Call) -> Result<()> {
     let request: Timed<PathBuf> = call.request()?;
     let folder = runs::open(&request.what)?;
-    refuse_other_programs(&folder.experiment()?, &folder.resume_command())?;
+    refuse_other_programs(&folder.experiment()?.player, &folder.resume_command())?;
     let limit = request.limit()?;
     launch(call, &|| Ok(Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }))
 }
@@ -101,12 +102,4 @@ fn new_folder(source: &str) -> Result<PathBuf> {
     confinement::check(usual.path())?;
     let folder = if usual.path().exists() { usual.free_sibling() } else { usual };
     confinement::check(folder.path()).map(|()| folder.path().to_owned())
-}
-
-/// Refuses an experiment that the engine cannot play by itself. `command` runs it.
-pub fn refuse_other_programs(experiment: &Experiment, command: &str) -> Result<()> {
-    if let Subject::Program(program) = &experiment.subject {
-        return Err(only_in_a_terminal(&format!("this experiment runs {program}"), command));
-    }
-    experiment.heuristic().map_or(Ok(()), |heuristic| refuse_python(heuristic, command))
 }

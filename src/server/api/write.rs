@@ -1,15 +1,14 @@
 //! What `check` says of the heuristic that is being written.
 
 use base::error::{Error, Result};
+use players::{Chosen, Compiled};
 use serde::Serialize;
 
 use super::Call;
 use super::player::PlayerRequest;
+use crate::analysis::inspection::{self, Slip};
 use crate::arena::Threads;
-use crate::files::heuristic_experiment;
-use crate::heuristic::{self, Loaded};
-use crate::inspection::{self, Slip};
-use crate::player::Chosen;
+use crate::experiment::for_python;
 use crate::server::reply::Problem;
 
 #[derive(Default, Serialize)]
@@ -31,14 +30,14 @@ pub fn check(call: &Call) -> Result<()> {
 }
 
 fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
-    let Chosen { spec, warnings, .. } = request.resolve()?;
-    let heuristic = spec.heuristic.as_ref().ok_or_else(no_heuristic)?;
-    let loaded = Loaded::as_written(heuristic)?;
-    let tuned: Vec<&str> = loaded.constants.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let Chosen { player: spec, warnings, .. } = request.resolve()?;
+    let heuristic = spec.heuristic().ok_or_else(no_heuristic)?;
+    let loaded = Compiled::as_written(heuristic)?;
+    let tuned: Vec<&str> = loaded.constants.guess.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
     Ok(Verdict {
         problem: None,
-        terms: heuristic::terms(&spec).into_iter().map(|term| term.name).collect(),
-        notes: [warnings, heuristic_experiment::findings(heuristic, &tuned)?].concat(),
+        terms: spec.summands().into_iter().map(|term| term.name).collect(),
+        notes: [warnings, for_python::findings(&spec, &tuned)?].concat(),
         slips: inspection::glance(&spec, &loaded)?,
     })
 }
@@ -46,7 +45,7 @@ fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
 /// Also plays games without each term, for some seconds.
 pub fn inspect(call: &Call) -> Result<()> {
     let chosen = call.request::<PlayerRequest>()?.resolve()?;
-    let loaded = Loaded::as_written(chosen.spec.heuristic.as_ref().ok_or_else(no_heuristic)?)?;
+    let loaded = Compiled::as_written(chosen.player.heuristic().ok_or_else(no_heuristic)?)?;
     let mut arena = Threads::new(call.workbench.threads)?;
     call.reply.send(&inspection::inspect(&chosen, &loaded, &mut arena, &mut call.watcher())?)
 }

@@ -1,6 +1,6 @@
 //! The guess of the releases whose files do not record the form. Their runs were tuned with it, so it must not change.
 
-use engine::player::GridForm;
+use crate::GridForm;
 use ruff_python_ast::{self as ast, Expr};
 
 use super::signs::{ARRAY_ATTRIBUTES, GRID_ATTRIBUTES};

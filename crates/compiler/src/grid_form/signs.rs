@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use engine::player::GridForm;
+use crate::GridForm;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use crate::Script;

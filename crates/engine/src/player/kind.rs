@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
 use base::error::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -14,19 +13,14 @@ macro_rules! declare {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Kind {
             $(#[serde(rename = $name)] $kind,)*
-            /// A user's file that chooses its own moves. The engine only carries it, as the spec's `heuristic`.
-            #[serde(rename = "agent")]
-            Agent,
         }
 
         impl Kind {
-            /// The built-in ones.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$kind),*];
 
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$kind => $name,)*
-                    Self::Agent => "agent",
                 }
             }
         }
@@ -54,7 +48,7 @@ impl Kind {
             | Self::Expectiminimax
             | Self::Expectimax
             | Self::Greedy => true,
-            Self::Montecarlo | Self::Uct | Self::Random | Self::Agent => false,
+            Self::Montecarlo | Self::Uct | Self::Random => false,
         }
     }
 
@@ -64,8 +58,6 @@ impl Kind {
             Self::Expectiminimax => Some(Budget::Depth(4)),
             Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
             Self::Greedy | Self::Random => None,
-            // Only so that an endless loop ends.
-            Self::Agent => Some(Budget::Time(Duration::from_secs(10))),
         }
     }
 
@@ -74,7 +66,6 @@ impl Kind {
             (None, _) => "it does not search: leave the budget out",
             (Some(Budget::Playouts(_)), Budget::Depth(_) | Budget::Nodes(_)) => "give it `playouts` or `time`",
             (Some(Budget::Depth(_)), Budget::Playouts(_)) => "give it `depth`, `nodes` or `time`",
-            (Some(Budget::Time(_)), Budget::Depth(_) | Budget::Nodes(_) | Budget::Playouts(_)) => "give it `time`",
             _ => return Ok(budget),
         };
         Err(Error::input(format!("the {self} player takes no `{}`", budget.key())).help(help))
@@ -90,7 +81,6 @@ impl Kind {
             Self::Montecarlo => "the mean number of moves that random play survives",
             Self::Uct => "the number of visits",
             Self::Random => "the chance of being drawn",
-            Self::Agent => "1 for the agent's move, and 0 for the others",
         }
     }
 }
@@ -100,7 +90,7 @@ impl FromStr for Kind {
 
     fn from_str(name: &str) -> Result<Self> {
         let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-        let found = Self::ALL.into_iter().chain([Self::Agent]).find(|kind| letters(kind.name()) == letters(name));
+        let found = Self::ALL.into_iter().find(|kind| letters(kind.name()) == letters(name));
         found.ok_or_else(|| Error::unknown("player", name, Self::ALL.map(Self::name)))
     }
 }

@@ -30,15 +30,13 @@ mod transpositions;
 mod tree_player;
 mod two_moves;
 mod uct;
-mod user_heuristic;
 mod worst_tile;
 
 use base::seed::Seed;
 pub use budget::Budget;
 pub use kind::Kind;
 pub use playthrough::{GameEnd, Limits, Playthrough};
-pub use spec::{NetworkFile, PlayerSpec};
-pub use user_heuristic::{GridForm, HEURISTIC_PREFIX, Heuristic};
+pub use spec::PlayerSpec;
 
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction};

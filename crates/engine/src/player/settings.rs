@@ -37,7 +37,7 @@ pub fn of(kind: Kind) -> &'static [&'static Parameter] {
         Kind::Expectiminimax => &[&CHANCE_LAYERS, &AFTER_SPAWN],
         Kind::Minimax | Kind::WorstTile | Kind::Greedy => &[&AFTER_SPAWN],
         Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],
-        Kind::Montecarlo | Kind::Random | Kind::Agent => &[],
+        Kind::Montecarlo | Kind::Random => &[],
     }
 }
 

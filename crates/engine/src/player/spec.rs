@@ -1,10 +1,9 @@
-//! Everything that decides how a player plays.
+//! A search with its budget and its numbers, and building it around an evaluation.
 
 use std::fmt;
 use std::sync::Arc;
 
-use base::error::{Error, Result};
-use base::parameter::{Parameter, Values};
+use base::parameter::Values;
 use serde::{Deserialize, Serialize};
 
 use super::algorithm::Algorithm;
@@ -15,17 +14,14 @@ use super::expectiminimax::Expectiminimax;
 use super::halving::Halving;
 use super::montecarlo::MonteCarlo;
 use super::random::RandomPlayer;
-use super::settings::{self, AFTER_SPAWN, CHANCE_LAYERS, ORDERING};
+use super::settings::{AFTER_SPAWN, CHANCE_LAYERS, ORDERING};
 use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
-use super::{Budget, HEURISTIC_PREFIX, Heuristic, Kind, Strategy};
+use super::{Budget, Kind, Strategy};
 use crate::heuristic::parameters::DEATH;
-use crate::heuristic::{AfterSpawn, Evaluation, Function, NewTile, parameters};
+use crate::heuristic::{AfterSpawn, Evaluation, Function, NewTile};
 use crate::host::Host;
-
-/// In a list of parameters, this stands before the name of a setting.
-const SETTING_PREFIX: &str = "player.";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlayerSpec {
@@ -34,66 +30,11 @@ pub struct PlayerSpec {
     pub budget: Option<Budget>,
     pub settings: Values,
     pub weights: Values,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub heuristic: Option<Heuristic>,
-    /// If there is one, it is the whole evaluation.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub network: Option<NetworkFile>,
-}
-
-/// Names a learned network. The engine only carries it: others load the tables.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct NetworkFile {
-    /// A path, or a shipped name. On another machine the file need not exist.
-    pub file: String,
-    /// Tells these tables from any others.
-    pub checksum: u32,
 }
 
 impl PlayerSpec {
     pub fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            budget: kind.default_budget(),
-            settings: Values::default(),
-            weights: Values::default(),
-            heuristic: None,
-            network: None,
-        }
-    }
-
-    /// The declaration of a weight, or of `player.<setting>`.
-    pub fn parameter(&self, name: &str) -> Result<&'static Parameter> {
-        match name.strip_prefix(SETTING_PREFIX) {
-            Some(setting) => settings::find(self.kind, setting),
-            None if !self.kind.uses_weights() => Err(Error::input(format!("the {} player has no weights", self.kind))
-                .help("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),
-            None => parameters::find(name),
-        }
-    }
-
-    /// This player with other weights, `player.<setting>`s and `heuristic.<name>`s.
-    pub fn with(&self, values: &Values) -> Self {
-        let mut spec = self.clone();
-        for (name, value) in values.iter() {
-            if let Some(setting) = name.strip_prefix(SETTING_PREFIX) {
-                spec.settings.set(setting, value);
-            } else if let Some(own) = name.strip_prefix(HEURISTIC_PREFIX) {
-                spec.heuristic.iter_mut().for_each(|heuristic| heuristic.weights.set(own, value));
-            } else {
-                spec.weights.set(name, value);
-            }
-        }
-        spec
-    }
-
-    /// The weights and settings, named as [`PlayerSpec::with`] takes them.
-    pub fn values(&self) -> Values {
-        let mut values = self.weights.clone();
-        self.settings.iter().for_each(|(name, value)| values.set(&format!("{SETTING_PREFIX}{name}"), value));
-        let own = self.heuristic.iter().flat_map(|heuristic| heuristic.weights.iter());
-        own.for_each(|(name, value)| values.set(&format!("{HEURISTIC_PREFIX}{name}"), value));
-        values
+        Self { kind, budget: kind.default_budget(), settings: Values::default(), weights: Values::default() }
     }
 
     pub fn is_timed(&self) -> bool {
@@ -123,7 +64,6 @@ impl PlayerSpec {
             Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
             Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
             Kind::Random => return Box::new(RandomPlayer::new()),
-            Kind::Agent => panic!("an agent needs a process, which the engine cannot start"),
         };
         match self.at_the_leaves(evaluation) {
             Evaluation::Network(network) => {

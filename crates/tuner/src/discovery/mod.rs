@@ -63,7 +63,7 @@ pub trait Laboratory {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Discovery {
     /// Their weights are the optimiser's last coordinates.
-    terms: IndexMap<String, Term>,
+    terms: IndexMap<String, FoundTerm>,
     /// Those that came nearest in the last round. They and their like are proposed again.
     promising: Vec<String>,
     rounds: u64,
@@ -72,7 +72,7 @@ pub struct Discovery {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Term {
+struct FoundTerm {
     /// Its weight when the last round ended.
     weight: f64,
     /// What a wrong weight cost in games, over what the close calls foretold.
@@ -136,24 +136,28 @@ impl Discovery {
     }
 }
 
-pub(crate) fn is_due(setup: &Setup, state: &State) -> bool {
-    setup.discover && state.generation % GENERATIONS_A_ROUND == FIRST_ROUND
+pub(crate) fn is_due(state: &State) -> bool {
+    state.generation % GENERATIONS_A_ROUND == FIRST_ROUND
 }
 
-pub(crate) fn round(setup: &Setup, state: &mut State, source: &mut dyn GameSource) -> Result<Round, Halt> {
+pub(crate) fn round(
+    setup: &Setup,
+    state: &mut State,
+    source: &mut dyn GameSource,
+    laboratory: &mut dyn Laboratory,
+) -> Result<Round, Halt> {
     state.discovery.rounds += 1;
     let seed = setup.seed.for_purpose(Purpose::Discovery).child(state.generation);
     let mut player = state.estimate(setup);
     let mut round = Round::default();
 
     // See where the player's moves hang in the balance, and what its parameters do there.
-    let advice = source.laboratory().survey(&player, seed.child(0));
-    let known = Sensitivity::measure(&state.space(setup), &player, state.discovery.tolerance, source.laboratory());
+    let advice = laboratory.survey(&player, seed.child(0));
+    let known = Sensitivity::measure(&state.space(setup), &player, state.discovery.tolerance, laboratory);
 
     if let Some(known) = known {
         // Of many proposals, line up those that say something new and agree with a stronger player.
         let around: Vec<String> = state.discovery.terms.keys().chain(&state.discovery.promising).cloned().collect();
-        let laboratory = source.laboratory();
         let games = GENERATIONS_A_ROUND * state.effort.population * state.effort.games;
         let count = (games / GAMES_A_PROPOSAL).clamp(PROPOSALS.0, PROPOSALS.1);
         let mut names = laboratory.propose(&around, count, &mut seed.child(1).random());
@@ -166,11 +170,11 @@ pub(crate) fn round(setup: &Setup, state: &mut State, source: &mut dyn GameSourc
 
         // Let games decide among them, and keep those that earn their price.
         let findings = Screening { setup, state, source, known: &known }.run(lineup, seed.child(2))?;
-        player = add_terms(&mut state.discovery, &findings, &known, source.laboratory(), &mut round);
+        player = add_terms(&mut state.discovery, &findings, &known, laboratory, &mut round);
     }
 
     // Drop what the others can stand in for, and let CMA-ES go on with the rest.
-    let known = drop_terms(setup, &mut state.discovery, &mut player, source.laboratory(), &mut round);
+    let known = drop_terms(setup, &mut state.discovery, &mut player, laboratory, &mut round);
     reshape(setup, state, &player, known);
     Ok(round)
 }
@@ -191,7 +195,7 @@ fn add_terms(
         let pays = discovery.price(&proposal.name, laboratory).is_some_and(|price| gain > price);
         if pays && amount * best_amount > 0.0 {
             taken.push((proposal, amount));
-            discovery.terms.insert(proposal.name.clone(), Term { weight: 0.0, stiffness: *stiffness });
+            discovery.terms.insert(proposal.name.clone(), FoundTerm { weight: 0.0, stiffness: *stiffness });
             round.added.push(proposal.name.clone());
         }
     }

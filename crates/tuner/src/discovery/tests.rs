@@ -10,6 +10,7 @@ use crate::*;
 
 const CALLS: usize = 200;
 
+#[derive(Clone)]
 struct World {
     ideal: Vec<f64>,
     /// Games until the clock runs out.
@@ -80,18 +81,10 @@ impl Laboratory for World {
 }
 
 impl GameSource for World {
-    fn learn(&mut self, _: u64) -> Result<Lesson, Halt> {
-        panic!("these runs learn no network")
-    }
-
-    fn laboratory(&mut self) -> &mut dyn Laboratory {
-        self
-    }
-
     /// Scores spread by 45% of their mean, as real ones do.
     fn play(&mut self, schedule: &Schedule) -> Result<Vec<Outcome>, Halt> {
         self.games_left = self.games_left.checked_sub(schedule.games.len()).ok_or(Halt::OutOfTime)?;
-        let means: Vec<f64> = schedule.sides.iter().map(|side| self.mean_score(side)).collect();
+        let means: Vec<f64> = schedule.sides.iter().map(|side| self.mean_score(crate::tests::weights(side))).collect();
         let outcome = |game: &Fixture| {
             let mut random = game.seed.random();
             let luck = -(0..5).map(|_| random.unit()).product::<f64>().ln() / 5.0;
@@ -110,7 +103,7 @@ impl Observer for World {
     }
 }
 
-fn tuner(seed: u64, games: u64) -> Tuner {
+fn tuner(world: &World, seed: u64, games: u64) -> Tuner {
     let x = Dimension { start: 0.3, min: -2.0, max: 2.0, scale: Scale::Linear, integer: false };
     let setup = Setup {
         space: Space { fixed: [("anchor", 1.0)].into_iter().collect(), tuned: [("x".to_owned(), x)].into() },
@@ -125,10 +118,10 @@ fn tuner(seed: u64, games: u64) -> Tuner {
         discover: true,
         ladder: Vec::new(),
         shipped: None,
-        moves_a_generation: 0,
+        kind: RunKind::Tuning,
     };
     let state = State::new(&setup);
-    Tuner::new(setup, state)
+    Tuner::new(setup, state, Some(Box::new(world.clone())))
 }
 
 fn kept(tuner: &Tuner) -> Vec<&str> {
@@ -140,7 +133,7 @@ fn kept(tuner: &Tuner) -> Vec<&str> {
 #[test]
 fn useful_terms_are_found_and_tuned() {
     let mut world = World::where_it_pays_to_have(&[("good1", 0.9), ("good2", -0.7)]);
-    let mut tuner = tuner(1, 60);
+    let mut tuner = tuner(&world, 1, 60);
     tuner.search(75, &mut world).unwrap();
     assert_eq!(kept(&tuner), ["good1", "good2"]);
     tuner.finish(&mut world).unwrap();
@@ -154,7 +147,7 @@ fn of_thousands_of_useless_terms_next_to_none_is_kept() {
     let [mut proposed, mut added] = [0, 0];
     for seed in 0..runs {
         let mut world = World::where_it_pays_to_have(&[]);
-        tuner(seed, 10).search(50, &mut world).unwrap();
+        tuner(&world, seed, 10).search(50, &mut world).unwrap();
         proposed += world.rounds.iter().map(|round| round.proposed).sum::<usize>();
         added += world.added().len();
     }
@@ -165,13 +158,13 @@ fn of_thousands_of_useless_terms_next_to_none_is_kept() {
 #[test]
 fn a_term_must_earn_its_lookups_and_fit() {
     let mut world = World::where_it_pays_to_have(&[("dear1", 1.0), ("dear2", 0.8)]);
-    let mut both_pay = tuner(1, 60);
+    let mut both_pay = tuner(&world, 1, 60);
     both_pay.search(55, &mut world).unwrap();
     assert_eq!(kept(&both_pay).iter().filter(|name| name.starts_with("dear")).count(), 1);
 
     // Each gains about 1%, which is more than a term's price and less than that of five lookups.
     let mut world = World::where_it_pays_to_have(&[("dear1", 0.25), ("good1", 0.3)]);
-    let mut one_pays = tuner(1, 600);
+    let mut one_pays = tuner(&world, 1, 600);
     one_pays.search(12, &mut world).unwrap();
     assert_eq!(kept(&one_pays), ["good1"]);
 }
@@ -179,7 +172,7 @@ fn a_term_must_earn_its_lookups_and_fit() {
 #[test]
 fn a_term_that_no_longer_pays_is_dropped() {
     let mut world = World::where_it_pays_to_have(&[("good1", 0.9)]);
-    let mut tuner = tuner(1, 100);
+    let mut tuner = tuner(&world, 1, 100);
     tuner.search(12, &mut world).unwrap();
     assert_eq!(kept(&tuner), ["good1"]);
     tuner.search(110, &mut World::where_it_pays_to_have(&[])).unwrap();
@@ -190,7 +183,7 @@ fn a_term_that_no_longer_pays_is_dropped() {
 fn no_more_than_a_dozen_are_kept() {
     let names: Vec<String> = (0..20).map(|number| format!("good{number}")).collect();
     let mut world = World::where_it_pays_to_have(&names.iter().map(|name| (name.as_str(), 0.6)).collect::<Vec<_>>());
-    let mut tuner = tuner(1, 200);
+    let mut tuner = tuner(&world, 1, 200);
     tuner.search(72, &mut world).unwrap();
     assert_eq!(kept(&tuner).len(), MOST_TERMS);
 }
@@ -198,9 +191,9 @@ fn no_more_than_a_dozen_are_kept() {
 #[test]
 fn a_round_that_is_halted_changes_nothing() {
     let world = || World::where_it_pays_to_have(&[("good1", 0.9)]);
-    let mut whole = tuner(1, 40);
+    let mut whole = tuner(&world(), 1, 40);
     whole.search(15, &mut world()).unwrap();
-    let mut broken = tuner(1, 40);
+    let mut broken = tuner(&world(), 1, 40);
     assert!(matches!(broken.search(15, &mut World { games_left: 16_000, ..world() }), Err(Halt::OutOfTime)));
     assert_eq!(broken.state().generation, 9);
     broken.search(15, &mut world()).unwrap();

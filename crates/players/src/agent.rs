@@ -1,0 +1,80 @@
+//! A course file that chooses its own moves.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use base::error::{Error, Result};
+use base::parameter::Values;
+use compiler::Script;
+use engine::player::Budget;
+use serde::{Deserialize, Serialize};
+
+use crate::{Constants, Loader, PythonFile, is_python};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Agent {
+    pub python: PythonFile,
+    /// Other values for the file's constants, by the user's names.
+    pub numbers: Values,
+    /// Of CPU, for a move.
+    pub time: Duration,
+    /// The sources of the modules beside it that it imports, by their file names.
+    pub helpers: BTreeMap<String, String>,
+}
+
+impl Agent {
+    pub const NAMING: &str =
+        "name a Python file with `getMove(grid)` on a class, or `find_best_move(board)`, as in agent:PlayerAI.py";
+
+    /// Only so that an endless loop ends.
+    pub const USUAL_TIME: Duration = Duration::from_secs(10);
+
+    /// The Python file that `agent:FILE` names.
+    pub fn path_in(name: &str) -> Option<&Path> {
+        name.strip_prefix("agent:").map(Path::new).filter(|path| is_python(path))
+    }
+
+    pub fn new(python: PythonFile, loader: &dyn Loader) -> Result<Self> {
+        let script = python.parse()?;
+        if script.entry_points().is_empty() {
+            return Err(Error::input(format!("{} is no agent", python.name())).help(Self::NAMING));
+        }
+        let helpers = helpers(&python, &script, loader);
+        Ok(Self { python, numbers: Values::default(), time: Self::USUAL_TIME, helpers })
+    }
+
+    /// An agent takes no other budget.
+    pub(crate) fn time_of(budget: Budget) -> Result<Duration> {
+        match budget {
+            Budget::Time(time) => Ok(time),
+            _ => Err(Error::input(format!("the agent player takes no `{}`", budget.key())).help("give it `time`")),
+        }
+    }
+
+    pub fn constants(&self) -> Result<Constants> {
+        let script = self.python.parse()?;
+        Ok(Constants { guess: script.parameters_of_an_agent().into(), script: script.into() })
+    }
+
+    /// The user's file with the numbers in place.
+    pub fn tuned_source(&self) -> Result<String> {
+        self.python.source_with(&self.python.parse()?, &self.numbers)
+    }
+}
+
+/// The modules beside the file that it imports, directly or through each other.
+fn helpers(agent: &PythonFile, script: &Script, loader: &dyn Loader) -> BTreeMap<String, String> {
+    let files_of = |script: &Script| script.imported_modules().iter().map(|module| format!("{module}.py")).collect();
+    let mut helpers = BTreeMap::new();
+    let mut pending: Vec<String> = files_of(script);
+    while let Some(name) = pending.pop() {
+        if !helpers.contains_key(&name)
+            && let Ok(helper) = loader.read_python(&Path::new(&agent.file).with_file_name(&name))
+        {
+            pending.extend(helper.parse().iter().flat_map(files_of));
+            helpers.insert(name, helper.source);
+        }
+    }
+    helpers
+}

@@ -1,0 +1,124 @@
+//! A heuristic, parsed and compiled once however many candidates play it.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use base::error::Result;
+use compiler::{Backend, Diagnostic, GridForm, Guess, Program, Script};
+
+use crate::python::changed;
+use crate::{Constants, Heuristic};
+
+/// Files that are kept ready. A league's sides take turns, so they must all fit.
+const KEPT: usize = 256;
+
+/// A run that discovers terms makes a file of many functions for each of its steps, whose tables take tens of
+/// megabytes. Only a few of those are kept.
+const MANY_FUNCTIONS: usize = 3;
+const KEPT_OF_MANY_FUNCTIONS: usize = 8;
+
+pub struct Compiled {
+    pub constants: Constants,
+    pub grid: GridForm,
+    pub route: Route,
+    functions: Vec<String>,
+    /// As the heuristic records it.
+    recorded_grid: Option<GridForm>,
+}
+
+/// How the boards are evaluated.
+pub enum Route {
+    Native(Backend),
+    /// With the compiler's reason.
+    Python(Diagnostic),
+}
+
+impl Compiled {
+    /// With the heuristic's values for the constants that the compiler folds in.
+    pub fn of(heuristic: &Heuristic) -> Result<Arc<Self>> {
+        let written = Self::as_written(heuristic)?;
+        let Constants { script, guess } = &written.constants;
+        let mut folded = changed(script, &heuristic.weights);
+        folded.retain(|(name, _)| guess.parameters.iter().all(|parameter| parameter.name != *name));
+        if folded.is_empty() {
+            return Ok(written);
+        }
+        // Another constant may be folded in once these have changed, so the rewritten file is asked in its turn.
+        let mut rewritten = Heuristic { grid: Some(written.grid), ..heuristic.clone() };
+        rewritten.python.source = heuristic.python.source_with(script, &folded.into_iter().collect())?;
+        Self::of(&rewritten)
+    }
+
+    /// With the values that the file has.
+    pub fn as_written(heuristic: &Heuristic) -> Result<Arc<Self>> {
+        static RECENT: Mutex<VecDeque<Arc<Compiled>>> = Mutex::new(VecDeque::new());
+        // The lock is held while compiling, so that threads that want the same file wait for one of them.
+        let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_it = |known: &&Arc<Self>| {
+            known.functions == heuristic.functions
+                && known.recorded_grid == heuristic.grid
+                && known.constants.script.source() == heuristic.python.source
+        };
+        if let Some(known) = recent.iter().find(is_it) {
+            return Ok(Arc::clone(known));
+        }
+        let compiled = Arc::new(Self::compile(heuristic).map_err(|diagnostic| heuristic.python.refusal(&diagnostic))?);
+        recent.push_front(Arc::clone(&compiled));
+        recent.truncate(KEPT);
+        let mut large = (0..recent.len()).filter(|&place| recent[place].functions.len() >= MANY_FUNCTIONS);
+        if let Some(oldest) = large.nth(KEPT_OF_MANY_FUNCTIONS) {
+            recent.remove(oldest);
+        }
+        Ok(compiled)
+    }
+
+    fn compile(heuristic: &Heuristic) -> Result<Self, Diagnostic> {
+        let script = Script::parse(&heuristic.python.source)?;
+        let functions = heuristic.function_names();
+        let grid = heuristic.grid.unwrap_or_else(|| script.released_grid_form(&functions));
+        let (guess, route) = match script.compile_for(&functions, grid) {
+            Ok(program) => {
+                let Program { parameters, held, unused, .. } = program.clone();
+                (Guess { parameters, held, unused }, Route::Native(Backend::new(program)))
+            }
+            Err(refusal) if refusal.python_may_run_it() => {
+                (script.guess_parameters(&functions), Route::Python(refusal))
+            }
+            Err(error) if !script.entry_points().is_empty() && !script.functions().contains(&functions[0]) => {
+                let help = format!("this file chooses moves: name it as agent:{}", heuristic.python.name());
+                return Err(Diagnostic { help: Some(help), ..error });
+            }
+            Err(error) => return Err(error),
+        };
+        let constants = Constants { script: script.into(), guess: guess.into() };
+        Ok(Self { constants, grid, route, functions: heuristic.functions.clone(), recorded_grid: heuristic.grid })
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        match &self.route {
+            Route::Native(backend) => Some(backend.program()),
+            Route::Python(_) => None,
+        }
+    }
+
+    /// What `as_argument` in `_grid.py` calls the form of the grid.
+    pub fn argument(&self) -> &'static str {
+        let functions: Vec<&str> = self.functions.iter().map(String::as_str).collect();
+        let is_old =
+            || self.program().map_or_else(|| self.constants.script.expects_old_grid(&functions), |it| it.old_grid);
+        if self.grid == GridForm::Columbia && is_old() { "old-columbia" } else { self.grid.name() }
+    }
+
+    /// Why the compiler has refused the file, if it has.
+    pub fn refusal(&self, heuristic: &Heuristic) -> Option<base::error::Error> {
+        match &self.route {
+            Route::Native(_) => None,
+            Route::Python(reason) => Some(heuristic.python.refusal(reason)),
+        }
+    }
+
+    pub(crate) fn parameter_values(&self, heuristic: &Heuristic) -> Vec<f64> {
+        let value = |parameter: &compiler::Parameter| heuristic.weights.get(&parameter.name).unwrap_or(parameter.start);
+        self.constants.guess.parameters.iter().map(value).collect()
+    }
+}

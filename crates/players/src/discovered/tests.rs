@@ -1,0 +1,142 @@
+use std::collections::HashSet;
+
+use base::parameter::Values;
+use base::seed::Seed;
+use compiler::Script;
+use engine::game::{Board, Direction, Game, tile_value};
+use engine::heuristic::formula;
+use engine::player::Kind;
+
+use super::material::{FACTORS, SHAPES, SIZES};
+use super::*;
+use crate::heuristic::{EVALUATE, evaluation};
+
+fn boards() -> Vec<Board> {
+    let mut random = Seed(1).random();
+    let mut game = Game::new(1);
+    let mut boards: Vec<Board> =
+        (0..30).map(|_| Board::from_ranks(std::array::from_fn(|_| random.below(12) as u8))).collect();
+    boards.extend((0..60).map(|turn| {
+        game.play(Direction::ALL[turn % 4]);
+        game.board()
+    }));
+    boards.extend([Board::from_nibbles(0), Board::from_ranks(std::array::from_fn(|cell| 16 - cell as u8))]);
+    boards
+}
+
+/// Between them they have every measure, region, size and factor.
+fn sample() -> Vec<DiscoveredTerm> {
+    let mut names = Vec::new();
+    for shape in SHAPES {
+        for index in 0..shape.measures.len().max(shape.regions.len()) {
+            let measure = shape.measures[index % shape.measures.len()].name;
+            let region = shape.regions[index % shape.regions.len()].name;
+            let size = SIZES[names.len() % SIZES.len()].suffix;
+            let factor = FACTORS.get(names.len() % 8).map_or("", |factor| factor.suffix);
+            names.push(format!("{measure}_{region}{size}{factor}"));
+        }
+    }
+    names.iter().map(|name| DiscoveredTerm::named(name).expect(name)).collect()
+}
+
+#[test]
+fn every_name_is_one_term_s() {
+    let mut names = HashSet::new();
+    for plain in DiscoveredTerm::plain_ones() {
+        for size in &SIZES {
+            for factor in FACTORS.iter().map(|factor| factor.suffix).chain([""]) {
+                let name = format!("{plain}{}{factor}", size.suffix);
+                assert_eq!(DiscoveredTerm::named(&name).map(|term| term.to_string()).as_ref(), Some(&name));
+                assert!(names.insert(name));
+            }
+        }
+    }
+    assert!(
+        include_str!("../../docs/discovery.md").contains(&base::units::readable(names.len() as f64)),
+        "{}",
+        names.len()
+    );
+    assert!(["", "evaluate", "rises_", "rises_along_rows_by"].iter().all(|name| DiscoveredTerm::named(name).is_none()));
+}
+
+/// The tables that many terms are folded into, with or without the built-in ones, against the plain interpreter.
+#[test]
+fn a_player_s_evaluation_is_the_sum_of_its_terms() {
+    let built_in: Values =
+        [("monotonicity", 9.0), ("merges", 4.0), ("inner_merges", 3.0), ("gradient", 2.0), ("max_in_corner", 5.0)]
+            .into_iter()
+            .collect();
+    for (group, terms) in sample().chunks(9).enumerate() {
+        let weights = if group % 3 == 2 { Values::default() } else { built_in.clone() };
+        let own: Vec<(String, f64)> =
+            terms.iter().zip(-4..).map(|(term, weight)| (key(term), f64::from(weight) + 0.5)).collect();
+        let values = weights.iter().chain(own.iter().map(|(key, weight)| (key.as_str(), *weight))).collect();
+        let player = player_with(&PlayerSpec::new(Kind::Alphabeta), &values);
+        let loaded = Loaded::of(player.heuristic.as_ref().unwrap()).unwrap();
+        let program = loaded.program().expect("it compiles");
+        let function = evaluation(&player).as_function();
+        for board in boards() {
+            let plain = |index| program.evaluate(index, &board.ranks().map(tile_value), &[]).unwrap().value;
+            let mut summands: Vec<f64> =
+                own.iter().enumerate().map(|(index, (_, weight))| weight * plain(index)).collect();
+            summands.extend(formula::shares(&weights, board).iter().map(|(_, share)| share));
+            let tolerance = 1e-9 * summands.iter().map(|summand| summand.abs()).fold(1.0, f64::max);
+            assert!((function.value(board) - summands.iter().sum::<f64>()).abs() < tolerance, "{own:?} on {board:?}");
+        }
+    }
+}
+
+#[test]
+fn a_region_needs_just_the_tables_that_it_names() {
+    let cells_of_window = |window: u32| match window {
+        0..4 => 0x000F << (4 * window),
+        4..8 => 0x1111 << (window - 4),
+        _ => 0x0033 << ((window - 8) / 3 * 4 + (window - 8) % 3),
+    };
+    for shape in SHAPES {
+        for region in shape.regions {
+            let term = DiscoveredTerm::named(&format!("{}_{}_by_value", shape.measures[0].name, region.name)).unwrap();
+            let program = Script::parse(&term.python(GridForm::Lists)).unwrap().compile(&[&term.to_string()]).unwrap();
+            let used = program.graph.facts(program.functions[0].value).cells;
+            let windows: Vec<u16> =
+                (0..17).filter(|window| region.windows >> window & 1 == 1).map(cells_of_window).collect();
+            let covered = windows.iter().fold(0, |all, cells| all | cells);
+            assert!(used & !covered == 0 && windows.iter().all(|cells| used & cells != 0), "{term}");
+        }
+    }
+}
+
+#[test]
+fn terms_share_their_lookups() {
+    let lookups =
+        |names: &[&str]| DiscoveredTerm::lookups(names.iter().map(|name| DiscoveredTerm::named(name).unwrap()));
+    assert_eq!(lookups(&["rises_along_lines", "locks_in_top_row"]), 0);
+    assert_eq!(lookups(&["twists_at_top", "floors_at_left", "twins_on_upper_diagonals"]), 5);
+    assert_eq!(lookups(&["rises_along_top_row_late", "locks_in_top_row_late", "two_ways_along_rows"]), 2 + 8);
+}
+
+#[test]
+fn terms_join_a_file_whatever_its_grid() {
+    let board = boards()[0];
+    let values: Values =
+        sample()[20..24].iter().map(key).collect::<Vec<_>>().iter().map(|key| (key.as_str(), 2.0)).collect();
+    let value = |body: &str| {
+        let source = format!("import numpy as np\ndef evaluate(grid):\n    return {body}");
+        let functions = vec![EVALUATE.to_owned()];
+        let own = Heuristic {
+            source,
+            file: "own.py".into(),
+            functions,
+            weights: Values::default(),
+            grid: None,
+            may_run: false,
+        };
+        let own = crate::heuristic::GridClues::default().settle(own).unwrap();
+        let player = player_with(&PlayerSpec { heuristic: Some(own), ..PlayerSpec::new(Kind::Greedy) }, &values);
+        assert_eq!(player.values().get("heuristic.evaluate"), Some(1.0));
+        evaluation(&player).as_function().value(board)
+    };
+    let of_lists = value("grid[0][1]");
+    assert!(of_lists.is_finite() && of_lists != f64::from(board.tiles()[0][1]));
+    assert_eq!([value("grid[0, 1]"), value("grid.map[0][1]")], [of_lists; 2]);
+}

@@ -1,0 +1,133 @@
+//! Builds a player's evaluation, and says why it fails on a board.
+
+use std::sync::Arc;
+
+use base::error::{Error, Result};
+use compiler::{Fault, Program};
+use engine::game::{Board, tile_value};
+use engine::heuristic::{Evaluation, Terms, formula};
+use engine::host::Host;
+use engine::player::Strategy;
+
+use crate::in_python::InPython;
+use crate::summands::part_name;
+use crate::{BuiltIn, Compiled, Evaluator, Failure, Heuristic, Loader, Route, grid};
+
+impl BuiltIn {
+    /// The host is used only under a time budget.
+    pub fn build(&self, loader: &dyn Loader, host: Arc<dyn Host>) -> Result<Box<dyn Strategy>> {
+        Ok(self.spec.build(&self.evaluation(loader)?, host))
+    }
+
+    pub fn evaluation(&self, loader: &dyn Loader) -> Result<Evaluation> {
+        let weights = &self.spec.weights;
+        let heuristic = match &self.evaluator {
+            Evaluator::Network(network) => return loader.load_network(network).map(Evaluation::Network),
+            Evaluator::Heuristic(heuristic) if heuristic.weighted_functions().next().is_some() => heuristic,
+            Evaluator::Heuristic(_) | Evaluator::Terms => return Ok(Evaluation::terms(weights)),
+        };
+        let compiled = Compiled::of(heuristic)?;
+        let terms = formula::terms_in(weights).next().map(|_| weights);
+        Ok(match &compiled.route {
+            Route::Native(backend) => {
+                let functions = backend.program().functions.iter();
+                let weights: Vec<_> = functions.map(|function| part_weights(heuristic, function)).collect();
+                backend.evaluation(&compiled.parameter_values(heuristic), &weights, terms)
+            }
+            Route::Python(_) => {
+                let python = InPython::new(heuristic, &compiled, compiled.argument(), loader)?;
+                Evaluation::function(InPython { terms: terms.map(Terms::new), ..python })
+            }
+        })
+    }
+
+    /// Says why the evaluation has given this board no value.
+    pub fn fault(&self, board: Board, loader: &dyn Loader) -> Error {
+        let Some(heuristic) = self.heuristic() else { return Error::failure("the evaluation failed") };
+        let unknown = || Failure { message: "the evaluation gave no finite number".to_owned(), ..Failure::default() };
+        match heuristic.failure_on(board, loader) {
+            Ok(failure) => heuristic.explain(failure.unwrap_or_else(unknown), board),
+            Err(error) => error,
+        }
+    }
+}
+
+fn part_weights(heuristic: &Heuristic, function: &compiler::Function) -> Vec<f64> {
+    let factor = |part: &compiler::Part| heuristic.weight(&part_name(function, part));
+    function.parts.iter().map(|part| heuristic.weight(&function.name) * factor(part)).collect()
+}
+
+impl Heuristic {
+    /// Refuses a heuristic that raises on every board. Warns of one that gives all boards one value, or that may have
+    /// been tuned with the wrong form of the grid. One that needs Python and may not run is not tried.
+    pub fn doubts(&self, loader: &dyn Loader) -> Result<Vec<String>> {
+        if self.weighted_functions().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let compiled = Compiled::of(self)?;
+        let mut doubts = Vec::from_iter(grid::doubt_of_unrecorded_form(self, loader));
+        let boards = compiler::trial_boards();
+        let values = match compiled.program() {
+            Some(program) => {
+                Some(boards.iter().map(|&board| self.plain_value(&compiled, program, board).ok()).collect())
+            }
+            None => {
+                InPython::new(self, &compiled, compiled.argument(), loader).ok().and_then(|it| it.values_on(&boards))
+            }
+        };
+        let Some(values) = values else { return Ok(doubts) };
+        let explanation = compiled.grid.explanation();
+        match values[0] {
+            _ if values.iter().any(|value| *value != values[0]) => {}
+            Some(value) => doubts.push(format!(
+                "{} gives all boards the same value ({} on each of {} that were tried), so it cannot choose a move; {explanation}",
+                self.python.name(),
+                value + 0.0,
+                boards.len(),
+            )),
+            None => {
+                let failure = self.failure_on(boards[0], loader)?.unwrap_or_default();
+                if failure.lasting {
+                    return Err(self.explain(failure, boards[0]));
+                }
+                let error = Error::input(format!("this raises on every board that was tried: {}", failure.message));
+                return Err(self.python.blame(failure.line, error.help(format!("correct the file there; {explanation}"))));
+            }
+        }
+        Ok(doubts)
+    }
+
+    fn explain(&self, Failure { line, message, loaded_by, .. }: Failure, board: Board) -> Error {
+        if let Some(python) = loaded_by {
+            let help = format!(
+                "{python} could not load the file. What it imports must be installed there, or stand beside {}; \
+                 TUNE2048_PYTHON names another Python",
+                self.python.file
+            );
+            return self.python.blame(line, Error::input(message).help(help));
+        }
+        let help = "make the function give a finite number on every board: an empty cell holds 0, a board may be full, \
+            and a lost one can be worth -1e9";
+        let row = |row: [u32; 4]| row.map(|tile| if tile == 0 { ".".to_owned() } else { tile.to_string() }).join(" ");
+        let error = Error::input(format!("{message}, on the board {}", board.tiles().map(row).join(" / ")));
+        self.python.blame(line, error.help(help))
+    }
+
+    fn failure_on(&self, board: Board, loader: &dyn Loader) -> Result<Option<Failure>> {
+        let compiled = Compiled::of(self)?;
+        let Some(program) = compiled.program() else {
+            return InPython::new(self, &compiled, compiled.argument(), loader)?.interpreter.ask(&[board], &mut [0.0]);
+        };
+        let fault = self.plain_value(&compiled, program, board).err();
+        Ok(fault.map(|fault| Failure { line: Some(fault.line), message: fault.message, ..Failure::default() }))
+    }
+
+    /// Worked out with no tables.
+    fn plain_value(&self, compiled: &Compiled, program: &Program, board: Board) -> Result<f64, Fault> {
+        let tiles = board.ranks().map(tile_value);
+        let parameters = compiled.parameter_values(self);
+        let weights = self.functions.iter().map(|name| self.weight(name)).enumerate();
+        let summand = |(index, weight): (usize, f64)| Ok(weight * program.evaluate(index, &tiles, &parameters)?.value);
+        weights.filter(|&(_, weight)| weight != 0.0).map(summand).sum()
+    }
+}

@@ -1,0 +1,87 @@
+//! Settles the form of a heuristic's grid, where the heuristic is read. From then on the form travels with it.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+use base::error::Result;
+use compiler::{GridForm, Observation, trial_boards};
+
+use crate::in_python::InPython;
+use crate::{Compiled, Heuristic, Loader};
+
+/// The workbench reads its player anew for every move, and a decision compiles the file in each form.
+const DECISIONS_KEPT: usize = 64;
+
+/// What the reader of a heuristic knows beside the file.
+#[derive(Clone, Copy, Default)]
+pub struct GridClues<'a> {
+    /// By `--grid`. It wins over everything else.
+    pub named: Option<GridForm>,
+    /// That of the run which is to go on. It holds for the same source.
+    pub earlier: Option<&'a Heuristic>,
+    /// Whether Python may try the forms on a source that does not compile, though the user has not named it before.
+    pub may_run: bool,
+}
+
+impl GridClues<'_> {
+    pub fn named(named: Option<GridForm>) -> Self {
+        Self { named, ..Self::default() }
+    }
+
+    /// A form that the heuristic has already is the one that its file records.
+    pub fn settle(self, mut heuristic: Heuristic, loader: &dyn Loader) -> Result<Heuristic> {
+        let earlier = self.earlier.filter(|earlier| earlier.python.source == heuristic.python.source);
+        heuristic.grid = match (self.named.or(heuristic.grid), earlier) {
+            (Some(form), _) => Some(form),
+            (None, Some(earlier)) => earlier.grid,
+            (None, None) => Some(by_evidence(&heuristic, self.may_run || loader.was_named(&heuristic.python), loader)?),
+        };
+        Ok(heuristic)
+    }
+}
+
+fn by_evidence(heuristic: &Heuristic, may_run: bool, loader: &dyn Loader) -> Result<GridForm> {
+    static DECIDED: Mutex<VecDeque<(Heuristic, GridForm)>> = Mutex::new(VecDeque::new());
+    let decided = || DECIDED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut as_written = Heuristic { weights: Default::default(), grid: None, ..heuristic.clone() };
+    as_written.python.may_run = may_run;
+    if let Some(&(_, form)) = decided().iter().find(|(known, _)| *known == as_written) {
+        return Ok(form);
+    }
+    let observe = |form| observe(&Heuristic { grid: Some(form), ..as_written.clone() }, loader);
+    let form = heuristic.python.parse()?.grid_form(&heuristic.function_names(), &observe);
+    let form = form.map_err(|why| heuristic.python.refusal(&why))?;
+    let mut decided = decided();
+    decided.push_front((as_written, form));
+    decided.truncate(DECISIONS_KEPT);
+    Ok(form)
+}
+
+fn observe(heuristic: &Heuristic, loader: &dyn Loader) -> Option<Observation> {
+    let compiled = Compiled::as_written(heuristic).ok()?;
+    let values_with = |argument| InPython::new(heuristic, &compiled, argument, loader).ok()?.values_on(&trial_boards());
+    let values = values_with(compiled.argument())?;
+    let compares_list_with_number = compiled.grid == GridForm::Lists && values.iter().any(Option::is_some) && {
+        let strict = values_with("strict-lists")?;
+        strict.iter().zip(&values).any(|(strict, usual)| strict.is_none() && usual.is_some())
+    };
+    Some(Observation { values, compares_list_with_number })
+}
+
+/// For a heuristic from before files recorded the form, if the evidence would now give it another, or ask.
+pub(crate) fn doubt_of_unrecorded_form(heuristic: &Heuristic, loader: &dyn Loader) -> Option<String> {
+    let kept = heuristic.form().filter(|_| heuristic.grid.is_none())?;
+    let (finding, other) = match by_evidence(heuristic, heuristic.python.may_run, loader) {
+        Ok(form) if form == kept => return None,
+        Ok(form) => (format!("its code points to {}", form.description()), form),
+        Err(_) => {
+            let other = if kept == GridForm::Lists { GridForm::Numpy } else { GridForm::Lists };
+            (format!("it may be written for {}", other.description()), other)
+        }
+    };
+    Some(format!(
+        "{} was tuned with the grid as {}, and keeps that form, but {finding}. If so, tune it afresh with --grid {other}",
+        heuristic.python.name(),
+        kept.description(),
+    ))
+}

@@ -1,0 +1,81 @@
+//! The user's own Python, as a part of an evaluation.
+
+use std::sync::Arc;
+
+use base::error::Result;
+use base::parameter::Values;
+use compiler::GridForm;
+use serde::{Deserialize, Serialize};
+
+use crate::{Compiled, Constants, PythonFile};
+
+/// The function that is the whole evaluation if no weight names any.
+pub const EVALUATE: &str = "evaluate";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Heuristic {
+    pub python: PythonFile,
+    /// The functions that are terms of the evaluation.
+    pub functions: Vec<String>,
+    /// The functions' weights and the constants' values, by the user's names.
+    pub weights: Values,
+    /// `None` until it is settled, and in what an early release wrote: that keeps the form which the release guessed.
+    pub grid: Option<GridForm>,
+}
+
+/// A file whose `evaluate` is the whole evaluation.
+impl From<PythonFile> for Heuristic {
+    fn from(python: PythonFile) -> Self {
+        Self { python, functions: vec![EVALUATE.to_owned()], weights: Values::default(), grid: None }
+    }
+}
+
+impl Heuristic {
+    /// Of a function, or of a part of one.
+    pub fn weight(&self, name: &str) -> f64 {
+        self.weights.get(name).unwrap_or(1.0)
+    }
+
+    pub fn function_names(&self) -> Vec<&str> {
+        self.functions.iter().map(String::as_str).collect()
+    }
+
+    /// The functions that are switched on, with their weights.
+    pub fn weighted_functions(&self) -> impl Iterator<Item = (&str, f64)> {
+        let all = self.functions.iter().map(|name| (name.as_str(), self.weight(name)));
+        all.filter(|&(_, weight)| weight != 0.0)
+    }
+
+    pub fn constants(&self) -> Result<Constants> {
+        Ok(Compiled::as_written(self)?.constants.clone())
+    }
+
+    /// The user's file with the numbers in place.
+    pub fn tuned_source(&self) -> Result<String> {
+        self.python.source_with(&Compiled::as_written(self)?.constants.script, &self.weights)
+    }
+
+    /// Whether only Python can run the file.
+    pub fn needs_python(&self) -> bool {
+        Compiled::as_written(self).is_ok_and(|compiled| compiled.program().is_none())
+    }
+
+    /// Also of a heuristic whose file records none. `None` if the file is broken.
+    pub fn form(&self) -> Option<GridForm> {
+        self.grid.or_else(|| Compiled::as_written(self).ok().map(|compiled: Arc<Compiled>| compiled.grid))
+    }
+
+    /// What to do about the numbers that look like weights, but stand inside the functions.
+    pub fn inline_advice(&self) -> Option<String> {
+        const SHOWN: usize = 6;
+        let numbers = self.constants().ok()?.script.inline_numbers(&self.function_names());
+        let example = numbers.first()?.value;
+        let places: Vec<_> =
+            numbers.iter().take(SHOWN).map(|number| format!("{} on line {}", number.value, number.line)).collect();
+        let more = if numbers.len() > SHOWN { ", …" } else { "" };
+        Some(format!(
+            "numbers inside functions are not tuned ({}{more}): to tune one, name it at the top of the file, as in WEIGHT = {example:?}",
+            places.join(", ")
+        ))
+    }
+}

@@ -1,0 +1,93 @@
+//! A heuristic that does not compile: our search has real Python evaluate its boards.
+
+use base::error::Result;
+use engine::game::Board;
+use engine::heuristic::{Function, Terms};
+use serde::{Deserialize, Serialize};
+
+use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
+
+/// What `_evaluator.py` is to work out.
+#[derive(Serialize)]
+pub struct Job {
+    pub source: String,
+    pub file: String,
+    /// The source as the user wrote it, which all candidates of a run share.
+    #[serde(skip)]
+    pub written: String,
+    /// With their weights.
+    functions: Vec<(String, f64)>,
+    form: &'static str,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub line: Option<u32>,
+    /// Python's words.
+    pub message: String,
+    /// Set if the file could not be loaded, so that no board is to blame: the interpreter that tried.
+    pub loaded_by: Option<String>,
+    /// Whether every further board would meet it too, or it takes seconds to show.
+    pub lasting: bool,
+}
+
+pub trait Interpreter: Send + Sync {
+    /// Fills in `values`, with NaN where the function fails, and gives the first such failure.
+    /// An error means that Python itself failed.
+    fn ask(&self, boards: &[Board], values: &mut [f64]) -> Result<Option<Failure>>;
+}
+
+pub(crate) struct InPython {
+    pub interpreter: Box<dyn Interpreter>,
+    /// The built-in ones, which are added.
+    pub terms: Option<Terms>,
+}
+
+impl InPython {
+    /// `form` is as `_evaluator.py` knows it.
+    pub fn new(heuristic: &Heuristic, compiled: &Compiled, form: &'static str, loader: &dyn Loader) -> Result<Self> {
+        let python = &heuristic.python;
+        if !python.may_run
+            && let Some(refusal) = compiled.refusal(heuristic)
+        {
+            let help = format!("so only Python can run this code, and you have never named it: {HOW_TO_ALLOW}");
+            return Err(refusal.help(help));
+        }
+        let job = Job {
+            source: heuristic.tuned_source()?,
+            file: python.file.clone(),
+            written: python.source.clone(),
+            functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),
+            form,
+        };
+        Ok(Self { interpreter: loader.interpreter(job), terms: None })
+    }
+
+    /// `None` for a board on which the functions fail, and for the whole if Python does not start.
+    pub fn values_on(&self, boards: &[Board]) -> Option<Vec<Option<f64>>> {
+        let mut values = vec![0.0; boards.len()];
+        self.interpreter.ask(boards, &mut values).ok()?;
+        Some(values.into_iter().map(|value| value.is_finite().then_some(value)).collect())
+    }
+
+    fn evaluate(&self, boards: &[Board], values: &mut [f64]) {
+        // A failure leaves NaN, and whoever meets that asks for the reason.
+        let _ = self.interpreter.ask(boards, values);
+        if let Some(terms) = &self.terms {
+            values.iter_mut().zip(boards).for_each(|(value, &board)| *value += terms.value(board));
+        }
+    }
+}
+
+impl Function for InPython {
+    fn value(&self, board: Board) -> f64 {
+        let mut value = [0.0];
+        self.evaluate(&[board], &mut value);
+        value[0]
+    }
+
+    fn values(&self, boards: &[u64], values: &mut [f64]) {
+        self.evaluate(&boards.iter().map(|&nibbles| Board::from_nibbles(nibbles)).collect::<Vec<_>>(), values);
+    }
+}

@@ -1,0 +1,92 @@
+//! A user's Python file, which holds a heuristic or an agent.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use base::error::{Error, Place, Result};
+use base::parameter::Values;
+use compiler::{Diagnostic, Guess, Script};
+use serde::{Deserialize, Serialize};
+
+pub const HOW_TO_ALLOW: &str = "read it, and if you trust it, add --run-python";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct PythonFile {
+    pub source: String,
+    /// Where the source came from, for messages and for its imports. The file need not exist.
+    pub file: String,
+    /// Whether real Python may run the source.
+    pub may_run: bool,
+}
+
+/// The numbers that stand in a file.
+#[derive(Clone)]
+pub struct Constants {
+    pub script: Arc<Script>,
+    /// Which of them can be tuned, and in what ranges.
+    pub guess: Arc<Guess>,
+}
+
+pub fn is_python(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
+}
+
+impl PythonFile {
+    /// Without its folder.
+    pub fn name(&self) -> &str {
+        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    pub fn parse(&self) -> Result<Script> {
+        Script::parse(&self.source).map_err(|diagnostic| self.refusal(&diagnostic))
+    }
+
+    /// The source with these numbers in place. `script` is its parse.
+    pub(crate) fn source_with(&self, script: &Script, numbers: &Values) -> Result<String> {
+        script.with_values(&changed(script, numbers)).map_err(|diagnostic| self.refusal(&diagnostic))
+    }
+
+    pub(crate) fn refusal(&self, diagnostic: &Diagnostic) -> Error {
+        let help = diagnostic.help.as_deref().unwrap_or("correct the file there");
+        self.blame_at(diagnostic.line, Some(diagnostic.column), Error::input(&diagnostic.message).help(help))
+    }
+
+    /// Points `error` at a line, or else at the file.
+    pub(crate) fn blame(&self, line: Option<u32>, error: Error) -> Error {
+        match line {
+            Some(line) => self.blame_at(line, None, error),
+            None => error.about(self.name()),
+        }
+    }
+
+    /// From the column, or from the line's first word, to its end.
+    fn blame_at(&self, line: u32, column: Option<u32>, error: Error) -> Error {
+        let text = self.source.replace("\r\n", "\n").replace('\r', "\n");
+        let mut lines = text.split_inclusive('\n');
+        let line_start: usize = lines.by_ref().take((line as usize).saturating_sub(1)).map(str::len).sum();
+        let line = lines.next().unwrap_or_default().trim_end();
+        let indent = line.len() - line.trim_start().len();
+        let at_column = column.and_then(|column| line.char_indices().nth((column as usize).saturating_sub(1)));
+        let start = at_column.map_or(indent, |(at, _)| at);
+        let bytes = line_start + start..line_start + line.len();
+        error.at(Place { file: self.name().to_owned(), bytes, text })
+    }
+}
+
+/// The constants to which `numbers` give another value than the file does.
+pub(crate) fn changed<'a>(script: &'a Script, numbers: &Values) -> Vec<(&'a str, f64)> {
+    let changed = script.constants().iter().filter_map(|constant| {
+        let value = numbers.get(&constant.name).filter(|&value| value != constant.value)?;
+        Some((constant.name.as_str(), value))
+    });
+    changed.collect()
+}
+
+/// Refuses a name that is not among the `known` ones, some of which are the user's Python.
+pub fn unknown_name<'a>(what: &str, name: &str, mut known: impl Iterator<Item = &'a str> + Clone) -> Error {
+    let error = Error::unknown(what, name, known.clone());
+    match known.find(|other| other.eq_ignore_ascii_case(name)) {
+        Some(other) => error.help(format!("Python tells capitals apart: write `{other}`")),
+        None => error,
+    }
+}

@@ -1,0 +1,11 @@
+//! What can be found out about players and games, short of tuning. Nothing here prints.
+
+pub mod advice;
+pub mod inspection;
+mod lineup;
+pub mod program_run;
+pub mod review;
+mod roster;
+pub mod sweep;
+
+pub use lineup::lineup;

@@ -1,0 +1,136 @@
+//! Has a judge go through a recorded game: its danger over time, its blunders, and why it ended.
+//!
+//! Every figure is a count of *playouts*: the judge plays on from a position for [`HORIZON`] moves, and lives or dies.
+
+mod blunders;
+mod danger;
+mod deaths;
+mod ending;
+mod playouts;
+
+use base::error::{Error, Result};
+use base::seed::Seed;
+pub use blunders::{Blunder, Suspect};
+pub use danger::Danger;
+pub use deaths::{Deaths, Risk};
+pub use ending::{Cause, Ending, WorstTile};
+use engine::cancel::Cancel;
+use engine::game::{Board, Direction};
+use players::Chosen;
+use playouts::Playouts;
+use tuner::Forfeit;
+
+use crate::arena::{Arena, Watcher};
+use crate::files::recording::Recording;
+use crate::player;
+
+/// The moves that a playout must live through.
+pub const HORIZON: u32 = 100;
+
+/// The strongest shipped player that reviews a long game in seconds.
+pub const DEFAULT_JUDGE: &str = "alphabeta-3";
+
+/// A quicker player, whose playouts only choose the moves that are worth the judge's time.
+const SCOUT: &str = "expectimax-2";
+
+/// Its values are expected points, which give the page a unit whoever plays and judges.
+/// A budget of nodes goes deepest on a crowded board, where a death may be a few moves away.
+const NETWORK: &str = "expectimax:nodes=2000,weights=network";
+
+pub struct Reviewer {
+    pub judge: Chosen,
+    /// After each of the two moves that a blunder's risk compares.
+    pub playouts: u32,
+    pub seed: Seed,
+}
+
+pub struct Review {
+    /// Of each move of the game.
+    pub turns: Vec<Turn>,
+    /// In the order of the game, as are the next two.
+    pub danger: Vec<Danger>,
+    /// The moves that the judge has measured, blunders or not.
+    pub suspects: Vec<Suspect>,
+    pub blunders: Vec<Blunder>,
+    pub verdict: Verdict,
+}
+
+/// How the game ended. Only the first says why.
+pub enum Verdict {
+    Lost(Ending),
+    Stopped,
+    Forfeited(Forfeit),
+    /// The move of this number did not do what the rules say, so near the end that it may be the cause.
+    RulesBroken(usize),
+}
+
+impl Review {
+    pub fn ending(&self) -> Option<&Ending> {
+        if let Verdict::Lost(ending) = &self.verdict { Some(ending) } else { None }
+    }
+}
+
+/// One move of the game, and what the judge thinks of it before any playout.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// From 1.
+    pub number: usize,
+    pub board: Board,
+    pub played: Direction,
+    pub judges_move: Direction,
+    /// By direction, the points that the shipped network expects to score from here on.
+    pub points: [Option<f64>; 4],
+}
+
+impl Turn {
+    fn is_disputed(&self) -> bool {
+        self.played != self.judges_move
+    }
+}
+
+impl Reviewer {
+    /// The result depends on neither the arena nor its threads, unless the judge's budget is time.
+    pub fn review(&self, game: &Recording, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Review> {
+        if game.is_lost() && game.moves() == 0 {
+            return Err(Error::input("the recording has no move to judge, only the board that ended the game")
+                .help("log each board as it was before its move; a list that is logged later must be a copy"));
+        }
+        let turns = self.turns(game, watcher)?;
+        let scout = player::named(SCOUT)?;
+        let playouts = &mut Playouts::new(scout, self.judge.player.clone(), self.seed, arena, watcher);
+
+        let suspects = blunders::screen(&turns, playouts)?;
+        let (suspects, blunders) = blunders::confirm(suspects, self.playouts, playouts)?;
+        let danger = danger::over_time(game, playouts)?;
+        let late_break = game.last_break().filter(|number| number + ending::BLAMED_MOVES > game.moves());
+        let verdict = match late_break {
+            _ if !game.is_lost() => game.last().forfeit.map_or(Verdict::Stopped, Verdict::Forfeited),
+            Some(number) => Verdict::RulesBroken(number),
+            None => {
+                let last_stretch = ending::LastStretch::of(game, &turns, &danger);
+                Verdict::Lost(last_stretch.explain(&blunders, self.playouts, playouts)?)
+            }
+        };
+        Ok(Review { turns, danger, suspects, blunders, verdict })
+    }
+
+    fn turns(&self, game: &Recording, watcher: &mut dyn Watcher) -> Result<Vec<Turn>> {
+        let spec = &self.judge.player;
+        let mut network = player::build(&player::named(NETWORK)?, 1)?;
+        let never = Cancel::default();
+        let mut judge = player::build(spec, 1)?;
+        judge.begin_game(self.seed);
+        let mut turns = Vec::new();
+        for (step, number) in game.steps.iter().zip(1..) {
+            if watcher.interrupted() {
+                return Err(Error::interrupted());
+            }
+            watcher.progress(0.0, &|| format!("asking the judge about move {number}"));
+            let Some(played) = step.direction else { continue };
+            let judges_move = player::checked(judge.choose(step.board, &never), spec)?.unwrap_or(played);
+            let points = network.explain(step.board, &never).values;
+            turns.push(Turn { number, board: step.board, played, judges_move, points });
+        }
+        Ok(turns)
+    }
+}

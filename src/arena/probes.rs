@@ -1,0 +1,100 @@
+//! Tells whether a player's games would still be played as they were.
+//!
+//! Each part of the bench's workload is a *probe*. A fingerprint is made of the probes that a player depends on, so a
+//! new player, a new term or a change to another search spoils neither a run's evidence nor a cluster.
+
+use std::sync::{LazyLock, OnceLock};
+
+use base::seed::mix;
+use engine::heuristic::parameters::MARGIN;
+use engine::player::settings::AFTER_SPAWN;
+use engine::player::{Budget, Kind, PlayerSpec};
+use players::{BuiltIn, Evaluator, Player};
+
+use super::bench::{self, Exercise};
+
+struct Probe {
+    exercise: Exercise,
+    hash: OnceLock<u32>,
+}
+
+static PROBES: LazyLock<Vec<Probe>> =
+    LazyLock::new(|| bench::workload().into_iter().map(|exercise| Probe { exercise, hash: OnceLock::new() }).collect());
+
+impl Probe {
+    fn hash(&self) -> u32 {
+        *self.hash.get_or_init(|| (self.exercise.hash() >> 32) as u32)
+    }
+
+    fn word(&self) -> String {
+        format!("{}#{:08x}", self.exercise.player.spec, self.hash())
+    }
+
+    fn matters_to(&self, player: &BuiltIn) -> bool {
+        let BuiltIn { spec: probe, evaluator } = &self.exercise.player;
+        let spec = &player.spec;
+        match evaluator {
+            Evaluator::Network(_) => player.network().is_some(),
+            Evaluator::Heuristic(_) => player.heuristic().is_some(),
+            Evaluator::Terms if probe.settings.of(&AFTER_SPAWN) != 0.0 => spec.settings.get(AFTER_SPAWN.name).is_some(),
+            Evaluator::Terms if probe.weights.get(MARGIN.name).is_some() => spec.weights.get(MARGIN.name).is_some(),
+            Evaluator::Terms if !deepens(probe) => probe.kind == spec.kind,
+            // The searches that have no probe of their own under a node budget deepen as alpha-beta does.
+            Evaluator::Terms => deepens(spec) && (probe.kind == Kind::Expectimax) == (spec.kind == Kind::Expectimax),
+        }
+    }
+}
+
+/// Whether the count of nodes can change the player's moves.
+fn deepens(player: &PlayerSpec) -> bool {
+    player.kind.uses_weights() && matches!(player.budget, Some(Budget::Nodes(_) | Budget::Time(_)))
+}
+
+fn probes_of(sides: &[Player]) -> impl Iterator<Item = &'static Probe> {
+    PROBES.iter().filter(|probe| sides.iter().filter_map(Player::built_in).any(|side| probe.matters_to(side)))
+}
+
+fn combined<'a>(probes: impl Iterator<Item = &'a Probe>) -> String {
+    format!("{:08x}", probes.fold(0, |hash, probe| mix(hash, probe.hash().into())) >> 32)
+}
+
+/// Eight hex digits that change only when the play of these sides does.
+pub fn fingerprint(sides: &[Player]) -> String {
+    combined(probes_of(sides))
+}
+
+/// The same for all players: the engine's signature.
+pub fn signature() -> String {
+    combined(PROBES.iter())
+}
+
+/// What a cluster's worker must have to play these sides as this machine would: a word for each probe.
+pub fn needs(sides: &[Player]) -> Vec<String> {
+    probes_of(sides).map(Probe::word).collect()
+}
+
+/// What a worker answers: the signature, and then the word of every probe.
+#[cfg(feature = "python")]
+pub fn of_worker() -> String {
+    [signature()].into_iter().chain(PROBES.iter().map(Probe::word)).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn probes(text: &str) -> Vec<String> {
+        let side = [crate::player::named(text).unwrap()];
+        probes_of(&side).map(|probe| probe.exercise.player.spec.to_string()).collect()
+    }
+
+    #[test]
+    fn a_player_depends_only_on_its_own_search_and_sort_of_budget() {
+        assert_eq!(probes("alphabeta:depth=2"), ["alphabeta:depth=2", "alphabeta:depth=4"]);
+        assert_eq!(probes("minimax:time=1ms"), ["alphabeta:nodes=2000", "minimax:depth=3"]);
+        assert_eq!(probes("fast"), ["expectimax:depth=3", "expectimax:nodes=100000", "expectimax:nodes=40000"]);
+        for kind in Kind::ALL {
+            assert!(!probes(kind.name()).is_empty(), "{kind}");
+        }
+    }
+}

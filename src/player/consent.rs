@@ -1,0 +1,60 @@
+//! The one rule for code: it runs, or is exported to be run, only if this user has asked for that.
+//!
+//! A user asks by naming the code's own file or experiment, now or before, or by `--run-python`. Weights and run
+//! folders are handed around as data, so naming one of them is not enough.
+
+use base::error::{Error, Result};
+use players::discovered::without_terms;
+use players::{HOW_TO_ALLOW, Player, PythonFile};
+
+use crate::system::ledger::{Ledger, digest};
+
+const NAMED: Ledger = Ledger("named");
+
+/// Python or a command, known by its content.
+#[derive(PartialEq)]
+pub struct Code {
+    /// It covers the place too, which decides what the code imports or starts.
+    to_run: String,
+    /// An export runs wherever the user puts it.
+    to_export: Option<String>,
+}
+
+impl Code {
+    pub fn of(player: &Player) -> Option<Self> {
+        let Player::Command(command) = player else { return player.python().map(Self::of_python) };
+        let mut parts = vec![b"command", command.line.directory.as_os_str().as_encoded_bytes()];
+        parts.extend(command.line.words.iter().map(String::as_bytes));
+        Some(Self { to_run: digest(&parts), to_export: None })
+    }
+
+    pub fn of_python(python: &PythonFile) -> Self {
+        let source = without_terms(&python.source).as_bytes();
+        Self {
+            to_run: digest(&[b"python", source, python.file.as_bytes()]),
+            to_export: Some(digest(&[b"python", source])),
+        }
+    }
+
+    pub fn was_named(&self) -> bool {
+        NAMED.get(&self.to_run).is_some()
+    }
+
+    pub fn remember(&self) -> Result<()> {
+        self.to_export.iter().chain([&self.to_run]).try_for_each(|key| NAMED.put(key, ""))
+    }
+}
+
+/// The compiler skips the statements that an evaluation does not need, and Python would run them all.
+pub fn check_export(python: &PythonFile) -> Result<()> {
+    let is_only_our_terms = without_terms(&python.source).is_empty();
+    let was_named = || Code::of_python(python).to_export.is_some_and(|key| NAMED.get(&key).is_some());
+    if python.may_run || is_only_our_terms || was_named() {
+        return Ok(());
+    }
+    let message = format!(
+        "these weights hold the Python of {}, which you have never named, and the export would be run with all of it",
+        python.name()
+    );
+    Err(Error::input(message).help(HOW_TO_ALLOW))
+}

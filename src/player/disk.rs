@@ -1,0 +1,85 @@
+//! Where players get their files and their Python on this machine.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use base::error::{Error, Result};
+use engine::network::Network;
+use players::{Interpreter, Job, Loader, NetworkFile, PythonFile};
+
+use super::consent::Code;
+use super::in_python::PythonProcesses;
+use super::{network_file, networks};
+use crate::system::text_file::read_text;
+
+macro_rules! texts {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../weights/", $name, ".toml")))),*] };
+}
+
+const SHIPPED: &[(&str, &str)] = players::with_shipped_weights!(texts);
+
+pub struct Disk;
+
+impl Loader for Disk {
+    fn read_python(&self, path: &Path) -> Result<PythonFile> {
+        let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
+        // A stray byte does no harm in a comment, and anywhere else it is then a syntax error.
+        let source = read_text(path)?.replace(char::REPLACEMENT_CHARACTER, "?");
+        Ok(PythonFile { source, file: absolute.to_string_lossy().into_owned(), may_run: false })
+    }
+
+    /// A run has its own copy of a network by the time that the first is gone, so a checksum stands for the file.
+    fn name_network(&self, file: &str, directory: &Path, checksum: Option<u32>) -> Result<NetworkFile> {
+        let file = network_file::find(file, directory)?;
+        match checksum {
+            Some(checksum) => Ok(NetworkFile { file, checksum }),
+            None => network_file::identify(file),
+        }
+    }
+
+    fn load_network(&self, named: &NetworkFile) -> Result<Arc<Network>> {
+        networks::load(named)
+    }
+
+    fn shipped_weights(&self, name: &str) -> Option<&'static str> {
+        SHIPPED.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    }
+
+    fn was_named(&self, python: &PythonFile) -> bool {
+        Code::of_python(python).was_named()
+    }
+
+    fn interpreter(&self, job: Job) -> Box<dyn Interpreter> {
+        Box::new(PythonProcesses::new(job))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use engine::player::Kind;
+
+    use super::*;
+
+    #[test]
+    fn the_manual_has_a_row_for_every_player_and_all_shipped_weights() {
+        let (players, weights) = include_str!("../../docs/players.md").split_once("\n## Shipped weights").unwrap();
+        for kind in Kind::ALL {
+            assert!(players.contains(&format!("\n| `{kind}` |")), "{kind}");
+        }
+        for name in SHIPPED.iter().map(|(name, _)| *name).filter(|&name| name != "untuned") {
+            assert!(weights.contains(&format!("\n| `{name}` |")), "{name}");
+        }
+    }
+
+    #[test]
+    fn all_shipped_weights_carry_evidence() {
+        for (name, text) in SHIPPED {
+            let file: toml::Table = text.parse().unwrap();
+            let evidence = file.get("evidence").unwrap_or_else(|| panic!("{name} has no evidence"));
+            let number = |value: &toml::Value| value.as_integer().unwrap();
+            let interval = number(&evidence["score_ci95"][0])..number(&evidence["score_ci95"][1]);
+            assert!(interval.contains(&number(&evidence["mean_score"])), "{name}");
+            assert!(number(&evidence["games"]) >= tuner::stats::MIN_GAMES as i64, "{name}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! From the name of some weights to their player.
+
+use std::path::Path;
+
+use base::error::{Cause, Error, Result};
+use players::document::Document;
+use players::{
+    Agent, BuiltIn, Choice, Chosen, Compiled, GridClues, Loader, Player, PlayerKind, PythonFile, is_python,
+    shipped as shipped_weights, weights_file,
+};
+
+use super::consent::Code;
+use super::{Disk, network_file};
+use crate::system::text_file::read_text;
+
+/// What a run folder calls its champion.
+pub const BEST: &str = "best.toml";
+
+pub struct Opened {
+    pub chosen: Chosen,
+    /// A weights file that holds this player, and needs no other file but a network's tables.
+    pub toml: String,
+}
+
+impl From<Chosen> for Opened {
+    fn from(chosen: Chosen) -> Self {
+        Self { toml: weights_file::write(&chosen.player, chosen.is_specified).to_string(), chosen }
+    }
+}
+
+/// Opens a file, a run folder or a shipped name, in that order.
+pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
+    let path = Path::new(source);
+    if Agent::path_in(source).is_some() || is_python(path) && !path.is_dir() {
+        return open_python(source, clues).map(Opened::from);
+    }
+    if network_file::is_table_file(path) && !path.is_dir() {
+        let network = Disk.name_network(source, Path::new(""), None)?;
+        return Ok(Chosen::unnamed(Player::BuiltIn(BuiltIn::of_network(network)), true).into());
+    }
+    let (name, text) = match Disk.shipped_weights(source) {
+        _ if path.is_file() || path.join(BEST).exists() => {
+            let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
+            (file.display().to_string(), read_text(&file)?)
+        }
+        Some(text) => (source.to_owned(), text.to_owned()),
+        None if path.is_dir() => {
+            let error = Error::input(format!("the folder {source} holds no {BEST}"));
+            return Err(error.help("name a weights file, or the folder of one run, such as runs/quick"));
+        }
+        None if path.exists() => (source.to_owned(), read_text(path)?),
+        None => return Err(not_found(source)),
+    };
+    let document = Document::parse(&name, &text)?;
+    let chosen = weights_file::parse(&document, clues, &Disk)?;
+    // A copy of the text would leave behind a file that is only named, and a form of the grid that was settled just now.
+    let lacks = |key| document.entry("heuristic").is_some_and(|table| table.get(key).is_none());
+    let names_tables = chosen.player.network().is_some_and(|network| network.file != shipped_weights::NETWORK);
+    let has_grid = chosen.player.heuristic().is_some_and(|heuristic| heuristic.grid.is_some());
+    match document.is_json() || lacks("source") || names_tables || has_grid && (clues.named.is_some() || lacks("grid"))
+    {
+        true => Ok(chosen.into()),
+        false => Ok(Opened { chosen, toml: text }),
+    }
+}
+
+/// A heuristic's file, or `agent:FILE`. The user has named it, so Python may run it.
+pub fn open_python(source: &str, clues: GridClues) -> Result<Chosen> {
+    let read = |path| Ok::<_, Error>(PythonFile { may_run: true, ..Disk.read_python(path)? });
+    if let Some(path) = Agent::path_in(source) {
+        return Ok(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true));
+    }
+    let heuristic = GridClues { may_run: true, ..clues }.settle(read(Path::new(source))?.into(), &Disk)?;
+    Compiled::of(&heuristic).map(|_| heuristic.into())
+}
+
+fn not_found(name: &str) -> Error {
+    let run = Path::new("runs").join(name);
+    let help = match run.is_dir() {
+        true => format!("did you mean `{}`?", run.display()),
+        false => format!("check the path, or use one of: {}", shipped_weights::NAMES.join(", ")),
+    };
+    Error::new(Cause::Unreadable, format!("there is no weights file, run folder or shipped name `{name}`")).help(help)
+}
+
+/// One side of a comparison: weights, or a player as `--player` names it.
+pub fn contender(text: &str) -> Result<Choice> {
+    let names_player = text.split(':').next().is_some_and(|kind| kind.parse::<PlayerKind>().is_ok());
+    let is_a_player = (names_player || text.contains(':') && text.contains('=')) && !Path::new(text).exists();
+    if is_a_player { text.parse() } else { Ok(Choice::of_weights(text)) }
+}
+
+/// Fills in from `shared` what a side leaves unsaid and its player can use.
+pub fn or(mut side: Choice, shared: &Choice) -> Choice {
+    if side.kind.is_none() || side.kind == shared.kind {
+        side.settings = shared.settings.iter().chain(side.settings.iter()).collect();
+    }
+    side.kind = side.kind.or(shared.kind);
+    side.run_python |= shared.run_python;
+    side.grid = side.grid.or(shared.grid);
+    // A side may be shipped weights that name their player, such as `greedy`.
+    let has_more = shared.budget.is_some() || shared.weights.is_some();
+    let kind = side.kind.or_else(|| has_more.then(|| resolve_unchecked(&side).ok()?.player.kind()).flatten());
+    side.budget = side.budget.or(shared.budget.filter(|&budget| kind.is_none_or(|kind| kind.check(budget).is_ok())));
+    side.weights = side.weights.or(shared.weights.clone().filter(|_| kind.is_none_or(PlayerKind::uses_weights)));
+    side
+}
+
+pub fn resolve(choice: &Choice) -> Result<Chosen> {
+    let mut chosen = resolve_unchecked(choice)?;
+    choice.refuse_idle_grid([&chosen.player])?;
+    chosen.warnings.extend(super::check(&chosen.player)?);
+    Ok(chosen)
+}
+
+/// Leaves open whether a heuristic or an agent can be played.
+pub fn resolve_unchecked(choice: &Choice) -> Result<Chosen> {
+    let Some(source) = choice.weights.as_ref().filter(|_| choice.given.is_none()) else {
+        return choice.complete(choice.given.clone(), &Disk);
+    };
+    let file = match choice.kind {
+        Some(PlayerKind::Agent) if is_python(source) && Agent::path_in(source).is_none() => {
+            open_python(&format!("{}:{source}", PlayerKind::Agent), choice.grid_clues())?
+        }
+        _ => open(source, choice.grid_clues())?.chosen,
+    };
+    if let Some(named) = file.player.python().filter(|python| python.may_run) {
+        // If this fails, weights that hold the code ask for the flag.
+        let _ = Code::of_python(named).remember();
+    }
+    choice.complete(Some(file), &Disk)
+}

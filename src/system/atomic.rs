@@ -1,0 +1,92 @@
+//! Replacing a file so that a reader, or a power cut, finds the old one or the new one and nothing between.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use base::error::{Error, Result};
+
+/// The ending of a file that is still being written.
+pub const PARTIAL: &str = ".tune2048-partial";
+
+/// Tells apart the files that threads write at the same time.
+static WRITES: AtomicU64 = AtomicU64::new(0);
+
+pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    replace_keeping(path, contents, None)
+}
+
+/// The old file goes to `previous`, once the new one is safely on the disk.
+pub fn replace_keeping(path: &Path, contents: &str, previous: Option<&Path>) -> Result<()> {
+    replace_with(path, previous, &mut |file| file.write_all(contents.as_bytes()))
+}
+
+/// The same, with whatever `fill` writes.
+pub fn replace_with(
+    path: &Path,
+    previous: Option<&Path>,
+    fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
+) -> Result<()> {
+    let number = WRITES.fetch_add(1, Ordering::Relaxed);
+    let partial = path.with_file_name(format!(".{}-{number}{PARTIAL}", std::process::id()));
+    let mut write = || -> io::Result<()> {
+        let mut file = File::create(&partial)?;
+        fill(&mut file)?;
+        sync(&file)?;
+        if let Some(previous) = previous.filter(|_| path.exists()) {
+            rename(path, previous)?;
+        }
+        rename(&partial, path)
+    };
+    write().map_err(|error| {
+        let _ = fs::remove_file(&partial);
+        Error::writing(path, &error)
+    })?;
+    // Syncing the folder makes the rename last. Windows and some network disks cannot, and need not.
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        let _ = folder.sync_all();
+    }
+    Ok(())
+}
+
+/// A virus scanner may hold a new file for a moment, so a refusal is tried again.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    for pause in [1, 10, 50, 200] {
+        match fs::rename(from, to) {
+            Err(error) if error.kind() != ErrorKind::NotFound => std::thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    fs::rename(from, to)
+}
+
+/// Waits until the file is on the disk, where the file system can tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether the file system lacks the operation, as network shares may lack syncing and locks.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    let codes =
+        [rustix::io::Errno::NOTSUP, rustix::io::Errno::NOTTY, rustix::io::Errno::NOLCK].map(|code| code.raw_os_error());
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_synced_is_no_failure_but_a_full_disk_is() {
+        let device = File::create("/dev/null").unwrap();
+        assert!(device.sync_data().is_err() && sync(&device).is_ok());
+        assert!(!is_unsupported(&ErrorKind::StorageFull.into()));
+    }
+}

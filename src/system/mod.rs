@@ -1,0 +1,16 @@
+//! The machine: files written whole, child processes, memory and the clock. Nothing here knows of 2048.
+
+pub mod atomic;
+pub mod awake;
+pub mod capture;
+pub mod child;
+pub mod confinement;
+pub mod ledger;
+mod machine;
+pub mod memory;
+pub mod python;
+pub mod shell;
+pub mod sleep;
+pub mod text_file;
+
+pub use machine::Machine;

@@ -30,6 +30,7 @@
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod agent;
+mod agent_numbers;
 mod backend;
 mod compile;
 mod constants;
@@ -43,6 +44,7 @@ mod names;
 mod parts;
 mod program;
 mod ranges;
+mod rewrite;
 mod script;
 mod usage;
 

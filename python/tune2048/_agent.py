@@ -18,6 +18,7 @@ from time import process_time, sleep, thread_time
 from typing import Any, TextIO
 
 from ._grid import Grid, OldGrid, Rows, as_argument
+from ._neighbours import provide
 from ._skeleton import stand_in
 
 Answer = dict[str, Any]
@@ -89,6 +90,7 @@ class _Referee:
     def _load(self) -> None:
         form = self._forms[0]
         stand_in(str(self._file.parent), Grid if form == "columbia" else OldGrid)
+        provide(str(self._file.parent), self._job["helpers"])
         name = self._file.stem if self._file.stem not in sys.modules else "agent"
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = str(self._file)

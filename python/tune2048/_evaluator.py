@@ -17,6 +17,7 @@ import types
 from typing import Any, BinaryIO
 
 from ._grid import Rows, as_argument
+from ._neighbours import provide
 
 # The watchdog counts ticks and not seconds, so that a machine that sleeps is not taken for an endless loop.
 _TICK_SECONDS = 0.1
@@ -63,7 +64,7 @@ class _Evaluator:
             except (Exception, SystemExit) as error:
                 stack = traceback.extract_tb(error.__traceback__)
                 message = f"{type(error).__name__}: {error}"
-                failure = failure or {"line": self._line(stack), "message": message}
+                failure = failure or self._place(stack) | {"message": message}
                 if self._module is None:
                     failure |= {"lasting": True, "loaded_by": sys.executable}
                     break
@@ -76,6 +77,7 @@ class _Evaluator:
         folder = os.path.dirname(os.path.abspath(file))
         if folder not in sys.path:
             sys.path.insert(0, folder)
+        provide(folder, self._job["helpers"])
         module = sys.modules["heuristic"] = types.ModuleType("heuristic")
         module.__file__ = file
         exec(compile(self._job["source"], file, "exec"), module.__dict__)
@@ -93,9 +95,12 @@ class _Evaluator:
             total += weight * float(value)
         return total
 
-    def _line(self, stack: traceback.StackSummary) -> int | None:
-        lines = [frame.lineno for frame in stack if frame.filename == self._job["file"]]
-        return lines[-1] if lines else None
+    def _place(self, stack: traceback.StackSummary) -> dict[str, Any]:
+        """The innermost line of the user's code, and its file if that is a helper."""
+        folder = os.path.dirname(os.path.abspath(self._job["file"]))
+        files = {os.path.join(folder, name): name for name in self._job["helpers"]} | {self._job["file"]: None}
+        frames = [frame for frame in stack if frame.filename in files]
+        return {"file": files[frames[-1].filename], "line": frames[-1].lineno} if frames else {}
 
     def _send(self, values: list[float], failure: dict[str, Any] | None) -> None:
         text = json.dumps(failure).encode() if failure else b""
@@ -109,8 +114,8 @@ class _Evaluator:
             faulthandler.dump_traceback_later(30, exit=True)
             time.sleep(_TICK_SECONDS)
             self._ticks_left -= 1
-        line = self._line(traceback.extract_stack(sys._current_frames()[thread]))
-        failure = {"line": line, "message": "this has run for many seconds, and may never end", "lasting": True}
+        place = self._place(traceback.extract_stack(sys._current_frames()[thread]))
+        failure = place | {"message": "this has run for many seconds, and may never end", "lasting": True}
         self._send([math.nan] * self._boards, failure)
         os._exit(0)
 

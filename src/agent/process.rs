@@ -33,6 +33,7 @@ const TICK: Duration = Duration::from_millis(50);
 #[derive(Serialize)]
 struct Job {
     source: String,
+    helpers: std::collections::BTreeMap<String, String>,
     file: PathBuf,
     /// For the agent's own random numbers.
     seed: u32,
@@ -79,6 +80,7 @@ impl Process {
         let file = process.folder.as_ref().map(|folder| folder.path().join(agent.python.name()));
         let job = Job {
             source,
+            helpers: agent.python.own_helpers().map(|(name, source)| (name.clone(), source.clone())).collect(),
             file: file.unwrap_or(agent.python.file.clone().into()),
             seed: seed.child(0).0 as u32,
             seconds_a_move: process.time.as_secs_f64(),
@@ -94,7 +96,11 @@ impl Process {
         let is_here = file.is_absolute() && file.parent().is_some_and(Path::is_dir);
         let folder = (!is_here).then(tempfile::tempdir).transpose()?;
         if let Some(folder) = &folder {
-            agent.helpers.iter().try_for_each(|(name, source)| std::fs::write(folder.path().join(name), source))?;
+            agent
+                .python
+                .helpers
+                .iter()
+                .try_for_each(|(name, source)| std::fs::write(folder.path().join(name), source))?;
         }
         let python = python::start_module("_agent")?;
         let output = BufReader::new(python.output.get_ref().try_clone()?);

@@ -174,7 +174,7 @@ impl Experiment {
                 Evaluator::Heuristic(heuristic) => heuristic.grid = heuristic.form(),
                 Evaluator::Network(network) => network.file = "its own copy".to_owned(),
             },
-            Player::Agent(agent) => agent.helpers.clear(),
+            Player::Agent(agent) => agent.python.helpers.clear(),
             Player::Command(command) => {
                 command.line.directory = PathBuf::new();
                 command.line.timeout = Duration::from_secs(1);

@@ -25,7 +25,7 @@ impl Loader for Disk {
         let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
         // A stray byte does no harm in a comment, and anywhere else it is then a syntax error.
         let source = read_text(path)?.replace(char::REPLACEMENT_CHARACTER, "?");
-        Ok(PythonFile { source, file: absolute.to_string_lossy().into_owned(), may_run: false })
+        Ok(PythonFile { source, file: absolute.to_string_lossy().into_owned(), ..PythonFile::default() })
     }
 
     /// A run has its own copy of a network by the time that the first is gone, so a checksum stands for the file.

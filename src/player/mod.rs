@@ -98,7 +98,7 @@ fn slowness(player: &BuiltIn, heuristic: &Heuristic) -> Result<Option<String>> {
     let help = refusal.help.as_ref().map(|help| format!(" To have it compiled, {help}.")).unwrap_or_default();
     Ok(Some(format!(
         "{}:{}: {}. So Python evaluates the boards, which takes about {} times as long as the built-in terms.{help}",
-        heuristic.python.name(),
+        refusal.file.as_deref().unwrap_or(heuristic.python.name()),
         refusal.line,
         refusal.message,
         readable(significant(slowdown, 2)),
@@ -115,9 +115,9 @@ pub fn hash_of_other_files(player: &Player) -> Option<u64> {
             player.evaluation(&Disk).ok()?.as_function().values(&boards, &mut values);
             Some(values.into_iter().map(f64::to_bits).fold(0, base::seed::mix))
         }
-        Player::Agent(agent) => {
-            Some(agent.helpers.values().flat_map(|source| source.bytes()).map(u64::from).fold(0, base::seed::mix))
-        }
+        Player::Agent(agent) => Some(
+            agent.python.helpers.values().flat_map(|source| source.bytes()).map(u64::from).fold(0, base::seed::mix),
+        ),
         Player::Command(command) => Some(command_files::hash(&command.line)),
     }
 }

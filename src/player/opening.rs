@@ -66,7 +66,7 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
 
 /// A heuristic's file, or `agent:FILE`. The user has named it, so Python may run it.
 pub fn open_python(source: &str, clues: GridClues) -> Result<Chosen> {
-    let read = |path| Ok::<_, Error>(PythonFile { may_run: true, ..Disk.read_python(path)? });
+    let read = |path| Ok::<_, Error>(PythonFile { may_run: true, ..Disk.read_python(path)?.with_neighbours(&Disk) });
     if let Some(path) = Agent::path_in(source) {
         return Ok(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true));
     }

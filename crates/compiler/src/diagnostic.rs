@@ -5,6 +5,8 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub kind: DiagnosticKind,
+    /// The neighbour that is at fault, such as `scoring.py`. `None` for the file itself.
+    pub file: Option<String>,
     /// From 1.
     pub line: u32,
     /// From 1, in characters.
@@ -39,6 +41,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.iter().try_for_each(|file| write!(f, "{file}, "))?;
         write!(f, "line {}, column {}: {}", self.line, self.column, self.message)?;
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }

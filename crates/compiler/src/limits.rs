@@ -3,6 +3,8 @@
 pub const MOST_SOURCE_BYTES: usize = 200_000;
 /// Of expressions and statements in the source. A sum of n terms nests n deep.
 pub const MOST_NESTING: usize = 400;
+/// The file, and the neighbours that it imports.
+pub const MOST_MODULES: usize = 32;
 pub const MOST_CONSTANTS: usize = 2_000;
 /// A step is about one expression or statement that is run.
 pub const MOST_STEPS: usize = 2_000_000;

@@ -195,7 +195,8 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let here = self.all_of_path(0);
-        let fault = Fault { line: self.script.line(self.at), message: message.to_owned() };
+        let fault =
+            Fault { file: self.script.file(self.at), line: self.script.line(self.at), message: message.to_owned() };
         let check = Check { condition: self.graph.and(here, condition), fault, shows_in_value: false, spoiled };
         self.checks.push(check);
         if self.known(condition) == Some(true) { Err(Stop::Left) } else { Ok(()) }

@@ -59,6 +59,8 @@ pub struct Check {
 /// Why a function has no value on some board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
+    /// As in a [`crate::Diagnostic`].
+    pub file: Option<String>,
     pub line: u32,
     /// Such as `ZeroDivisionError: division by zero`.
     pub message: String,
@@ -95,7 +97,7 @@ impl Program {
         for (parameter, value) in self.parameters.iter().zip(parameters) {
             if !(-LARGEST_PARAMETER..=LARGEST_PARAMETER).contains(value) {
                 let message = format!("{} is {value:e}, but must lie within ±{LARGEST_PARAMETER:e}", parameter.name);
-                return Err(Fault { line: parameter.line, message });
+                return Err(Fault { file: None, line: parameter.line, message });
             }
         }
         let function = &self.functions[function];
@@ -106,7 +108,7 @@ impl Program {
         let value = values[function.value.index()];
         if !value.is_finite() {
             let message = format!("{} returned {value}, which is not a finite number", function.name);
-            return Err(Fault { line: function.line, message });
+            return Err(Fault { file: None, line: function.line, message });
         }
         Ok(Evaluation { value, parts: function.parts.iter().map(|part| values[part.value.index()]).collect() })
     }

@@ -1,71 +1,67 @@
-//! A parsed Python file.
+//! A parsed Python file, with the modules beside it that it imports.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Expr, Stmt};
-use ruff_python_parser::ParseErrorType;
+use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
-use crate::limits::{MOST_CONSTANTS, MOST_NESTING, MOST_SOURCE_BYTES, on_large_stack};
-use crate::names::{Mentions, each_statement};
-use crate::{Constant, Diagnostic, DiagnosticKind, constants};
+use crate::limits::{MOST_CONSTANTS, MOST_MODULES, on_large_stack};
+use crate::names::Mentions;
+use crate::{Constant, Diagnostic, DiagnosticKind, SourceModule, constants, is_course_module};
 
 /// A file that is valid Python, whether or not it compiles.
 #[derive(Clone, Debug)]
 pub struct Script {
-    source: String,
-    line_starts: Vec<usize>,
-    body: Arc<[Stmt]>,
-    /// The place in `body` of the last top-level `def` of each name.
+    /// In the order of their offsets. The first is the file itself.
+    modules: Vec<SourceModule>,
+    /// The place in the file's body of the last top-level `def` of each name.
     definitions: BTreeMap<String, usize>,
-    /// The names in `global` statements.
+    /// The names in the file's `global` statements.
     globals: BTreeSet<String>,
     constants: Vec<Constant>,
 }
 
 impl Script {
     pub fn parse(source: &str) -> Result<Self, Diagnostic> {
-        let mut script = Self {
-            source: String::new(),
-            line_starts: vec![0],
-            body: Arc::new([]),
-            definitions: BTreeMap::new(),
-            globals: BTreeSet::new(),
-            constants: Vec::new(),
-        };
-        if source.len() > MOST_SOURCE_BYTES {
-            let message = format!("the file has {} bytes, and may have {MOST_SOURCE_BYTES}", source.len());
-            return Err(script.diagnostic_at_line(DiagnosticKind::TooLarge, 1, message));
-        }
-        script.source = source.to_owned();
-        let line_ends = source.match_indices(['\n', '\r']).filter(|&(at, _)| !source[at..].starts_with("\r\n"));
-        script.line_starts.extend(line_ends.map(|(at, _)| at + 1));
-        on_large_stack(|| script.read_syntax())?;
-        Ok(script)
+        Self::parse_with(source, &BTreeMap::new())
     }
 
-    fn read_syntax(&mut self) -> Result<(), Diagnostic> {
-        let too_deep = |at| self.diagnostic(DiagnosticKind::TooLarge, at, "this is nested too deeply".to_owned());
-        let parsed = ruff_python_parser::parse_module(&self.source).map_err(|error| match error.error {
-            ParseErrorType::RecursionLimitExceeded => too_deep(error.location.start()),
-            _ if self.source[error.location.start().to_usize()..].starts_with('\u{a0}') => {
-                let message = "syntax error: this is a non-breaking space, as web pages have; type a plain one";
-                self.diagnostic(DiagnosticKind::Broken, error.location.start(), message.to_owned())
+    /// `neighbours` are sources by file name. One that is not valid Python is at fault only where it is used.
+    pub fn parse_with(source: &str, neighbours: &BTreeMap<String, String>) -> Result<Self, Diagnostic> {
+        on_large_stack(|| {
+            let own = SourceModule::parse(None, source, 0);
+            if let Some(problem) = own.problem {
+                return Err(problem);
             }
-            problem => {
-                self.diagnostic(DiagnosticKind::Broken, error.location.start(), format!("syntax error: {problem}"))
-            }
-        })?;
-        let mut nesting = Nesting::default();
-        nesting.visit_body(parsed.suite());
-        if let Some(at) = nesting.too_deep {
-            return Err(too_deep(at));
-        }
-        self.body = parsed.into_suite().into_iter().collect();
+            let mut script = Self {
+                modules: vec![own],
+                definitions: BTreeMap::new(),
+                globals: BTreeSet::new(),
+                constants: Vec::new(),
+            };
+            script.add_imported(neighbours);
+            script.read_names().map(|()| script)
+        })
+    }
 
-        for (place, statement) in self.body.iter().enumerate() {
+    fn add_imported(&mut self, neighbours: &BTreeMap<String, String>) {
+        let mut next = 0;
+        while let Some(importer) = self.modules.get(next) {
+            let names = importer.imported_modules().into_iter().filter(|name| !is_course_module(name));
+            let found: Vec<_> = names.filter_map(|name| neighbours.get_key_value(&format!("{name}.py"))).collect();
+            for (file, source) in found {
+                if self.modules.len() < MOST_MODULES && self.modules.iter().all(|it| it.file.as_ref() != Some(file)) {
+                    // The gap keeps the end of one file apart from the start of the next.
+                    let base = self.modules.last().map_or(0, |last| last.end() + 1);
+                    self.modules.push(SourceModule::parse(Some(file), source, base));
+                }
+            }
+            next += 1;
+        }
+    }
+
+    fn read_names(&mut self) -> Result<(), Diagnostic> {
+        for (place, statement) in self.modules[0].body.iter().enumerate() {
             if let Stmt::FunctionDef(function) = statement {
                 self.definitions.insert(function.name.to_string(), place);
             }
@@ -79,38 +75,40 @@ impl Script {
         Ok(())
     }
 
+    /// Of the file itself.
     pub fn source(&self) -> &str {
-        &self.source
+        &self.modules[0].source
+    }
+
+    /// The file itself, and then the neighbours that it imports, directly or through each other.
+    pub fn modules(&self) -> &[SourceModule] {
+        &self.modules
+    }
+
+    /// The module that an offset lies in.
+    pub fn module_at(&self, offset: usize) -> &SourceModule {
+        &self.modules[self.modules.partition_point(|module| module.base <= offset) - 1]
     }
 
     /// The top-level functions that can be called with one argument, in the file's order.
     pub fn functions(&self) -> Vec<&str> {
         let mut places: Vec<usize> = self.definitions.values().copied().collect();
         places.sort_unstable();
-        let definitions = places.into_iter().filter_map(|place| self.body[place].as_function_def_stmt());
+        let definitions = places.into_iter().filter_map(|place| self.body()[place].as_function_def_stmt());
         definitions
             .filter(|function| takes_one_argument(&function.parameters))
             .map(|function| function.name.as_str())
             .collect()
     }
 
-    /// The packages that the file imports, at whatever level: `numpy` for `import numpy.linalg as la`.
+    /// The packages that the file itself imports, at whatever level: `numpy` for `import numpy.linalg as la`.
     pub fn imported_modules(&self) -> BTreeSet<&str> {
-        let mut paths: Vec<&str> = Vec::new();
-        each_statement(&self.body, |statement| {
-            match statement {
-                Stmt::Import(import) => paths.extend(import.names.iter().map(|alias| alias.name.as_str())),
-                Stmt::ImportFrom(import) => paths.extend(import.module.as_deref()),
-                _ => {}
-            }
-            true
-        });
-        paths.into_iter().filter_map(|path| path.split('.').next()).collect()
+        self.modules[0].imported_modules()
     }
 
     /// Whether the top level has `from module import *`.
     pub fn imports_all_of(&self, module: &str) -> bool {
-        let mut imports = self.body.iter().filter_map(Stmt::as_import_from_stmt);
+        let mut imports = self.body().iter().filter_map(Stmt::as_import_from_stmt);
         imports.any(|it| it.module.as_deref() == Some(module) && it.names.iter().any(|alias| &*alias.name == "*"))
     }
 
@@ -120,11 +118,11 @@ impl Script {
     }
 
     pub(crate) fn body(&self) -> &[Stmt] {
-        &self.body
+        &self.modules[0].body
     }
 
     pub(crate) fn definition(&self, name: &str) -> Option<&ast::StmtFunctionDef> {
-        self.body[*self.definitions.get(name)?].as_function_def_stmt()
+        self.body()[*self.definitions.get(name)?].as_function_def_stmt()
     }
 
     pub(crate) fn function_start(&self, name: &str) -> TextSize {
@@ -135,22 +133,23 @@ impl Script {
         self.globals.iter().map(String::as_str)
     }
 
+    /// Within the module that `at` lies in.
     pub(crate) fn line(&self, at: TextSize) -> u32 {
-        self.line_starts.partition_point(|&start| start <= at.to_usize()) as u32
+        self.module_at(at.to_usize()).line(at)
+    }
+
+    /// The neighbour that `at` lies in. `None` for the file itself.
+    pub(crate) fn file(&self, at: TextSize) -> Option<String> {
+        self.module_at(at.to_usize()).file.clone()
     }
 
     pub(crate) fn diagnostic(&self, kind: DiagnosticKind, at: TextSize, message: String) -> Diagnostic {
-        let line = self.line(at);
-        let before = self.source.get(self.line_starts[line as usize - 1]..at.to_usize()).unwrap_or_default();
-        let column = before.trim_start_matches('\u{feff}').chars().count() as u32 + 1;
-        Diagnostic { kind, line, column, message, help: None }
+        self.module_at(at.to_usize()).diagnostic(kind, at, message)
     }
 
-    /// A diagnostic at the first word of a line.
+    /// A diagnostic at the first word of a line of the file itself.
     pub(crate) fn diagnostic_at_line(&self, kind: DiagnosticKind, line: u32, message: String) -> Diagnostic {
-        let text = &self.source[self.line_starts[line as usize - 1]..];
-        let indent = text.len() - text.trim_start_matches([' ', '\t']).len();
-        Diagnostic { kind, line, column: indent as u32 + 1, message, help: None }
+        self.modules[0].diagnostic_at_line(kind, line, message)
     }
 }
 
@@ -158,23 +157,4 @@ fn takes_one_argument(parameters: &ast::Parameters) -> bool {
     let positional = parameters.posonlyargs.len() + parameters.args.len();
     let others_are_optional = parameters.iter_non_variadic_params().skip(1).all(|other| other.default.is_some());
     positional > 0 && others_are_optional
-}
-
-/// The parser limits brackets and blocks, but a long chain such as `a + b + …` nests without either.
-#[derive(Default)]
-struct Nesting {
-    depth: usize,
-    too_deep: Option<TextSize>,
-}
-
-impl<'a> Visitor<'a> for Nesting {
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        if self.depth == MOST_NESTING {
-            self.too_deep.get_or_insert(expr.start());
-            return;
-        }
-        self.depth += 1;
-        visitor::walk_expr(self, expr);
-        self.depth -= 1;
-    }
 }

@@ -1,12 +1,10 @@
 //! A course file that chooses its own moves.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
-use compiler::Script;
 use engine::player::Budget;
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +17,6 @@ pub struct Agent {
     pub numbers: Values,
     /// Of CPU, for a move.
     pub time: Duration,
-    /// The sources of the modules beside it that it imports, by their file names.
-    pub helpers: BTreeMap<String, String>,
 }
 
 impl Agent {
@@ -36,12 +32,12 @@ impl Agent {
     }
 
     pub fn new(python: PythonFile, loader: &dyn Loader) -> Result<Self> {
-        let script = python.parse()?;
-        if script.entry_points().is_empty() {
+        if python.parse()?.entry_points().is_empty() {
             return Err(Error::input(format!("{} is no agent", python.name())).help(Self::NAMING));
         }
-        let helpers = helpers(&python, &script, loader);
-        Ok(Self { python, numbers: Values::default(), time: Self::USUAL_TIME, helpers })
+        // The course's files go along too, so that it plays on another machine as it does here.
+        let python = python.with_imported(|_| true, loader);
+        Ok(Self { python, numbers: Values::default(), time: Self::USUAL_TIME })
     }
 
     /// An agent takes no other budget.
@@ -61,20 +57,4 @@ impl Agent {
     pub fn tuned_source(&self) -> Result<String> {
         self.python.source_with(&self.python.parse()?, &self.numbers)
     }
-}
-
-/// The modules beside the file that it imports, directly or through each other.
-fn helpers(agent: &PythonFile, script: &Script, loader: &dyn Loader) -> BTreeMap<String, String> {
-    let files_of = |script: &Script| script.imported_modules().iter().map(|module| format!("{module}.py")).collect();
-    let mut helpers = BTreeMap::new();
-    let mut pending: Vec<String> = files_of(script);
-    while let Some(name) = pending.pop() {
-        if !helpers.contains_key(&name)
-            && let Ok(helper) = loader.read_python(&Path::new(&agent.file).with_file_name(&name))
-        {
-            pending.extend(helper.parse().iter().flat_map(files_of));
-            helpers.insert(name, helper.source);
-        }
-    }
-    helpers
 }

@@ -1,6 +1,6 @@
 //! A heuristic, parsed and compiled once however many candidates play it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base::error::Result;
@@ -22,6 +22,7 @@ pub struct Compiled {
     pub grid: GridForm,
     pub route: Route,
     functions: Vec<String>,
+    helpers: BTreeMap<String, String>,
     /// As the heuristic records it.
     recorded_grid: Option<GridForm>,
 }
@@ -58,6 +59,7 @@ impl Compiled {
             known.functions == heuristic.functions
                 && known.recorded_grid == heuristic.grid
                 && known.constants.script.source() == heuristic.python.source
+                && known.helpers == heuristic.python.helpers
         };
         if let Some(known) = recent.iter().find(is_it) {
             return Ok(Arc::clone(known));
@@ -73,7 +75,7 @@ impl Compiled {
     }
 
     fn compile(heuristic: &Heuristic) -> Result<Self, Diagnostic> {
-        let script = Script::parse(&heuristic.python.source)?;
+        let script = Script::parse_with(&heuristic.python.source, &heuristic.python.helpers)?;
         let functions = heuristic.function_names();
         let grid = heuristic.grid.unwrap_or_else(|| script.released_grid_form(&functions));
         let (guess, route) = match script.compile_for(&functions, grid) {
@@ -91,7 +93,14 @@ impl Compiled {
             Err(error) => return Err(error),
         };
         let constants = Constants { script: script.into(), guess: guess.into() };
-        Ok(Self { constants, grid, route, functions: heuristic.functions.clone(), recorded_grid: heuristic.grid })
+        Ok(Self {
+            constants,
+            grid,
+            route,
+            helpers: heuristic.python.helpers.clone(),
+            functions: heuristic.functions.clone(),
+            recorded_grid: heuristic.grid,
+        })
     }
 
     pub fn program(&self) -> Option<&Program> {

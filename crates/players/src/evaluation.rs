@@ -91,26 +91,27 @@ impl Heuristic {
                     return Err(self.explain(failure, boards[0]));
                 }
                 let error = Error::input(format!("this raises on every board that was tried: {}", failure.message));
-                return Err(self.python.blame(failure.line, error.help(format!("correct the file there; {explanation}"))));
+                return Err(self.python.part(failure.file.as_deref()).blame(failure.line, error.help(format!("correct the file there; {explanation}"))));
             }
         }
         Ok(doubts)
     }
 
-    fn explain(&self, Failure { line, message, loaded_by, .. }: Failure, board: Board) -> Error {
+    fn explain(&self, Failure { file, line, message, loaded_by, .. }: Failure, board: Board) -> Error {
+        let at_fault = self.python.part(file.as_deref());
         if let Some(python) = loaded_by {
             let help = format!(
                 "{python} could not load the file. What it imports must be installed there, or stand beside {}; \
                  TUNE2048_PYTHON names another Python",
                 self.python.file
             );
-            return self.python.blame(line, Error::input(message).help(help));
+            return at_fault.blame(line, Error::input(message).help(help));
         }
         let help = "make the function give a finite number on every board: an empty cell holds 0, a board may be full, \
             and a lost one can be worth -1e9";
         let row = |row: [u32; 4]| row.map(|tile| if tile == 0 { ".".to_owned() } else { tile.to_string() }).join(" ");
         let error = Error::input(format!("{message}, on the board {}", board.tiles().map(row).join(" / ")));
-        self.python.blame(line, error.help(help))
+        at_fault.blame(line, error.help(help))
     }
 
     fn failure_on(&self, board: Board, loader: &dyn Loader) -> Result<Option<Failure>> {
@@ -119,7 +120,12 @@ impl Heuristic {
             return InPython::new(self, &compiled, compiled.argument(), loader)?.interpreter.ask(&[board], &mut [0.0]);
         };
         let fault = self.plain_value(&compiled, program, board).err();
-        Ok(fault.map(|fault| Failure { line: Some(fault.line), message: fault.message, ..Failure::default() }))
+        Ok(fault.map(|fault| Failure {
+            file: fault.file,
+            line: Some(fault.line),
+            message: fault.message,
+            ..Failure::default()
+        }))
     }
 
     /// Worked out with no tables.

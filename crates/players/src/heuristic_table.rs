@@ -1,9 +1,10 @@
 //! `[heuristic]`, in a weights file or an experiment: the Python of a heuristic or an agent, and its numbers.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use base::error::{Error, Result};
-use compiler::Script;
+use compiler::{Script, is_course_module};
 use toml_edit::{Table, value};
 
 use crate::discovered::{DiscoveredTerm, heuristic_with};
@@ -13,7 +14,7 @@ use crate::{Compiled, Evaluator, GridClues, Heuristic, Loader, Player, PythonFil
 /// What messages call a source that came with no `file`.
 const NO_FILE: &str = "heuristic.py";
 
-const KEYS: [&str; 3] = ["file", "source", "grid"];
+const KEYS: [&str; 4] = ["file", "source", "grid", "helpers"];
 
 /// The entries that give the numbers, each under its whole name: `MATRIX[0][1]`.
 pub type Numbers<'a> = Vec<(String, Entry<'a>)>;
@@ -51,7 +52,7 @@ pub fn read<'a>(document: &'a Document, player: &mut Player, reading: &Reading) 
 }
 
 fn read_heuristic(table: Entry, document: &Document, numbers: &Numbers, reading: &Reading) -> Result<Heuristic> {
-    let [file, source, grid] = KEYS.map(|key| table.get(key));
+    let [file, source, grid, _] = KEYS.map(|key| table.get(key));
     let terms: Option<Vec<_>> = numbers.iter().map(|(name, _)| DiscoveredTerm::named(name)).collect();
     let mut heuristic = match terms.filter(|terms| !terms.is_empty() && file.or(source).is_none()) {
         Some(terms) => heuristic_with(None, &terms),
@@ -81,14 +82,32 @@ pub(crate) fn read_python(table: Entry, directory: &Path, loader: &dyn Loader) -
         // Beside a source, the file only says where that came from.
         (Some(source), file) => {
             let file = file.map_or(Ok(NO_FILE.to_owned()), Entry::text)?;
-            Ok(PythonFile { source: source.text()?, file, may_run: false })
+            let helpers = table.get("helpers").map(read_helpers).transpose()?.unwrap_or_default();
+            Ok(PythonFile { source: source.text()?, file, helpers, may_run: false })
         }
-        (None, Some(file)) => loader.read_python(&directory.join(file.text()?)).map_err(|error| file.blame(error)),
+        (None, Some(file)) => {
+            let python = loader.read_python(&directory.join(file.text()?)).map_err(|error| file.blame(error))?;
+            let helpers = table.get("helpers").map(read_helpers).transpose()?.unwrap_or_default();
+            Ok(PythonFile { helpers, ..python }.with_neighbours(loader))
+        }
         (None, None) => {
             let help = "add a line such as file = \"mine.py\"; only discovered terms need none";
             Err(table.blame_key(Error::input("this heuristic has no `file` and no `source`").help(help)))
         }
     }
+}
+
+fn read_helpers(table: Entry) -> Result<BTreeMap<String, String>> {
+    let is_module =
+        |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let read = |entry: Entry| match entry.typed_key().strip_suffix(".py") {
+        Some(name) if is_module(name) && !is_course_module(name) => Ok((entry.typed_key().to_owned(), entry.text()?)),
+        _ => {
+            let error = Error::input(format!("`{}` is not the file of a module of your own", entry.typed_key()));
+            Err(entry.blame_key(error.help("give a name such as \"scoring.py\", in quotes and with no folder")))
+        }
+    };
+    table.table_as_typed()?.into_iter().map(read).collect()
 }
 
 /// A matrix may be given whole, as a list of lists.
@@ -125,6 +144,10 @@ pub fn write(player: &Player, key: &str, numbers: Table) -> Option<Table> {
     table["file"] = value(&python.file);
     table.extend(player.heuristic().and_then(Heuristic::form).map(|form| ("grid", form.name())));
     table["source"] = value(&python.source);
+    let helpers: Table = python.own_helpers().collect();
+    if !helpers.is_empty() {
+        table["helpers"] = helpers.into();
+    }
     if !numbers.is_empty() {
         table[key] = numbers.into();
     }

@@ -1,5 +1,7 @@
 //! A heuristic that does not compile: our search has real Python evaluate its boards.
 
+use std::collections::BTreeMap;
+
 use base::error::Result;
 use engine::game::Board;
 use engine::heuristic::{Function, Terms};
@@ -12,6 +14,7 @@ use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
 pub struct Job {
     pub source: String,
     pub file: String,
+    helpers: BTreeMap<String, String>,
     /// The source as the user wrote it, which all candidates of a run share.
     #[serde(skip)]
     pub written: String,
@@ -23,6 +26,8 @@ pub struct Job {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Failure {
+    /// The helper that `line` is in. `None` for the file itself.
+    pub file: Option<String>,
     pub line: Option<u32>,
     /// Python's words.
     pub message: String,
@@ -57,6 +62,7 @@ impl InPython {
         let job = Job {
             source: heuristic.tuned_source()?,
             file: python.file.clone(),
+            helpers: python.helpers.clone(),
             written: python.source.clone(),
             functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),
             form,

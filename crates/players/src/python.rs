@@ -1,12 +1,15 @@
 //! A user's Python file, which holds a heuristic or an agent.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use base::error::{Error, Place, Result};
 use base::parameter::Values;
-use compiler::{Diagnostic, Guess, Script};
+use compiler::{Diagnostic, Guess, Script, is_course_module};
 use serde::{Deserialize, Serialize};
+
+use crate::Loader;
 
 pub const HOW_TO_ALLOW: &str = "read it, and if you trust it, add --run-python";
 
@@ -15,6 +18,9 @@ pub struct PythonFile {
     pub source: String,
     /// Where the source came from, for messages and for its imports. The file need not exist.
     pub file: String,
+    /// The sources of the modules beside it that it imports, by their file names.
+    #[serde(default)]
+    pub helpers: BTreeMap<String, String>,
     /// Whether real Python may run the source.
     pub may_run: bool,
 }
@@ -38,7 +44,44 @@ impl PythonFile {
     }
 
     pub fn parse(&self) -> Result<Script> {
-        Script::parse(&self.source).map_err(|diagnostic| self.refusal(&diagnostic))
+        Script::parse_with(&self.source, &self.helpers).map_err(|diagnostic| self.refusal(&diagnostic))
+    }
+
+    /// The helpers that are the user's own work, and not a course's.
+    pub fn own_helpers(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.helpers.iter().filter(|(file, _)| !is_course_module(file.trim_end_matches(".py")))
+    }
+
+    /// With the user's own modules beside the file that it imports, directly or through each other.
+    pub fn with_neighbours(self, loader: &dyn Loader) -> Self {
+        self.with_imported(|module| !is_course_module(module), loader)
+    }
+
+    /// Reads the wanted modules that are not among the helpers yet.
+    pub(crate) fn with_imported(mut self, is_wanted: impl Fn(&str) -> bool, loader: &dyn Loader) -> Self {
+        let files_of = |source: &String| -> Vec<String> {
+            let Ok(script) = Script::parse(source) else { return Vec::new() };
+            script.imported_modules().into_iter().filter(|it| is_wanted(it)).map(|it| format!("{it}.py")).collect()
+        };
+        let mut pending: Vec<String> = self.helpers.values().chain([&self.source]).flat_map(files_of).collect();
+        while let Some(name) = pending.pop() {
+            if name != self.name()
+                && !self.helpers.contains_key(&name)
+                && let Ok(helper) = loader.read_python(&Path::new(&self.file).with_file_name(&name))
+            {
+                pending.extend(files_of(&helper.source));
+                self.helpers.insert(name, helper.source);
+            }
+        }
+        self
+    }
+
+    /// The helper of this name, or else the file itself.
+    pub(crate) fn part(&self, helper: Option<&str>) -> Self {
+        match helper.and_then(|name| self.helpers.get_key_value(name)) {
+            Some((file, source)) => Self { source: source.clone(), file: file.clone(), ..Self::default() },
+            None => self.clone(),
+        }
     }
 
     /// The source with these numbers in place. `script` is its parse.
@@ -48,7 +91,11 @@ impl PythonFile {
 
     pub(crate) fn refusal(&self, diagnostic: &Diagnostic) -> Error {
         let help = diagnostic.help.as_deref().unwrap_or("correct the file there");
-        self.blame_at(diagnostic.line, Some(diagnostic.column), Error::input(&diagnostic.message).help(help))
+        self.part(diagnostic.file.as_deref()).blame_at(
+            diagnostic.line,
+            Some(diagnostic.column),
+            Error::input(&diagnostic.message).help(help),
+        )
     }
 
     /// Points `error` at a line, or else at the file.

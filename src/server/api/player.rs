@@ -32,7 +32,12 @@ impl PlayerRequest {
     /// The heuristic of the Write view.
     pub fn draft(&self) -> Result<Option<Heuristic>> {
         // The user has typed it, so it may be exported. The server itself starts no Python.
-        let python = self.source.clone().map(|source| PythonFile { source, file: self.name.clone(), may_run: true });
+        let python = self.source.clone().map(|source| PythonFile {
+            source,
+            file: self.name.clone(),
+            may_run: true,
+            ..PythonFile::default()
+        });
         python.map(|python| GridClues::default().settle(python.into(), &Disk)).transpose()
     }
 

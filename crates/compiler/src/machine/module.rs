@@ -88,7 +88,9 @@ impl<'a> Machine<'a> {
         match checks.iter().find(|check| values[check.condition.index()] != 0.0).or(checks.last()) {
             Some(check) => {
                 let message = format!("this raises on every board: {}", check.fault.message);
-                self.script.diagnostic_at_line(DiagnosticKind::Broken, check.fault.line, message)
+                let modules = self.script.modules();
+                let module = modules.iter().find(|module| module.file == check.fault.file).unwrap_or(&modules[0]);
+                module.diagnostic_at_line(DiagnosticKind::Broken, check.fault.line, message)
             }
             None => self.unsupported("this code"),
         }

@@ -25,7 +25,7 @@ enum Outcome {
 }
 
 /// Stands for any error, in a program that is said to raise on every board.
-const ALWAYS: Fault = Fault { line: 0, message: String::new() };
+const ALWAYS: Fault = Fault { file: None, line: 0, message: String::new() };
 
 impl Trial {
     /// Python runs the file as it is exported with these parameter values.

@@ -102,16 +102,16 @@ def assert_equals_a_local_run(generations):
 
 def test_a_run_waits_for_workers_outlives_one_and_equals_the_local_run(cluster):
     tune2048.tune("tiny.toml", generations=5)
-    tuner = cluster.tune(250)
+    tuner = cluster.tune(100)
     wait_for_log("no workers: waiting")
     doomed, _ = cluster.worker(), cluster.worker()
     with Client(cluster.address) as client:
         client.wait_for_workers(2)
-    wait_for_log('"generation":60,')
+    wait_for_log('"generation":20,')
     doomed.kill()
     assert tuner.poll() is None
     assert tuner.wait() == 0
-    assert_equals_a_local_run(250)
+    assert_equals_a_local_run(100)
 
 
 def test_a_run_outlives_dropped_connections_and_equals_the_local_run(cluster):

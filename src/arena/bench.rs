@@ -64,7 +64,7 @@ pub fn workload() -> Vec<Exercise> {
         (Kind::WorstTile, Some(Budget::Depth(5)), 100),
         (Kind::Expectiminimax, Some(Budget::Depth(4)), 20),
         (Kind::Expectimax, Some(Budget::Depth(3)), 500),
-        (Kind::Expectimax, Some(Budget::Nodes(100_000)), 30),
+        (Kind::Expectimax, Some(Budget::Nodes(3000)), 400),
         (Kind::Greedy, None, 3000),
         (Kind::Montecarlo, Some(Budget::Playouts(400)), 20),
         (Kind::Uct, Some(Budget::Playouts(400)), 20),

@@ -38,6 +38,12 @@ impl Experiment {
     pub fn parse(document: &Document, directory: &Path, clues: GridClues) -> Result<Self> {
         document.check_format(FORMAT)?;
         let named = player_table::read(document, directory, &Disk)?;
+        if let Some(Player::Command(command)) = &named
+            && command.line.words.is_empty()
+        {
+            let help = format!("add a line such as {}", player_table::COMMAND_EXAMPLE);
+            return Err(document.blame_table("player", Error::input("this player has no `command`").help(help)));
+        }
         let mut reader = Reader {
             player: named.unwrap_or(Player::BuiltIn(BuiltIn::at_depth(Kind::Alphabeta, 2))),
             tuning: Tuning {

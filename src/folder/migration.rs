@@ -17,6 +17,10 @@ pub(super) fn checkpoint(mut json: Json) -> Option<Json> {
     let fields = json.as_object_mut()?;
     // The first release blanked a program's timeout with a time that no experiment may have.
     fields.get_mut("experiment")?.as_array_mut()?.retain(|line| line != "timeout = \"0h\"");
+    // Its hash of the engine said nothing of a program's files.
+    if !fields.contains_key("work") {
+        fields.insert("engine".to_owned(), "".into());
+    }
     // It had done at least as much work as at its last check, and it measured every run that it finished.
     let work = fields.get("checked_at")?.clone();
     fields.entry("work").or_insert(work);

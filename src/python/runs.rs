@@ -12,7 +12,7 @@ use super::cluster::{cluster, threads};
 use super::errors::{EXPERIMENT_DICT, Raised};
 use super::listener::watched;
 use crate::arena::Watcher;
-use crate::experiment::{Experiment, shipped};
+use crate::experiment::shipped;
 use crate::folder::Folder;
 use crate::report::run_table;
 use crate::run::{Limit, Request};
@@ -51,8 +51,11 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             Request { experiment: options.experiment.clone(), out: options.out.clone(), ..Request::default() }.folder();
         let read = |text| {
             let saved = folder.saved_experiment()?;
-            let clues =
-                GridClues { named: grid, earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()), may_run: true };
+            let clues = GridClues {
+                named: grid,
+                earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
+                may_run: true,
+            };
             shipped::from_document(&Document::parse(EXPERIMENT_DICT, text)?, clues)
         };
         let plan = Request {

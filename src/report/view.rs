@@ -86,7 +86,7 @@ impl RunView {
 
     /// What the run has put into `best.toml`, whatever has become of that since.
     pub fn published(&self) -> Contender {
-        match (&self.holding, self.champion()) {
+        match (&self.holding, self.history.champions.last()) {
             (Holding::NewerTables(generation), _) => Contender::Network(*generation),
             (_, Some(check)) => check.contender(&self.experiment),
             (_, None) => self.experiment.start(),

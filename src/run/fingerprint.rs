@@ -31,6 +31,7 @@ pub(super) fn of(experiment: &Experiment) -> String {
 pub(super) fn change(experiment: &Experiment, old: &str, new: &str) -> Option<String> {
     match &experiment.player {
         _ if old == new => None,
+        _ if old.is_empty() => Some("the run has no record of how its games were played".to_owned()),
         Player::Command(command) => {
             let files = command_files::files(&command.line);
             let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy())).collect();

@@ -31,8 +31,8 @@ impl Arena for FakeArena {
             let now = self.clock.get() + self.seconds_a_game;
             self.clock.set(if (self.sleep.0..self.sleep.1).contains(&now) { self.sleep.1 } else { now });
             let Player::BuiltIn(player) = &batch.sides[game.side] else { unreachable!() };
-            let score =
-                1000.0 * player.weights.get("merges").unwrap_or(0.0).min(10.0) + 1000.0 * game.seed.random().unit();
+            let score = 1000.0 * player.spec.weights.get("merges").unwrap_or(0.0).min(10.0)
+                + 1000.0 * game.seed.random().unit();
             let outcome = Outcome { score, cpu_seconds: self.seconds_a_game, ..Outcome::default() };
             if !report(Update { finished: vec![(index, outcome)], ..Update::default() }) {
                 break;

@@ -113,7 +113,7 @@ fn a_run_that_failed_at_once_gives_way_to_the_mended_file() {
     let sandbox = Sandbox::new();
     let lost = "    if not empties(grid) > 3:\n        return float('-inf')\n    corner =";
     sandbox.write("mine.py", MINE.replace("    corner =", lost));
-    assert_has(&sandbox.refused("tune mine.py --player greedy --generations 1"), &["-inf", "such as -1e9"]);
+    assert_has(&sandbox.refused("tune mine.py --player greedy --generations 1"), &["-inf", "can be worth -1e9"]);
     sandbox.write("mine.py", MINE);
     assert_has(&sandbox.expect(0, "tune mine.py --player greedy --generations 1").1, &["Tuning 2 parameters"]);
     assert!(!sandbox.read("runs/mine/log.jsonl").contains("-inf"));

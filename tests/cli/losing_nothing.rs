@@ -88,15 +88,15 @@ fn a_run_goes_on_with_a_shipped_experiment_as_it_was() {
 }
 
 #[test]
-fn the_first_releases_runs_of_a_shipped_experiment_are_known_without_their_origin() {
+fn the_first_releases_runs_of_a_shipped_experiment_are_known_by_their_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("first.toml", include_str!("../../benches/tuners/nine.toml"));
-    sandbox.ok("tune first.toml --for 1ms --out old");
-    for name in ["old/experiment.toml", "old/checkpoint.json"] {
+    sandbox.ok("tune first.toml --for 1ms --out runs/quick");
+    for name in ["runs/quick/experiment.toml", "runs/quick/checkpoint.json"] {
         let older = sandbox.read(name).replace("origin = \"a file\"\n", "").replace("start = 1.35", "start = 1.5");
         sandbox.write(name, older);
     }
-    assert_has(&sandbox.expect(0, "tune quick --for 1ms --out old").1, &["with quick as it was"]);
+    assert_has(&sandbox.expect(0, "tune quick --for 1ms").1, &["with quick as it was"]);
 }
 
 #[test]

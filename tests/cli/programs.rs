@@ -143,18 +143,6 @@ fn an_edit_drops_the_evidence_and_a_mere_resume_keeps_it() {
 }
 
 #[test]
-fn a_run_of_the_first_release_keeps_its_evidence_until_an_edit() {
-    let sandbox = with_command("['awk', '-f', 'edited.awk']", "");
-    sandbox.ok("tune own.toml --generations 2");
-    let mut checkpoint: Value = serde_json::from_str(&sandbox.read("runs/own/checkpoint.json")).unwrap();
-    checkpoint["engine"] = "1511cdab".into();
-    sandbox.write("runs/own/checkpoint.json", checkpoint.to_string());
-    assert!(!sandbox.expect(0, "tune own.toml --generations 3").1.contains("measured again"));
-    sandbox.write("edited.awk", sandbox.read("edited.awk") + "# an edit");
-    assert_has(&sandbox.expect(0, "tune own.toml --generations 4").1, &["the program has changed"]);
-}
-
-#[test]
 fn a_program_that_ignores_its_seeds_gets_no_claim_and_no_interval() {
     for name in ["seed-each", "seed-once"] {
         let sandbox = samples();

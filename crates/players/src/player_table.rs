@@ -15,6 +15,8 @@ use crate::{Agent, Choice, Command, CommandLine, Loader, NetworkFile, Player, Pl
 /// The `kind` of a player that is an outside program.
 const COMMAND: &str = "command";
 
+pub const COMMAND_EXAMPLE: &str = "command = [\"python3\", \"my_player.py\"]";
+
 pub const NETWORK_KEYS: [&str; 2] = ["file", "checksum"];
 
 /// The player that `[player]` names, with no weights yet. Paths are looked for in `directory`.
@@ -56,21 +58,19 @@ pub fn read_budget(entry: Entry, kind: PlayerKind, budget: &mut Option<Budget>) 
     Ok(())
 }
 
+/// A weights file may leave out the command.
 fn read_command(table: Entry, directory: &Path) -> Result<Player> {
-    const EXAMPLE: &str = "command = [\"python3\", \"my_player.py\"]";
     let mut line = CommandLine { words: Vec::new(), directory: directory.to_owned(), timeout: Duration::from_secs(60) };
     for entry in table.table()? {
         match entry.key() {
             "kind" => {}
-            "command" => line.words = entry.list(EXAMPLE)?.into_iter().map(Entry::text).collect::<Result<_>>()?,
+            "command" => {
+                line.words = entry.list(COMMAND_EXAMPLE)?.into_iter().map(Entry::text).collect::<Result<_>>()?
+            }
             "directory" => line.directory = directory.join(entry.text()?),
             "timeout" => line.timeout = entry.parse(units::duration)?,
             _ => return Err(entry.unknown(["command", "directory", "timeout"])),
         }
-    }
-    if line.words.is_empty() {
-        let error = Error::input("this player has no `command`").help(format!("add a line such as {EXAMPLE}"));
-        return Err(table.blame_key(error));
     }
     Ok(Player::Command(Command { line, parameters: Values::default() }))
 }

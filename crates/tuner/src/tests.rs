@@ -136,6 +136,7 @@ fn a_halted_generation_and_a_final_measurement_change_nothing_that_follows() {
         broken = Tuner::new(
             setup(1),
             State { counts: whole.state().counts, final_games: 0, measured_after: 0, ..broken.state().clone() },
+            None,
         );
         assert_eq!(printed(&broken), printed(&whole));
     }

@@ -1,15 +1,48 @@
 use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 
+use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
 use compiler::Script;
 use engine::game::{Board, Direction, Game, tile_value};
 use engine::heuristic::formula;
+use engine::network::Network;
 use engine::player::Kind;
 
 use super::material::{FACTORS, SHAPES, SIZES};
 use super::*;
-use crate::heuristic::{EVALUATE, evaluation};
+use crate::{Compiled, GridClues, Interpreter, Job, Loader, NetworkFile};
+
+/// A machine with no files and no Python.
+struct Bare;
+
+impl Loader for Bare {
+    fn read_python(&self, _: &Path) -> Result<PythonFile> {
+        Err(Error::input("no files"))
+    }
+
+    fn name_network(&self, _: &str, _: &Path, _: Option<u32>) -> Result<NetworkFile> {
+        Err(Error::input("no files"))
+    }
+
+    fn load_network(&self, _: &NetworkFile) -> Result<Arc<Network>> {
+        Err(Error::input("no files"))
+    }
+
+    fn shipped_weights(&self, _: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn was_named(&self, _: &PythonFile) -> bool {
+        false
+    }
+
+    fn interpreter(&self, job: Job) -> Box<dyn Interpreter> {
+        panic!("this should compile:\n{}", job.source)
+    }
+}
 
 fn boards() -> Vec<Board> {
     let mut random = Seed(1).random();
@@ -52,7 +85,7 @@ fn every_name_is_one_term_s() {
         }
     }
     assert!(
-        include_str!("../../docs/discovery.md").contains(&base::units::readable(names.len() as f64)),
+        include_str!("../../../../docs/discovery.md").contains(&base::units::readable(names.len() as f64)),
         "{}",
         names.len()
     );
@@ -69,12 +102,12 @@ fn a_player_s_evaluation_is_the_sum_of_its_terms() {
     for (group, terms) in sample().chunks(9).enumerate() {
         let weights = if group % 3 == 2 { Values::default() } else { built_in.clone() };
         let own: Vec<(String, f64)> =
-            terms.iter().zip(-4..).map(|(term, weight)| (key(term), f64::from(weight) + 0.5)).collect();
+            terms.iter().zip(-4..).map(|(term, weight)| (term.key(), f64::from(weight) + 0.5)).collect();
         let values = weights.iter().chain(own.iter().map(|(key, weight)| (key.as_str(), *weight))).collect();
-        let player = player_with(&PlayerSpec::new(Kind::Alphabeta), &values);
-        let loaded = Loaded::of(player.heuristic.as_ref().unwrap()).unwrap();
+        let player = BuiltIn::at_depth(Kind::Alphabeta, 2).with(&values);
+        let loaded = Compiled::of(player.heuristic().unwrap()).unwrap();
         let program = loaded.program().expect("it compiles");
-        let function = evaluation(&player).as_function();
+        let function = player.evaluation(&Bare).unwrap().as_function();
         for board in boards() {
             let plain = |index| program.evaluate(index, &board.ranks().map(tile_value), &[]).unwrap().value;
             let mut summands: Vec<f64> =
@@ -118,23 +151,20 @@ fn terms_share_their_lookups() {
 #[test]
 fn terms_join_a_file_whatever_its_grid() {
     let board = boards()[0];
-    let values: Values =
-        sample()[20..24].iter().map(key).collect::<Vec<_>>().iter().map(|key| (key.as_str(), 2.0)).collect();
+    let values: Values = sample()[20..24]
+        .iter()
+        .map(DiscoveredTerm::key)
+        .collect::<Vec<_>>()
+        .iter()
+        .map(|key| (key.as_str(), 2.0))
+        .collect();
     let value = |body: &str| {
         let source = format!("import numpy as np\ndef evaluate(grid):\n    return {body}");
-        let functions = vec![EVALUATE.to_owned()];
-        let own = Heuristic {
-            source,
-            file: "own.py".into(),
-            functions,
-            weights: Values::default(),
-            grid: None,
-            may_run: false,
-        };
-        let own = crate::heuristic::GridClues::default().settle(own).unwrap();
-        let player = player_with(&PlayerSpec { heuristic: Some(own), ..PlayerSpec::new(Kind::Greedy) }, &values);
+        let own = GridClues::default().settle(PythonFile { source, ..PythonFile::default() }.into(), &Bare).unwrap();
+        let player = BuiltIn { evaluator: Evaluator::Heuristic(own), ..BuiltIn::at_depth(Kind::Alphabeta, 2) };
+        let player = player.with(&values);
         assert_eq!(player.values().get("heuristic.evaluate"), Some(1.0));
-        evaluation(&player).as_function().value(board)
+        player.evaluation(&Bare).unwrap().as_function().value(board)
     };
     let of_lists = value("grid[0][1]");
     assert!(of_lists.is_finite() && of_lists != f64::from(board.tiles()[0][1]));

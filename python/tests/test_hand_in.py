@@ -77,7 +77,7 @@ def untimed(text):
 
 
 def assert_plays_as_the_engine(command, boards, weights, *flags):
-    choose = untimed(command("export", weights, "--agent", "zhaw", *flags).stdout)["find_best_move"]
+    choose = untimed(command("export", weights, "--agent", "zhaw", "--run-python", *flags).stdout)["find_best_move"]
     lines = command("hint", "--each", "--json", "--weights", weights, *flags, input="\n".join(map(str, boards)))
     hints = [json.loads(line) for line in lines.stdout.splitlines()]
     for board, hint in zip(boards, hints, strict=True):
@@ -129,7 +129,8 @@ def test_the_users_names_and_the_searchs_do_not_clash(command, boards, heuristic
     def export(source):
         Path("mine.py").write_text(source)
         Path("mix.toml").write_text("merges = 500\n[heuristic]\nfile = 'mine.py'\n[heuristic.weights]\nevaluate = 1")
-        return command("export", "mix.toml", "--agent", "columbia", "--player", "alphabeta:after_spawn=on,depth=2")
+        player = "alphabeta:after_spawn=on,depth=2"
+        return command("export", "mix.toml", "--agent", "columbia", "--run-python", "--player", player)
 
     def moves(text):
         agent = untimed(text)["PlayerAI"]()

@@ -1,4 +1,4 @@
-"""A process that evaluates our search's boards with a heuristic that does not compile. See src/heuristic/in_python.rs.
+"""A process that evaluates our search's boards with a heuristic that does not compile. See src/player/in_python.rs.
 
 A request is two 32-bit numbers and what they count: the bytes of a JSON job, if the job is new, and boards of 16 ranks.
 An answer is a 32-bit number, that many bytes of JSON about the first failure, and a 64-bit float a board.

@@ -17,7 +17,7 @@ pub use self::faults::Faults;
 use self::folds::Fold;
 pub use self::folds::Folding;
 use self::tables::Tables;
-use self::terms::Term;
+use self::terms::Product;
 use super::analysis::{Analysis, Info, RANKS};
 use super::formula::{Formulas, copy};
 use super::mixture::Mixture;
@@ -62,7 +62,7 @@ struct Planner {
     /// By their cells.
     top_ranks: HashMap<u16, Register>,
     /// What [`Planner::separate`] has answered.
-    separated: HashMap<NodeId, Vec<Term>>,
+    separated: HashMap<NodeId, Vec<Product>>,
     fixed: Vec<(Register, NodeId)>,
     /// The node that each lookup gives, and its key.
     keyed: Vec<(NodeId, NodeId)>,

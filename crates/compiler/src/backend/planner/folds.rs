@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::sums::Summand;
-use super::terms::Term;
+use super::terms::Product;
 use super::{Constants, Planner};
 use crate::backend::formula::{Formulas, copy};
 use crate::backend::plan::{Operation, Output, Register, Table, WindowSum};
@@ -39,7 +39,7 @@ pub struct Fold {
 impl Planner {
     /// The whole evaluation.
     pub(super) fn place_folded(&mut self, id: NodeId, folding: Folding) -> Register {
-        let terms = if self.is_linear(id) { self.terms(id) } else { vec![Term::of(id)] };
+        let terms = if self.is_linear(id) { self.terms(id) } else { vec![Product::of(id)] };
         let mut by_multiplier = BTreeMap::from([(NodeId::ONE, Vec::new())]);
         let mut others = Vec::new();
         for term in terms {
@@ -63,7 +63,7 @@ impl Planner {
     }
 
     /// The term as a function of the whole board, which may be 1, times a sum of pieces that each need one window.
-    fn as_multiple_of_windows(&mut self, term: Term) -> Option<(NodeId, Vec<Term>)> {
+    fn as_multiple_of_windows(&mut self, term: Product) -> Option<(NodeId, Vec<Product>)> {
         if let Some(pieces) = self.pieces(term) {
             return Some((NodeId::ONE, pieces));
         }
@@ -71,11 +71,11 @@ impl Planner {
         // If either would do, the wider and more often used is the one that other terms are multiplied by too.
         let [width_a, width_b] = [a, b].map(|id| (self.info(id).facts.cells.count_ones(), self.info(id).users));
         let orders = if width_a >= width_b { [(a, b), (b, a)] } else { [(b, a), (a, b)] };
-        orders.into_iter().find_map(|(multiplier, feature)| Some((multiplier, self.pieces(Term { feature, ..term })?)))
+        orders.into_iter().find_map(|(multiplier, feature)| Some((multiplier, self.pieces(Product { feature, ..term })?)))
     }
 
     /// `None` unless the whole term falls into pieces that need one window and no parameter.
-    fn pieces(&mut self, term: Term) -> Option<Vec<Term>> {
+    fn pieces(&mut self, term: Product) -> Option<Vec<Product>> {
         let mut pieces = Vec::new();
         let mut pending = vec![term];
         while let Some(term) = pending.pop() {
@@ -91,12 +91,12 @@ impl Planner {
         Some(pieces)
     }
 
-    fn fold(&mut self, pieces: &[Term], has_built_in_terms: bool) -> Register {
+    fn fold(&mut self, pieces: &[Product], has_built_in_terms: bool) -> Register {
         let lines = Window::lines().filter(|_| has_built_in_terms);
         let mut windows: BTreeMap<_, _> = lines.map(|line| (line, BTreeMap::new())).collect();
         for &piece in pieces {
             let window = self.info(piece.feature).window().unwrap_or(Window::TOP_ROW);
-            let unweighted = self.product(Term { factor: NodeId::ONE, ..piece });
+            let unweighted = self.product(Product { factor: NodeId::ONE, ..piece });
             let feature = windows.entry(window).or_default().entry(piece.factor).or_insert(NodeId::ZERO);
             *feature = self.analysis.graph.binary(Binary::Add, *feature, unweighted);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::terms::Term;
+use super::terms::Product;
 use super::{LOOKUP_COST, Planner};
 use crate::backend::plan::{Operation, Register};
 use crate::graph::{Binary, NodeId};
@@ -29,7 +29,7 @@ impl Planner {
     }
 
     /// The sum `id`, of which some terms may have been turned into `summands` already.
-    pub(super) fn place_terms(&mut self, id: NodeId, mut terms: Vec<Term>, mut summands: Vec<Summand>) -> Register {
+    pub(super) fn place_terms(&mut self, id: NodeId, mut terms: Vec<Product>, mut summands: Vec<Summand>) -> Register {
         self.take_cell_terms(id, &mut terms, &mut summands);
         self.take_window_terms(&mut terms, &mut summands);
         self.take_keyed_terms(&mut terms, &mut summands);
@@ -46,9 +46,9 @@ impl Planner {
     }
 
     /// Terms of single cells go into small tables of the candidate's own, if they would else need many large ones.
-    fn take_cell_terms(&mut self, sum: NodeId, terms: &mut Vec<Term>, summands: &mut Vec<Summand>) {
-        let is_of_one_cell = |planner: &mut Self, term: Term| planner.info(term.feature).is_of_one_cell();
-        let own: Vec<Term> = terms.iter().copied().filter(|&term| is_of_one_cell(self, term)).collect();
+    fn take_cell_terms(&mut self, sum: NodeId, terms: &mut Vec<Product>, summands: &mut Vec<Summand>) {
+        let is_of_one_cell = |planner: &mut Self, term: Product| planner.info(term.feature).is_of_one_cell();
+        let own: Vec<Product> = terms.iter().copied().filter(|&term| is_of_one_cell(self, term)).collect();
         let coefficients: BTreeSet<NodeId> = own.iter().map(|&term| self.coefficient(term)).collect();
         let uses_parameters = own.iter().any(|term| self.info(term.feature).facts.uses_parameters);
         let could_be_field = self.info(sum).is_exact() || own.len() < terms.len();
@@ -62,14 +62,14 @@ impl Planner {
     }
 
     /// Terms of single windows that have the same factor make one sum of tables.
-    fn take_window_terms(&mut self, terms: &mut Vec<Term>, summands: &mut Vec<Summand>) {
-        let mut by_factor: BTreeMap<NodeId, Vec<Term>> = BTreeMap::new();
+    fn take_window_terms(&mut self, terms: &mut Vec<Product>, summands: &mut Vec<Summand>) {
+        let mut by_factor: BTreeMap<NodeId, Vec<Product>> = BTreeMap::new();
         let mut with_parameters = Vec::new();
         for term in self.take(terms, |planner, term| planner.info(term.feature).window().is_some()) {
             if self.info(term.feature).facts.uses_parameters {
                 with_parameters.push(term);
             } else {
-                by_factor.entry(term.factor).or_default().push(Term { factor: NodeId::ONE, ..term });
+                by_factor.entry(term.factor).or_default().push(Product { factor: NodeId::ONE, ..term });
             }
         }
         for (factor, group) in by_factor.into_iter().chain([(NodeId::ONE, with_parameters)]) {
@@ -80,16 +80,16 @@ impl Planner {
                 summands.push(Summand { coefficient: factor, register });
             } else {
                 let graph = &mut self.analysis.graph;
-                let restored = |term: Term| Term { factor: graph.binary(Binary::Mul, factor, term.factor), ..term };
+                let restored = |term: Product| Product { factor: graph.binary(Binary::Mul, factor, term.factor), ..term };
                 terms.extend(group.into_iter().map(restored));
             }
         }
     }
 
     /// Terms with the same key make one lookup.
-    fn take_keyed_terms(&mut self, terms: &mut Vec<Term>, summands: &mut Vec<Summand>) {
-        let is_dear = |planner: &mut Self, term: &Term| planner.info(term.feature).cost_from_key >= LOOKUP_COST;
-        let dear: Vec<Term> = terms.iter().copied().filter(|term| is_dear(self, term)).collect();
+    fn take_keyed_terms(&mut self, terms: &mut Vec<Product>, summands: &mut Vec<Summand>) {
+        let is_dear = |planner: &mut Self, term: &Product| planner.info(term.feature).cost_from_key >= LOOKUP_COST;
+        let dear: Vec<Product> = terms.iter().copied().filter(|term| is_dear(self, term)).collect();
         let keys: BTreeSet<NodeId> = dear.iter().filter_map(|term| self.info(term.feature).key).collect();
         for key in keys {
             let taken = self.take(terms, |planner, term| planner.info(term.feature).key == Some(key));
@@ -98,15 +98,15 @@ impl Planner {
         }
     }
 
-    fn take(&mut self, terms: &mut Vec<Term>, mut wanted: impl FnMut(&mut Self, Term) -> bool) -> Vec<Term> {
+    fn take(&mut self, terms: &mut Vec<Product>, mut wanted: impl FnMut(&mut Self, Product) -> bool) -> Vec<Product> {
         terms.extract_if(.., |term| wanted(self, *term)).collect()
     }
 
-    fn products_of(&mut self, terms: &[Term]) -> Vec<NodeId> {
+    fn products_of(&mut self, terms: &[Product]) -> Vec<NodeId> {
         terms.iter().map(|&term| self.product(term)).collect()
     }
 
-    fn total(&mut self, terms: &[Term]) -> NodeId {
+    fn total(&mut self, terms: &[Product]) -> NodeId {
         let products = self.products_of(terms);
         self.join(Binary::Add, products)
     }

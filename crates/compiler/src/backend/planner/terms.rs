@@ -9,16 +9,16 @@ const ONE: NodeId = NodeId::ONE;
 /// A function of one window that would fall into more terms stays in one piece.
 const MOST_TERMS_OF_A_WINDOW: usize = 12;
 
-/// The product of its three fields.
+/// One term of a sum: its three fields, multiplied.
 #[derive(Clone, Copy)]
-pub struct Term {
+pub struct Product {
     pub number: f64,
     /// It does not depend on the board.
     pub factor: NodeId,
     pub feature: NodeId,
 }
 
-impl Term {
+impl Product {
     pub fn of(feature: NodeId) -> Self {
         Self { number: 1.0, factor: ONE, feature }
     }
@@ -34,13 +34,13 @@ impl Planner {
             return false;
         }
         let node = self.analysis.graph.node(id);
-        matches!(node, Node::Binary(Binary::Add | Binary::Sub, ..)) || self.as_multiple(Term::of(id)).is_some()
+        matches!(node, Node::Binary(Binary::Add | Binary::Sub, ..)) || self.as_multiple(Product::of(id)).is_some()
     }
 
     /// The terms of a linear node.
-    pub(super) fn terms(&mut self, id: NodeId) -> Vec<Term> {
+    pub(super) fn terms(&mut self, id: NodeId) -> Vec<Product> {
         let mut terms = Vec::new();
-        let mut pending = self.opened(Term::of(id));
+        let mut pending = self.opened(Product::of(id));
         while let Some(term) = pending.pop() {
             let info = self.info(term.feature);
             if self.should_open(term) {
@@ -48,7 +48,7 @@ impl Planner {
             } else if info.is_constant() || info.window().is_some() {
                 for inner in self.separate(term.feature) {
                     let factor = self.analysis.graph.binary(Binary::Mul, term.factor, inner.factor);
-                    terms.push(Term { number: term.number, factor, feature: inner.feature });
+                    terms.push(Product { number: term.number, factor, feature: inner.feature });
                 }
             } else {
                 terms.push(term);
@@ -57,11 +57,11 @@ impl Planner {
         terms
     }
 
-    fn should_open(&mut self, term: Term) -> bool {
+    fn should_open(&mut self, term: Product) -> bool {
         self.info(term.feature).users <= 1 && self.may_open(term)
     }
 
-    pub(super) fn may_open(&mut self, term: Term) -> bool {
+    pub(super) fn may_open(&mut self, term: Product) -> bool {
         let info = self.info(term.feature);
         if info.is_constant() || !self.is_linear(term.feature) {
             return false;
@@ -77,56 +77,56 @@ impl Planner {
     }
 
     /// The one or two terms that a term with a linear feature falls into, the last first.
-    pub(super) fn opened(&mut self, term: Term) -> Vec<Term> {
-        let with = |feature| Term { feature, ..term };
+    pub(super) fn opened(&mut self, term: Product) -> Vec<Product> {
+        let with = |feature| Product { feature, ..term };
         match self.analysis.graph.node(term.feature) {
             Node::Binary(Binary::Add, a, b) => vec![with(b), with(a)],
-            Node::Binary(Binary::Sub, a, b) => vec![Term { number: -term.number, ..with(b) }, with(a)],
+            Node::Binary(Binary::Sub, a, b) => vec![Product { number: -term.number, ..with(b) }, with(a)],
             _ => vec![self.as_multiple(term).expect("the feature is linear")],
         }
     }
 
     /// The same term, with a constant moved out of its feature.
-    fn as_multiple(&mut self, term: Term) -> Option<Term> {
+    fn as_multiple(&mut self, term: Product) -> Option<Product> {
         let (op, feature, constant) = match self.analysis.graph.node(term.feature) {
-            Node::Unary(Unary::Neg, feature) => return Some(Term { number: -term.number, feature, ..term }),
+            Node::Unary(Unary::Neg, feature) => return Some(Product { number: -term.number, feature, ..term }),
             Node::Binary(op @ (Binary::Mul | Binary::Div), a, b) if self.info(b).is_constant() => (op, a, b),
             Node::Binary(Binary::Mul, a, b) if self.info(a).is_constant() => (Binary::Mul, b, a),
             _ => return None,
         };
         let Some(number) = self.analysis.graph.constant(constant) else {
-            return Some(Term { factor: self.analysis.graph.binary(op, term.factor, constant), feature, ..term });
+            return Some(Product { factor: self.analysis.graph.binary(op, term.factor, constant), feature, ..term });
         };
-        op.apply(1.0, number).is_finite().then(|| Term { number: op.apply(term.number, number), feature, ..term })
+        op.apply(1.0, number).is_finite().then(|| Product { number: op.apply(term.number, number), feature, ..term })
     }
 
     /// A node that needs at most one window, as terms whose number is 1 and whose factors differ.
-    fn separate(&mut self, id: NodeId) -> Vec<Term> {
+    fn separate(&mut self, id: NodeId) -> Vec<Product> {
         let info = self.info(id);
         if !info.facts.uses_parameters {
-            return vec![Term::of(id)];
+            return vec![Product::of(id)];
         }
         if info.is_constant() {
-            return vec![Term { factor: id, ..Term::of(ONE) }];
+            return vec![Product { factor: id, ..Product::of(ONE) }];
         }
         if let Some(terms) = self.separated.get(&id) {
             return terms.clone();
         }
-        let mut terms: Vec<Term> = Vec::new();
-        for term in self.separate_operands(id).unwrap_or_else(|| vec![Term::of(id)]) {
+        let mut terms: Vec<Product> = Vec::new();
+        for term in self.separate_operands(id).unwrap_or_else(|| vec![Product::of(id)]) {
             match terms.iter_mut().find(|known| known.factor == term.factor) {
                 Some(known) => known.feature = self.analysis.graph.binary(Binary::Add, known.feature, term.feature),
                 None => terms.push(term),
             }
         }
         if terms.len() > MOST_TERMS_OF_A_WINDOW {
-            terms = vec![Term::of(id)];
+            terms = vec![Product::of(id)];
         }
         self.separated.insert(id, terms.clone());
         terms
     }
 
-    fn separate_operands(&mut self, id: NodeId) -> Option<Vec<Term>> {
+    fn separate_operands(&mut self, id: NodeId) -> Option<Vec<Product>> {
         let negated = |planner: &mut Self, id| planner.separate_with(id, |graph, x| graph.unary(Unary::Neg, x));
         match self.analysis.graph.node(id) {
             Node::Unary(Unary::Neg, a) => Some(negated(self, a)),
@@ -142,12 +142,12 @@ impl Planner {
         }
     }
 
-    fn separate_with(&mut self, id: NodeId, change: impl Fn(&mut Graph, NodeId) -> NodeId) -> Vec<Term> {
+    fn separate_with(&mut self, id: NodeId, change: impl Fn(&mut Graph, NodeId) -> NodeId) -> Vec<Product> {
         let terms = self.separate(id).into_iter();
-        terms.map(|term| Term { feature: change(&mut self.analysis.graph, term.feature), ..term }).collect()
+        terms.map(|term| Product { feature: change(&mut self.analysis.graph, term.feature), ..term }).collect()
     }
 
-    fn separate_product(&mut self, op: Binary, a: NodeId, b: NodeId) -> Option<Vec<Term>> {
+    fn separate_product(&mut self, op: Binary, a: NodeId, b: NodeId) -> Option<Vec<Product>> {
         let (a, b) = if op == Binary::Mul && self.info(a).is_constant() { (b, a) } else { (a, b) };
         let left = self.separate(a);
         let [right] = self.separate(b)[..] else { return None };
@@ -157,7 +157,7 @@ impl Planner {
             return None;
         }
         let graph = &mut self.analysis.graph;
-        let product = |term: Term| Term {
+        let product = |term: Product| Product {
             factor: graph.binary(op, term.factor, right.factor),
             feature: graph.binary(op, term.feature, right.feature),
             ..term
@@ -166,13 +166,13 @@ impl Planner {
     }
 
     /// The term's number times its factor.
-    pub(super) fn coefficient(&mut self, term: Term) -> NodeId {
+    pub(super) fn coefficient(&mut self, term: Product) -> NodeId {
         let number = self.analysis.graph.number(term.number);
         self.analysis.graph.binary(Binary::Mul, number, term.factor)
     }
 
     /// The whole term as one node.
-    pub(super) fn product(&mut self, term: Term) -> NodeId {
+    pub(super) fn product(&mut self, term: Product) -> NodeId {
         let coefficient = self.coefficient(term);
         self.analysis.graph.binary(Binary::Mul, coefficient, term.feature)
     }

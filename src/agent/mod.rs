@@ -2,6 +2,7 @@
 
 mod player;
 mod process;
+pub mod watch;
 
 use base::error::{Error, Result};
 use base::seed::Seed;
@@ -24,14 +25,16 @@ pub fn fault(agent: &Agent, board: Board) -> Error {
 
 /// Refuses an agent that does not load. Gives a warning for the one that does.
 pub fn check(agent: &Agent) -> Result<String> {
+    process::Process::start(agent, Seed(0), &Cancel::default()).map_err(|stop| not_loaded(agent, stop))?;
+    Ok(NO_SANDBOX.to_owned())
+}
+
+fn not_loaded(agent: &Agent, stop: Stop) -> Error {
     const HELP: &str = "importing the file, and making its agent with no arguments, must work; a module that it imports \
         must stand beside the file, or be installed (TUNE2048_PYTHON names another Python)";
-    match process::Process::start(agent, Seed(0), &Cancel::default()) {
-        Ok(_) => Ok(NO_SANDBOX.to_owned()),
-        Err(Stop::Failed(error)) => Err(error),
-        Err(Stop::Cancelled) => Err(Error::interrupted()),
-        Err(Stop::Forfeit(forfeit)) => {
-            Err(Error::input(format!("{} does not load: {forfeit}", agent.python.name())).help(HELP))
-        }
+    match stop {
+        Stop::Failed(error) => error,
+        Stop::Cancelled => Error::interrupted(),
+        Stop::Forfeit(forfeit) => Error::input(format!("{} does not load: {forfeit}", agent.python.name())).help(HELP),
     }
 }

@@ -50,10 +50,12 @@ enum Answer {
 }
 
 #[derive(Deserialize)]
-struct Turn {
+pub(super) struct Turn {
     #[serde(rename = "move")]
     number: Option<usize>,
     seconds: f64,
+    /// Only the profiler gives these.
+    pub leaves: Option<super::watch::Leaves>,
 }
 
 pub(super) struct Process {
@@ -68,13 +70,18 @@ pub(super) struct Process {
 impl Process {
     /// Returns once the agent is loaded.
     pub fn start(agent: &Agent, seed: Seed, cancel: &Cancel) -> Result<Self, Stop> {
+        Self::start_in("_agent", agent, seed, cancel)
+    }
+
+    /// `module` is `_agent`, or one that answers as it does.
+    pub fn start_in(module: &str, agent: &Agent, seed: Seed, cancel: &Cancel) -> Result<Self, Stop> {
         if !agent.python.may_run {
             let error =
                 Error::input(format!("the agent {} is a program that you have never named", agent.python.name()));
             return Err(error.help(HOW_TO_ALLOW).into());
         }
         let source = agent.tuned_source()?;
-        let mut process = Self::spawn(agent).map_err(|error| {
+        let mut process = Self::spawn(module, agent).map_err(|error| {
             Error::failure(format!("an agent needs Python, which did not start: {error}")).help(python::HOW_TO_INSTALL)
         })?;
         let file = process.folder.as_ref().map(|folder| folder.path().join(agent.python.name()));
@@ -91,7 +98,7 @@ impl Process {
         Ok(process)
     }
 
-    fn spawn(agent: &Agent) -> io::Result<Self> {
+    fn spawn(module: &str, agent: &Agent) -> io::Result<Self> {
         let file = Path::new(&agent.python.file);
         let is_here = file.is_absolute() && file.parent().is_some_and(Path::is_dir);
         let folder = (!is_here).then(tempfile::tempdir).transpose()?;
@@ -102,7 +109,7 @@ impl Process {
                 .iter()
                 .try_for_each(|(name, source)| std::fs::write(folder.path().join(name), source))?;
         }
-        let python = python::start_module("_agent")?;
+        let python = python::start_module(module)?;
         let output = BufReader::new(python.output.get_ref().try_clone()?);
         let (answered, answers) = mpsc::sync_channel(1);
         let pass_on = move || output.lines().map_while(Result::ok).try_for_each(|line| answered.send(line));
@@ -122,7 +129,7 @@ impl Process {
         Ok((*direction, turn.seconds))
     }
 
-    fn exchange(&mut self, request: &impl Serialize, time: Duration, cancel: &Cancel) -> Result<Turn, Stop> {
+    pub fn exchange(&mut self, request: &impl Serialize, time: Duration, cancel: &Cancel) -> Result<Turn, Stop> {
         let line = serde_json::to_string(request).map_err(|error| Error::failure(error.to_string()))? + "\n";
         // If Python is gone, the end of its answers says so.
         let _ = self.python.input.write_all(line.as_bytes());

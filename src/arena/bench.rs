@@ -85,8 +85,22 @@ pub fn workload() -> Vec<Exercise> {
         exercises.push(with(Evaluator::Heuristic(heuristic.clone()), 1000));
         exercises.push(with(Evaluator::Network(NetworkFile::default()), 300));
     }
+    for (budget, settings) in COURSE_SEARCHES {
+        let mut course = exercise((Kind::Course, Some(budget), 100));
+        course.player.spec.settings = settings.iter().copied().collect();
+        exercises.push(course);
+    }
     exercises
 }
+
+/// Each spawn rule and each value of a dead board, by depth and by nodes.
+const COURSE_SEARCHES: [(Budget, &[(&str, f64)]); 5] = [
+    (Budget::Depth(2), &[("fours", 0.0), ("deeper_below", 3.0), ("order", 9.0)]),
+    (Budget::Depth(2), &[("spawn", 1.0), ("dead", 1.0)]),
+    (Budget::Depth(2), &[("spawn", 3.0), ("dead", 2.0)]),
+    (Budget::Nodes(800), &[("spawn", 2.0), ("dead", 3.0), ("step", 1.0)]),
+    (Budget::Nodes(800), &[("spawn", 3.0), ("loose_pruning", 1.0), ("sorted", 1.0), ("deepening", 0.0), ("max_plies", 5.0)]),
+];
 
 /// Has tables of lines, and arithmetic on top of them.
 const HEURISTIC: &str = "\

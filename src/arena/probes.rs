@@ -36,6 +36,8 @@ impl Probe {
         match evaluator {
             Evaluator::Network(_) => player.network().is_some(),
             Evaluator::Heuristic(_) => player.heuristic().is_some(),
+            // It shares no code with the other searches.
+            Evaluator::Terms if probe.kind == Kind::Course || spec.kind == Kind::Course => probe.kind == spec.kind,
             Evaluator::Terms if probe.settings.of(&AFTER_SPAWN) != 0.0 => spec.settings.get(AFTER_SPAWN.name).is_some(),
             Evaluator::Terms if probe.weights.get(MARGIN.name).is_some() => spec.weights.get(MARGIN.name).is_some(),
             Evaluator::Terms if !deepens(probe) => probe.kind == spec.kind,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
-use base::units::{self, plain_key};
+use base::units::plain_key;
 use compiler::GridForm;
 use engine::heuristic::parameters;
 use engine::player::{Budget, Kind, PlayerSpec, settings};
@@ -65,7 +65,7 @@ impl PlayerKind {
         let Self::BuiltIn(kind) = self else {
             return Err(Error::input(format!("the agent player has no `{key}`")).help("it takes only `time`"));
         };
-        settings::find(kind, key)?.check(units::number_or_switch(key, value)?)
+        settings::read(settings::find(kind, key)?, value)
     }
 }
 

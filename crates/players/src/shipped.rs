@@ -45,6 +45,7 @@ pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
         | (Kind::Alphabeta, Some(Budget::Nodes(4000..) | Budget::Time(_))) => Some("alphabeta-4"),
         (Kind::Alphabeta | Kind::Minimax, _) => Some("alphabeta-3"),
         (Kind::Expectimax | Kind::Expectiminimax, _) => Some("expectimax-3"),
+        (Kind::Course, _) => Some("alphabeta-2"),
         (Kind::WorstTile, _) => Some("worst-tile"),
     }
 }

@@ -34,6 +34,7 @@ declare! {
     Expectiminimax = "expectiminimax",
     Expectimax = "expectimax",
     Greedy = "greedy",
+    Course = "course",
     Montecarlo = "montecarlo",
     Uct = "uct",
     Random = "random",
@@ -47,7 +48,8 @@ impl Kind {
             | Self::WorstTile
             | Self::Expectiminimax
             | Self::Expectimax
-            | Self::Greedy => true,
+            | Self::Greedy
+            | Self::Course => true,
             Self::Montecarlo | Self::Uct | Self::Random => false,
         }
     }
@@ -55,6 +57,7 @@ impl Kind {
     pub fn default_budget(self) -> Option<Budget> {
         match self {
             Self::Alphabeta | Self::Minimax | Self::WorstTile | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Course => Some(Budget::Depth(2)),
             Self::Expectiminimax => Some(Budget::Depth(4)),
             Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
             Self::Greedy | Self::Random => None,
@@ -78,6 +81,7 @@ impl Kind {
             Self::Expectiminimax => "the line's evaluation, averaged over the first spawns",
             Self::Expectimax => "the line's evaluation, averaged over spawns",
             Self::Greedy => "the evaluation of the board after the move",
+            Self::Course => "the line's evaluation, with spawns taken as its `spawn` says",
             Self::Montecarlo => "the mean number of moves that random play survives",
             Self::Uct => "the number of visits",
             Self::Random => "the chance of being drawn",

@@ -3,6 +3,7 @@
 mod algorithm;
 mod alphabeta;
 mod budget;
+mod course;
 mod deepening;
 mod depth_one;
 mod depth_two;
@@ -34,6 +35,7 @@ mod worst_tile;
 
 use base::seed::Seed;
 pub use budget::Budget;
+pub use course::matching;
 pub use kind::Kind;
 pub use playthrough::{GameEnd, Limits, Playthrough};
 pub use spec::PlayerSpec;

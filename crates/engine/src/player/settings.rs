@@ -3,7 +3,8 @@
 use base::error::{Error, Result};
 use base::parameter::Parameter;
 
-use super::{Budget, Kind};
+pub use super::course::settings::{read, written};
+use super::{Budget, Kind, course};
 
 const fn whole(name: &'static str, meaning: &'static str, neutral: f64, min: f64, max: f64) -> Parameter {
     Parameter { name, meaning, neutral, min, max, whole: true }
@@ -36,6 +37,7 @@ pub fn of(kind: Kind) -> &'static [&'static Parameter] {
         Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET, &AFTER_SPAWN],
         Kind::Expectiminimax => &[&CHANCE_LAYERS, &AFTER_SPAWN],
         Kind::Minimax | Kind::WorstTile | Kind::Greedy => &[&AFTER_SPAWN],
+        Kind::Course => &course::settings::ALL,
         Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],
         Kind::Montecarlo | Kind::Random => &[],
     }

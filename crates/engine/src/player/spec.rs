@@ -61,6 +61,7 @@ impl PlayerSpec {
             Kind::Expectiminimax => {
                 Algorithm::Expectiminimax(Expectiminimax { layers: self.settings.of(&CHANCE_LAYERS) as u8 })
             }
+            Kind::Course => return super::course::build(&self.settings, budget, evaluation, host),
             Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
             Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
             Kind::Random => return Box::new(RandomPlayer::new()),
@@ -116,7 +117,7 @@ impl PlayerSpec {
 /// As `--player` takes it, without the weights: `expectimax:depth=3,cutoff=0.001`.
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let settings = self.settings.iter().map(|(name, value)| format!("{name}={value}"));
+        let settings = self.settings.iter().map(|(name, value)| format!("{name}={}", settings::written(name, value)));
         let parts: Vec<String> = self.budget.iter().map(Budget::to_string).chain(settings).collect();
         if parts.is_empty() { write!(f, "{}", self.kind) } else { write!(f, "{}:{}", self.kind, parts.join(",")) }
     }

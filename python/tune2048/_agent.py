@@ -109,6 +109,9 @@ class _Referee:
             sys.modules["numpy"].random.seed(self._job["seed"])
         self._choose = lambda rows: _as_move(choose(as_argument(form, rows)))
 
+    def answer(self, request: Any) -> Answer:
+        return self.move(request)
+
     def move(self, rows: Rows) -> Answer:
         """The first move settles the form of the grid."""
         answer = self._timed(lambda: self._choose([list(row) for row in rows]), self._job["seconds_a_move"])
@@ -184,7 +187,7 @@ def _agent_class(module: types.ModuleType) -> Any:
     return next(iter(named + own[::-1]), None)
 
 
-def main() -> None:
+def serve(kind: type[_Referee]) -> None:
     # The agent may print, or ask for input, and must not touch the pipes.
     requests = os.fdopen(os.dup(0), encoding="utf-8")
     answers = os.fdopen(os.dup(1), "w")
@@ -198,8 +201,12 @@ def main() -> None:
     os.chdir(folder)
     sys.path.insert(0, folder)
     sys.argv = [job["file"]]
-    referee = _Referee(job, answers)
+    referee = kind(job, answers)
     threading.Thread(target=referee.watch, args=(threading.get_ident(),), daemon=True).start()
     referee.send(referee.load())
     for line in requests:
-        referee.send(referee.move(json.loads(line)))
+        referee.send(referee.answer(json.loads(line)))
+
+
+def main() -> None:
+    serve(_Referee)

@@ -5,12 +5,9 @@ It answers as `_agent` does, and takes one more request: `boards` to profile, an
 
 import builtins
 import gc
-import json
 import math
 import numbers
-import os
 import sys
-import threading
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,7 +16,7 @@ from time import process_time
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from ._agent import Answer, _Referee
+from ._agent import Answer, _Referee, serve
 from ._grid import MOVES, Grid, Rows
 
 Cells = tuple[int, ...]
@@ -31,19 +28,17 @@ _SECONDS_A_BOARD = 0.5
 _PATIENCE = 20
 
 
-def _board_in(value: Any) -> tuple[Cells, str, bool] | None:
-    """The cells, the form and whether it is flat, if the value is a board."""
-    form = "lists"
+def _board_in(value: Any) -> Cells | None:
+    """The cells, if the value is a board in any form."""
     if hasattr(type(value), "getAvailableCells"):
-        form, value = "columbia", vars(value).get("map")
+        value = vars(value).get("map")
     if hasattr(type(value), "tolist"):
-        form, value = "numpy" if form == "lists" else form, value.tolist()
+        value = value.tolist()
     if not isinstance(value, list | tuple) or len(value) not in (4, 16):
         return None
-    is_flat = len(value) == 16
     try:
-        cells = tuple(value) if is_flat else (*value[0], *value[1], *value[2], *value[3])
-        return (cells, form, is_flat) if len(cells) == 16 and _TILES.issuperset(cells) else None
+        cells = tuple(value) if len(value) == 16 else (*value[0], *value[1], *value[2], *value[3])
+        return cells if len(cells) == 16 and _TILES.issuperset(cells) else None
     except TypeError:
         return None
 
@@ -85,10 +80,7 @@ class _Call:
     """Of one of the agent's functions, with a board."""
 
     code: CodeType
-    argument: str
     cells: Cells
-    form: str
-    is_flat: bool
     # The nearest call with a board on the way here.
     caller: "_Call | None"
     # The numbers in its result, by their places. The place of a bare number is None.
@@ -158,7 +150,7 @@ class _Hook:
         values = frame.f_locals
         for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
             if board := _board_in(values.get(name)):
-                call = _Call(code, name, *board, self._open[-1] if self._open else None, {})
+                call = _Call(code, board, self._open[-1] if self._open else None, {})
                 self._open.append(call)
                 self.calls.append(call)
                 self._patience[code] = float("inf")
@@ -239,6 +231,9 @@ def _qualified_name(code: CodeType) -> str:
 
 
 class _Watcher(_Referee):
+    def answer(self, request: Any) -> Answer:
+        return self.profile(**request) if isinstance(request, dict) else self.move(request)
+
     def profile(self, boards: list[Rows], seconds: float) -> Answer:
         """A move that fails still shows its leaves. With a clock it may fail only because the hook slows it."""
         hook, began = _Hook(self._file.parent), process_time()
@@ -270,30 +265,9 @@ class _Watcher(_Referee):
             "file": Path(leaf.code.co_filename).relative_to(self._file.parent).as_posix(),
             "name": _qualified_name(leaf.code),
             "line": leaf.code.co_firstlineno,
-            "argument": leaf.argument,
-            "grid": self._forms[0] if leaf.form == "columbia" else leaf.form,
-            "is_flat": leaf.is_flat,
-            "value_at": next(iter(leaf.results)),
             "searches": searches,
         }
 
 
 def main() -> None:
-    # The agent may print, or ask for input, and must not touch the pipes.
-    requests = os.fdopen(os.dup(0), encoding="utf-8")
-    answers = os.fdopen(os.dup(1), "w")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    sys.stdout = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
-
-    job = json.loads(requests.readline())
-    folder = os.path.dirname(job["file"])
-    os.chdir(folder)
-    sys.path.insert(0, folder)
-    sys.argv = [job["file"]]
-    watcher = _Watcher(job, answers)
-    threading.Thread(target=watcher.watch, args=(threading.get_ident(),), daemon=True).start()
-    watcher.send(watcher.load())
-    for request in map(json.loads, requests):
-        watcher.send(watcher.profile(**request) if isinstance(request, dict) else watcher.move(request))
+    serve(_Watcher)

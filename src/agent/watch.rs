@@ -16,10 +16,7 @@ use tuner::{Forfeit, Foul};
 use super::process::Process;
 use super::Stop;
 
-/// Of CPU.
-const TIME_TO_PROFILE: Duration = Duration::from_secs(2);
-/// On the wall. A slow agent gets up to [`PATIENCE`] times as long, until it has made [`FEW_MOVES`].
-const TIME_TO_MOVE: Duration = Duration::from_secs(10);
+/// A slow agent gets up to this many times its time, until it has made [`FEW_MOVES`].
 const PATIENCE: u32 = 4;
 const FEW_MOVES: usize = 60;
 const MOST_MOVES: usize = 480;
@@ -35,23 +32,6 @@ pub struct LeafFunction {
     pub name: String,
     /// Of its `def`, or of its first decorator.
     pub line: usize,
-    /// The name of the argument that is the board.
-    pub argument: String,
-    pub grid: GridForm,
-    /// Whether the board is 16 cells in a row.
-    pub is_flat: bool,
-    /// The value's index, if the function returns it in a list or a tuple.
-    pub value_at: Option<usize>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum GridForm {
-    Lists,
-    Numpy,
-    Columbia,
-    /// Its `getAvailableMoves` gives only the moves, and its `crossBound` is true outside.
-    OldColumbia,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -90,16 +70,16 @@ struct Search {
 }
 
 /// `None` if no Python function in the agent's folder was seen to value a board.
-pub fn profile(agent: &Agent, cancel: &Cancel) -> Result<Option<Profile>> {
+pub fn profile(agent: &Agent, time: Duration, cancel: &Cancel) -> Result<Option<Profile>> {
     let mut process = start(agent, "_watch", cancel)?;
     // The first move settles the form of the grid, and lets the agent build its tables.
     let opening = engine::game::Game::new(0).board();
     observe(&mut process, opening, cancel).map_err(|stop| explained(agent, stop))?;
     let boards = matching::varied_boards();
     let request =
-        Request { boards: boards.iter().map(|board| board.tiles()).collect(), seconds: TIME_TO_PROFILE.as_secs_f64() };
+        Request { boards: boards.iter().map(|board| board.tiles()).collect(), seconds: time.as_secs_f64() };
     let turn =
-        process.exchange(&request, TIME_TO_PROFILE + agent.time, cancel).map_err(|stop| explained(agent, stop))?;
+        process.exchange(&request, time + agent.time, cancel).map_err(|stop| explained(agent, stop))?;
     let sighting = |Search { board, plies, leaves }| Some(Sighting { board: *boards.get(board)?, plies, leaves });
     Ok(turn.leaves.map(|Leaves { function, searches }| Profile {
         function,
@@ -108,12 +88,12 @@ pub fn profile(agent: &Agent, cancel: &Cancel) -> Result<Option<Profile>> {
 }
 
 /// The agent's moves on boards of games that are played with `evaluation`, its own heuristic.
-pub fn moves(agent: &Agent, evaluation: &Evaluation, threads: usize, cancel: &Cancel) -> Result<Moves> {
+pub fn moves(agent: &Agent, evaluation: &Evaluation, time: Duration, threads: usize, cancel: &Cancel) -> Result<Moves> {
     let boards = matching::boards_met(evaluation, MOST_MOVES, cancel);
     let (began, taken) = (Instant::now(), AtomicUsize::new(0));
     let next_board = || {
         let index = taken.fetch_add(1, Ordering::Relaxed);
-        let allowed = if index < FEW_MOVES { PATIENCE * TIME_TO_MOVE } else { TIME_TO_MOVE };
+        let allowed = if index < FEW_MOVES { PATIENCE * time } else { time };
         boards.get(index).copied().filter(|_| began.elapsed() < allowed)
     };
     let shares = std::thread::scope(|scope| {

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod inspection;
 mod lineup;
+pub mod matching;
 pub mod program_run;
 pub mod review;
 mod roster;

@@ -56,7 +56,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let console = Console::new();
+        let mut console = Console::new();
         let until = self.until.map(TimeOfDay::next).transpose()?;
         if let Some(until) = &until {
             console::say(&until.sentence);
@@ -68,7 +68,7 @@ impl Args {
             .or(until.map(|until| until.limit))
             .or(self.generations.map(Limit::Generations));
         let Self { experiment, out, method, seed, from, .. } = self;
-        let plan = Request {
+        let mut plan = Request {
             given: None,
             experiment,
             out,
@@ -83,6 +83,7 @@ impl Args {
         .plan()?;
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
         if self.dry_run {
+            plan.match_search(&mut console)?;
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
         }
         let conclusion = plan.run(arena, Box::new(console))?;

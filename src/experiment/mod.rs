@@ -1,5 +1,6 @@
 //! What a run is to do, as a value and as a file.
 
+mod agreement;
 mod discovering;
 pub mod for_python;
 mod idle;
@@ -18,9 +19,11 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+pub use agreement::Agreement;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
+use engine::player::PlayerSpec;
 use indexmap::IndexMap;
 use players::{Evaluator, Player};
 pub use recipe::{Recipe, USUAL_MOVES_A_CORE_SECOND};
@@ -41,6 +44,8 @@ pub struct Experiment {
     pub parent: Option<String>,
     /// Only a run's own copy says this.
     pub origin: Option<Origin>,
+    /// Of the search with the agent, if that was watched. Only a run's own copy says this.
+    pub agreement: Option<Agreement>,
 }
 
 /// A run is of one kind.
@@ -121,6 +126,14 @@ impl Experiment {
         Code::of(&self.player)
     }
 
+    /// Takes another search, with the weights that belong to it held fixed.
+    pub fn set_search(&mut self, search: PlayerSpec) {
+        if let (Player::BuiltIn(player), Work::Tuning(tuning)) = (&mut self.player, &mut self.work) {
+            search.weights.iter().for_each(|(name, value)| tuning.space.fixed.set(name, value));
+            player.spec = PlayerSpec { weights: player.spec.weights.clone(), ..search };
+        }
+    }
+
     pub fn start_values(&self) -> Values {
         self.tuning().map(|tuning| tuning.space.start_values()).unwrap_or_default()
     }
@@ -163,7 +176,7 @@ impl Experiment {
 
     /// What makes a run the run that it is. When it stops, where its files are and how long a program may take do not.
     pub fn identity(&self) -> Self {
-        let mut identity = Self { stop: Stop::default(), origin: None, ..self.clone() };
+        let mut identity = Self { stop: Stop::default(), origin: None, agreement: None, ..self.clone() };
         if let Some(python) = identity.player.python_mut() {
             python.file.clear();
             python.may_run = false;

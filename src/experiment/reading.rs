@@ -16,7 +16,7 @@ use tuner::optimizer::Effort;
 use tuner::{Method, Objective, Space};
 
 use super::range::{self, EXAMPLE};
-use super::{Approach, Experiment, Origin, Stop, Tuning, Work, for_python, ladder};
+use super::{Agreement, Approach, Experiment, Origin, Stop, Tuning, Work, for_python, ladder};
 use crate::player::Disk;
 
 pub(super) const FORMAT: u64 = 1;
@@ -76,7 +76,8 @@ impl Experiment {
         }
         let parent = document.entry("parent").map(Entry::text).transpose()?;
         let origin = document.entry("origin").map(read_origin).transpose()?;
-        let mut experiment = Self { player, work: Work::Tuning(tuning), objective, seed, stop, parent, origin };
+        let agreement = document.entry("agreement").map(Agreement::read).transpose()?;
+        let mut experiment = Self { agreement, player, work: Work::Tuning(tuning), objective, seed, stop, parent, origin };
         experiment.read_network(document, directory, learns)?;
         let Some(tuning) = experiment.tuning() else { return Ok(experiment) };
         if tuning.space.tuned.is_empty() {
@@ -130,7 +131,7 @@ struct Reader {
 impl Reader {
     fn read(&mut self, entry: Entry) -> Result<()> {
         match entry.key() {
-            "format" | "player" | "heuristic" | "network" | "parent" | "origin" => Ok(()),
+            "format" | "player" | "heuristic" | "network" | "parent" | "origin" | "agreement" => Ok(()),
             "search" => entry.table()?.into_iter().try_for_each(|entry| self.read_search(entry)),
             "stop" => entry.table()?.into_iter().try_for_each(|entry| self.read_stop(entry)),
             "parameters" => entry.table_as_typed()?.into_iter().try_for_each(|entry| self.read_parameters(entry)),

@@ -20,6 +20,7 @@ impl Experiment {
             None => {}
         }
         document.extend(self.parent.iter().map(|parent| ("parent", parent)));
+        document.extend(self.agreement.map(|agreement| ("agreement", agreement.table())));
         document["player"] = Item::Table(self.player_table());
         document["search"] = Item::Table(self.search_table());
         document["stop"] = Item::Table(self.stop_table());

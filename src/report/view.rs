@@ -209,6 +209,8 @@ impl RunView {
             };
             findings.push(("New terms".to_owned(), terms));
         }
+        let search = &self.experiment.player;
+        findings.extend(self.experiment.agreement.map(|it| ("Search".to_owned(), format!("{search} {it}"))));
         findings.extend(self.doubt().map(|doubt| ("Evidence".to_owned(), doubt)));
         findings.extend(self.experiment.recipe().and_then(recipe_text).map(|text| ("Network".to_owned(), text)));
         if let Some((rung, end)) = self.experiment.rung_after(self.history.generation) {

@@ -9,6 +9,7 @@ use engine::player::PlayerSpec;
 use players::{Choice, Key, Player, PlayerKind};
 use tuner::Contender;
 
+use crate::analysis::matching::{self, Matched, USUAL_TIME};
 use crate::arena::program::Programs;
 use crate::arena::{Arena, Threads, Watcher};
 use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, USUAL_MOVES_A_CORE_SECOND, Work};
@@ -29,6 +30,8 @@ pub struct Plan {
     pub threads: usize,
     /// The code that the user has asked for. It is remembered once the run starts, so that a resume needs no flag.
     pub allowed_code: Option<Code>,
+    /// Whether the search is still to be matched with that of the agent whose heuristic is tuned.
+    pub watches_the_agent: bool,
 }
 
 /// One side of a run's games. Its network is the run's own copy, once there is one.
@@ -61,6 +64,24 @@ impl Plan {
             (_, Some(cluster)) => Ok(cluster),
             (_, None) => Ok(Box::new(Threads::new(threads)?)),
         }
+    }
+
+    /// Has a new run of a student's whole file tune for the search that is most like the agent's own.
+    pub fn match_search(&mut self, watcher: &mut dyn Watcher) -> Result<()> {
+        // Even a slow agent, which gets four times as long, then leaves most of a short run to the tuning.
+        const SHARE_OF_A_RUN: u32 = 12;
+        let start = self.experiment.player_of(&self.experiment.start());
+        let Some(start) = start.built_in().filter(|_| std::mem::take(&mut self.watches_the_agent)) else {
+            return Ok(());
+        };
+        let left = self.deadline.and(self.stop(0.0).after);
+        let time = left.map_or(USUAL_TIME, |left| USUAL_TIME.min(left / SHARE_OF_A_RUN));
+        if let Some(Matched { search, agreement, .. }) = matching::of(start, time, self.threads, watcher)? {
+            self.notes.push(format!("the search {search} {agreement}"));
+            self.experiment.set_search(search);
+            self.experiment.agreement = Some(agreement);
+        }
+        Ok(())
     }
 
     /// Fills in what a recipe leaves open, and refuses one that does not fit in memory.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
+use engine::heuristic::parameters::DEATH;
+use engine::player::PlayerSpec;
 use players::{Agent, Choice, Evaluator, GridClues, Key, Loader, NetworkFile, Player, PlayerKind, is_python};
 
 use super::{Limit, Plan};
@@ -68,6 +70,13 @@ impl Request {
             *recipe = recipe.or(chosen);
         }
         let mut notes = Vec::new();
+        // A student's whole file names no search, unless the flags do.
+        let is_whole_file = is_python(self.source()) && self.given.is_none();
+        let is_whole_file = is_whole_file && experiment.player.heuristic().and_then(Agent::of).is_some();
+        let names_search = self.player.kind.is_some() || self.player.budget.is_some();
+        if let Some(saved) = saved.as_ref().filter(|_| is_whole_file && !names_search) {
+            keep_search(&mut experiment, saved);
+        }
         if let (Some(Origin::Shipped(name)), Some(saved)) = (&experiment.origin, &saved)
             && saved.origin == experiment.origin
             && self.has_changed_since(&experiment, saved)?
@@ -91,6 +100,10 @@ impl Request {
             recipe.corner.get_or_insert(corner);
         }
         notes.extend(heuristic_notes(&experiment, is_new)?);
+        if is_new && is_whole_file && names_search {
+            notes.push(format!("the search is {}, as named, and is not matched with the agent's", experiment.player));
+        }
+        let watches_the_agent = is_new && is_whole_file && !names_search;
         let deadline = match self.limit {
             Some(Limit::Deadline(deadline)) => Some(deadline),
             Some(Limit::Generations(generations)) => {
@@ -100,7 +113,7 @@ impl Request {
             None => None,
         };
         let threads = self.threads.unwrap_or_else(Threads::all_cores);
-        let mut plan = Plan { folder, experiment, deadline, notes, threads, allowed_code };
+        let mut plan = Plan { folder, experiment, deadline, notes, threads, allowed_code, watches_the_agent };
         if is_new || !plan.folder.is_running() {
             plan.choose_network()?;
         }
@@ -246,6 +259,14 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
     }
     let mut rungs = experiment.tuning().into_iter().flat_map(|tuning| tuning.ladder.iter().flatten());
     rungs.try_for_each(|rung| kind.check(rung.budget).map(drop))
+}
+
+/// The search that a run chose at its start stands.
+fn keep_search(experiment: &mut Experiment, saved: &Experiment) {
+    if let (Some(player), Some(tuning)) = (saved.player.built_in(), saved.tuning()) {
+        let weights = tuning.space.fixed.iter().filter(|&(name, _)| name == DEATH.name).collect();
+        experiment.set_search(PlayerSpec { weights, ..player.spec.clone() });
+    }
 }
 
 /// A run that starts from a network's weights has that network.

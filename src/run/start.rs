@@ -42,6 +42,7 @@ impl Plan {
         mut watcher: Box<dyn Watcher>,
     ) -> Result<Conclusion> {
         self.check_player(watcher.as_mut())?;
+        self.match_search(watcher.as_mut())?;
         if let Some(Err(error)) = self.allowed_code.as_ref().map(Code::remember) {
             let help = "so a later command may ask for --run-python; TUNE2048_DATA names another folder";
             watcher.warn(&format!("{}, {help}", error.headline()));

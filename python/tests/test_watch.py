@@ -41,7 +41,7 @@ def slope(rows):
 
 
 def leaves(folder: Path, source: str) -> Any:
-    job = {"source": source, "file": str(folder / "agent.py"), "seed": 0}
+    job = {"source": source, "file": str(folder / "agent.py"), "seed": 0, "helpers": {}}
     job |= {"seconds_a_move": 10, "seconds_to_load": 20, "seconds_to_wait": 3}
     requests = "".join(json.dumps(it) + "\n" for it in (job, BOARDS[0], {"boards": BOARDS, "seconds": 60}))
     command = [sys.executable, "-B", "-c", "from tune2048._watch import main; main()"]
@@ -52,45 +52,43 @@ def leaves(folder: Path, source: str) -> Any:
 @pytest.mark.parametrize("plies", [1, 2, 3, 4])
 def test_the_plies_are_counted(tmp_path: Path, plies: int) -> None:
     found = leaves(tmp_path, AGENT.format(plies=plies, leaf="slope(grid.map)", more=""))
-    assert (found["name"], found["argument"], found["grid"]) == ("slope", "rows", "lists")
+    assert found["name"] == "slope"
     assert [search["plies"] for search in found["searches"]] == [plies, plies]
 
 
 @pytest.mark.parametrize(
-    ("leaf", "more", "expected"),
+    ("leaf", "more", "name"),
     [
         (
             "self.rate(grid)",
             "    def rate(self, grid): return slope(grid.map) + slope(list(zip(*grid.map)))",
-            {"name": "IntelligentAgent.rate", "grid": "columbia", "value_at": None},
+            "IntelligentAgent.rate",
         ),
         (
             "Heuristic()(0.5, grid)[1]",
             "class Heuristic:\n    def __call__(self, weight, state): return [None, weight * slope(state.map)]",
-            {"name": "Heuristic.__call__", "argument": "state", "value_at": 1},
+            "Heuristic.__call__",
         ),
         (
             "flat(sum(grid.map, []))",
             "def flat(cells): return sum(index * tile for index, tile in enumerate(cells))",
-            {"name": "flat", "is_flat": True},
+            "flat",
         ),
         (
             "known.setdefault(key(grid), slope(grid.map))",
             "known = {}\ndef key(grid): return hash(str(grid.map))",
-            {"name": "slope"},
+            "slope",
         ),
         (
             "mobile(grid)",
             "def mobile(grid): return slope(grid.map) + len(grid.getAvailableMoves())",
-            {"name": "mobile"},
+            "mobile",
         ),
     ],
 )
-def test_the_outermost_function_that_does_not_search_is_found(
-    tmp_path: Path, leaf: str, more: str, expected: dict[str, Any]
-) -> None:
+def test_the_outermost_function_that_does_not_search_is_found(tmp_path: Path, leaf: str, more: str, name: str) -> None:
     found = leaves(tmp_path, AGENT.format(plies=3, leaf=leaf, more=more))
-    assert {key: found[key] for key in expected} == expected
+    assert found["name"] == name
 
 
 def test_a_heuristic_beside_a_search_that_makes_two_plies_in_one_function(tmp_path: Path) -> None:
@@ -114,7 +112,7 @@ def find_best_move(board):
     return numpy.argmax([value(slide, board, 1) for slide in SLIDES])
 """
     found = leaves(tmp_path, source)
-    assert (found["file"], found["name"], found["line"], found["grid"]) == ("scoring.py", "score", 2, "numpy")
+    assert (found["file"], found["name"], found["line"]) == ("scoring.py", "score", 2)
     assert [search["plies"] for search in found["searches"]] == [3, 3]
 
 

@@ -13,8 +13,8 @@ use players::Agent;
 use serde::{Deserialize, Serialize};
 use tuner::{Forfeit, Foul};
 
-use super::process::Process;
 use super::Stop;
+use super::process::Process;
 
 /// A slow agent gets up to this many times its time, until it has made [`FEW_MOVES`].
 const PATIENCE: u32 = 4;
@@ -76,10 +76,8 @@ pub fn profile(agent: &Agent, time: Duration, cancel: &Cancel) -> Result<Option<
     let opening = engine::game::Game::new(0).board();
     observe(&mut process, opening, cancel).map_err(|stop| explained(agent, stop))?;
     let boards = matching::varied_boards();
-    let request =
-        Request { boards: boards.iter().map(|board| board.tiles()).collect(), seconds: time.as_secs_f64() };
-    let turn =
-        process.exchange(&request, time + agent.time, cancel).map_err(|stop| explained(agent, stop))?;
+    let request = Request { boards: boards.iter().map(|board| board.tiles()).collect(), seconds: time.as_secs_f64() };
+    let turn = process.exchange(&request, time + agent.time, cancel).map_err(|stop| explained(agent, stop))?;
     let sighting = |Search { board, plies, leaves }| Some(Sighting { board: *boards.get(board)?, plies, leaves });
     Ok(turn.leaves.map(|Leaves { function, searches }| Profile {
         function,

@@ -26,9 +26,8 @@ pub struct Matched {
 
 /// `None` if the heuristic is in no agent. So it is if the agent cannot be watched, and the watcher is told why.
 pub fn of(player: &BuiltIn, time: Duration, threads: usize, watcher: &mut dyn Watcher) -> Result<Option<Matched>> {
-    let Some((heuristic, agent)) = player.heuristic().and_then(|own| Some((own, Agent::of(own)?))) else {
-        return Ok(None);
-    };
+    let Some(heuristic) = player.heuristic().filter(|own| own.is_in_an_agent()) else { return Ok(None) };
+    let agent = Agent::of(heuristic);
     let name = agent.python.name();
     let usual = format!("so the search is {}, which may be unlike its own; --player names another", player.spec);
     if heuristic.needs_python() {

@@ -99,7 +99,10 @@ const COURSE_SEARCHES: [(Budget, &[(&str, f64)]); 5] = [
     (Budget::Depth(2), &[("spawn", 1.0), ("dead", 1.0)]),
     (Budget::Depth(2), &[("spawn", 3.0), ("dead", 2.0)]),
     (Budget::Nodes(800), &[("spawn", 2.0), ("dead", 3.0), ("step", 1.0)]),
-    (Budget::Nodes(800), &[("spawn", 3.0), ("loose_pruning", 1.0), ("sorted", 1.0), ("deepening", 0.0), ("max_plies", 5.0)]),
+    (
+        Budget::Nodes(800),
+        &[("spawn", 3.0), ("loose_pruning", 1.0), ("sorted", 1.0), ("deepening", 0.0), ("max_plies", 5.0)],
+    ),
 ];
 
 /// Has tables of lines, and arithmetic on top of them.

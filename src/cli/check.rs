@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use base::error::{Cause, Error, Result};
 use base::units::{counted, readable, significant};
 use compiler::GridForm;
-use players::{Agent, Choice, Chosen, Compiled, Heuristic, Route, is_python};
+use players::{Agent, Choice, Chosen, Compiled, Heuristic, Player, Route, is_python};
 use serde::Serialize;
 
 use super::console::{self, Console};
 use super::flags::{RunFlags, SearchFlags};
 use super::{check_network, signals};
 use crate::analysis::inspection::{self, Findings};
+use crate::analysis::matching::{self, Matched, USUAL_TIME};
 use crate::arena::Threads;
 use crate::experiment::for_python;
 use crate::player::{self, Disk, network_file};
@@ -42,6 +43,10 @@ struct Report<'a> {
     inline_numbers: Vec<InlineNumber>,
     terms: Vec<String>,
     player: String,
+    /// The same. For a whole file, it is the one that is most like the agent's.
+    search: String,
+    agreement: Option<f64>,
+    agent_moves_per_second: Option<f64>,
     #[serde(flatten)]
     findings: Findings,
 }
@@ -98,7 +103,17 @@ impl Args {
             return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
         }
         let choice = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? };
-        let chosen = player::resolve_unchecked(&choice)?;
+        let mut chosen = player::resolve_unchecked(&choice)?;
+        let matched = match &mut chosen.player {
+            Player::BuiltIn(player) if !choice.names_a_search() => {
+                let matched = matching::of(player, USUAL_TIME, self.run.threads(), &mut Console::new());
+                // The rest of the check may well show why the agent fails.
+                let matched =
+                    matched.or_else(|error| signals::ending().map(|()| console::warn(error)).map(|()| None))?;
+                matched.inspect(|matched| player.spec = matched.search.clone())
+            }
+            _ => None,
+        };
         let no_heuristic = || Error::input(format!("{} holds no heuristic", self.file.display()));
         let heuristic = chosen.player.heuristic().ok_or_else(no_heuristic)?;
         let loaded = Compiled::as_written(heuristic)?;
@@ -114,13 +129,13 @@ impl Args {
             }
             Err(error) => Findings { slips: vec![inspection::raises(&error)], ..Findings::default() },
         };
-        let report = self.report(&chosen, heuristic, &loaded, findings);
+        let report = self.report(&chosen, heuristic, &loaded, findings, matched.as_ref());
         if self.run.json {
             console::print(json::text(&report))?;
         } else {
             let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name).collect();
             let notes = for_python::findings(&chosen.player, &names)?;
-            console::print(text(&report, &notes[usize::from(!names.is_empty())..]))?;
+            console::print(text(&report, matched.as_ref(), &notes[usize::from(!names.is_empty())..]))?;
         }
         signals::ending()
     }
@@ -131,6 +146,7 @@ impl Args {
         heuristic: &Heuristic,
         loaded: &'a Compiled,
         findings: Findings,
+        matched: Option<&Matched>,
     ) -> Report<'a> {
         let reason = match &loaded.route {
             Route::Native(_) => None,
@@ -163,12 +179,15 @@ impl Args {
                 .collect(),
             terms: chosen.player.summands().into_iter().map(|term| term.name).collect(),
             player: chosen.player.to_string(),
+            search: chosen.player.to_string(),
+            agreement: matched.map(|matched| matched.agreement.share),
+            agent_moves_per_second: matched.map(|matched| matched.agent_moves_a_second),
             findings,
         }
     }
 }
 
-fn text(report: &Report, notes: &[String]) -> String {
+fn text(report: &Report, matched: Option<&Matched>, notes: &[String]) -> String {
     let Report { file, findings, player, .. } = report;
     let mut lines = vec![match &report.reason {
         None => format!("{file} compiles. Its terms: {}.", report.terms.join(", ")),
@@ -186,6 +205,10 @@ fn text(report: &Report, notes: &[String]) -> String {
     lines.extend(
         findings.moves_per_second.map(|rate| format!("        {} moves a second with {player}", rounded(rate))),
     );
+    if let Some(Matched { search, agreement, agent_moves_a_second }) = matched {
+        lines.push(format!("        {} moves a second in the agent itself", rounded(*agent_moves_a_second)));
+        lines.push(format!("Search: {search} {agreement}."));
+    }
     lines.extend(findings.score.map(|score| format!("Score:  {score}")));
 
     if report.parameters.is_empty() {

@@ -77,7 +77,8 @@ impl Experiment {
         let parent = document.entry("parent").map(Entry::text).transpose()?;
         let origin = document.entry("origin").map(read_origin).transpose()?;
         let agreement = document.entry("agreement").map(Agreement::read).transpose()?;
-        let mut experiment = Self { agreement, player, work: Work::Tuning(tuning), objective, seed, stop, parent, origin };
+        let mut experiment =
+            Self { agreement, player, work: Work::Tuning(tuning), objective, seed, stop, parent, origin };
         experiment.read_network(document, directory, learns)?;
         let Some(tuning) = experiment.tuning() else { return Ok(experiment) };
         if tuning.space.tuned.is_empty() {

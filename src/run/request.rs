@@ -72,8 +72,8 @@ impl Request {
         let mut notes = Vec::new();
         // A student's whole file names no search, unless the flags do.
         let is_whole_file = is_python(self.source()) && self.given.is_none();
-        let is_whole_file = is_whole_file && experiment.player.heuristic().and_then(Agent::of).is_some();
-        let names_search = self.player.kind.is_some() || self.player.budget.is_some();
+        let is_whole_file = is_whole_file && experiment.player.heuristic().is_some_and(|own| own.is_in_an_agent());
+        let names_search = self.player.names_a_search();
         if let Some(saved) = saved.as_ref().filter(|_| is_whole_file && !names_search) {
             keep_search(&mut experiment, saved);
         }

@@ -149,6 +149,10 @@ impl Choice {
         player.into_iter().chain(budget).chain(self.grid.map(|form| format!(" --grid {form}"))).collect()
     }
 
+    pub fn names_a_search(&self) -> bool {
+        self.kind.is_some() || self.budget.is_some()
+    }
+
     pub fn grid_clues(&self) -> GridClues<'static> {
         GridClues { may_run: self.run_python, ..GridClues::named(self.grid) }
     }

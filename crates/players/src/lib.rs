@@ -23,6 +23,7 @@ mod python;
 pub mod shipped;
 mod summands;
 pub mod weights_file;
+mod whole_file;
 
 pub use agent::Agent;
 pub use built_in::{BuiltIn, Evaluator, NetworkFile};

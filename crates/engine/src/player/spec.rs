@@ -117,7 +117,8 @@ impl PlayerSpec {
 /// As `--player` takes it, without the weights: `expectimax:depth=3,cutoff=0.001`.
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let settings = self.settings.iter().map(|(name, value)| format!("{name}={}", settings::written(name, value)));
+        let settings =
+            self.settings.iter().map(|(name, value)| format!("{name}={}", super::settings::written(name, value)));
         let parts: Vec<String> = self.budget.iter().map(Budget::to_string).chain(settings).collect();
         if parts.is_empty() { write!(f, "{}", self.kind) } else { write!(f, "{}:{}", self.kind, parts.join(",")) }
     }

@@ -71,7 +71,9 @@ impl Planner {
         // If either would do, the wider and more often used is the one that other terms are multiplied by too.
         let [width_a, width_b] = [a, b].map(|id| (self.info(id).facts.cells.count_ones(), self.info(id).users));
         let orders = if width_a >= width_b { [(a, b), (b, a)] } else { [(b, a), (a, b)] };
-        orders.into_iter().find_map(|(multiplier, feature)| Some((multiplier, self.pieces(Product { feature, ..term })?)))
+        orders
+            .into_iter()
+            .find_map(|(multiplier, feature)| Some((multiplier, self.pieces(Product { feature, ..term })?)))
     }
 
     /// `None` unless the whole term falls into pieces that need one window and no parameter.

@@ -80,7 +80,8 @@ impl Planner {
                 summands.push(Summand { coefficient: factor, register });
             } else {
                 let graph = &mut self.analysis.graph;
-                let restored = |term: Product| Product { factor: graph.binary(Binary::Mul, factor, term.factor), ..term };
+                let restored =
+                    |term: Product| Product { factor: graph.binary(Binary::Mul, factor, term.factor), ..term };
                 terms.extend(group.into_iter().map(restored));
             }
         }

@@ -16,8 +16,10 @@ import traceback
 import types
 from typing import Any, BinaryIO
 
-from ._grid import Rows, as_argument
+from ._call import Call
+from ._grid import Grid, OldGrid, Rows, as_argument
 from ._neighbours import provide
+from ._skeleton import stand_in
 
 # The watchdog counts ticks and not seconds, so that a machine that sleeps is not taken for an endless loop.
 _TICK_SECONDS = 0.1
@@ -45,7 +47,8 @@ class _Evaluator:
     def __init__(self, answers: BinaryIO) -> None:
         self._answers = answers
         self._job: dict[str, Any] = {}
-        self._module: types.ModuleType | None = None
+        # Each with its name and weight, once the file is loaded.
+        self._functions: list[tuple[str, float, Call]] | None = None
         self._boards = 0
         # Counts down while the user's code runs.
         self._ticks_left = math.inf
@@ -53,43 +56,47 @@ class _Evaluator:
     def answer(self, job: bytes, boards: bytes) -> None:
         if job:
             self._job = json.loads(job)
-            self._module = None
+            self._functions = None
         self._boards = len(boards) // 16
         values = [math.nan] * self._boards
         failure = None
         for index in range(self._boards):
             try:
-                module = self._module or self._load()
-                values[index] = self._value(module, boards[16 * index : 16 * index + 16])
+                self._functions = self._functions or self._load()
+                values[index] = self._value(self._functions, boards[16 * index : 16 * index + 16])
             except (Exception, SystemExit) as error:
                 stack = traceback.extract_tb(error.__traceback__)
                 message = f"{type(error).__name__}: {error}"
                 failure = failure or self._place(stack) | {"message": message}
-                if self._module is None:
+                if self._functions is None:
                     failure |= {"lasting": True, "loaded_by": sys.executable}
                     break
         self._ticks_left = math.inf
         self._send(values, failure)
 
-    def _load(self) -> types.ModuleType:
+    def _load(self) -> list[tuple[str, float, Call]]:
         self._ticks_left = _TICKS_TO_LOAD
         file = self._job["file"]
         folder = os.path.dirname(os.path.abspath(file))
         if folder not in sys.path:
             sys.path.insert(0, folder)
         provide(folder, self._job["helpers"])
-        module = sys.modules["heuristic"] = types.ModuleType("heuristic")
+        if self._job["is_agent"]:
+            stand_in(folder, OldGrid if self._job["form"] == "old-columbia" else Grid)
+        sources = {name.removesuffix(".py"): source for name, source in self._job["helpers"].items()}
+        own_name = "agent" if "heuristic" in sources else "heuristic"
+        module = sys.modules[own_name] = types.ModuleType(own_name)
         module.__file__ = file
         exec(compile(self._job["source"], file, "exec"), module.__dict__)
-        self._module = module
-        return module
+        sources[None] = self._job["source"]
+        return [(name, weight, Call(call, module, sources)) for name, weight, call in self._job["functions"]]
 
-    def _value(self, module: types.ModuleType, ranks: bytes) -> float:
+    def _value(self, functions: list[tuple[str, float, Call]], ranks: bytes) -> float:
         self._ticks_left = _TICKS_A_BOARD
         total = 0.0
-        for name, weight in self._job["functions"]:
+        for name, weight, call in functions:
             rows = [[1 << rank & ~1 for rank in ranks[start : start + 4]] for start in range(0, 16, 4)]
-            value = getattr(module, name)(_argument(self._job["form"], rows))
+            value = call(_argument(self._job["form"], rows))
             if not hasattr(value, "__float__") or not math.isfinite(value):
                 raise ValueError(f"{name} returned {value!r}, which is not a finite number")
             total += weight * float(value)

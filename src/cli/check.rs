@@ -22,7 +22,7 @@ use crate::system::shell::shell_word;
 /// Says whether a Python heuristic compiles, what can be tuned in it, how fast it is, and what looks like a slip. Describes a network
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Python file with a function evaluate(grid), or weights that are a network
+    /// A Python file with a function evaluate(grid), a course agent, or weights that are a network
     file: PathBuf,
     #[command(flatten)]
     search: SearchFlags,
@@ -35,6 +35,8 @@ pub struct Args {
 struct Report<'a> {
     file: String,
     compiled: bool,
+    /// The one that is taken for the heuristic.
+    function: Option<String>,
     grid: GridForm,
     /// Why it does not compile.
     reason: Option<Reason<'a>>,
@@ -170,6 +172,7 @@ impl Args {
         Report {
             file: self.file.display().to_string(),
             compiled: reason.is_none(),
+            function: heuristic.functions.first().cloned(),
             grid: loaded.grid,
             reason,
             parameters: parameters.collect(),

@@ -66,6 +66,9 @@ pub struct GridFlag {
     /// What a Python heuristic gets as its grid: lists, numpy or columbia [default: what its code or its file says]
     #[arg(long = "grid", value_name = "FORM")]
     pub form: Option<GridForm>,
+    /// Which function of a Python file is the heuristic, such as rate or PlayerAI.rate [default: the one that its search calls, or evaluate]
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
 }
 
 impl SearchFlags {
@@ -75,7 +78,12 @@ impl SearchFlags {
         if player.budget.is_some() && budget.is_some() {
             return Err(Budget::doubled());
         }
-        Ok(Choice { budget: budget.or(player.budget), grid: self.grid.form, ..player })
+        Ok(Choice {
+            budget: budget.or(player.budget),
+            grid: self.grid.form,
+            function: self.grid.function.clone(),
+            ..player
+        })
     }
 }
 

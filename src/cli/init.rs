@@ -30,11 +30,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let path = Agent::path_in(&self.name).unwrap_or(Path::new(&self.name));
-        let clues = GridClues::named(self.grid.form);
+        let choice = Choice { grid: self.grid.form, function: self.grid.function.clone(), ..Choice::default() };
+        let clues = choice.grid_clues();
         let is_heuristic = is_python(path) && path == Path::new(&self.name);
         let own =
             is_heuristic.then(|| player::open_python(&self.name, clues).map(|chosen| chosen.player)).transpose()?;
-        Choice { grid: self.grid.form, ..Choice::default() }.refuse_idle_grid(own.iter())?;
+        choice.refuse_idle_grid(own.iter())?;
         own.iter().flat_map(player::doubts).for_each(console::warn);
         let (file, text) = if is_python(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -54,6 +54,7 @@ impl Args {
         let judge = player::resolve(&Choice {
             run_python: self.run_python,
             grid: self.grid.form,
+            function: self.grid.function.clone(),
             ..player::contender(&self.judge)?
         })?;
         console::say(format_args!("Judge: {judge}"));

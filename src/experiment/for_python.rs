@@ -75,6 +75,11 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
         return Ok(Vec::new());
     };
     let mut findings = Vec::new();
+    findings.extend(
+        heuristic
+            .and_then(Heuristic::named_function)
+            .map(|name| format!("the heuristic is {name} (--function {name})")),
+    );
     if !tuned.is_empty() {
         findings.push(format!("tuning {} of {}", by_variable(tuned.iter().copied()), python.name()));
     }
@@ -121,6 +126,7 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     let mut table = Table::new();
     table["file"] = value(file);
     table.extend(player.heuristic().and_then(|heuristic| heuristic.grid).map(|form| ("grid", form.name())));
+    table.extend(player.heuristic().and_then(Heuristic::named_function).map(|name| ("function", name)));
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
     document["heuristic"] = Item::Table(table);

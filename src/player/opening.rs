@@ -57,7 +57,11 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
     let lacks = |key| document.entry("heuristic").is_some_and(|table| table.get(key).is_none());
     let names_tables = chosen.player.network().is_some_and(|network| network.file != shipped_weights::NETWORK);
     let has_grid = chosen.player.heuristic().is_some_and(|heuristic| heuristic.grid.is_some());
-    match document.is_json() || lacks("source") || names_tables || has_grid && (clues.named.is_some() || lacks("grid"))
+    match document.is_json()
+        || clues.function.is_some()
+        || lacks("source")
+        || names_tables
+        || has_grid && (clues.named.is_some() || lacks("grid"))
     {
         true => Ok(chosen.into()),
         false => Ok(Opened { chosen, toml: text }),
@@ -70,7 +74,7 @@ pub fn open_python(source: &str, clues: GridClues) -> Result<Chosen> {
     if let Some(path) = Agent::path_in(source) {
         return Ok(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true));
     }
-    let heuristic = GridClues { may_run: true, ..clues }.settle(read(Path::new(source))?.into(), &Disk)?;
+    let heuristic = GridClues { may_run: true, ..clues }.open(read(Path::new(source))?, &Disk)?;
     Compiled::of(&heuristic).map(|_| heuristic.into())
 }
 
@@ -98,6 +102,7 @@ pub fn or(mut side: Choice, shared: &Choice) -> Choice {
     side.kind = side.kind.or(shared.kind);
     side.run_python |= shared.run_python;
     side.grid = side.grid.or(shared.grid);
+    side.function = side.function.or(shared.function.clone());
     // A side may be shipped weights that name their player, such as `greedy`.
     let has_more = shared.budget.is_some() || shared.weights.is_some();
     let kind = side.kind.or_else(|| has_more.then(|| resolve_unchecked(&side).ok()?.player.kind()).flatten());

@@ -53,6 +53,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             let saved = folder.saved_experiment()?;
             let clues = GridClues {
                 named: grid,
+                function: None,
                 earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
                 may_run: true,
             };

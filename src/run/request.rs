@@ -52,6 +52,7 @@ impl Request {
         let names_the_code = is_named && (self.given.is_some() || !shipped::is_weights(source));
         let clues = GridClues {
             named: self.player.grid,
+            function: self.player.function.as_deref(),
             earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
             may_run: names_the_code || self.run_python,
         };
@@ -255,7 +256,10 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
                 "choose a player such as alphabeta or expectimax",
             );
         }
-        player.heuristic_mut().into_iter().for_each(|heuristic| heuristic.grid = wanted.grid.or(heuristic.grid));
+        if let Some(heuristic) = player.heuristic_mut() {
+            heuristic.grid = wanted.grid.or(heuristic.grid);
+            wanted.function.iter().try_for_each(|name| heuristic.name_function(name))?;
+        }
     }
     let mut rungs = experiment.tuning().into_iter().flat_map(|tuning| tuning.ladder.iter().flatten());
     rungs.try_for_each(|rung| kind.check(rung.budget).map(drop))

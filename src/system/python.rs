@@ -15,7 +15,8 @@ macro_rules! modules {
 }
 
 /// Each comes after those that it imports.
-const MODULES: &[(&str, &str)] = modules!["_grid", "_neighbours", "_skeleton", "_evaluator", "_agent", "_watch"];
+const MODULES: &[(&str, &str)] =
+    modules!["_grid", "_neighbours", "_skeleton", "_call", "_evaluator", "_agent", "_watch"];
 
 /// Reads a line of modules, makes a package of them, and calls `main` of the last.
 /// It reads unbuffered, so that what follows the line is left for that module.

@@ -5,8 +5,8 @@ use ruff_python_ast::Stmt;
 use crate::Script;
 use crate::names::Bindings;
 
-const ZHAW_FUNCTION: &str = "find_best_move";
-const COURSE_CLASSES: [&str; 2] = ["IntelligentAgent", "PlayerAI"];
+pub(crate) const ZHAW_FUNCTION: &str = "find_best_move";
+pub(crate) const COURSE_CLASSES: [&str; 2] = ["IntelligentAgent", "PlayerAI"];
 /// These have a `getMove` too, and are no players.
 const SKELETON_CLASSES: [&str; 2] = ["BaseAI", "ComputerAI"];
 

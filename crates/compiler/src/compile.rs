@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use crate::graph::{Binary, Graph, LARGEST_PARAMETER, Node, NodeId, Unary};
 use crate::limits::{MOST_NODES, MOST_STEPS, on_large_stack};
 use crate::machine::{Globals, Kind, Machine, Num, Step, Stop};
-use crate::names::{Bindings, each_statement};
 use crate::ranges::{self, Usage};
 use crate::{
     Check, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Misfits, Part, Program, Script, parts, usage,
@@ -76,32 +75,6 @@ impl Script {
                 _ => first,
             }
         })
-    }
-
-    fn check_callable(&self, name: &str) -> Result<(), Diagnostic> {
-        let functions = self.functions();
-        let broken =
-            |at, message, help: &str| Err(self.diagnostic(DiagnosticKind::Broken, at, message).with_help(help));
-        if self.definition(name).is_some() && !functions.contains(&name) {
-            let message = format!("`{name}` cannot be called with just a grid");
-            return broken(self.function_start(name), message, &format!("write `def {name}(grid):`"));
-        }
-        if Bindings::of_block(self.body()).names.contains(name) {
-            return Ok(());
-        }
-        let message = format!("the file has no top-level function `{name}`");
-        let mut inner = None;
-        each_statement(self.body(), |statement| {
-            inner = inner.or(statement.as_function_def_stmt().filter(|function| function.name.as_str() == name));
-            true
-        });
-        match inner {
-            Some(method) => {
-                broken(method.name.range.start(), message, "move this one to the top level, without `self`")
-            }
-            None if functions.is_empty() => broken(0.into(), message, &format!("write `def {name}(grid):`")),
-            None => broken(0.into(), message, &format!("rename or call one of these: {}", functions.join(", "))),
-        }
     }
 }
 

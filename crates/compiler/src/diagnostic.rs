@@ -20,10 +20,12 @@ pub struct Diagnostic {
 pub enum DiagnosticKind {
     /// Python could not use it either: a syntax error, no such function, or one that raises on every board.
     Broken,
-    /// It gives other values with another form of the grid, and nothing says which is meant.
+    /// Nothing says which function is the heuristic, or which of the forms of the grid that give other values is meant.
     Ambiguous,
     /// Python that the compiler does not know.
     Unsupported,
+    /// It depends on something that the file's search changes. Python can run it only with that frozen.
+    SearchState,
     /// Past a limit of size or unrolling.
     TooLarge,
 }
@@ -31,7 +33,7 @@ pub enum DiagnosticKind {
 impl Diagnostic {
     /// Whether real Python may run the file all the same.
     pub fn python_may_run_it(&self) -> bool {
-        matches!(self.kind, DiagnosticKind::Unsupported | DiagnosticKind::TooLarge)
+        matches!(self.kind, DiagnosticKind::Unsupported | DiagnosticKind::SearchState | DiagnosticKind::TooLarge)
     }
 
     pub(crate) fn with_help(self, help: &str) -> Self {

@@ -11,6 +11,7 @@ mod solver;
 
 use std::collections::HashMap;
 
+pub(crate) use facts::FIRST_UNKNOWN;
 pub use facts::{Facts, LARGEST_PARAMETER};
 pub use node::{Binary, Node, NodeId, Unary};
 
@@ -91,6 +92,13 @@ impl Graph {
         self.intern(Node::Parameter(parameter))
     }
 
+    /// Forgets all but the first nodes.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        self.nodes.truncate(count);
+        self.facts.truncate(count);
+        self.ids.retain(|_, id| id.index() < count);
+    }
+
     /// Adds a node as it is, unless it is there already or can have only one value.
     fn intern(&mut self, node: Node) -> NodeId {
         if let Some(&id) = self.ids.get(&node) {
@@ -115,6 +123,7 @@ impl Graph {
         for &node in &self.nodes {
             let value = match node {
                 Node::Cell(cell) => f64::from(tiles[usize::from(cell)]),
+                Node::Parameter(FIRST_UNKNOWN..) => 0.0,
                 Node::Parameter(parameter) => parameters[parameter as usize],
                 _ => node.apply(|operand| values[operand.index()]),
             };

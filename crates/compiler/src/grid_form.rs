@@ -9,6 +9,7 @@ use base::seed::mix;
 use engine::game::{Board, tile_value};
 pub use form::GridForm;
 use signs::Signs;
+pub(crate) use signs::is_grid_attribute;
 
 use crate::limits::on_large_stack;
 use crate::{Diagnostic, DiagnosticKind, Program, Script};
@@ -92,6 +93,14 @@ impl Script {
     /// Functions that work in no form get the likeliest, so that compiling them reports their own mistake.
     pub fn grid_form(&self, functions: &[&str], observe: Observer) -> Result<GridForm, Diagnostic> {
         let signs = on_large_stack(|| Signs::of(self, functions));
+        // The search may have turned the course's grid into another, so this must fit too.
+        if let Some(form) = signs.course.filter(|&form| signs.annotated.is_none_or(|named| named == form)) {
+            let trial = self.trial(functions, form);
+            if !trial.always_raises() && !trial.is_misfit && (trial.values.is_ok() || signs.allow_that_of_the_course())
+            {
+                return Ok(form);
+            }
+        }
         if let Some(form) = signs.annotated {
             return Ok(form);
         }

@@ -14,6 +14,10 @@ pub const MOST_DEPTH: usize = 2_000;
 pub const MOST_ITEMS: usize = 140_000;
 /// The rounds of a `while` whose end depends on the board. One more is a fault.
 pub const MOST_ROUNDS: usize = 64;
+/// Top-level statements that are past a limit, and are left out in case the heuristic does not need them.
+pub const MOST_ABANDONED: usize = 2;
+/// How often a function is run to find what it keeps from one call to the next.
+pub const MOST_CALLS: usize = 12;
 pub const MOST_BUILT_NODES: usize = 400_000;
 /// Of the finished graph.
 pub const MOST_NODES: usize = 50_000;

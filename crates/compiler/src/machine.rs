@@ -7,19 +7,24 @@ mod array;
 mod array_index;
 mod assign;
 mod branch;
+mod cache;
 mod call;
 mod compare;
 mod dict;
 mod expression;
+mod heuristic;
+mod import;
 mod iterate;
 mod library;
 mod merge;
 mod module;
 mod native;
 mod number;
+mod object;
 mod overflow;
 mod scope;
 mod sequence;
+mod state;
 mod statement;
 mod store;
 mod value;
@@ -28,15 +33,19 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use branch::Exit;
+use cache::Caches;
+pub(crate) use heuristic::Globals;
 use library::Module;
-pub(crate) use module::Globals;
 use ruff_text_size::{TextRange, TextSize};
+use scope::Scope;
+use state::State;
 use store::{Slot, Store};
 use value::Value;
 pub(crate) use value::{Kind, Num};
 
 use crate::graph::{Graph, NodeId};
 use crate::limits::{MOST_BUILT_NODES, MOST_DEPTH, MOST_STEPS};
+use crate::outline::Outline;
 use crate::{Check, Diagnostic, DiagnosticKind, Fault, GridForm, Misfits, Script};
 
 /// Why the machine does not go on to the next step.
@@ -70,8 +79,26 @@ pub(crate) struct Machine<'a> {
     constants: HashMap<TextRange, Num>,
     store: Store<'a>,
     next_slot: Slot,
-    /// The slots before this one were made by the top level, and no call may change them.
+    /// The slots before this one outlive a call. It is 0 while the top level runs.
     frozen: Slot,
+    state: State,
+    caches: Caches<'a>,
+    /// Whether a function has been compiled, so that it is too late to find more state.
+    has_a_value: bool,
+    outline: Outline<'a>,
+    /// The globals of the modules that have been imported, by their numbers.
+    modules: HashMap<usize, Rc<Scope<'a>>>,
+    /// The attributes of all objects and classes.
+    namespaces: Vec<Rc<Scope<'a>>>,
+    attribute_names: Vec<&'a str>,
+    /// Whether the script has `setattr` or the like, so that an attribute which we have not seen set may be there.
+    sets_attributes_by_name: bool,
+    /// Whether the board is being put into a node of the search, of which the heuristic needs only a part.
+    is_wrapping: bool,
+    /// The functions that the top level may call to try them out.
+    not_to_try: Vec<&'a str>,
+    /// How many top-level statements were past a limit.
+    abandoned: usize,
     /// The buffers that numpy may or may not share with another array, so that no write to them is safe.
     maybe_shared: HashSet<Slot>,
     /// Where one of numpy's ints may pass 64 bits, and under what condition.
@@ -80,8 +107,8 @@ pub(crate) struct Machine<'a> {
     path: Vec<NodeId>,
     /// The paths that have left, and wait for their loop or function to end.
     exits: Vec<Exit<'a>>,
-    /// The modules of `from … import *`; `None` is one that we do not know.
-    star_imports: Vec<Option<Module>>,
+    /// The modules of `from … import *`, by the number of the importer. `None` is one that we do not know.
+    star_imports: HashMap<usize, Vec<Option<Module>>>,
     /// Each function's local names, by the address of its syntax.
     locals: HashMap<usize, Rc<[&'a str]>>,
     /// The place in the user's source that is running.
@@ -100,6 +127,7 @@ impl<'a> Machine<'a> {
         let mut graph = Graph::new();
         let ranges = script.constants().iter().map(|constant| constant.range());
         let constants = ranges.enumerate().map(|(index, range)| (range, constant(&mut graph, index))).collect();
+        let outline = Outline::of(script);
         Self {
             graph,
             checks: Vec::new(),
@@ -113,11 +141,22 @@ impl<'a> Machine<'a> {
             store: Store::default(),
             next_slot: 0,
             frozen: 0,
+            state: State::default(),
+            caches: Caches::default(),
+            has_a_value: false,
+            modules: HashMap::new(),
+            namespaces: Vec::new(),
+            attribute_names: outline.attribute_names(),
+            outline,
+            sets_attributes_by_name: script.modules().iter().any(|it| module::sets_attributes_by_name(&it.body)),
+            is_wrapping: false,
+            not_to_try: vec!["getMove", crate::agent::ZHAW_FUNCTION],
+            abandoned: 0,
             maybe_shared: HashSet::new(),
             overflows: Vec::new(),
             path: Vec::new(),
             exits: Vec::new(),
-            star_imports: Vec::new(),
+            star_imports: HashMap::new(),
             locals: HashMap::new(),
             at: TextSize::default(),
             depth: 0,
@@ -152,6 +191,7 @@ impl<'a> Machine<'a> {
 
     /// Counts work against the limits, so that no file keeps the compiler busy for long.
     fn spend(&mut self, steps: usize) -> Step<()> {
+        self.refuse_blind_read()?;
         self.steps = self.steps.saturating_add(steps);
         if self.steps > MOST_STEPS {
             return self.too_large(format!("unrolling takes more than {MOST_STEPS} steps"));
@@ -184,6 +224,12 @@ impl<'a> Machine<'a> {
         Err(Stop::Left)
     }
 
+    /// As in "'int' object is not iterable".
+    fn raise_for_type<T>(&mut self, value: &Value<'a>, problem: &str) -> Step<T> {
+        self.refuse_foreign(value)?;
+        self.raise(&format!("TypeError: '{}' object {problem}", value.type_name()))
+    }
+
     /// Raises for something that another form of the grid may allow.
     fn mistake_type<T>(&mut self, message: &str) -> Step<T> {
         self.misfits.mistakes_a_type = true;
@@ -207,6 +253,7 @@ impl<'a> Machine<'a> {
         if !nodes.iter().any(|&node| self.graph.facts(node).uses_parameters) {
             return Ok(());
         }
+        self.refuse_unknowns(nodes)?;
         let parameters = self.graph.parameters_of(nodes.iter().copied());
         Err(Stop::Hold { parameters, reason, line: self.script.line(self.at) })
     }
@@ -225,10 +272,7 @@ impl<'a> Machine<'a> {
 
     fn slot_mut(&mut self, slot: Slot) -> Step<&mut Value<'a>> {
         if slot < self.frozen {
-            return self.refuse_with(
-                "a change to something that outlives the call",
-                "work on a copy, and drop caches and counters: compiled code needs none",
-            );
+            self.state.written.entry(slot).or_insert(self.at);
         }
         Ok(self.store.get_mut(slot))
     }

@@ -75,6 +75,19 @@ pub(crate) fn each_expression<'a>(body: &'a [Stmt], visit: impl FnMut(&'a Expr) 
     Walk { on_statement: |_| true, on_expression: visit }.visit_body(body);
 }
 
+/// Visits the statements and expressions of a block, but not those inside its functions and classes.
+pub(crate) fn each_own<'a>(
+    body: &'a [Stmt],
+    mut on_statement: impl FnMut(&'a Stmt),
+    on_expression: impl FnMut(&'a Expr) -> bool,
+) {
+    let on_statement = |statement| {
+        on_statement(statement);
+        !matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_))
+    };
+    Walk { on_statement, on_expression }.visit_body(body);
+}
+
 pub(crate) fn each_within<'a>(expr: &'a Expr, visit: impl FnMut(&'a Expr) -> bool) {
     Walk { on_statement: |_| true, on_expression: visit }.visit_expr(expr);
 }
@@ -139,7 +152,8 @@ impl<'a> Visitor<'a> for Bindings<'a> {
     }
 }
 
-const MUTATING_METHODS: &str = "append extend insert pop remove clear reverse sort add update setdefault fill resize";
+pub(crate) const MUTATING_METHODS: &str =
+    "append extend insert pop remove clear reverse sort add update setdefault fill resize";
 const READ_ONLY_CALLS: &str = "print pprint len sum min max zip enumerate sorted list tuple str repr format array";
 
 /// The names that a statement mentions, whatever their scope.

@@ -6,7 +6,7 @@ use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use crate::limits::{MOST_CONSTANTS, MOST_MODULES, on_large_stack};
-use crate::names::Mentions;
+use crate::names::each_own;
 use crate::{Constant, Diagnostic, DiagnosticKind, SourceModule, constants, is_course_module};
 
 /// A file that is valid Python, whether or not it compiles.
@@ -16,8 +16,6 @@ pub struct Script {
     modules: Vec<SourceModule>,
     /// The place in the file's body of the last top-level `def` of each name.
     definitions: BTreeMap<String, usize>,
-    /// The names in the file's `global` statements.
-    globals: BTreeSet<String>,
     constants: Vec<Constant>,
 }
 
@@ -33,12 +31,7 @@ impl Script {
             if let Some(problem) = own.problem {
                 return Err(problem);
             }
-            let mut script = Self {
-                modules: vec![own],
-                definitions: BTreeMap::new(),
-                globals: BTreeSet::new(),
-                constants: Vec::new(),
-            };
+            let mut script = Self { modules: vec![own], definitions: BTreeMap::new(), constants: Vec::new() };
             script.add_imported(neighbours);
             script.read_names().map(|()| script)
         })
@@ -65,7 +58,6 @@ impl Script {
             if let Stmt::FunctionDef(function) = statement {
                 self.definitions.insert(function.name.to_string(), place);
             }
-            self.globals.extend(Mentions::within(statement).globals.into_iter().map(str::to_owned));
         }
         self.constants = constants::find(self);
         if let Some(extra) = self.constants.get(MOST_CONSTANTS) {
@@ -87,7 +79,16 @@ impl Script {
 
     /// The module that an offset lies in.
     pub fn module_at(&self, offset: usize) -> &SourceModule {
-        &self.modules[self.modules.partition_point(|module| module.base <= offset) - 1]
+        &self.modules[self.module_number(TextSize::new(offset as u32))]
+    }
+
+    pub(crate) fn module_number(&self, at: TextSize) -> usize {
+        self.modules.partition_point(|module| module.base <= at.to_usize()) - 1
+    }
+
+    /// The number of the module that `import name` gives, if that is a neighbour.
+    pub(crate) fn neighbour(&self, name: &str) -> Option<usize> {
+        self.modules.iter().position(|module| module.name() == Some(name))
     }
 
     /// The top-level functions that can be called with one argument, in the file's order.
@@ -121,16 +122,18 @@ impl Script {
         &self.modules[0].body
     }
 
+    /// By its whole name, such as `rate`, `PlayerAI.rate` or `scoring.rate`.
     pub(crate) fn definition(&self, name: &str) -> Option<&ast::StmtFunctionDef> {
-        self.body()[*self.definitions.get(name)?].as_function_def_stmt()
+        let Some((first, rest)) = name.split_once('.') else {
+            return self.body()[*self.definitions.get(name)?].as_function_def_stmt();
+        };
+        defined_in(self.body(), name).or_else(|| defined_in(&self.modules[self.neighbour(first)?].body, rest))
     }
 
+    /// For a lambda, that of the function which it stands in.
     pub(crate) fn function_start(&self, name: &str) -> TextSize {
-        self.definition(name).map(|function| function.name.start()).unwrap_or_default()
-    }
-
-    pub(crate) fn declared_globals(&self) -> impl Iterator<Item = &str> {
-        self.globals.iter().map(String::as_str)
+        let function = self.definition(name).or_else(|| self.definition(name.rsplit_once('.')?.0));
+        function.map(|function| function.name.start()).unwrap_or_default()
     }
 
     /// Within the module that `at` lies in.
@@ -151,6 +154,21 @@ impl Script {
     pub(crate) fn diagnostic_at_line(&self, kind: DiagnosticKind, line: u32, message: String) -> Diagnostic {
         self.modules[0].diagnostic_at_line(kind, line, message)
     }
+}
+
+fn defined_in<'a>(mut body: &'a [Stmt], path: &str) -> Option<&'a ast::StmtFunctionDef> {
+    let mut last = None;
+    for part in path.split('.') {
+        let mut found = None;
+        let look = |statement: &'a Stmt| match statement {
+            Stmt::FunctionDef(it) if it.name.as_str() == part => found = Some((Some(it), &it.body[..])),
+            Stmt::ClassDef(it) if it.name.as_str() == part => found = Some((None, &it.body[..])),
+            _ => {}
+        };
+        each_own(body, look, |_| false);
+        (last, body) = found?;
+    }
+    last
 }
 
 fn takes_one_argument(parameters: &ast::Parameters) -> bool {

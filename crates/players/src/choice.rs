@@ -33,6 +33,8 @@ pub struct Choice {
     pub given: Option<Chosen>,
     /// The form of a heuristic's grid, if the user has named it.
     pub grid: Option<GridForm>,
+    /// Which function of a Python file is the heuristic, if the user has named it.
+    pub function: Option<String>,
     /// Whether code may run that the user has never named.
     pub run_python: bool,
 }
@@ -140,26 +142,37 @@ impl Choice {
         Ok(())
     }
 
-    /// The kind, budget, settings and grid as flags of a command, each after a space.
+    /// The kind, budget, settings, grid and function as flags of a command, each after a space.
     pub fn flags(&self) -> Vec<String> {
         let settings: Vec<String> = self.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let settings = if settings.is_empty() { String::new() } else { format!(":{}", settings.join(",")) };
         let player = self.kind.map(|kind| format!(" --player {kind}{settings}"));
         let budget = self.budget.map(|budget| format!(" --{} {}", budget.key(), budget.amount()));
-        player.into_iter().chain(budget).chain(self.grid.map(|form| format!(" --grid {form}"))).collect()
+        let function = self.function.as_ref().map(|name| format!(" --function {name}"));
+        player
+            .into_iter()
+            .chain(budget)
+            .chain(self.grid.map(|form| format!(" --grid {form}")))
+            .chain(function)
+            .collect()
     }
 
     pub fn names_a_search(&self) -> bool {
         self.kind.is_some() || self.budget.is_some()
     }
 
-    pub fn grid_clues(&self) -> GridClues<'static> {
-        GridClues { may_run: self.run_python, ..GridClues::named(self.grid) }
+    pub fn grid_clues(&self) -> GridClues<'_> {
+        GridClues { function: self.function.as_deref(), may_run: self.run_python, ..GridClues::named(self.grid) }
     }
 
-    /// Refuses `--grid` if none of these takes a grid.
+    /// Refuses `--grid` and `--function` if none of these takes a grid.
     pub fn refuse_idle_grid<'a>(&self, players: impl IntoIterator<Item = &'a Player>) -> Result<()> {
-        if self.grid.is_some() && players.into_iter().all(|player| player.heuristic().is_none()) {
+        let is_idle = players.into_iter().all(|player| player.heuristic().is_none());
+        if is_idle && self.function.is_some() {
+            let error = Error::input("only a heuristic in Python has a function to name, and there is none here");
+            return Err(error.help("leave out --function"));
+        }
+        if is_idle && self.grid.is_some() {
             let error = Error::input("only a heuristic in Python has a form of the grid, and there is none here");
             return Err(error.help("leave out --grid"));
         }
@@ -299,6 +312,8 @@ impl fmt::Display for Chosen {
             Player::BuiltIn(_) | Player::Command(_) => "with the weights",
         };
         self.player.fmt(f)?;
-        self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))
+        self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))?;
+        let function = self.player.heuristic().and_then(crate::Heuristic::named_function);
+        function.map_or(Ok(()), |function| write!(f, " (the heuristic is {function})"))
     }
 }

@@ -86,10 +86,6 @@ impl Compiled {
             Err(refusal) if refusal.python_may_run_it() => {
                 (script.guess_parameters(&functions), Route::Python(refusal))
             }
-            Err(error) if !script.entry_points().is_empty() && !script.functions().contains(&functions[0]) => {
-                let help = format!("this file chooses moves: name it as agent:{}", heuristic.python.name());
-                return Err(Diagnostic { help: Some(help), ..error });
-            }
             Err(error) => return Err(error),
         };
         let constants = Constants { script: script.into(), guess: guess.into() };

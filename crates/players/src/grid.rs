@@ -1,4 +1,5 @@
-//! Settles the form of a heuristic's grid, where the heuristic is read. From then on the form travels with it.
+//! Settles which function of a file is the heuristic, and the form of its grid, where the file is read. From then on
+//! both travel with it.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
@@ -7,7 +8,7 @@ use base::error::Result;
 use compiler::{GridForm, Observation, trial_boards};
 
 use crate::in_python::InPython;
-use crate::{Compiled, Heuristic, Loader};
+use crate::{Compiled, Heuristic, Loader, PythonFile};
 
 /// The workbench reads its player anew for every move, and a decision compiles the file in each form.
 const DECISIONS_KEPT: usize = 64;
@@ -17,6 +18,8 @@ const DECISIONS_KEPT: usize = 64;
 pub struct GridClues<'a> {
     /// By `--grid`. It wins over everything else.
     pub named: Option<GridForm>,
+    /// By `--function`. It wins too.
+    pub function: Option<&'a str>,
     /// That of the run which is to go on. It holds for the same source.
     pub earlier: Option<&'a Heuristic>,
     /// Whether Python may try the forms on a source that does not compile, though the user has not named it before.
@@ -28,9 +31,36 @@ impl GridClues<'_> {
         Self { named, ..Self::default() }
     }
 
+    /// The heuristic inside a file.
+    pub fn open(self, python: PythonFile, loader: &dyn Loader) -> Result<Heuristic> {
+        let functions = vec![self.function_of(&python)?];
+        self.settle(Heuristic { functions, ..python.into() }, loader)
+    }
+
+    pub(crate) fn function_of(self, python: &PythonFile) -> Result<String> {
+        static FOUND: Mutex<VecDeque<(PythonFile, Option<String>, String)>> = Mutex::new(VecDeque::new());
+        let found = || FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = self.earlier.filter(|earlier| earlier.python.source == python.source && self.function.is_none());
+        if let Some(function) = earlier.and_then(|earlier| earlier.functions.first()) {
+            return Ok(function.clone());
+        }
+        if let Some((.., function)) = found().iter().find(|it| it.0 == *python && it.1.as_deref() == self.function) {
+            return Ok(function.clone());
+        }
+        let function = python.parse()?.find_heuristic(self.function).map_err(|why| python.refusal(&why))?;
+        let mut found = found();
+        found.push_front((python.clone(), self.function.map(str::to_owned), function.clone()));
+        found.truncate(DECISIONS_KEPT);
+        Ok(function)
+    }
+
     /// A form that the heuristic has already is the one that its file records.
     pub fn settle(self, mut heuristic: Heuristic, loader: &dyn Loader) -> Result<Heuristic> {
-        let earlier = self.earlier.filter(|earlier| earlier.python.source == heuristic.python.source);
+        let is_the_same = |earlier: &&Heuristic| {
+            earlier.python.source == heuristic.python.source
+                && (self.function.is_none() || earlier.functions == heuristic.functions)
+        };
+        let earlier = self.earlier.filter(is_the_same);
         heuristic.grid = match (self.named.or(heuristic.grid), earlier) {
             (Some(form), _) => Some(form),
             (None, Some(earlier)) => earlier.grid,

@@ -7,7 +7,8 @@ use base::parameter::Values;
 use compiler::GridForm;
 use serde::{Deserialize, Serialize};
 
-use crate::{Compiled, Constants, PythonFile};
+use crate::discovered::DiscoveredTerm;
+use crate::{Compiled, Constants, GridClues, PythonFile};
 
 /// The function that is the whole evaluation if no weight names any.
 pub const EVALUATE: &str = "evaluate";
@@ -34,6 +35,19 @@ impl Heuristic {
     /// Of a function, or of a part of one.
     pub fn weight(&self, name: &str) -> f64 {
         self.weights.get(name).unwrap_or(1.0)
+    }
+
+    /// The function that is the heuristic, unless that goes without saying.
+    pub fn named_function(&self) -> Option<&str> {
+        let first = self.functions.first().map(String::as_str);
+        first.filter(|&name| name != EVALUATE && DiscoveredTerm::named(name).is_none())
+    }
+
+    /// Takes the function of this name in place of the first.
+    pub fn name_function(&mut self, name: &str) -> Result<()> {
+        let whole = GridClues { function: Some(name), ..GridClues::default() }.function_of(&self.python)?;
+        self.functions.splice(..self.functions.len().min(1), [whole]);
+        Ok(())
     }
 
     pub fn function_names(&self) -> Vec<&str> {

@@ -9,12 +9,12 @@ use toml_edit::{Table, value};
 
 use crate::discovered::{DiscoveredTerm, heuristic_with};
 use crate::document::{Document, Entry};
-use crate::{Compiled, Evaluator, GridClues, Heuristic, Loader, Player, PythonFile, unknown_name};
+use crate::{Compiled, EVALUATE, Evaluator, GridClues, Heuristic, Loader, Player, PythonFile, unknown_name};
 
 /// What messages call a source that came with no `file`.
 const NO_FILE: &str = "heuristic.py";
 
-const KEYS: [&str; 4] = ["file", "source", "grid", "helpers"];
+const KEYS: [&str; 5] = ["file", "source", "grid", "function", "helpers"];
 
 /// The entries that give the numbers, each under its whole name: `MATRIX[0][1]`.
 pub type Numbers<'a> = Vec<(String, Entry<'a>)>;
@@ -52,7 +52,7 @@ pub fn read<'a>(document: &'a Document, player: &mut Player, reading: &Reading) 
 }
 
 fn read_heuristic(table: Entry, document: &Document, numbers: &Numbers, reading: &Reading) -> Result<Heuristic> {
-    let [file, source, grid, _] = KEYS.map(|key| table.get(key));
+    let [file, source, grid, function, _] = KEYS.map(|key| table.get(key));
     let terms: Option<Vec<_>> = numbers.iter().map(|(name, _)| DiscoveredTerm::named(name)).collect();
     let mut heuristic = match terms.filter(|terms| !terms.is_empty() && file.or(source).is_none()) {
         Some(terms) => heuristic_with(None, &terms),
@@ -64,9 +64,16 @@ fn read_heuristic(table: Entry, document: &Document, numbers: &Numbers, reading:
     check_names(numbers, &script)?;
     let mut weighed = script.functions();
     weighed.retain(|function| numbers.iter().any(|(name, _)| name == function));
-    if !weighed.is_empty() {
-        heuristic.functions = weighed.into_iter().map(str::to_owned).collect();
+    let recorded = function.map(Entry::text).transpose()?;
+    let named = reading.clues.function.or(recorded.as_deref());
+    if named.is_some() || weighed.is_empty() && !script.functions().contains(&EVALUATE) {
+        let clues = GridClues { function: named, ..reading.clues };
+        heuristic.functions = vec![clues.function_of(&heuristic.python)?];
+        weighed.retain(|&name| name != heuristic.functions[0]);
+    } else if !weighed.is_empty() {
+        heuristic.functions.clear();
     }
+    heuristic.functions.extend(weighed.into_iter().map(str::to_owned));
     // Only tune2048 writes `format`, `file` and `source` together. With no `grid`, that was an early release.
     let keeps_its_guess = document.entry("format").and(file).and(source).is_some() && grid.is_none();
     if !keeps_its_guess || reading.clues.named.is_some() {
@@ -134,7 +141,12 @@ fn check_names(numbers: &Numbers, script: &Script) -> Result<()> {
 pub fn check_name(name: &str, script: &Script) -> Result<()> {
     let constants = script.constants().iter().map(|constant| constant.name.as_str());
     let known: Vec<&str> = script.functions().into_iter().chain(constants).collect();
-    if known.contains(&name) { Ok(()) } else { Err(unknown_name("function or constant", name, known.into_iter())) }
+    let is_a_method = || name.contains('.') && script.whole_name(name).is_ok_and(|whole| whole == name);
+    if known.contains(&name) || is_a_method() {
+        Ok(())
+    } else {
+        Err(unknown_name("function or constant", name, known.into_iter()))
+    }
 }
 
 /// With the source, so that it is whole without the file. `numbers` go under `key`.
@@ -143,6 +155,7 @@ pub fn write(player: &Player, key: &str, numbers: Table) -> Option<Table> {
     let mut table = Table::new();
     table["file"] = value(&python.file);
     table.extend(player.heuristic().and_then(Heuristic::form).map(|form| ("grid", form.name())));
+    table.extend(player.heuristic().and_then(Heuristic::named_function).map(|name| ("function", name)));
     table["source"] = value(&python.source);
     let helpers: Table = python.own_helpers().collect();
     if !helpers.is_empty() {

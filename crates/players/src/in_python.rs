@@ -7,7 +7,7 @@ use engine::game::Board;
 use engine::heuristic::{Function, Terms};
 use serde::{Deserialize, Serialize};
 
-use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
+use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader, PythonFile};
 
 /// What `_evaluator.py` is to work out.
 #[derive(Serialize)]
@@ -18,8 +18,10 @@ pub struct Job {
     /// The source as the user wrote it, which all candidates of a run share.
     #[serde(skip)]
     pub written: String,
-    /// With their weights.
-    functions: Vec<(String, f64)>,
+    /// Each with its weight, and how to call it.
+    functions: Vec<(String, f64, serde_json::Value)>,
+    /// Whether it may import a course's modules.
+    is_agent: bool,
     form: &'static str,
 }
 
@@ -59,12 +61,19 @@ impl InPython {
             let help = format!("so only Python can run this code, and you have never named it: {HOW_TO_ALLOW}");
             return Err(refusal.help(help));
         }
+        let tuned = PythonFile { source: heuristic.tuned_source()?, ..python.clone() };
+        let script = tuned.parse()?;
+        let call = |name| serde_json::to_value(script.call_for_python(name)).expect("a call has only string keys");
         let job = Job {
-            source: heuristic.tuned_source()?,
+            source: tuned.source,
             file: python.file.clone(),
-            helpers: python.helpers.clone(),
+            helpers: tuned.helpers,
             written: python.source.clone(),
-            functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),
+            functions: heuristic
+                .weighted_functions()
+                .map(|(name, weight)| (name.to_owned(), weight, call(name)))
+                .collect(),
+            is_agent: !script.entry_points().is_empty(),
             form,
         };
         Ok(Self { interpreter: loader.interpreter(job), terms: None })

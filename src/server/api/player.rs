@@ -38,7 +38,7 @@ impl PlayerRequest {
             may_run: true,
             ..PythonFile::default()
         });
-        python.map(|python| GridClues::default().settle(python.into(), &Disk)).transpose()
+        python.map(|python| GridClues::default().open(python, &Disk)).transpose()
     }
 
     pub fn search(&self) -> Result<Choice> {

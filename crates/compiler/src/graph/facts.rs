@@ -7,6 +7,9 @@ const LARGEST_TILE: u32 = 131_072;
 /// No parameter is further from zero. With a bound, a weight times a tile is known to be finite.
 pub const LARGEST_PARAMETER: f64 = 1e60;
 
+/// A parameter from here on stands for a value that is not known, such as a counter. No finished graph has one.
+pub(crate) const FIRST_UNKNOWN: u32 = 1 << 30;
+
 const INFINITY: f64 = f64::INFINITY;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +17,7 @@ pub struct Facts {
     /// Bit `4 * row + column` is set if the node depends on that cell.
     pub cells: u16,
     pub uses_parameters: bool,
+    pub(crate) uses_unknowns: bool,
     /// Unless it is NaN, the value lies in `low..=high`.
     pub low: f64,
     pub high: f64,
@@ -55,6 +59,7 @@ impl Facts {
             Node::Cell(cell) => {
                 Self { cells: 1 << cell, tile: true, ..Self::between(0.0, LARGEST_TILE.into()).whole_if(true) }
             }
+            Node::Parameter(FIRST_UNKNOWN..) => Self { uses_parameters: true, uses_unknowns: true, ..Self::anything() },
             Node::Parameter(_) => {
                 Self { uses_parameters: true, ..Self::between(-LARGEST_PARAMETER, LARGEST_PARAMETER) }
             }
@@ -73,6 +78,7 @@ impl Facts {
         for operand in node.operands().map(|id| known[id.index()]) {
             facts.cells |= operand.cells;
             facts.uses_parameters |= operand.uses_parameters;
+            facts.uses_unknowns |= operand.uses_unknowns;
             facts.discrete &= operand.discrete;
         }
         facts.discrete |= facts.is_condition();
@@ -83,6 +89,7 @@ impl Facts {
         Self {
             cells: 0,
             uses_parameters: false,
+            uses_unknowns: false,
             low,
             high,
             may_be_nan: false,

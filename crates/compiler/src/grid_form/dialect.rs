@@ -10,11 +10,16 @@ use crate::Script;
 use crate::constants::elements;
 use crate::limits::on_large_stack;
 use crate::names::{each_expression, each_statement, last_name};
+use crate::outline::Outline;
 
 impl Script {
     /// Whether these functions read as written for the older one.
     pub fn expects_old_grid(&self, functions: &[&str]) -> bool {
-        on_large_stack(|| self.relevant_statements(functions).into_iter().any(|it| reads_as_old(slice::from_ref(it))))
+        on_large_stack(|| match functions.first().and_then(|name| Outline::of(self).course_form(name)) {
+            // Its search tells more than its heuristic does.
+            Some(_) => self.modules().iter().any(|module| reads_as_old(&module.body)),
+            None => self.relevant_statements(functions).into_iter().any(|it| reads_as_old(slice::from_ref(it))),
+        })
     }
 }
 

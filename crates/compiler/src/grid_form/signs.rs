@@ -7,6 +7,7 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use crate::Script;
 use crate::names::{Bindings, each_expression, last_name, reached_functions};
+use crate::outline::Outline;
 
 pub(super) const GRID_ATTRIBUTES: [&str; 11] = [
     "map",
@@ -25,6 +26,10 @@ pub(super) const GRID_ATTRIBUTES: [&str; 11] = [
 pub(super) const ARRAY_ATTRIBUTES: [&str; 10] =
     ["flatten", "ravel", "reshape", "transpose", "T", "shape", "flat", "sum", "max", "tolist"];
 
+pub(crate) fn is_grid_attribute(name: &str) -> bool {
+    GRID_ATTRIBUTES.contains(&name) || ARRAY_ATTRIBUTES.contains(&name) || name == "size"
+}
+
 const ZHAW_ENTRY: &str = "find_best_move";
 
 /// An alias of a type may name another, but not without end.
@@ -33,6 +38,8 @@ const MOST_ALIASES: usize = 8;
 #[derive(Default)]
 pub(super) struct Signs {
     pub annotated: Option<GridForm>,
+    /// What the course hands to the search that calls the function.
+    pub course: Option<GridForm>,
     pub imports_numpy: bool,
     /// The file has that course's entry point, and passes on the array that it is handed there.
     pub is_for_zhaw: bool,
@@ -46,20 +53,30 @@ pub(super) struct Signs {
 
 impl Signs {
     pub fn of(script: &Script, functions: &[&str]) -> Self {
+        let outline = Outline::of(script);
+        let is_for_zhaw = is_for_zhaw(script, functions);
+        let course = functions.first().and_then(|name| outline.course_form(name));
         let mut signs = Self {
-            imports_numpy: script.imported_modules().contains("numpy"),
-            is_for_zhaw: is_for_zhaw(script, functions),
+            course: course.filter(|&form| form == GridForm::Columbia || is_for_zhaw),
+            imports_numpy: script.modules().iter().any(|module| module.imported_modules().contains("numpy")),
+            is_for_zhaw,
             ..Self::default()
         };
-        for statement in script.relevant_statements(functions) {
-            each_expression(slice::from_ref(statement), |expr| {
+        let reached =
+            functions.iter().filter_map(|name| outline.named(name)).flat_map(|it| outline.code_reached_from(it));
+        let top_level = script.relevant_statements(functions).into_iter().map(slice::from_ref);
+        for code in top_level.chain(reached.map(|function| &function.body[..])) {
+            each_expression(code, |expr| {
                 signs.mentions_a_grid |=
                     expr.as_attribute_expr().is_some_and(|it| GRID_ATTRIBUTES.contains(&&*it.attr));
                 true
             });
         }
         for function in functions.iter().filter_map(|name| script.definition(name)) {
-            let Some(argument) = function.parameters.iter().next() else { continue };
+            let Some(argument) = function.parameters.iter().find(|it| !["self", "cls"].contains(&it.name().as_str()))
+            else {
+                continue;
+            };
             signs.annotated = signs.annotated.or_else(|| form_of_type(script, argument.annotation()?, MOST_ALIASES));
             if !Bindings::of_block(&function.body).names.contains(argument.name().as_str()) {
                 signs.read_uses(argument.name(), &function.body);
@@ -92,6 +109,11 @@ impl Signs {
             GridForm::Numpy => !self.uses_a_grid || self.indexes_an_array,
             GridForm::Columbia => !self.indexes_an_array || self.uses_a_grid,
         }
+    }
+
+    /// For code that does not compile.
+    pub fn allow_that_of_the_course(&self) -> bool {
+        self.course.is_some_and(|form| self.allow(form) && (form != GridForm::Columbia || self.mentions_a_grid))
     }
 
     pub fn likeliest(&self) -> GridForm {

@@ -20,13 +20,10 @@ impl<'a> Machine<'a> {
                 let index = self.eval(frame, &subscript.slice)?;
                 self.set_item(&container, &index, value)
             }
-            Expr::Attribute(attribute) => match self.eval(frame, &attribute.value)? {
-                Value::Grid(map) if attribute.attr.as_str() == "map" => {
-                    *self.slot_mut(map)? = value.clone();
-                    Ok(())
-                }
-                _ => self.refuse("setting an attribute"),
-            },
+            Expr::Attribute(attribute) => {
+                let owner = self.eval(frame, &attribute.value)?;
+                self.set_attribute(&owner, &attribute.attr, value)
+            }
             _ => self.refuse("this assignment"),
         }
     }
@@ -63,6 +60,12 @@ impl<'a> Machine<'a> {
 
     /// `target += value`, and its kin.
     pub(super) fn update(&mut self, frame: Frame<'a, '_>, assign: &'a ast::StmtAugAssign) -> Step<()> {
+        if let Expr::Attribute(attribute) = &*assign.target {
+            let owner = self.eval(frame, &attribute.value)?;
+            let old = self.attribute(&owner, &attribute.attr)?;
+            let new = self.updated(frame, assign, &old)?;
+            return self.set_attribute(&owner, &attribute.attr, &new);
+        }
         let Expr::Subscript(subscript) = &*assign.target else {
             let old = self.eval(frame, &assign.target)?;
             let new = self.updated(frame, assign, &old)?;
@@ -146,7 +149,7 @@ impl<'a> Machine<'a> {
             }
             (Value::Generator(it), _) if it.flat().is_some() => machine.refuse("this index of `flat`"),
             (Value::Str(_), _) => machine.refuse("a subscript of a string"),
-            _ => machine.raise(&format!("TypeError: '{}' object is not subscriptable", container.type_name())),
+            _ => machine.raise_for_type(container, "is not subscriptable"),
         })
     }
 
@@ -163,10 +166,7 @@ impl<'a> Machine<'a> {
                     }
                     _ => return machine.refuse("this assignment through `flat`"),
                 },
-                _ => {
-                    let name = container.type_name();
-                    return machine.raise(&format!("TypeError: '{name}' object does not support item assignment"));
-                }
+                _ => return machine.raise_for_type(container, "does not support item assignment"),
             }
             Ok(Value::None)
         };
@@ -179,6 +179,9 @@ impl<'a> Machine<'a> {
                 Some(item) => Ok(item),
                 None => machine.refuse(&format!("`{}.{name}`", module.name())),
             },
+            (Value::Neighbour(globals), _) if globals.find(name).is_some() => machine.read(globals, name),
+            (Value::Object(_) | Value::Class(_) | Value::Super(_), _) => machine.member(owner, name),
+            (Value::Native("object"), "__init__") => Ok(Value::Native("_ignore")),
             (Value::Grid(map), "map") => Ok(machine.store.get(*map)),
             (Value::Grid(_), "size") => Ok(machine.int(4.0)),
             (Value::Array(_), "T" | "shape" | "size" | "ndim" | "flat") => {

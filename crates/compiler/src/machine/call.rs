@@ -65,6 +65,16 @@ impl<'a> Closure<'a> {
             Code::Lambda(_) => "<lambda>",
         }
     }
+
+    pub fn is_decorated(&self, name: &str) -> bool {
+        let Code::Def(function) = self.code else { return false };
+        function.decorator_list.iter().any(|decorator| names::last_name(&decorator.expression) == Some(name))
+    }
+
+    /// Whether it takes the object that it is an attribute of. Python's own functions do not.
+    pub fn binds_self(&self) -> bool {
+        self.scope.library.is_none() && !self.is_decorated("staticmethod")
+    }
 }
 
 impl<'a> Machine<'a> {
@@ -74,13 +84,16 @@ impl<'a> Machine<'a> {
             defaults.push(parameter.default().map(|default| self.eval(frame, default)).transpose()?);
         }
         self.spend(defaults.len())?;
-        Ok(Value::Function(Rc::new(Closure { code, scope: frame.scope.clone(), defaults })))
+        Ok(Value::Function(Rc::new(Closure { code, scope: frame.scope.for_functions(), defaults })))
     }
 
     pub(super) fn eval_call(&mut self, frame: Frame<'a, '_>, call: &'a ast::ExprCall) -> Step<Value<'a>> {
         let function = self.eval(frame, &call.func)?;
         if function.is(&Value::Native("print")) {
             return Ok(Value::None);
+        }
+        if function.is(&Value::Native("super")) && call.arguments.is_empty() {
+            return self.own_super(frame);
         }
         let arguments = self.display(frame, &call.arguments.args)?;
         if !arguments.is_fixed() {
@@ -98,7 +111,7 @@ impl<'a> Machine<'a> {
         self.call_with(function, arguments, &[])
     }
 
-    fn call_with(
+    pub(super) fn call_with(
         &mut self,
         function: &Value<'a>,
         arguments: Vec<Value<'a>>,
@@ -112,20 +125,31 @@ impl<'a> Machine<'a> {
                 let [function, owner] = &**method;
                 machine.call_with(function, [owner].into_iter().chain(&arguments).cloned().collect(), keywords)
             }
-            _ => machine.raise(&format!("TypeError: '{}' object is not callable", function.type_name())),
+            Value::Class(class) => machine.deeper(|machine| machine.construct(class, &arguments, keywords)),
+            Value::Object(_) => {
+                let method = machine.member(function, "__call__")?;
+                machine.deeper(|machine| machine.call_with(&method, arguments.clone(), keywords))
+            }
+            _ => machine.raise_for_type(function, "is not callable"),
         })
     }
 
     fn enter(&mut self, closure: &Closure<'a>, arguments: &[Value<'a>], keywords: &Keywords<'a>) -> Step<Value<'a>> {
         let locals = self.locals.entry(closure.code.address()).or_insert_with(|| closure.code.locals()).clone();
         let yields = locals.contains(&YIELDS);
-        let scope = self.new_scope(locals, Some(&closure.scope))?;
+        let scope =
+            self.new_scope_with(locals, Some(&closure.scope), |it| it.first_argument = arguments.first().cloned())?;
         self.bind(closure, &scope, arguments, keywords)?;
         match closure.code {
             Code::Def(function) if yields => self.new_generator(Source::Function { scope, body: &function.body }),
             Code::Def(function) => self.catch(|machine, end| {
                 let frame = Frame { on_return: Some(end), ..Frame::new(&scope) };
-                machine.block(frame, &function.body).map(|()| Value::None)
+                // An agent's constructor also sets up its search, which the heuristic has no need of.
+                match function.name.as_str() == "__init__" && (machine.frozen == 0 || machine.is_wrapping) {
+                    true => machine.run_tolerantly(frame, &function.body),
+                    false => machine.block(frame, &function.body),
+                }
+                .map(|()| Value::None)
             }),
             Code::Lambda(lambda) => self.eval(Frame::new(&scope), &lambda.body as &Expr),
         }

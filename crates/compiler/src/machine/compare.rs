@@ -7,14 +7,20 @@ use super::value::{Item, Kind, Num, Seq, Value};
 use super::{Machine, Step};
 use crate::graph::{Binary, NodeId};
 
-const STEERS: &str = "decides a branch without regard to the board";
-
 impl<'a> Machine<'a> {
+    /// A branch on an unknown is taken both ways, and does no harm unless the value comes to depend on it.
+    fn hold_if_it_steers(&self, node: NodeId) -> Step<()> {
+        if self.graph.facts(node).uses_unknowns {
+            return Ok(());
+        }
+        self.hold_if_fixed(node, "decides a branch without regard to the board")
+    }
+
     pub(super) fn truth(&mut self, value: &Value<'a>) -> Step<NodeId> {
         match value {
             Value::None => Ok(NodeId::ZERO),
             Value::Num(number) => {
-                self.hold_if_fixed(number.node, STEERS)?;
+                self.hold_if_it_steers(number.node)?;
                 Ok(self.graph.nonzero(number.node))
             }
             Value::Str("") => Ok(NodeId::ZERO),
@@ -28,6 +34,8 @@ impl<'a> Machine<'a> {
                 let truth = self.split(value, &mut |machine, value| machine.truth(value).map(Value::bool))?;
                 self.truth(&truth)
             }
+            _ if self.overrides(value, &["__bool__", "__len__"]) => self.refuse("the truth of this object"),
+            Value::Digest(_) => self.refuse_foreign(value).map(|()| NodeId::ONE),
             _ => Ok(NodeId::ONE),
         }
     }
@@ -52,6 +60,13 @@ impl<'a> Machine<'a> {
                 let opposite = self.holds(op.negate(), left, right)?;
                 Ok(Value::bool(self.graph.not(opposite)))
             }
+            (CmpOp::In, _, Value::Dict(dict)) if self.caches.has(*dict) => self.is_in_cache(*dict, left),
+            // An unknown may be anything, so nothing is known of the outcome either.
+            (_, unknown @ Value::Num(number), other) | (_, other, unknown @ Value::Num(number))
+                if self.is_unknown(unknown) && !matches!(other, Value::Num(_)) =>
+            {
+                Ok(Value::bool(self.graph.nonzero(number.node)))
+            }
             (CmpOp::In, _, Value::Str(_)) => self.refuse("`in` on a string"),
             (CmpOp::In, ..) => self.call_library(Module::Builtins, "_is_in", both()),
             (CmpOp::Is, Value::Num(a), Value::Num(b)) if a.kind.max(b.kind) > Kind::Bool || a.numpy || b.numpy => {
@@ -60,6 +75,14 @@ impl<'a> Machine<'a> {
             (CmpOp::Is, Value::Num(a), Value::Num(b)) => Ok(Value::bool(self.graph.equal(a.node, b.node))),
             (CmpOp::Is, Value::Tuple(_), Value::Tuple(_)) => self.refuse_with("`is` on tuples", "use `==`"),
             (CmpOp::Is, ..) => Ok(Self::boolean(left.is(right))),
+            (_, foreign @ (Value::Object(_) | Value::Digest(_)), other)
+            | (_, other, foreign @ (Value::Object(_) | Value::Digest(_)))
+                if !matches!(op, CmpOp::Eq | CmpOp::NotEq)
+                    || self.overrides(foreign, &["__eq__", "__ne__"])
+                    || matches!(foreign, Value::Digest(_)) && !other.is(&Value::None) =>
+            {
+                self.refuse_foreign(foreign).map(|()| Value::None)
+            }
             (_, Value::Generator(it), _) | (_, _, Value::Generator(it)) if it.flat().is_some() => {
                 self.compare(op, &left.flat_as_array(), &right.flat_as_array())
             }
@@ -111,7 +134,7 @@ impl<'a> Machine<'a> {
             CmpOp::GtE => self.graph.binary(Binary::LessEqual, b.node, a.node),
             _ => self.graph.equal(a.node, b.node),
         };
-        self.hold_if_fixed(node, STEERS)?;
+        self.hold_if_it_steers(node)?;
         let node = if op == CmpOp::NotEq { self.graph.not(node) } else { node };
         Ok(Value::Num(Num { node, kind: Kind::Bool, numpy: a.numpy || b.numpy }))
     }

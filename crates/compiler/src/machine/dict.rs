@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use ruff_python_ast::CmpOp;
 
+use super::cache::is_same_key;
 use super::store::Slot;
 use super::value::{Item, Seq, Value};
 use super::{Machine, Step};
+use crate::graph::NodeId;
 
-fn halves<'a>(pair: &Item<'a>) -> [Value<'a>; 2] {
+pub(super) fn halves<'a>(pair: &Item<'a>) -> [Value<'a>; 2] {
     let Value::Tuple(pair) = &pair.value else { unreachable!("a dict holds pairs") };
     [0, 1].map(|half| pair.items()[half].value.clone())
 }
@@ -25,15 +27,19 @@ impl<'a> Machine<'a> {
     }
 
     /// Each value, with the condition that its key is this one.
-    fn matches(&mut self, dict: Slot, key: &Value<'a>) -> Step<Vec<Item<'a>>> {
+    pub(super) fn matches(&mut self, dict: Slot, key: &Value<'a>) -> Step<Vec<Item<'a>>> {
         if let Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Array(_) = key {
             return self.raise(&format!("TypeError: unhashable type: '{}'", key.type_name()));
         }
         let mut matches = Vec::new();
-        for pair in self.contents(dict).items() {
+        for (place, pair) in self.entries(dict).items().iter().enumerate() {
             self.spend(1)?;
             let [own, value] = halves(pair);
-            let same = self.holds(CmpOp::Eq, key, &own)?;
+            let same = match self.caches.usual_entries(dict) {
+                Some(usual) if place >= usual && is_same_key(key, &own) => NodeId::ONE,
+                Some(usual) if place >= usual => NodeId::ZERO,
+                _ => self.holds(CmpOp::Eq, key, &own)?,
+            };
             matches.push(Item { when: self.graph.and(pair.when, same), value });
         }
         Ok(matches)
@@ -43,13 +49,20 @@ impl<'a> Machine<'a> {
         let matches = self.matches(dict, key)?;
         let found = self.any_there(&matches)?;
         let missing = self.graph.not(found);
+        if self.caches.has(dict) && self.may_hold(missing)? {
+            return self.refuse_with("a key that only an earlier call can have stored", "test for it with `in` first");
+        }
         self.raise_if(missing, "KeyError: the dict has no such key")?;
         self.one_of(&matches)
     }
 
     pub(super) fn set_key(&mut self, dict: Slot, key: &Value<'a>, value: &Value<'a>) -> Step<()> {
+        if self.has_unknown_items(&Value::Dict(dict)) {
+            return Ok(());
+        }
+        self.suspect_a_cache(dict, key)?;
         let matches = self.matches(dict, key)?;
-        for (place, pair) in self.contents(dict).items().iter().enumerate() {
+        for (place, pair) in self.entries(dict).items().iter().enumerate() {
             let [own, old] = halves(pair);
             let new = self.merge(matches[place].when, value, &old)?;
             if !new.is(&old) {

@@ -20,10 +20,9 @@ impl<'a> Machine<'a> {
         if !frame.is_users() {
             return self.deeper(|machine| machine.compute(frame, expr));
         }
-        if self.frozen == 0
-            && let Some(&constant) = self.constants.get(&expr.range())
-        {
-            return Ok(Value::Num(constant));
+        if let Some(&constant) = self.constants.get(&expr.range()) {
+            let is_muted = self.muted.contains(&expr.range());
+            return Ok(Value::Num(if is_muted { Num { node: NodeId::ZERO, ..constant } } else { constant }));
         }
         let outer = std::mem::replace(&mut self.at, expr.start());
         let value = self.deeper(|machine| machine.compute(frame, expr));

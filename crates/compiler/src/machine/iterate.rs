@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
 
     fn resume(&mut self, generator: &Generator<'a>, sink: Sink<'a, '_>) -> Step<()> {
         let mut run = |machine: &mut Self, state: &Value<'a>| {
-            if state.is(&BEGUN) {
+            if !state.is(&FRESH) && !state.is(&SPENT) {
                 return machine.refuse_with("going on with a generator that was used before", "make it a `list` first");
             }
             if state.is(&FRESH) {
@@ -200,7 +200,7 @@ impl<'a> Machine<'a> {
                 self.collect(&items)
             }
             Value::Set(_) => self.refuse_with("relying on the order of a set", "use `sorted(…)` of it"),
-            _ => self.raise(&format!("TypeError: '{}' object is not iterable", iterable.type_name())),
+            _ => self.raise_for_type(iterable, "is not iterable"),
         }
     }
 

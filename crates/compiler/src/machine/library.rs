@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use ruff_python_ast::{self as ast, Stmt};
+use ruff_python_ast::Stmt;
 
 use super::call::Code;
 use super::native::{BUILTINS, MATH};
@@ -19,15 +19,23 @@ pub(super) enum Module {
     Methods,
     /// The Columbia course's classes. A method is named for its class, as in `Grid_clone`.
     Grid,
+    /// What else that course hands out.
+    Columbia,
+    /// The ZHAW course's.
+    Game,
     Copy,
     Functools,
     Itertools,
     Math,
     Numpy,
     Sys,
+    Time,
 }
 
-const SOURCES: [(Module, &str); 9] = [
+const SOURCES: [(Module, &str); 12] = [
+    (Module::Columbia, include_str!("library/columbia.py")),
+    (Module::Game, include_str!("library/game.py")),
+    (Module::Time, include_str!("library/time.py")),
     (Module::Builtins, include_str!("library/builtins.py")),
     (Module::Methods, include_str!("library/methods.py")),
     (Module::Grid, include_str!("../../../../python/tune2048/_grid.py")),
@@ -69,10 +77,13 @@ const ARRAY_ATTRIBUTES: &str = "T all any argmax argmin argpartition argsort ast
     reshape resize round searchsorted setfield setflags shape size sort squeeze std strides sum swapaxes take to_device \
     tobytes tofile tolist tostring trace transpose var view";
 
-impl Module {
-    const IMPORTABLE: [Self; 6] = [Self::Copy, Self::Functools, Self::Itertools, Self::Math, Self::Numpy, Self::Sys];
+const ADDING_METHODS: [&str; 4] = ["append", "extend", "insert", "add"];
 
-    fn named(name: &str) -> Option<Self> {
+impl Module {
+    const IMPORTABLE: [Self; 7] =
+        [Self::Copy, Self::Functools, Self::Itertools, Self::Math, Self::Numpy, Self::Sys, Self::Time];
+
+    pub fn named(name: &str) -> Option<Self> {
         Self::IMPORTABLE.into_iter().find(|module| module.name() == name)
     }
 
@@ -93,6 +104,9 @@ impl Module {
             Self::Math => "math",
             Self::Numpy => "numpy",
             Self::Sys => "sys",
+            Self::Time => "time",
+            Self::Columbia => "Grid",
+            Self::Game => "game",
         }
     }
 }
@@ -126,6 +140,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn method(&mut self, owner: &Value<'a>, name: &str) -> Step<Value<'a>> {
+        // To add to a log or the like tells nothing of what is in it.
+        if ADDING_METHODS.contains(&name) && (self.is_unknown(owner) || self.has_unknown_items(owner)) {
+            return Ok(Value::Native("_ignore"));
+        }
+        self.refuse_foreign(owner)?;
         let function = match owner {
             Value::Array(_) if ARRAY_METHODS.split(' ').any(|method| method == name) => {
                 self.library_item(Module::Numpy, name)?
@@ -152,37 +171,5 @@ impl<'a> Machine<'a> {
             }
             None => self.refuse(&format!("`.{name}` of this {}", owner.type_name())),
         }
-    }
-
-    /// What cannot be imported is no problem until it is used.
-    fn missing(&self, what: &str) -> Value<'a> {
-        let refusal = self.unsupported(what).with_help("copy what the heuristic needs into this file, as plain Python");
-        Value::Opaque(Rc::new(refusal))
-    }
-
-    pub(super) fn import(&mut self, frame: Frame<'a, '_>, import: &'a ast::StmtImport) -> Step<()> {
-        for alias in &import.names {
-            let name = crate::names::imported_name(alias);
-            let module = if alias.asname.is_some() { alias.name.as_str() } else { name };
-            let value =
-                Module::named(module).map_or_else(|| self.missing(&format!("the module `{module}`")), Value::Module);
-            self.write(frame.scope, name, value)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn import_from(&mut self, frame: Frame<'a, '_>, import: &'a ast::StmtImportFrom) -> Step<()> {
-        let source = import.module.as_ref().map_or("", |module| module.as_str());
-        let module = Module::named(source).filter(|_| import.level == 0);
-        for alias in &import.names {
-            if alias.name.as_str() == "*" {
-                self.star_imports.push(module);
-                continue;
-            }
-            let item = module.map_or(Ok(None), |module| self.library_item(module, &alias.name))?;
-            let value = item.unwrap_or_else(|| self.missing(&format!("`{source}.{}`", alias.name)));
-            self.write(frame.scope, crate::names::imported_name(alias), value)?;
-        }
-        Ok(())
     }
 }

@@ -22,8 +22,9 @@ pub(super) const MATH: [(&str, Unary); 10] = [
     ("atan", Unary::Atan),
 ];
 
-pub(super) const BUILTINS: &str = "abs bool float int len list print range reversed round tuple zip \
-    _append _any_order _array _elementwise _elements _greatest _iterator _kind _least _ln _new _pairs _raise _refuse \
+pub(super) const BUILTINS: &str = "abs bool float hash int len list object print range repr reversed round str super \
+    tuple zip _append _any_order _array _clear _clock _ignore \
+    _elementwise _elements _greatest _iterator _kind _least _ln _new _pairs _raise _refuse \
     _reshaped _shape_of _sort _type _unchecked _view";
 
 fn math_op(name: &str) -> Option<Unary> {
@@ -38,7 +39,10 @@ impl<'a> Machine<'a> {
                 .split(choice, &mut |machine, one| machine.native(name, &[std::slice::from_ref(one), rest].concat()));
         }
         match (name, arguments) {
-            ("print", _) => Ok(Value::None),
+            ("print" | "_ignore", _) => Ok(Value::None),
+            ("str" | "repr" | "hash", [value]) => self.digest(value),
+            ("super", [class, object]) => Ok(Value::Super(Rc::new([class.clone(), object.clone()]))),
+            ("len", [Value::Dict(dict)]) if self.caches.has(*dict) => Ok(self.size_of_cache()),
             ("bool", [value]) => self.truth(value).map(Value::bool),
             ("float", [Value::Str(text)]) => match text.trim().parse() {
                 Ok(number) => Ok(Value::float(self.graph.number(number))),
@@ -100,7 +104,14 @@ impl<'a> Machine<'a> {
 
     fn primitive(&mut self, name: &'static str, arguments: &[Value<'a>]) -> Step<Value<'a>> {
         match (name, arguments) {
-            ("_type", [value]) => Ok(Value::Str(value.type_name())),
+            ("_type", [value]) => self.refuse_foreign(value).map(|()| Value::Str(value.type_name())),
+            ("_clock", []) => {
+                let refusal = self.unsupported("a value that depends on the clock");
+                Ok(Value::Num(self.unknown(refusal.with_help("leave the clock to the search"))))
+            }
+            ("_clear", [Value::List(slot) | Value::Set(slot) | Value::Dict(slot)]) => {
+                self.clear(*slot).map(|()| Value::None)
+            }
             ("_raise", [Value::Str(message)]) => self.raise(message),
             ("_refuse", [Value::Str(what)]) => self.refuse(what),
             ("_new", [Value::Str("set")]) => Ok(Value::Set(self.allocate(Value::tuple([]))?)),

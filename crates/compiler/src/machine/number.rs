@@ -16,7 +16,10 @@ impl<'a> Machine<'a> {
         let number = self.split(value, &mut |machine, value| match value {
             Value::Num(_) => Ok(value.clone()),
             Value::Array(_) => machine.refuse("an array in place of a number"),
-            _ => machine.raise(&format!("TypeError: must be real number, not {}", value.type_name())),
+            _ => {
+                machine.refuse_foreign(value)?;
+                machine.raise(&format!("TypeError: must be real number, not {}", value.type_name()))
+            }
         })?;
         let Value::Num(number) = number else { unreachable!("numbers merge into a number") };
         Ok(number)
@@ -76,12 +79,16 @@ impl<'a> Machine<'a> {
             {
                 self.refuse(&format!("`{}` of a {} and a {}", op.as_str(), left.type_name(), right.type_name()))
             }
-            _ => self.raise(&format!(
-                "TypeError: unsupported operand type(s) for {}: '{}' and '{}'",
-                op.as_str(),
-                left.type_name(),
-                right.type_name()
-            )),
+            _ => {
+                self.refuse_foreign(left)?;
+                self.refuse_foreign(right)?;
+                self.raise(&format!(
+                    "TypeError: unsupported operand type(s) for {}: '{}' and '{}'",
+                    op.as_str(),
+                    left.type_name(),
+                    right.type_name()
+                ))
+            }
         }
     }
 

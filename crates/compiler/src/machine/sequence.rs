@@ -14,14 +14,23 @@ const ONE: NodeId = NodeId::ONE;
 
 impl<'a> Machine<'a> {
     pub(super) fn contents(&self, slot: Slot) -> Rc<Seq<'a>> {
-        match self.store.get(slot) {
-            Value::Tuple(seq) => seq,
-            _ => unreachable!("a container's slot holds its items"),
+        if slot < self.frozen && self.caches.has(slot) {
+            self.state.blind_read.set(Some(slot));
         }
+        self.entries(slot)
+    }
+
+    /// Also of a cache, which has more in Python. Unknown items count as none, until the next step refuses that.
+    pub(super) fn entries(&self, slot: Slot) -> Rc<Seq<'a>> {
+        let Value::Tuple(seq) = self.store.get(slot) else {
+            self.state.blind_read.set(Some(slot));
+            return Rc::default();
+        };
+        seq
     }
 
     pub(super) fn contents_mut(&mut self, slot: Slot) -> Step<&mut Seq<'a>> {
-        let shared = self.contents(slot);
+        let shared = self.entries(slot);
         // Beyond the store and `shared`, an owner means that the items are about to be copied.
         let copied = if Rc::strong_count(&shared) > 2 || !self.path.is_empty() { shared.items().len() } else { 0 };
         drop(shared);

@@ -14,8 +14,9 @@ use crate::graph::NodeId;
 use crate::limits::MOST_ROUNDS;
 use crate::names::last_name;
 
-/// These change how fast a function runs, and not what it gives.
-const HARMLESS_DECORATORS: [&str; 5] = ["lru_cache", "cache", "jit", "njit", "staticmethod"];
+/// These change how fast a function runs or how a method is bound, and not what it gives.
+const HARMLESS_DECORATORS: [&str; 8] =
+    ["lru_cache", "cache", "jit", "njit", "staticmethod", "classmethod", "property", "abstractmethod"];
 
 impl<'a> Machine<'a> {
     pub(super) fn block(&mut self, frame: Frame<'a, '_>, body: &'a [Stmt]) -> Step<()> {
@@ -55,11 +56,7 @@ impl<'a> Machine<'a> {
             Stmt::Break(_) => self.jump(frame.on_break, Value::None, "'break' outside loop"),
             Stmt::Continue(_) => self.jump(frame.on_continue, Value::None, "'continue' not properly in loop"),
             Stmt::FunctionDef(function) if !function.is_async => self.define(frame, function),
-            Stmt::ClassDef(class) => {
-                let refusal = self.unsupported(&format!("the class `{}`", class.name));
-                let refusal = refusal.with_help("move the methods that the heuristic needs to top-level functions");
-                self.write(frame.scope, &class.name, Value::Opaque(Rc::new(refusal)))
-            }
+            Stmt::ClassDef(class) => self.define_class(frame, class),
             Stmt::Import(import) => self.import(frame, import),
             Stmt::ImportFrom(import) => self.import_from(frame, import),
             Stmt::Assert(assert) => {
@@ -73,6 +70,12 @@ impl<'a> Machine<'a> {
                 self.raise(&exception(raised.and_then(last_name).unwrap_or("RuntimeError"), argument))
             }
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::AnnAssign(_) => Ok(()),
+            // Another import in its `except` can only stand in for the same thing.
+            Stmt::Try(attempt) if attempt.body.iter().all(|it| it.is_import_stmt() || it.is_import_from_stmt()) => {
+                [&attempt.body, &attempt.orelse, &attempt.finalbody]
+                    .into_iter()
+                    .try_for_each(|body| self.block(frame, body))
+            }
             Stmt::Try(_) => self.refuse_with("`try`", "test for the case with `if` before it raises"),
             Stmt::Match(_) => self.refuse_with("`match`", "write it with `if` and `elif`"),
             Stmt::With(_) => self.refuse("`with`"),
@@ -87,7 +90,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn define(&mut self, frame: Frame<'a, '_>, function: &'a ast::StmtFunctionDef) -> Step<()> {
+    pub(super) fn define(&mut self, frame: Frame<'a, '_>, function: &'a ast::StmtFunctionDef) -> Step<()> {
         let mut decorators = function.decorator_list.iter().map(|decorator| last_name(&decorator.expression));
         let value = match decorators.find(|name| !name.is_some_and(|name| HARMLESS_DECORATORS.contains(&name))) {
             Some(_) => Value::Opaque(Rc::new(self.unsupported(&format!("the decorator of `{}`", function.name)))),

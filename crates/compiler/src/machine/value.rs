@@ -6,6 +6,8 @@ use super::array::Array;
 use super::call::Closure;
 use super::iterate::Generator;
 use super::library::Module;
+use super::object::{Class, Object};
+use super::scope::Scope;
 use super::store::Slot;
 use crate::Diagnostic;
 use crate::graph::NodeId;
@@ -34,6 +36,14 @@ pub(super) enum Value<'a> {
     /// A function, and its first argument.
     Method(Rc<[Value<'a>; 2]>),
     Module(Module),
+    /// The globals of one of the script's modules.
+    Neighbour(Rc<Scope<'a>>),
+    Class(Rc<Class<'a>>),
+    Object(Rc<Object<'a>>),
+    /// What `super` gives for a class and an object.
+    Super(Rc<[Value<'a>; 2]>),
+    /// The text, bytes or hash of a value.
+    Digest(Rc<Value<'a>>),
     /// One of several values that no selection can join, such as a number or `None`. Exactly one condition holds.
     Choice(Rc<[Item<'a>]>),
     /// Something that cannot be compiled. That is no problem until it is used.
@@ -185,7 +195,11 @@ impl<'a> Value<'a> {
             (Self::Slice(a), Self::Slice(b)) => Rc::ptr_eq(a, b),
             (Self::Generator(a), Self::Generator(b)) => Rc::ptr_eq(a, b),
             (Self::Function(a), Self::Function(b)) => Rc::ptr_eq(a, b),
-            (Self::Method(a), Self::Method(b)) => Rc::ptr_eq(a, b),
+            (Self::Method(a), Self::Method(b)) | (Self::Super(a), Self::Super(b)) => Rc::ptr_eq(a, b),
+            (Self::Neighbour(a), Self::Neighbour(b)) => Rc::ptr_eq(a, b),
+            (Self::Class(a), Self::Class(b)) => Rc::ptr_eq(a, b),
+            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
+            (Self::Digest(a), Self::Digest(b)) => Rc::ptr_eq(a, b),
             (Self::Choice(a), Self::Choice(b)) => Rc::ptr_eq(a, b),
             (Self::Opaque(a), Self::Opaque(b)) => Rc::ptr_eq(a, b),
             _ => false,
@@ -209,8 +223,10 @@ impl<'a> Value<'a> {
             Self::Slice(_) => "slice",
             Self::Generator(_) => "generator",
             Self::Function(_) | Self::Native(_) | Self::Method(_) => "function",
-            Self::Module(_) => "module",
-            Self::Unbound | Self::Choice(_) | Self::Opaque(_) => "object",
+            Self::Module(_) | Self::Neighbour(_) => "module",
+            Self::Class(_) => "type",
+            Self::Digest(_) => "key",
+            Self::Object(_) | Self::Super(_) | Self::Unbound | Self::Choice(_) | Self::Opaque(_) => "object",
         }
     }
 }

@@ -44,8 +44,9 @@ def list_remove(items, item):
     del items[items.index(item)]
 
 
-def list_clear(items):
-    items[:] = []
+list_clear = _clear
+set_clear = _clear
+dict_clear = _clear
 
 
 def list_copy(items):

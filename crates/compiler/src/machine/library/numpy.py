@@ -160,6 +160,10 @@ def _method_flatten(a):
     return _array(_elements(a))
 
 
+_method_tobytes = hash
+_method_tostring = hash
+
+
 def _method_astype(a, dtype):
     return array(a, dtype)
 

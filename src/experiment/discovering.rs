@@ -57,10 +57,7 @@ impl Tuning {
         let ranges = terms.iter().map(|term| {
             let start = weight(term);
             let [near, far] = [-start, 3.0 * start].map(|bound| significant(bound, 3));
-            (
-                term.key(),
-                Dimension { start, min: near.min(far), max: near.max(far), scale: Scale::Linear, integer: false },
-            )
+            (term.key(), Dimension::bounded(start, near.min(far), near.max(far), Scale::Linear))
         });
         // A heuristic's parameters come first, as they do when the experiment is read.
         let own = self.space.tuned.keys().take_while(|name| Key::parse(name).own().is_some()).count();

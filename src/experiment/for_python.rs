@@ -49,19 +49,22 @@ pub fn ranges(player: &Player) -> Result<Vec<(String, Dimension)>> {
         let example = "name its weights at the top of the file, as in EMPTY_WEIGHT = 40.0, and use those names";
         return Err(error.help(player.heuristic().and_then(Heuristic::inline_advice).unwrap_or(example.to_owned())));
     }
-    let dimension = |parameter: &compiler::Parameter| Dimension {
-        start: parameter.start,
-        min: parameter.min,
-        max: parameter.max,
-        scale: if parameter.scale == compiler::Scale::Log { Scale::Log } else { Scale::Linear },
-        integer: parameter.whole,
+    let dimension = |parameter: &compiler::Parameter| {
+        Ok::<_, Error>(Dimension {
+            start: parameter.start,
+            min: parameter.min,
+            max: parameter.max,
+            scale: if parameter.scale == compiler::Scale::Log { Scale::Log } else { Scale::Linear },
+            integer: parameter.whole,
+            widen: super::widening::of(player, parameter)?,
+        })
     };
     // Past the limit, lone numbers go before the cells of matrices.
     let mut kept: Vec<usize> = (0..parameters.len()).collect();
     kept.sort_by_key(|&index| parameters[index].name.contains('['));
     kept.truncate(MAX_PARAMETERS);
     kept.sort_unstable();
-    Ok(kept.into_iter().map(|index| (parameters[index].name.clone(), dimension(&parameters[index]))).collect())
+    kept.into_iter().map(|index| Ok((parameters[index].name.clone(), dimension(&parameters[index])?))).collect()
 }
 
 /// Says which constants are tuned, which are not, and why.
@@ -132,7 +135,8 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     document["heuristic"] = Item::Table(table);
     let (player, terms) = if player.heuristic().is_some() { (SEARCH, TERMS) } else { (AGENT, "") };
     Ok(format!(
-        "# Tunes the top-level numbers of a Python file. A plain number in place of a range holds one fixed.\n\n\
+        "# Tunes the top-level numbers of a Python file. A plain number in place of a range holds one fixed.\n\
+         # `widen` lets a number leave its range: take it out where your bounds must hold.\n\n\
          {player}\n{document}{terms}"
     ))
 }

@@ -13,6 +13,7 @@ mod recipe;
 mod recipe_table;
 pub mod shipped;
 mod tuning;
+mod widening;
 mod writing;
 
 use std::path::PathBuf;
@@ -25,7 +26,7 @@ use base::parameter::Values;
 use base::seed::Seed;
 use engine::player::PlayerSpec;
 use indexmap::IndexMap;
-use players::{Evaluator, Player};
+use players::{Evaluator, Key, Player};
 pub use recipe::{Recipe, USUAL_MOVES_A_CORE_SECOND};
 use tuner::{Contender, Dimension, Method, Objective, Setup};
 
@@ -172,6 +173,29 @@ impl Experiment {
             Work::Tuning(tuning) => self.setup_of(tuning, shipped),
             Work::Learning(_) => Setup::of_learning(self.seed),
         }
+    }
+
+    /// Takes the ranges of a run of the same file, unless these are the user's own. Ours change from release to release.
+    pub fn keep_ranges_of(&mut self, run: &Self) -> bool {
+        let source = |experiment: &Self| experiment.player.python().map(|python| python.source.clone());
+        let (Some(kept), true) = (run.tuning(), source(self).is_some() && source(self) == source(run)) else {
+            return false;
+        };
+        let Work::Tuning(tuning) = &mut self.work else { return false };
+        let ours = for_python::ranges(&self.player).unwrap_or_default().into_iter();
+        let ours = ours.map(|(name, range)| (Key::Own(&name).to_string(), range));
+        let ours: IndexMap<_, _> = ours.filter(|(name, _)| tuning.space.fixed.get(name).is_none()).collect();
+        let is_fixed_now = |name: &String| tuning.space.fixed.get(name).is_some();
+        if tuning.space.tuned != ours || kept.space.tuned.keys().any(is_fixed_now) {
+            return false;
+        }
+        let range = |dimension: &Dimension| Dimension { start: 0.0, ..*dimension };
+        let is_alike = |(name, kept): (&String, &Dimension)| ours.get(name).map(range) == Some(range(kept));
+        let differs = kept.space.tuned.len() != ours.len() || !kept.space.tuned.iter().all(is_alike);
+        if differs {
+            tuning.space.tuned = kept.space.tuned.clone();
+        }
+        differs
     }
 
     /// What makes a run the run that it is. When it stops, where its files are and how long a program may take do not.

@@ -26,7 +26,8 @@ impl Experiment {
                 continue;
             };
             let value = if dimension.integer { value.round() } else { value };
-            dimension.start = value.clamp(dimension.min, dimension.max);
+            let [lowest, highest] = dimension.limits();
+            dimension.start = value.clamp(lowest, highest);
             if dimension.start != value {
                 notes.push(format!("{name} was {value}, outside the bounds: it starts at {}", dimension.start));
             }

@@ -3,8 +3,9 @@
 use base::error::{Error, Result};
 use base::parameter::Scale;
 use base::units::{self, plain_key};
+use players::Key;
 use players::document::Entry;
-use tuner::Dimension;
+use tuner::{Dimension, Widen};
 
 pub(super) const EXAMPLE: &str = "smoothness = { start = 10, min = 0.1, max = 1000, scale = \"log\" }";
 
@@ -19,6 +20,7 @@ pub(super) fn read(
     let mut bounds = (None, None);
     let mut scale = Scale::Linear;
     let mut integer = is_whole;
+    let mut widen = Widen::Never;
     for field in table.table()? {
         match field.key() {
             "start" => start = Some((number(field)?, field)),
@@ -26,7 +28,8 @@ pub(super) fn read(
             "max" => bounds.1 = Some(number(field)?),
             "scale" => scale = field.parse(read_scale)?,
             "integer" => integer |= field.parse(|text| units::switch("integer", text))?,
-            _ => return Err(field.unknown(["start", "min", "max", "scale", "integer"])),
+            "widen" => widen = field.parse(read_widen)?,
+            _ => return Err(field.unknown(["start", "min", "max", "scale", "integer", "widen"])),
         }
     }
 
@@ -45,9 +48,23 @@ pub(super) fn read(
         return refuse("is an integer", "give it whole numbers as its start, min and max");
     }
 
-    let range = Dimension { start: min, min, max, scale, integer };
+    if widen == Widen::SameSign && scale == Scale::Linear {
+        return refuse("can keep its sign only on a log scale", "add scale = \"log\", or use widen = \"any-sign\"");
+    }
+    if widen != Widen::Never && (integer || !name.starts_with(&Key::Own("").to_string())) {
+        return refuse(
+            "cannot widen: only a real number of a Python file can",
+            "leave out `widen`, and give wider bounds",
+        );
+    }
+
+    let range = Dimension { start: min, min, max, scale, integer, widen };
+    let [lowest, highest] = range.limits();
+    if !(highest - lowest).is_finite() {
+        return refuse("is too wide to widen", "leave out `widen`");
+    }
     let start = match start {
-        Some((start, _)) if (min..=max).contains(&start) => start,
+        Some((start, _)) if (lowest..=highest).contains(&start) => start,
         Some((start, field)) => {
             let error = Error::input(format!("`{name}` starts at {start}, outside its bounds"));
             return Err(field.blame(error.help(format!("start it from {min} to {max}, or widen the bounds"))));
@@ -64,4 +81,16 @@ fn read_scale(text: &str) -> Result<Scale> {
         "log" | "logarithmic" => Ok(Scale::Log),
         _ => Err(Error::unknown("scale", text, ["linear", "log"])),
     }
+}
+
+const WIDENINGS: [(Widen, &str); 3] =
+    [(Widen::Never, "never"), (Widen::SameSign, "same-sign"), (Widen::AnySign, "any-sign")];
+
+pub(super) fn widen_name(widen: Widen) -> &'static str {
+    WIDENINGS.iter().find(|(known, _)| *known == widen).map_or("never", |(_, name)| name)
+}
+
+fn read_widen(text: &str) -> Result<Widen> {
+    let known = WIDENINGS.iter().find(|(_, name)| plain_key(name) == plain_key(text));
+    known.map(|(widen, _)| *widen).ok_or_else(|| Error::unknown("way to widen", text, WIDENINGS.map(|(_, name)| name)))
 }

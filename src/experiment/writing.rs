@@ -5,7 +5,7 @@ use base::units::exact_duration;
 use players::player_table::{self, number};
 use players::{Key, Player, heuristic_table};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
-use tuner::Dimension;
+use tuner::{Dimension, Widen};
 
 use super::reading::{FORMAT, FROM_A_FILE, USUAL_LOOKUPS};
 use super::{Experiment, Origin, Rung, Tuning, Work, recipe_table};
@@ -124,6 +124,9 @@ pub(super) fn range(dimension: &Dimension) -> InlineTable {
     table.insert("scale", if dimension.scale == Scale::Log { "log" } else { "linear" }.into());
     if dimension.integer {
         table.insert("integer", true.into());
+    }
+    if dimension.widen != Widen::Never {
+        table.insert("widen", super::range::widen_name(dimension.widen).into());
     }
     table
 }

@@ -49,13 +49,20 @@ impl<'a> ParameterView<'a> {
         self.view.history.generations().map(|(generation, _)| generation)
     }
 
-    /// The estimate's place in the range, from 0 to 1, and the samples' spread around it.
+    /// The estimate's place in the range, from 0 to 1 between its bounds, and the samples' spread around it.
     fn place(&self, generation: &Generation) -> Option<(f64, f64)> {
         Some((self.dimension.coordinate(generation.estimate.get(self.name)?), generation.spread.get(self.name)?))
     }
 
     fn axis(&self, label: &str) -> Axis {
-        Axis::over(label, [self.dimension.min, self.dimension.max], self.dimension.scale == Scale::Log)
+        let Dimension { start, min, max, scale, .. } = self.dimension;
+        let reached = self.generations().filter_map(|generation| generation.estimate.get(self.name));
+        Axis::over(label, [start, min, max].into_iter().chain(reached), scale == Scale::Log)
+    }
+
+    fn value(&self, place: f64) -> f64 {
+        let [first, last] = self.dimension.ends();
+        self.dimension.value(place.clamp(first, last))
     }
 
     fn find_remark(&self) -> Option<Remark> {
@@ -63,16 +70,22 @@ impl<'a> ParameterView<'a> {
         let late: Vec<(f64, f64)> = late.filter_map(|generation| self.place(generation)).collect();
         let place = late.iter().map(|late| late.0).collect::<Summary>().mean;
         let wide = self.generations().next_back().map_or(0.1, |last| (1.25 * last.step_size).min(0.1));
+        let [first, last] = self.dimension.ends();
         match late.last() {
             _ if self.view.history.generation < ENOUGH_GENERATIONS => None,
             Some(&(_, spread)) if spread > wide && !self.view.history.shows_effect_of(self.name) => {
-                let [low, high] = [place - spread, place + spread].map(|end| self.dimension.value(end.clamp(0.0, 1.0)));
+                let [low, high] = [place - spread, place + spread].map(|end| self.value(end));
                 Some(Remark::NoDifferenceSeen { low, high })
             }
-            Some(_) if place < 0.04 => Some(Remark::PinnedLow),
-            Some(_) if place > 0.96 => Some(Remark::PinnedHigh),
+            Some(_) if place < first + 0.04 => Some(Remark::PinnedLow),
+            Some(_) if place > last - 0.04 => Some(Remark::PinnedHigh),
             _ => None,
         }
+    }
+
+    fn has_left_its_range(&self) -> bool {
+        let champion = self.view.published_weights().get(self.name);
+        champion.is_some_and(|value| !(self.dimension.min..=self.dimension.max).contains(&value))
     }
 
     pub fn remark_text(&self) -> String {
@@ -83,6 +96,7 @@ impl<'a> ParameterView<'a> {
             }
             Some(Remark::PinnedLow) => "pinned at its lower bound".to_owned(),
             Some(Remark::PinnedHigh) => "pinned at its upper bound".to_owned(),
+            None if self.has_left_its_range() => "has left its first range".to_owned(),
             None => String::new(),
         }
     }
@@ -93,7 +107,7 @@ impl<'a> ParameterView<'a> {
         }
         let x = Axis::over("generation", [0.0, self.view.history.generation.max(1) as f64], false);
         let mut chart = Chart::new(self.name, SMALL, x, self.axis("value"));
-        let value = |place: f64| self.dimension.value(place.clamp(0.0, 1.0));
+        let value = |place: f64| self.value(place);
         let places = || {
             self.generations().filter_map(|generation| Some((generation.generation as f64, self.place(generation)?)))
         };

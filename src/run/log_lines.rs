@@ -141,3 +141,9 @@ pub fn fault(fault: &Fault, experiment: &Experiment, folder: &Folder) -> Error {
     let side = super::plan::side(experiment, folder, &fault.contender, None);
     side.map_or_else(|error| error, |side| player::fault(&side, Board::from_ranks(fault.position.0)))
 }
+
+pub fn leap(parameter: &str, from: f64, to: f64) -> String {
+    let name = Key::parse(parameter).own().unwrap_or(parameter);
+    let [from, to] = [from, to].map(|value| significant(value, 3));
+    format!("{name} plays clearly better at {to} than at {from}, so the search goes on from there")
+}

@@ -58,7 +58,7 @@ impl GameSource for Runner {
             _ if outcomes.len() == schedule.games.len() => Ok(outcomes),
             _ if monitor.watcher.interrupted() => Err(Error::interrupted().into()),
             Stage::Final { .. } => Ok(outcomes),
-            Stage::Tuning { .. } | Stage::Check => Err(Halt::OutOfTime),
+            Stage::Tuning { .. } | Stage::Scouting { .. } | Stage::Check => Err(Halt::OutOfTime),
         }
     }
 }
@@ -102,7 +102,7 @@ impl Monitor {
         let began = self.time.worked();
         let until = match schedule.stage {
             Stage::Final { share_of_time } => Some(began + share_of_time * (self.end_of_final - began)),
-            Stage::Tuning { .. } | Stage::Check => None,
+            Stage::Tuning { .. } | Stage::Scouting { .. } | Stage::Check => None,
         };
         if missing.is_empty() || !self.may_go_on(until) {
             return Ok(());
@@ -145,7 +145,9 @@ impl Monitor {
     fn batch(&self, schedule: &Schedule, games: &[usize]) -> Result<Batch> {
         let experiment = self.store.experiment();
         let (rung, stop_at) = match schedule.stage {
-            Stage::Tuning { rung, .. } => (rung.map(|rung| experiment.rungs()[rung]), experiment.objective.goal()),
+            Stage::Tuning { rung, .. } | Stage::Scouting { rung } => {
+                (rung.map(|rung| experiment.rungs()[rung]), experiment.objective.goal())
+            }
             Stage::Check | Stage::Final { .. } => (None, None),
         };
         let side = |contender| plan::side(experiment, self.store.folder(), contender, rung);
@@ -228,6 +230,7 @@ impl Monitor {
                 self.log_note(log_lines::round(round))
             }
             Step::Searched(round) => self.note(log_lines::round(round)),
+            Step::Leapt { parameter, from, to } => self.note(log_lines::leap(parameter, *from, *to)),
             Step::Recovered(recovery) => self.log_note(log_lines::recovery(*recovery).to_owned()),
             Step::EffortGrew { population, games, drills } => {
                 self.log_note(log_lines::effort(*population, *games, *drills))

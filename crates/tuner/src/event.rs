@@ -16,6 +16,12 @@ pub enum Event {
         lesson: Lesson,
     },
     Recovered(Recovery),
+    /// A scout has played better than the estimate, so the search goes on from its value.
+    Leapt {
+        parameter: String,
+        from: f64,
+        to: f64,
+    },
     /// A search for new terms is over.
     Searched(Round),
     /// Progress has sunk into the noise. `drills` is what each candidate now plays in place of its `games`.

@@ -7,6 +7,7 @@ use crate::optimizer::{AnyOptimizer, Optimizer};
 use crate::stats::Summary;
 use crate::{
     Event, GameSource, GenerationSummary, Halt, Laboratory, Positions, Setup, State, check, discovery, opening,
+    scouting,
 };
 
 pub(crate) fn generation(
@@ -16,6 +17,7 @@ pub(crate) fn generation(
     laboratory: Option<&mut (dyn Laboratory + 'static)>,
 ) -> Result<Vec<Event>, Halt> {
     state.generation += 1;
+    let earlier_work = state.work;
 
     // Ask the optimiser for candidates. Each generation has a random stream of its own, so none need be saved.
     let mut random = setup.seed.for_purpose(Purpose::Sampling).child(state.generation).random();
@@ -38,6 +40,9 @@ pub(crate) fn generation(
     if state.generation == setup.opening() {
         opening::end(setup, state);
     }
+
+    // From time to time, try weights that are far out of the optimiser's sight.
+    events.extend(scouting::scout_if_due(setup, state, earlier_work, source)?);
 
     // From time to time, look for new terms. Such a run spends more only once it finds none.
     if let Some(laboratory) = laboratory.filter(|_| discovery::is_due(state) && !rung_is_finished(setup, state)) {

@@ -17,6 +17,7 @@ mod objective;
 mod opening;
 pub mod optimizer;
 mod positions;
+mod scouting;
 mod search;
 mod setup;
 mod source;
@@ -40,7 +41,7 @@ pub use positions::Positions;
 pub use search::{Observer, Tuner};
 pub use setup::{Method, Phase, RunKind, Setup};
 pub use source::{Contender, Fault, GameSource, Halt, Schedule, Stage};
-pub use space::{Dimension, Space};
+pub use space::{Dimension, Space, Widen};
 pub use state::{Counts, State};
 pub use tally::Tally;
 

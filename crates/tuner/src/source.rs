@@ -41,6 +41,8 @@ pub enum Stage {
         /// If there are drills among the games: the moves of a whole one.
         moves_a_game: Option<f64>,
     },
+    /// Whole games of weights that are far from the estimate. Most are short, so they say nothing of the run's speed.
+    Scouting { rung: Option<usize> },
     /// A check of the champion: whole games at the player's own budget.
     Check,
     /// The last check, which may take this share of the time that is left.

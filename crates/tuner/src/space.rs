@@ -23,26 +23,106 @@ pub struct Dimension {
     pub scale: Scale,
     /// Whether only whole numbers are played.
     pub integer: bool,
+    pub widen: Widen,
 }
 
+/// Whether a parameter may leave its range. The range still sets the size of the first steps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Widen {
+    Never,
+    /// Only on a log scale, which then goes on for as many factors again at both ends.
+    SameSign,
+    /// A log scale also runs straight through zero, into its mirror image. A linear one goes on by factors.
+    AnySign,
+}
+
+/// Beyond its bounds, a linear scale grows by a factor of e this many times in one unit of the coordinate.
+const GROWTH: f64 = 7.0;
+
+/// The length of a log scale's straight part. It is short, as a weight near zero does too little to show the way on.
+const CROSSING: f64 = 0.1;
+
 impl Dimension {
-    /// From 0 at `min` to 1 at `max`.
-    pub fn coordinate(&self, value: f64) -> f64 {
-        match self.scale {
-            Scale::Linear => (value - self.min) / (self.max - self.min),
-            Scale::Log => libm::log(value / self.min) / libm::log(self.max / self.min),
+    pub const fn bounded(start: f64, min: f64, max: f64, scale: Scale) -> Self {
+        Self { start, min, max, scale, integer: false, widen: Widen::Never }
+    }
+
+    /// The lowest and the highest value that may be played.
+    pub fn limits(&self) -> [f64; 2] {
+        match self.widen {
+            Widen::Never => [self.min, self.max],
+            Widen::SameSign | Widen::AnySign => self.ends().map(|end| self.along_the_scale(end)),
         }
     }
 
-    /// Any coordinate has a value within the bounds, which act as mirrors. Unlike clipping, that leaves no flat land
+    /// The coordinates of the limits.
+    pub fn ends(&self) -> [f64; 2] {
+        match (self.widen, self.scale) {
+            (Widen::Never, _) => [0.0, 1.0],
+            (Widen::AnySign, Scale::Log) if self.min > 0.0 => [-2.0 - CROSSING, 2.0],
+            (Widen::AnySign, Scale::Log) => [-1.0, 3.0 + CROSSING],
+            (Widen::SameSign | Widen::AnySign, _) => [-1.0, 2.0],
+        }
+    }
+
+    /// From 0 at `min` to 1 at `max`, and on from there if it widens.
+    pub fn coordinate(&self, value: f64) -> f64 {
+        let by_factors = |value: f64| libm::log(value / self.min) / libm::log(self.max / self.min);
+        match (self.scale, self.widen) {
+            (Scale::Linear, Widen::Never) => (value - self.min) / (self.max - self.min),
+            (Scale::Linear, _) => {
+                let share = (value - self.min) / (self.max - self.min);
+                let beyond = share - share.clamp(0.0, 1.0);
+                share - beyond + (libm::log1p(GROWTH * beyond.abs()) / GROWTH).copysign(beyond)
+            }
+            (Scale::Log, Widen::AnySign) => {
+                let (nearest, zero) = self.way_through_zero();
+                match value / nearest {
+                    1.0.. => by_factors(value),
+                    ..-1.0 => 2.0 * zero - by_factors(-value),
+                    _ => zero + value / nearest.abs() * CROSSING / 2.0,
+                }
+            }
+            (Scale::Log, _) => by_factors(value),
+        }
+    }
+
+    /// Any coordinate has a value within the limits, which act as mirrors. Unlike clipping, that leaves no flat land
     /// outside for the search to get lost in.
     pub fn value(&self, coordinate: f64) -> f64 {
-        let share = 1.0 - (1.0 - coordinate.rem_euclid(2.0)).abs();
-        let value = match self.scale {
-            Scale::Linear => self.min + share * (self.max - self.min),
-            Scale::Log => self.min * libm::pow(self.max / self.min, share),
-        };
-        value.clamp(self.min, self.max)
+        let [first, last] = self.ends();
+        let share = 1.0 - (1.0 - ((coordinate - first) / (last - first)).rem_euclid(2.0)).abs();
+        let [lowest, highest] = self.limits();
+        self.along_the_scale(first + share * (last - first)).clamp(lowest, highest)
+    }
+
+    /// The inverse of [`Self::coordinate`].
+    fn along_the_scale(&self, coordinate: f64) -> f64 {
+        let by_factors = |coordinate: f64| self.min * libm::pow(self.max / self.min, coordinate);
+        match (self.scale, self.widen) {
+            (Scale::Linear, _) => {
+                let within = coordinate.clamp(0.0, 1.0);
+                let beyond = coordinate - within;
+                let share = within + (libm::expm1(GROWTH * beyond.abs()) / GROWTH).copysign(beyond);
+                self.min + share * (self.max - self.min)
+            }
+            (Scale::Log, Widen::AnySign) => {
+                let (nearest, zero) = self.way_through_zero();
+                let straight = nearest.abs() * (coordinate - zero) / (CROSSING / 2.0);
+                match straight / nearest {
+                    1.0.. => by_factors(coordinate),
+                    ..-1.0 => -by_factors(2.0 * zero - coordinate),
+                    _ => straight,
+                }
+            }
+            (Scale::Log, _) => by_factors(coordinate),
+        }
+    }
+
+    /// Of a log scale: the bound that is nearest to zero, and the coordinate of zero.
+    fn way_through_zero(&self) -> (f64, f64) {
+        let half = CROSSING / 2.0;
+        if self.min > 0.0 { (self.min, -half) } else { (self.max, 1.0 + half) }
     }
 
     /// The value as it is played: rounded, so that the log holds exactly what was.
@@ -52,7 +132,8 @@ impl Dimension {
         let narrowness = (self.max.abs().max(self.min.abs()) / (self.max - self.min)) as u64;
         let digits = (6 + narrowness.max(1).ilog10() as usize).min(17);
         let rounded = if self.integer { value.round() } else { significant(value, digits) };
-        rounded.clamp(self.min, self.max)
+        let [lowest, highest] = self.limits();
+        rounded.clamp(lowest, highest)
     }
 }
 

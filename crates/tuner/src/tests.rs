@@ -78,7 +78,7 @@ impl Observer for FakeArena {
 }
 
 fn setup(seed: u64) -> Setup {
-    let dimension = Dimension { start: 0.2, min: 0.0, max: 1.0, scale: Scale::Linear, integer: false };
+    let dimension = Dimension::bounded(0.2, 0.0, 1.0, Scale::Linear);
     Setup {
         space: Space { fixed: Values::default(), tuned: [("x".to_owned(), dimension)].into() },
         method: Method::CmaEs,
@@ -281,4 +281,74 @@ fn a_real_gain_is_taken_soon_after_it_first_shows() {
         println!("gain {gain}: shown after {shown} games, taken after {taken}");
         assert!(taken as f64 <= most_delay * shown as f64);
     }
+}
+
+/// A weight of a Python file, which starts at 1.
+fn weight(widen: Widen) -> Dimension {
+    Dimension { widen, ..Dimension::bounded(1.0, 1.0 / 30.0, 30.0, Scale::Log) }
+}
+
+#[test]
+fn a_scale_that_widens_rises_all_the_way_and_is_unchanged_within_its_bounds() {
+    let negative = Dimension::bounded(-2.0, -60.0, -0.1, Scale::Log);
+    let linear = Dimension::bounded(0.0, -3.0, 5.0, Scale::Linear);
+    for (bounded, widen) in [
+        (weight(Widen::Never), Widen::SameSign),
+        (weight(Widen::Never), Widen::AnySign),
+        (negative, Widen::SameSign),
+        (negative, Widen::AnySign),
+        (linear, Widen::AnySign),
+    ] {
+        let open = Dimension { widen, ..bounded };
+        let [first, last] = open.ends();
+        let places: Vec<f64> = (0..=500).map(|step| first + (last - first) * f64::from(step) / 500.0).collect();
+        assert!(places.windows(2).all(|pair| open.value(pair[0]) < open.value(pair[1])), "{open:?}");
+        for place in places {
+            assert!((open.coordinate(open.value(place)) - place).abs() < 1e-9, "{open:?} at {place}");
+            assert!(!(0.0..=1.0).contains(&place) || (open.value(place) - bounded.value(place)).abs() < 1e-9);
+        }
+        let [lowest, highest] = open.limits();
+        assert_eq!(lowest * highest < 0.0, widen == Widen::AnySign);
+        assert!(lowest.abs().max(highest.abs()) > 100.0 * (bounded.max - bounded.min));
+    }
+}
+
+/// The champions' true scores, lowest first, of runs with four weights. All are best at 1, but `x` at `best`.
+/// A score is 2000 where the weights point the best way, as only their ratios count.
+fn scores_with_a_weight_best_at(best: f64, widen: Widen) -> Vec<f64> {
+    let score = move |weights: &Values| {
+        let terms: Vec<f64> =
+            weights.iter().map(|(name, value)| if name == "x" { value / best } else { value }).collect();
+        let cosine = terms.iter().sum::<f64>() / (4.0 * terms.iter().map(|term| term * term).sum::<f64>()).sqrt();
+        2000.0 * (3.0 * (cosine - 1.0)).exp()
+    };
+    let run = |seed| {
+        let tuned = ["x", "a", "b", "c"].map(|name| (name.to_owned(), weight(widen))).into();
+        let space = Space { fixed: Values::default(), tuned };
+        let mut tuner = tuner(Setup { space, population: None, games: None, ..setup(seed) });
+        let mut arena = FakeArena { games_left: 30_000, ..FakeArena::new(score) };
+        assert!(matches!(tuner.search(u64::MAX, &mut arena), Err(Halt::OutOfTime)));
+        tuner.finish(&mut FakeArena::new(score)).unwrap();
+        score(&tuner.state().published().champion().weights)
+    };
+    let mut scores: Vec<f64> = (0..10).map(run).collect();
+    scores.sort_by(f64::total_cmp);
+    println!("best at {best}, {widen:?}: {scores:.0?}");
+    scores
+}
+
+#[test]
+fn a_weight_that_is_far_off_or_has_the_wrong_sign_gets_there() {
+    // Without that weight, the score is 1339 at best.
+    for best in [1000.0, 10_000.0, -1.0, -100.0] {
+        assert!(scores_with_a_weight_best_at(best, Widen::Never)[0] < 1340.0);
+        assert!(scores_with_a_weight_best_at(best, Widen::AnySign)[1] > 1850.0);
+    }
+    assert!(scores_with_a_weight_best_at(0.001, Widen::AnySign)[0] > 1850.0);
+}
+
+#[test]
+fn weights_that_need_no_room_are_tuned_as_well_with_it_in_as_many_games() {
+    let mean = |widen| scores_with_a_weight_best_at(3.0, widen).into_iter().collect::<stats::Summary>().mean;
+    assert!(mean(Widen::AnySign) > mean(Widen::Never) - 5.0);
 }

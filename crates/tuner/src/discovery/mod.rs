@@ -107,7 +107,7 @@ impl Discovery {
         let mut space = space.clone();
         for (name, term) in &self.terms {
             let max = RANGE * term.weight.abs();
-            let range = Dimension { start: term.weight, min: -max, max, scale: Scale::Linear, integer: false };
+            let range = Dimension::bounded(term.weight, -max, max, Scale::Linear);
             space.tuned.insert(name.clone(), range);
         }
         space

@@ -6,7 +6,7 @@ use base::units::significant;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::Laboratory;
-use crate::{Dimension, Space};
+use crate::{Dimension, Space, Widen};
 
 /// Contrasts are scaled so that a change of length 1 costs a tuned player this share of its result. One of length x
 /// costs x² times as much.
@@ -75,7 +75,8 @@ impl Sensitivity {
         let mut player = self.player.clone();
         for ((name, range), shift) in self.space.tuned.iter().zip(shift).filter(|(_, shift)| **shift != 0.0) {
             let value = player.get(name).unwrap_or(range.start);
-            player.set(name, significant(value + shift * stretch(range, value), 6).clamp(range.min, range.max));
+            let [lowest, highest] = range.limits();
+            player.set(name, significant(value + shift * stretch(range, value), 6).clamp(lowest, highest));
         }
         player
     }
@@ -106,7 +107,10 @@ impl Sensitivity {
 
 /// How far a value moves with its coordinate.
 fn stretch(range: &Dimension, value: f64) -> f64 {
+    const NUDGE: f64 = 1e-4;
+    let at = range.coordinate(value);
     match range.scale {
+        _ if range.widen != Widen::Never => (range.value(at + NUDGE) - range.value(at - NUDGE)) / (2.0 * NUDGE),
         Scale::Linear => range.max - range.min,
         Scale::Log => value * libm::log(range.max / range.min),
     }

@@ -104,7 +104,7 @@ impl Observer for World {
 }
 
 fn tuner(world: &World, seed: u64, games: u64) -> Tuner {
-    let x = Dimension { start: 0.3, min: -2.0, max: 2.0, scale: Scale::Linear, integer: false };
+    let x = Dimension::bounded(0.3, -2.0, 2.0, Scale::Linear);
     let setup = Setup {
         space: Space { fixed: [("anchor", 1.0)].into_iter().collect(), tuned: [("x".to_owned(), x)].into() },
         method: Method::CmaEs,

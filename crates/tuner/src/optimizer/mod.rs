@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::stats::Summary;
 
-/// Each coordinate runs from 0 at its lower bound to 1 at its upper. Beyond them it is mirrored back.
+/// Each coordinate runs from 0 at its lower bound to 1 at its upper. See [`crate::Dimension`] for what lies beyond.
 pub type Point = Vec<f64>;
 
 /// Ask and tell. Higher results are better.

@@ -4,7 +4,7 @@ use base::seed::{Purpose, Seed};
 use super::*;
 use crate::Dimension;
 
-const RANGE: Dimension = Dimension { start: 3.0, min: -15.0, max: 15.0, scale: Scale::Linear, integer: false };
+const RANGE: Dimension = Dimension::bounded(3.0, -15.0, 15.0, Scale::Linear);
 
 fn values(point: &Point) -> Vec<f64> {
     point.iter().map(|&coordinate| RANGE.value(coordinate)).collect()
@@ -159,7 +159,7 @@ fn random_search_is_not_fooled_by_luck() {
 
 #[test]
 fn log_scales_are_even_in_ratios_and_bounds_are_mirrors() {
-    let negative = Dimension { start: -1.0, min: -100.0, max: -0.01, scale: Scale::Log, integer: false };
+    let negative = Dimension::bounded(-1.0, -100.0, -0.01, Scale::Log);
     assert!((negative.value(0.5) + 1.0).abs() < 1e-12 && (negative.coordinate(-10.0) - 0.25).abs() < 1e-12);
     assert_eq!([-0.25, 1.25, 2.25].map(|coordinate| RANGE.value(coordinate)), [-7.5, 7.5, -7.5]);
 }

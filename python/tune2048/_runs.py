@@ -22,6 +22,7 @@ def tune(
     *,
     generations: int | None = None,
     time: float | str | None = None,
+    proof: float | str | None = None,
     method: str | None = None,
     seed: int | None = None,
     start_from: Path | Mapping[str, Any] | None = None,
@@ -35,7 +36,7 @@ def tune(
 
     `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
-    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`.
+    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`. `proof` is `--proof`, given as `time` is.
     Ctrl-C saves the run, and then raises KeyboardInterrupt.
     `run_python` lets the code of somebody else's run in `out` run.
     """
@@ -60,6 +61,7 @@ def tune(
         "out": out,
         "generations": generations,
         "time": as_duration(time),
+        "proof": as_duration(proof),
         "threads": threads,
         "grid": grid,
         **choices,

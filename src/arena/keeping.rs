@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hasher;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
@@ -42,7 +42,16 @@ impl Keeping {
     /// `is_long` if that is known beforehand.
     pub fn new(arena: Box<dyn Arena>, is_long: bool) -> Self {
         let due = Instant::now() + if is_long { Duration::ZERO } else { LONG };
-        Self { arena, entries: HashMap::new(), saver: Saver { due: Some(due), has_begun: false } }
+        Self {
+            arena,
+            entries: HashMap::new(),
+            saver: Saver { due: Some(due), has_begun: false, folder: FOLDER.into() },
+        }
+    }
+
+    pub fn in_folder(mut self, folder: PathBuf) -> Self {
+        self.saver.folder = folder;
+        self
     }
 
     /// Reads the side's file, the first time. Gives its key, and how many games were read.
@@ -58,7 +67,7 @@ impl Keeping {
         if self.entries.contains_key(&key) {
             return (key, 0);
         }
-        let mut journal = Journal::open(Path::new(FOLDER).join(format!("{key:016x}.jsonl")));
+        let mut journal = Journal::open(self.saver.folder.join(format!("{key:016x}.jsonl")));
         let games: HashMap<_, _> = journal.recall(key).into_iter().collect();
         let count = games.len();
         self.entries.insert(key, Entry { journal, games });
@@ -85,7 +94,8 @@ impl Arena for Keeping {
         }
         if read.iter().sum::<usize>() > 0 && !known.finished.is_empty() {
             let games = counted(known.finished.len() as u64, "game");
-            known.notes.push(format!("Going on with {games} from {FOLDER}; remove that folder to start afresh."));
+            let folder = self.saver.folder.display();
+            known.notes.push(format!("Going on with {games} from {folder}; remove that folder to start afresh."));
         }
         if !report(known) || missing.is_empty() {
             return Ok(());
@@ -122,6 +132,7 @@ struct Saver {
     /// `None` once saving has failed.
     due: Option<Instant>,
     has_begun: bool,
+    folder: PathBuf,
 }
 
 impl Saver {
@@ -136,14 +147,15 @@ impl Saver {
         if self.due.is_none() {
             return;
         }
-        let folder = std::fs::create_dir_all(FOLDER).map_err(|error| Error::writing(Path::new(FOLDER), &error));
+        let folder = std::fs::create_dir_all(&self.folder).map_err(|error| Error::writing(&self.folder, &error));
         let saved = folder.and_then(|()| entries.values_mut().try_for_each(|entry| entry.journal.save()));
         self.due = saved.is_ok().then(|| Instant::now() + SAVE_EVERY);
         match saved {
             Err(error) => update.notices.push(format!("{}, so this league cannot be resumed", error.headline())),
             Ok(()) if self.has_begun => {}
             Ok(()) => {
-                update.notes.push(format!("Finished games are kept in {FOLDER}: the same command goes on from them."))
+                let folder = self.folder.display();
+                update.notes.push(format!("Finished games are kept in {folder}: the same command goes on from them."))
             }
         }
         self.has_begun = true;

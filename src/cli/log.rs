@@ -66,7 +66,8 @@ impl Args {
         for note in view.history.notes.iter().rev().take(NOTES).rev() {
             console::print(format_args!("Generation {}: {}", note.generation, console::inert(&note.message)))?;
         }
-        console::print(format_args!("{}{}", if view.history.notes.is_empty() { "" } else { "\n" }, view.verdict()))
+        console::print(format_args!("{}{}", if view.history.notes.is_empty() { "" } else { "\n" }, view.verdict()))?;
+        view.settle_command().map_or(Ok(()), |command| console::print(format_args!("\nSettle it:  {command}")))
     }
 }
 

@@ -11,7 +11,6 @@ use super::console::{self, Console};
 use super::flags::{ArenaFlags, SearchFlags};
 use crate::arena::Arena;
 use crate::experiment::{Approach, shipped};
-use crate::folder::event::Reason;
 use crate::run::{Conclusion, Forecast, LearningForecast, Limit, Plan, Request, TimeOfDay};
 use crate::system::memory;
 
@@ -19,12 +18,12 @@ use crate::system::memory;
 #[derive(clap::Args)]
 #[command(after_help = format!("Shipped experiments: {}", shipped::names().collect::<Vec<_>>().join(", ")))]
 pub struct Args {
-    /// An experiment file, a Python file with evaluate(grid), or a shipped name [default: the run in --out, else quick]
+    /// An experiment file, a Python file with evaluate(grid) or a whole agent, or a shipped name [default: the run in --out, else quick]
     experiment: Option<String>,
     /// The run's folder [default: runs/<experiment name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Stop after this long from now, such as 8h, the final measurement included
+    /// Stop after this long from now, such as 8h, the final measurement and the proof included
     #[arg(long = "for", value_name = "TIME", group = "stop", value_parser = units::duration)]
     duration: Option<Duration>,
     /// Stop by the next time that the clock shows this, such as 07:00
@@ -33,6 +32,9 @@ pub struct Args {
     /// Stop when the whole run has this many generations, those on a ladder included
     #[arg(long, value_name = "N", group = "stop", value_parser = units::generations)]
     generations: Option<u64>,
+    /// For a whole agent's file: the most time that the agent itself then plays, before and after; 0 for none [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = units::pause)]
+    proof: Option<Duration>,
     /// cma-es or random, in place of the experiment's
     #[arg(long)]
     method: Option<Approach>,
@@ -73,6 +75,7 @@ impl Args {
             experiment,
             out,
             limit,
+            proof: self.proof,
             method,
             seed,
             from,
@@ -87,13 +90,12 @@ impl Args {
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
         }
         let conclusion = plan.run(arena, Box::new(console))?;
-        let interrupted = conclusion.view.history.ending == Some(Reason::Interrupted) && !conclusion.was_finished;
         let printed = if self.arena.run.json {
             console::print(conclusion.view.json())
         } else {
             console::print(summary(&conclusion))
         };
-        if interrupted {
+        if conclusion.was_interrupted {
             console::say("Interrupted, and saved. The same command goes on from here.");
             return Err(Error::interrupted());
         }
@@ -101,7 +103,7 @@ impl Args {
     }
 }
 
-fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
+fn summary(Conclusion { view, was_finished, .. }: &Conclusion) -> String {
     let mut lines = vec![view.verdict(), String::new()];
     if *was_finished {
         lines.insert(0, format!("The run in {} is already finished.\n", view.folder.path().display()));
@@ -110,9 +112,8 @@ fn summary(Conclusion { view, was_finished }: &Conclusion) -> String {
     lines.push(format!("Report:     {}", view.folder.report().display()));
     lines.extend(view.play_command().map(|command| format!("Play:       {command}")));
     lines.extend(view.deeper_command().map(|command| format!("Deeper:     {command}")));
-    if view.experiment.player.python().is_some() {
-        lines.push(format!("As Python:  tune2048 export {} --python", view.folder.word()));
-    }
+    lines.extend(view.export_command().map(|command| format!("As Python:  {command}")));
+    lines.extend(view.settle_command().map(|command| format!("Settle it:  {command}")));
     lines.push(format!("More time:  {}", view.more_time_command()));
     lines.join("\n")
 }

@@ -8,6 +8,7 @@ mod history;
 mod lock;
 pub mod log;
 mod migration;
+pub mod proof;
 mod table_list;
 
 use std::collections::BTreeSet;
@@ -108,6 +109,15 @@ impl Folder {
 
     pub fn journal(&self) -> PathBuf {
         self.0.join("games.jsonl")
+    }
+
+    pub fn proof(&self) -> PathBuf {
+        self.0.join("proof.json")
+    }
+
+    /// The folder of the proof's finished games.
+    pub fn proof_games(&self) -> PathBuf {
+        self.0.join("proof-games")
     }
 
     /// The network as it was after a generation. That of generation 0 is the run's start.

@@ -9,6 +9,7 @@ pub mod league_table;
 mod next_commands;
 mod outcome_charts;
 mod overlay_page;
+mod own_agent;
 mod page;
 mod parameter_charts;
 mod progress_charts;
@@ -26,6 +27,7 @@ mod sweep_page;
 pub mod sweep_table;
 mod table;
 mod term_cards;
+mod tuned_file;
 mod view;
 
 pub use league_grades::{grades, is_grades_csv};

@@ -2,14 +2,17 @@
 
 use maud::{Markup, html};
 
-use super::RunView;
 use super::view::State;
+use super::{RunView, tuned_file};
 use crate::folder::event::Reason;
 
 pub fn next_commands(view: &RunView) -> Markup {
     let resume = view.folder.resume_command();
     html! {
         div.next {
+            (tuned_file::links(view))
+            @if let Some(export) = view.export_command() { (command("Write the tuned Python", &export)) }
+            @if let Some(settle) = view.settle_command() { (command("Settle it in the agent", &settle)) }
             @match view.state() {
                 // The style sheet shows this once `follow.js` finds that the run has gone silent.
                 State::Running => @if view.is_kept_up { div.if-silent { (command("If it has stopped, resume it", &resume)) } },

@@ -5,6 +5,7 @@ use serde::Serialize;
 use tuner::stats::Verdict;
 
 use super::RunView;
+use super::own_agent::{OwnAgent, OwnAgentJson};
 use super::quotable::{QuotedEstimate, QuotedGain};
 use crate::folder::event::TermWorth;
 use crate::player::network_file;
@@ -26,6 +27,9 @@ pub struct RunJson {
     start: Option<QuotedEstimate>,
     over_start: Option<QuotedGain>,
     shipped: Option<Shipped>,
+    /// Only if the heuristic stands in an agent. All other figures are the engine's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<OwnAgentJson>,
     /// Only after the final measurement of a run that discovers terms.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     terms: Vec<TermWorth>,
@@ -67,6 +71,7 @@ impl RunJson {
         let weights = view.published_weights();
         Self {
             terms: view.champion().map(|champion| champion.terms.clone()).unwrap_or_default(),
+            agent: OwnAgent::of(view).map(|agent| agent.json()),
             moves: view.moves_learned(),
             network: Network::of(view),
             run: view.folder.path().display().to_string(),

@@ -3,7 +3,7 @@
 use base::units::{counted, significant};
 use maud::{Markup, html};
 use tuner::Objective;
-use tuner::stats::{MIN_GAMES, Verdict};
+use tuner::stats::MIN_GAMES;
 
 use super::chart::{GREY, colour};
 use super::next_commands::next_commands;
@@ -18,7 +18,7 @@ use crate::folder::event::Champion;
 use crate::system::shell::shell_word;
 
 pub fn body(view: &RunView) -> Markup {
-    let worked = view.verdict_on_start() == Verdict::Stronger;
+    let worked = view.has_worked();
     html! {
         p.soft { (subtitle(view)) }
         h1.good[worked].wary[!worked] { (view.headline()) }
@@ -56,7 +56,7 @@ fn progress(view: &RunView) -> Markup {
 }
 
 fn parameters(view: &RunView) -> Markup {
-    const PATHS: &str = "Each plot spans the parameter's bounds. The line is the optimiser's estimate, and the band is \
+    const PATHS: &str = "Each plot spans the parameter's bounds, and wherever it went beyond them. The line is the optimiser's estimate, and the band is \
         how widely it was sampling. A parameter pinned at a bound may do better beyond it.";
     const RESULTS: &str = "A sample of the candidates: orange from the earlier ones, blue from the later. All \
         parameters vary at once, and each dot is only a few games.";

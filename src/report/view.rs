@@ -10,12 +10,15 @@ use players::discovered::DiscoveredTerm;
 use tuner::Contender;
 use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
+use super::own_agent::OwnAgent;
 use super::run_json::RunJson;
 use super::{Quotable, json, run_table};
 use crate::experiment::{Experiment, Recipe};
 use crate::folder::best::{self, Holding};
 use crate::folder::event::{Champion, Reason};
+use crate::folder::proof::Proof;
 use crate::folder::{Folder, History};
+use crate::system::shell::shell_word;
 
 pub struct RunView {
     pub folder: Folder,
@@ -25,6 +28,8 @@ pub struct RunView {
     pub best: String,
     /// Whether that is what the log's evidence is about.
     pub holding: Holding,
+    /// Perhaps of an earlier champion: it is quoted only through [`OwnAgent`].
+    pub proof: Option<Proof>,
     pub running: bool,
     /// Whether this is the run's own view of itself, from which it writes its page again every few seconds.
     pub is_kept_up: bool,
@@ -64,8 +69,10 @@ impl RunView {
             Holding::Edited if running => Holding::Champion,
             holding => holding,
         };
+        let proof = Proof::read(folder);
         let folder = folder.clone();
-        let view = Self { folder, experiment, history, best, holding, running, is_kept_up: false, games_ahead: 0 };
+        let view =
+            Self { folder, experiment, history, best, holding, proof, running, is_kept_up: false, games_ahead: 0 };
         let warnings = warning.into_iter().chain(view.edit_of_best()).collect();
         Ok((view, warnings))
     }
@@ -139,6 +146,11 @@ impl RunView {
         self.quotable_of_best().and_then(|known| known.over_start).map_or(Verdict::Undecided, |gain| gain.verdict())
     }
 
+    /// Whether a gain is proven where it counts: in the user's own agent, if there is one.
+    pub fn has_worked(&self) -> bool {
+        OwnAgent::of(self).map_or_else(|| self.verdict_on_start(), |agent| agent.verdict()) == Verdict::Stronger
+    }
+
     /// The verdict in a few words.
     pub fn headline(&self) -> String {
         match self.holding {
@@ -164,6 +176,9 @@ impl RunView {
             return "No gain is proven: the program seems to ignore `seeds`, so its games are no sample.".to_owned();
         }
         let known = Quotable::of(check);
+        if let Some(agent) = OwnAgent::of(self).filter(|_| known.is_tuned) {
+            return agent.headline(known.over_start);
+        }
         if known.is_tuned {
             let is_from_nothing = self.is_learning() && self.experiment.player.network().is_none();
             return is_from_nothing
@@ -187,6 +202,10 @@ impl RunView {
     pub fn findings(&self) -> Vec<(String, String)> {
         let label = self.experiment.objective.label();
         let mut findings = Vec::new();
+        if let Some(agent) = OwnAgent::of(self) {
+            findings.extend(agent.findings());
+            findings.push(("In the engine".to_owned(), format!("its heuristic, under {}", self.experiment.player)));
+        }
         if let Some(known) = self.champion().filter(|check| !check.ignores_seeds).map(Quotable::of) {
             let over = |name: &str, gain: Option<Gain>| Some((name.to_owned(), judged(gain?, known.champion.mean)?));
             findings.push(("Champion".to_owned(), format!("{label} {}", known.champion)));
@@ -292,6 +311,17 @@ impl RunView {
         self.is_learning().then(|| format!("tune2048 play --weights {} --depth 3", self.folder.word()))
     }
 
+    /// Has the user's own agent play until it is decided whether it has gained.
+    pub fn settle_command(&self) -> Option<String> {
+        OwnAgent::of(self)?.settle_command()
+    }
+
+    /// Writes the user's Python with the champion's numbers.
+    pub fn export_command(&self) -> Option<String> {
+        let file = shell_word(format!("tuned_{}", self.experiment.player.python()?.name()));
+        Some(format!("tune2048 export {} --python --out {file}", self.folder.word()))
+    }
+
     pub fn more_time_command(&self) -> String {
         format!("{} --for 1h", self.folder.resume_command())
     }
@@ -340,7 +370,7 @@ fn tuned_headline(known: &Quotable) -> String {
 }
 
 /// `None` without an interval. `mean` is the champion's.
-fn judged(gain: Gain, mean: f64) -> Option<String> {
+pub(super) fn judged(gain: Gain, mean: f64) -> Option<String> {
     let verdict = match gain.verdict() {
         Verdict::Stronger => "stronger",
         Verdict::Weaker => "weaker",

@@ -41,6 +41,9 @@ pub struct Forecast {
     /// Whether games are so slow that too few ended, and the figures are only what cannot be passed.
     pub is_upper_bound: bool,
     pub seconds: f64,
+    /// The most that the heuristic's own agent then plays, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof_seconds: Option<f64>,
     /// Whole games at the player's own budget; drills count by their moves.
     pub games: u64,
     /// The champion's games in the final measurement.
@@ -161,6 +164,7 @@ impl Plan {
             games_per_second: rate,
             is_upper_bound,
             seconds,
+            proof_seconds: self.proof.as_ref().map(|proof| proof.time().as_secs_f64()),
             games: games as u64,
             evidence_games,
             smallest_gain: errors * spread,

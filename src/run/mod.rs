@@ -7,6 +7,7 @@ mod learning;
 mod limit;
 mod log_lines;
 mod plan;
+mod proof;
 mod request;
 mod runner;
 mod start;

@@ -9,6 +9,7 @@ use engine::player::PlayerSpec;
 use players::{Choice, Key, Player, PlayerKind};
 use tuner::Contender;
 
+use super::proof::ProofPlan;
 use crate::analysis::matching::{self, Matched, USUAL_TIME};
 use crate::arena::program::Programs;
 use crate::arena::{Arena, Threads, Watcher};
@@ -23,7 +24,10 @@ use crate::system::shell::shell_word;
 pub struct Plan {
     pub folder: Folder,
     pub experiment: Experiment,
+    /// Of the tuning. The proof's time comes after it.
     pub deadline: Option<SystemTime>,
+    /// Only for a heuristic that stands in an agent.
+    pub proof: Option<ProofPlan>,
     /// What `--from` did, and what looks like a slip.
     pub notes: Vec<String>,
     /// Those that learn a network, or try new terms on boards.

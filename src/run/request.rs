@@ -1,6 +1,7 @@
 //! From what the user asked for to the run that is meant: a new one, or the one that is in the folder.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
@@ -9,6 +10,7 @@ use engine::heuristic::parameters::DEATH;
 use engine::player::PlayerSpec;
 use players::{Agent, Choice, Evaluator, GridClues, Key, Loader, NetworkFile, Player, PlayerKind, is_python};
 
+use super::proof::ProofPlan;
 use super::{Limit, Plan};
 use crate::arena::Threads;
 use crate::experiment::{Approach, Experiment, Origin, Recipe, Stop, Work, for_python, shipped};
@@ -24,6 +26,8 @@ pub struct Request {
     pub given: Option<Experiment>,
     pub out: Option<PathBuf>,
     pub limit: Option<Limit>,
+    /// The most time for the games of the heuristic's own agent.
+    pub proof: Option<Duration>,
     pub method: Option<Approach>,
     pub seed: Option<Seed>,
     pub from: Option<String>,
@@ -85,6 +89,11 @@ impl Request {
             notes.push(format!("this run goes on with {name} as it was when the run began; a new --out gets today's"));
             experiment = Experiment { stop: experiment.stop, ..saved.clone() };
         }
+        if saved.as_ref().is_some_and(|saved| experiment.keep_ranges_of(saved)) {
+            notes.push(
+                "this run keeps the parameters and ranges that it began with; a new --out gets today's".to_owned(),
+            );
+        }
         let (mut experiment, parent_notes) = self.with_flags(experiment, saved.as_ref())?;
         notes.extend(parent_notes);
         notes.extend(experiment.remarks());
@@ -114,7 +123,10 @@ impl Request {
             None => None,
         };
         let threads = self.threads.unwrap_or_else(Threads::all_cores);
-        let mut plan = Plan { folder, experiment, deadline, notes, threads, allowed_code, watches_the_agent };
+        let proof = ProofPlan::of(&experiment, self.proof, deadline);
+        notes.extend(proof.as_ref().map(ProofPlan::note));
+        let deadline = deadline.map(|deadline| deadline - proof.as_ref().map_or(Duration::ZERO, ProofPlan::time));
+        let mut plan = Plan { folder, experiment, deadline, proof, notes, threads, allowed_code, watches_the_agent };
         if is_new || !plan.folder.is_running() {
             plan.choose_network()?;
         }

@@ -8,6 +8,7 @@ use tuner::{Halt, State, Tuner};
 
 use super::laboratory::Laboratory;
 use super::learning::{Learning, LearningRunner};
+use super::proof::ProofPlan;
 use super::runner::{Monitor, Runner};
 use super::stoppable::Stoppable;
 use super::store::Store;
@@ -24,8 +25,9 @@ use crate::system::awake;
 
 pub struct Conclusion {
     pub view: RunView,
-    /// Whether the run had been finished before, and nothing was played.
+    /// Whether the run had been finished before, and nothing was tuned.
     pub was_finished: bool,
+    pub was_interrupted: bool,
 }
 
 impl Plan {
@@ -56,8 +58,10 @@ impl Plan {
             let mut store = Store::open(self.folder, self.experiment, lock, checkpoint, damage)?;
             store.write_best()?;
             store.write_report(false)?;
-            store.warnings.iter().for_each(|warning| watcher.warn(warning));
-            return Ok(Conclusion { view: store.view(false), was_finished: true });
+            store.warnings.drain(..).for_each(|warning| watcher.warn(&warning));
+            let prove = |proof: ProofPlan| proof.carry_out(&mut store, arena, watcher.as_mut());
+            let was_interrupted = self.proof.map_or(Ok(false), prove)?;
+            return Ok(Conclusion { view: store.view(false), was_finished: true, was_interrupted });
         }
 
         let generation = found.as_ref().map_or(0, Checkpoint::generation);
@@ -105,7 +109,12 @@ impl Plan {
             None => tune(&mut tuner, &mut runner, owes_measurement, Tuner::search),
             Some(learning) => learn(&mut tuner, &mut runner, owes_measurement, learning),
         };
-        end_with(runner.monitor, tuned)
+        let Runner { arena, mut monitor } = runner;
+        let was_interrupted = match (end_with(&mut monitor, tuned)?, self.proof) {
+            (Reason::Finished, Some(proof)) => proof.carry_out(&mut monitor.store, arena, monitor.watcher.as_mut())?,
+            (reason, _) => reason == Reason::Interrupted,
+        };
+        Ok(Conclusion { view: monitor.store.view(false), was_finished: false, was_interrupted })
     }
 
     fn why_measure_again(&self, checkpoint: &Checkpoint, fingerprint: &str) -> Option<String> {
@@ -243,7 +252,7 @@ fn announcement(monitor: &Monitor, is_new: bool) -> String {
     }
 }
 
-fn end_with(mut monitor: Monitor, tuned: Result<(), Halt>) -> Result<Conclusion> {
+fn end_with(monitor: &mut Monitor, tuned: Result<(), Halt>) -> Result<Reason> {
     let error = match tuned {
         Ok(()) | Err(Halt::OutOfTime) => None,
         Err(Halt::Fault(fault)) => Some(log_lines::fault(&fault, monitor.store.experiment(), monitor.store.folder())),
@@ -270,5 +279,5 @@ fn end_with(mut monitor: Monitor, tuned: Result<(), Halt>) -> Result<Conclusion>
     monitor.pass_on_warnings();
     // The first failure is the one to tell. On a full disk saving fails too, and the last checkpoint stands.
     failure.map_or(closed, Err)?;
-    Ok(Conclusion { view: monitor.store.view(false), was_finished: false })
+    Ok(reason)
 }

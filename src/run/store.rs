@@ -14,6 +14,7 @@ use crate::files::Journal;
 use crate::folder::best::{self, BestFile, Holding};
 use crate::folder::event::Event;
 use crate::folder::log;
+use crate::folder::proof::Proof;
 use crate::folder::{Checkpoint, Folder, History, Lock, set_aside};
 use crate::report::{self, RunView};
 use crate::system::atomic;
@@ -35,6 +36,8 @@ pub struct Store {
     pub journal: Journal,
     /// The record of the last whole step, which may not be on the disk yet.
     pub checkpoint: Checkpoint,
+    /// Perhaps of an earlier champion.
+    pub proof: Option<Proof>,
     /// The games finished since that step.
     pub games_ahead: u64,
     /// False while the checkpoint on the disk may be damaged, and must not push out the one before it.
@@ -80,6 +83,7 @@ impl Store {
             tables_saved_after: experiment.recipe().map(|_| generation),
             warnings: [lock.warning.take(), damage, gap, skipped, not_a_journal].into_iter().flatten().collect(),
             journal: Journal::open(folder.journal()),
+            proof: Proof::read(&folder),
             folder,
             experiment,
             lock,
@@ -237,6 +241,14 @@ impl Store {
         self.best.write(&self.best_text())
     }
 
+    /// The verdict is still to be told, so a disk that refuses is only warned of.
+    pub fn save_proof(&mut self, proof: Proof) -> Result<()> {
+        self.lock.check()?;
+        self.warnings.extend(proof.write(&self.folder).unwrap_or_else(|error| Some(error.headline())));
+        self.proof = Some(proof);
+        self.write_report(false)
+    }
+
     fn best_text(&self) -> String {
         let newer = self.newer_tables().map(|generation| Record::new(Default::default(), generation));
         let shown = newer.unwrap_or_else(|| self.checkpoint.champion());
@@ -294,6 +306,7 @@ impl Store {
             history: self.history.clone(),
             best: self.best_text(),
             holding: self.newer_tables().map_or(Holding::Champion, Holding::NewerTables),
+            proof: self.proof.clone(),
             running,
             is_kept_up: running,
             games_ahead: self.games_ahead,

@@ -58,8 +58,9 @@ impl Catalogue {
             let Ok(text) = read_text(path) else { continue };
             let name = path.display().to_string();
             if is_python(path) {
-                let found =
-                    Script::parse(&text).is_ok_and(|script| script.functions().contains(&EVALUATE)).then_some(name);
+                let has_heuristic =
+                    |script: Script| script.functions().contains(&EVALUATE) || !script.entry_points().is_empty();
+                let found = Script::parse(&text).is_ok_and(has_heuristic).then_some(name);
                 weights.extend(found.clone());
                 experiments.extend(found);
             } else if let Ok(document) = Document::parse(&name, &text) {

@@ -15,6 +15,7 @@ mod networks;
 mod overwriting;
 #[cfg(unix)]
 mod programs;
+mod proving;
 mod reading;
 mod released;
 mod resuming;

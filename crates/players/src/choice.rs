@@ -208,7 +208,8 @@ impl Choice {
                 return refuse(format!("{name} holds the parameters of an outside program"), help);
             }
             (Player::BuiltIn(_), Some(PlayerKind::Agent)) => {
-                return refuse(format!("{name} is no agent"), Agent::NAMING);
+                player = Player::Agent(player.own_agent(name)?);
+                self.change_search(&mut player)?;
             }
             (Player::Agent(_), Some(PlayerKind::BuiltIn(_))) => {
                 return refuse(format!("{name} is an agent, and has its own search"), "leave out --player");

@@ -119,8 +119,8 @@ pub fn write(player: &Player, names_its_search: bool) -> DocumentMut {
         document["weights"] = numbers(weights).collect::<Table>().into();
     }
     if let Some(mut table) = heuristic_table::write(player, "weights", numbers(own).collect()) {
-        // Only what Python runs may import the files beside it.
-        if let Some(compiled) = player.heuristic().filter(|heuristic| !heuristic.needs_python()) {
+        // Only what Python runs may import the files beside it. It runs an agent, even if its heuristic compiles.
+        if let Some(compiled) = player.heuristic().filter(|it| !it.needs_python() && !it.is_in_an_agent()) {
             table["file"] = value(compiled.python.name());
         }
         document["heuristic"] = table.into();

@@ -2,7 +2,7 @@
 
 use base::error::{Error, Result};
 use engine::player::Budget;
-use players::{NetworkFile, PythonFile, weights_file};
+use players::{Heuristic, NetworkFile, PythonFile, weights_file};
 use serde::{Deserialize, Serialize};
 
 use super::Call;
@@ -57,7 +57,10 @@ pub fn download(call: &Call) -> Result<()> {
         Form::Python => File {
             name: spec.python().map_or("evaluate.py", PythonFile::name).to_owned(),
             text: python_export::source(&spec)?,
-            notes: vec!["This is only evaluate(), without the search.".to_owned()],
+            notes: vec![match spec.heuristic().is_some_and(Heuristic::is_in_an_agent) {
+                true => "This is your own file, with these numbers in it.".to_owned(),
+                false => "This is only evaluate(), without the search.".to_owned(),
+            }],
         },
     };
     call.reply.send(&file)

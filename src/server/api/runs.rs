@@ -10,7 +10,7 @@ use base::seed::Seed;
 use players::Choice;
 use serde::Serialize;
 use tuner::Objective;
-use tuner::stats::{Estimate, Verdict};
+use tuner::stats::Estimate;
 
 use super::Call;
 use super::player::{PlayerRequest, refuse_other_programs};
@@ -122,7 +122,7 @@ impl Row {
             is_running: view.running,
             player: experiment.player.to_string(),
             headline: view.headline(),
-            has_gained: view.verdict_on_start() == Verdict::Stronger,
+            has_gained: view.has_worked(),
             objective: experiment.objective.label(),
             champion: view.quotable().map(|known| known.champion).filter(|champion| champion.ci95.is_some()),
             generation: history.generation,

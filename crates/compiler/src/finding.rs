@@ -57,6 +57,11 @@ impl Script {
 
     fn only_candidate(&self) -> Result<String, Diagnostic> {
         let candidates = self.heuristic_candidates();
+        // The heuristic may be in a neighbour that could not be read.
+        if let Some(problem) = self.modules().iter().find_map(|it| it.problem.clone()).filter(|_| candidates.is_empty())
+        {
+            return Err(problem);
+        }
         let has_evaluate = self.functions().contains(&EVALUATE);
         let (at, message, help) = match &candidates[..] {
             [only] => return Ok(only.clone()),

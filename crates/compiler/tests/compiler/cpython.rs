@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tune2048_compiler::{Evaluation, Fault, GridForm, Program, Scale, Script};
 
 use crate::support::{Dice, GRID, NUMPY, PLAIN, SAMPLES, cases, compile, is_close, rounds};
-use crate::{generator, numpy_generator};
+use crate::{agents, generator, numpy_generator};
 
 #[derive(Serialize)]
 struct Trial {
@@ -127,6 +127,28 @@ fn the_corpus_agrees() {
     let trials = [PLAIN, GRID, NUMPY].into_iter().flat_map(cases).map(|case| {
         let program = compile(&case.source);
         Trial::new(&case.source, &program, &program.start(), boards(&mut dice, 200))
+    });
+    compare(&trials.collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs CPython 3.11 and numpy"]
+fn heuristics_agree_with_their_own_searches() {
+    let mut dice = Dice::new(3);
+    let trials = agents::cases().map(|case| {
+        let program = case.compile().unwrap();
+        let files = serde_json::json!([
+            concat!(env!("CARGO_MANIFEST_DIR"), "/../../python/tune2048"),
+            case.neighbours,
+            case.source
+        ]);
+        let source = format!("{}\nevaluate = load(*{files})", include_str!("load_agent.py"));
+        let boards = boards(&mut dice, 60);
+        // Each board comes twice, so that a cache is hit.
+        let boards = [boards.clone(), boards].concat();
+        let compiled = boards.iter().map(|board| program.evaluate(0, board, &program.start())).collect();
+        let form = if case.source.contains("getMove") { "columbia" } else { "numpy" };
+        Trial { source, form, boards, compiled }
     });
     compare(&trials.collect::<Vec<_>>());
 }

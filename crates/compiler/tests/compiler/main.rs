@@ -1,5 +1,6 @@
 //! The compiler's tests, in one binary. Those in `cpython` need Python, and run with `--ignored`.
 
+mod agents;
 mod backend;
 mod constructs;
 mod cpython;

@@ -19,7 +19,7 @@ fn unsupported_python_is_named_with_its_place() {
         ("try:\n    return 1\nexcept ValueError:\n    pass", "line 3, column 5: `try` cannot be compiled; test for"),
         ("return 1 + math.gamma(3)", "line 3, column 16: `math.gamma` cannot be compiled"),
         ("import random\nreturn random.random()", "line 3, column 5: the module `random` cannot be compiled; copy"),
-        ("return len(str(grid))", "line 3, column 16: `str` cannot be compiled"),
+        ("return len(str(grid))", "line 3, column 12: `str`, `hash` or `tobytes`, other than for the key"),
         ("return round(grid[0][0] / 3, 2)", "line 3, column 12: `round` to a number of digits cannot"),
         ("return list(set(grid[0]))[0]", "line 3, column 12: relying on the order of a set cannot"),
         ("return grid[0].index(0, 1)", "line 3, column 12: `index` with these arguments cannot"),
@@ -50,9 +50,12 @@ fn what_our_numpy_cannot_match_is_left_to_python() {
 }
 
 #[test]
-fn state_that_outlives_a_call_is_refused() {
-    for change in ["CACHE[grid[0][0]] = 1", "global calls; calls += 1", "seen.append(1)"] {
-        let refusal = refusal(&format!("CACHE = {{}}\ncalls = 0\ndef evaluate(grid, seen=[]):\n {change}\n return 1"));
+fn state_that_outlives_a_call_is_refused_if_the_value_depends_on_it() {
+    for (change, use_of_it) in [("global calls; calls += 1", "calls"), ("seen.append(1)", "len(seen)")] {
+        let file =
+            |result| format!("import math\ncalls = 0\ndef evaluate(grid, seen=[]):\n {change}\n return {result}");
+        assert_eq!(compile(&file("grid[0][0]")).evaluate(0, &BOARD, &[]).unwrap().value, 64.0);
+        let refusal = refusal(&file(use_of_it));
         assert!(refusal.to_string().starts_with("line 4") && refusal.message.contains("outlives"), "{refusal}");
     }
 }

@@ -1,6 +1,6 @@
 //! The user's heuristic in a hand-in. Its file stays at the top level, and the search goes inside a function.
 
-use base::error::Result;
+use base::error::{Error, Result};
 use compiler::GridForm;
 use players::{Compiled, Heuristic};
 
@@ -27,6 +27,12 @@ pub struct OwnCode {
 impl OwnCode {
     pub fn new(heuristic: &Heuristic, course: Course) -> Result<Self> {
         let loaded = Compiled::of(heuristic)?;
+        if let Some(name) = heuristic.functions.iter().find(|name| !loaded.constants.script.is_called_plainly(name)) {
+            let error = Error::input(format!(
+                "{name} is no top-level function of just the grid, so our search cannot be put around it"
+            ));
+            return Err(error.help("give --python in place of --agent, for your own file with its own search"));
+        }
         let form = loaded.grid;
         let mut own = Self {
             source: heuristic.tuned_source()?.trim_start_matches('\u{feff}').to_owned(),

@@ -27,3 +27,4 @@ mod serving_safely;
 mod sweeping;
 mod tuning;
 mod typed_files;
+mod whole_files;

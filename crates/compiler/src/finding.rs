@@ -1,11 +1,11 @@
 //! Tells which function of a student's whole file is the heuristic. docs/heuristic-language.md states the rule.
 
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextSize};
 use serde::Serialize;
 
 use crate::limits::on_large_stack;
 use crate::names::Bindings;
-use crate::outline::Outline;
+use crate::outline::{Outline, Term};
 use crate::{Diagnostic, DiagnosticKind, Program, Script};
 
 /// The heuristic of a file that is no agent.
@@ -71,7 +71,7 @@ impl Script {
             [] => (
                 0.into(),
                 "the search of this file calls no function that gives a board a value".to_owned(),
-                format!("if it has one, {NAMING}; otherwise put `agent:` before the file's name, which plays it whole"),
+                format!("if it has one, {NAMING}"),
             ),
             [first, ..] => (
                 self.function_start(first),
@@ -115,11 +115,20 @@ impl Script {
         on_large_stack(|| Outline::of(self).call_of(function))
     }
 
-    pub(crate) fn search_state(&self, at: ruff_text_size::TextSize, name: &str) -> Diagnostic {
+    /// Whether `function(grid)`, at the end of the file itself, gives the value.
+    pub fn is_called_plainly(&self, function: &str) -> bool {
+        on_large_stack(|| {
+            let call = Outline::of(self).call_of(function);
+            let takes_the_board =
+                matches!(&call.result, Term::Call(_, given) if matches!(given[..], [(_, Term::Board)]));
+            takes_the_board && !function.contains('.') && call.item.is_none() && call.setups.is_empty()
+        })
+    }
+
+    pub(crate) fn search_state(&self, at: TextSize, name: &str) -> Diagnostic {
         let message = format!("the heuristic's value depends on `{name}`, which the search changes here");
-        self.diagnostic(DiagnosticKind::SearchState, at, message).with_help(
-            "work it out from the board inside the heuristic, or put `agent:` before the file's name, which plays it whole",
-        )
+        self.diagnostic(DiagnosticKind::SearchState, at, message)
+            .with_help("work it out from the board inside the heuristic")
     }
 
     pub(crate) fn check_callable(&self, name: &str) -> Result<(), Diagnostic> {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use base::error::Result;
-use compiler::{GridForm, Observation, trial_boards};
+use compiler::{DiagnosticKind, GridForm, Observation, trial_boards};
 
 use crate::in_python::InPython;
 use crate::{Compiled, Heuristic, Loader, PythonFile};
@@ -47,7 +47,13 @@ impl GridClues<'_> {
         if let Some((.., function)) = found().iter().find(|it| it.0 == *python && it.1.as_deref() == self.function) {
             return Ok(function.clone());
         }
-        let function = python.parse()?.find_heuristic(self.function).map_err(|why| python.refusal(&why))?;
+        let function = python.parse()?.find_heuristic(self.function).map_err(|mut why| {
+            if matches!(why.kind, DiagnosticKind::Ambiguous | DiagnosticKind::SearchState) {
+                why.help =
+                    why.help.map(|help| format!("{help}; or play and tune it whole, as agent:{}", python.name()));
+            }
+            python.refusal(&why)
+        })?;
         let mut found = found();
         found.push_front((python.clone(), self.function.map(str::to_owned), function.clone()));
         found.truncate(DECISIONS_KEPT);
@@ -61,6 +67,10 @@ impl GridClues<'_> {
                 && (self.function.is_none() || earlier.functions == heuristic.functions)
         };
         let earlier = self.earlier.filter(is_the_same);
+        // A run that has stored no helpers goes on with those on the disk.
+        if earlier.is_some_and(|earlier| earlier.python.helpers.is_empty()) {
+            heuristic.python.helpers.clear();
+        }
         heuristic.grid = match (self.named.or(heuristic.grid), earlier) {
             (Some(form), _) => Some(form),
             (None, Some(earlier)) => earlier.grid,

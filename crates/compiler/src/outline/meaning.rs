@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::{ClassId, FunctionId, Home, Outline, Site, arguments};
+use super::{ClassId, FunctionId, Home, Outline, Site, arguments, is_call_of};
 use crate::names::{each_own, imported_name, last_name};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +56,11 @@ impl<'a> Outline<'a> {
         }
         let all = match expr {
             Expr::Name(name) => self.follow_name(home, &name.id, seen),
+            Expr::Attribute(attribute) if is_call_of(&attribute.value, &["super"]) => {
+                let class = self.enclosing(home).find_map(|id| self.functions[id].class);
+                let bases = class.map(|class| self.lineage(class)).unwrap_or_default().into_iter().skip(1);
+                bases.filter_map(|base| self.method(base, &attribute.attr)).take(1).map(Meaning::Function).collect()
+            }
             Expr::Attribute(attribute) => {
                 let owners = self.follow(home, &attribute.value, seen);
                 if owners.is_empty() {

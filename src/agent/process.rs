@@ -80,14 +80,14 @@ impl Process {
                 Error::input(format!("the agent {} is a program that you have never named", agent.python.name()));
             return Err(error.help(HOW_TO_ALLOW).into());
         }
-        let source = agent.tuned_source()?;
+        let tuned = agent.python.with_numbers(&agent.numbers)?;
         let mut process = Self::spawn(module, agent).map_err(|error| {
             Error::failure(format!("an agent needs Python, which did not start: {error}")).help(python::HOW_TO_INSTALL)
         })?;
         let file = process.folder.as_ref().map(|folder| folder.path().join(agent.python.name()));
         let job = Job {
-            source,
-            helpers: agent.python.own_helpers().map(|(name, source)| (name.clone(), source.clone())).collect(),
+            helpers: tuned.own_helpers().map(|(name, source)| (name.clone(), source.clone())).collect(),
+            source: tuned.source,
             file: file.unwrap_or(agent.python.file.clone().into()),
             seed: seed.child(0).0 as u32,
             seconds_a_move: process.time.as_secs_f64(),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use base::error::{Cause, Error, Result};
 use base::seed::{Purpose, Seed};
 use base::units::{readable, significant};
-use compiler::GridForm;
+use compiler::{GridForm, Origin};
 use engine::cancel::Cancel;
 use engine::game::{Board, Game};
 use engine::heuristic::Function;
@@ -34,6 +34,9 @@ const TIME_FOR_EXPONENTS: Duration = Duration::from_secs(5);
 #[derive(Serialize)]
 pub struct Slip {
     pub kind: SlipKind,
+    /// Only of one in a module beside the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub line: Option<u32>,
     pub message: String,
 }
@@ -43,6 +46,7 @@ pub struct Slip {
 pub enum SlipKind {
     Raises,
     IdleConstant,
+    UnusedTerm,
     ConstantTerm,
     HarmfulTerm,
     ListAgainstNumber,
@@ -126,7 +130,7 @@ fn function_of(player: &Player) -> Result<Arc<dyn Function>> {
 pub fn glance(spec: &Player, loaded: &Compiled) -> Result<Vec<Slip>> {
     let choices = Choices::shared()?;
     choices.check(spec, &choices.values(&*function_of(spec)?))?;
-    Ok(slips_in_the_source(loaded))
+    Ok(spec.heuristic().map(|heuristic| slips_in_the_source(heuristic, loaded)).unwrap_or_default())
 }
 
 pub fn inspect(
@@ -139,7 +143,8 @@ pub fn inspect(
     let choices = Choices::shared()?;
     let function = function_of(spec)?;
     let values = choices.values(&*function);
-    let mut findings = Findings { slips: slips_in_the_source(loaded), ..Findings::default() };
+    let slips = spec.heuristic().map(|heuristic| slips_in_the_source(heuristic, loaded)).unwrap_or_default();
+    let mut findings = Findings { slips, ..Findings::default() };
     if let Err(error) = choices.check(spec, &values) {
         findings.slips.push(raises(&error));
         let works = |function: Arc<dyn Function>| choices.values(&*function).iter().all(|it| it.is_finite());
@@ -171,7 +176,7 @@ pub fn inspect(
 }
 
 pub fn raises(error: &Error) -> Slip {
-    Slip { kind: SlipKind::Raises, line: error.line(), message: error.message().to_owned() }
+    Slip { kind: SlipKind::Raises, file: None, line: error.line(), message: error.message().to_owned() }
 }
 
 /// One slip for each variable among these constants.
@@ -180,19 +185,27 @@ fn idle(loaded: &Compiled, names: &[&str], finding: &str) -> Vec<Slip> {
         loaded.constants.script.constants().iter().filter(|constant| names.contains(&&*constant.name)).collect();
     let slip = |group: &[&compiler::Constant]| Slip {
         kind: SlipKind::IdleConstant,
+        file: group[0].file.clone(),
         line: Some(group[0].line),
         message: format!("{} {finding}", by_variable(group.iter().map(|constant| &*constant.name))),
     };
     constants.chunk_by(|a, b| a.variable() == b.variable()).map(slip).collect()
 }
 
-fn slips_in_the_source(loaded: &Compiled) -> Vec<Slip> {
+pub fn slips_in_the_source(heuristic: &Heuristic, loaded: &Compiled) -> Vec<Slip> {
     let comparison = loaded.program().and_then(|program| program.misfits.compares_list_with_number).map(|line| Slip {
         kind: SlipKind::ListAgainstNumber,
+        file: None,
         line: Some(line),
         message: format!("a list is compared with a number, and never equals it; {}", loaded.grid.explanation()),
     });
-    comparison.into_iter().chain(unused_constants(loaded)).collect()
+    let forgotten = loaded.constants.script.forgotten_terms(&heuristic.function_names()).into_iter().map(|term| Slip {
+        kind: SlipKind::UnusedTerm,
+        file: term.file,
+        line: Some(term.line),
+        message: format!("`{}` is worked out and never used. Should it be part of the result?", term.name),
+    });
+    comparison.into_iter().chain(forgotten).chain(unused_constants(loaded)).collect()
 }
 
 /// The same player, whose `evaluate` is handed 1 for a 2, 2 for a 4, and so on.
@@ -214,7 +227,7 @@ fn expects_exponents(finding: &str) -> Slip {
         "this seems to be written for exponents, where 1 is a 2 and 11 a 2048: given those, {finding}. The grid holds \
          tile values, so begin by turning each tile into `int(math.log2(tile)) if tile else 0`"
     );
-    Slip { kind: SlipKind::ExpectsExponents, line: None, message }
+    Slip { kind: SlipKind::ExpectsExponents, file: None, line: None, message }
 }
 
 fn play_with_exponents(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Option<Slip>> {
@@ -255,8 +268,13 @@ fn idle_constants(spec: &Player, loaded: &Compiled, choices: &Choices, values: &
         let sizes: Vec<f64> = changed.iter().zip(values).map(|(new, old)| new.abs() + old.abs()).collect();
         choices.tell_moves_apart(&differences, &sizes)
     };
-    let is_idle =
-        |parameter: &&compiler::Parameter| !matters(parameter, parameter.min) && !matters(parameter, parameter.max);
+    let is_idle = |parameter: &&compiler::Parameter| {
+        // The rest of a file's numbers are our choice, and so are no slips of the user's.
+        let is_top = |it: &compiler::Constant| it.name == parameter.name && it.origin == Origin::Top;
+        loaded.constants.script.constants().iter().any(is_top)
+            && !matters(parameter, parameter.min)
+            && !matters(parameter, parameter.max)
+    };
     let names: Vec<&str> =
         loaded.constants.guess.parameters.iter().filter(is_idle).map(|parameter| &*parameter.name).collect();
     idle(loaded, &names, "changes nothing that tells two moves apart, on any board that was tried")
@@ -274,7 +292,7 @@ fn constant_terms(spec: &Player, choices: &Choices) -> Result<Vec<Slip>> {
         } else {
             return None;
         };
-        Some(Slip { kind: SlipKind::ConstantTerm, line: term.line, message })
+        Some(Slip { kind: SlipKind::ConstantTerm, file: None, line: term.line, message })
     };
     Ok(spec.summands().into_iter().filter_map(slip).collect())
 }
@@ -312,7 +330,7 @@ fn play_without_each_term(
             term.name,
             league.sides[pair.a].tally.mean_score()
         );
-        findings.slips.push(Slip { kind: SlipKind::HarmfulTerm, line: term.line, message });
+        findings.slips.push(Slip { kind: SlipKind::HarmfulTerm, file: None, line: term.line, message });
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use base::error::{Cause, Error, Result};
 use base::units::{counted, readable, significant};
-use compiler::GridForm;
-use players::{Agent, Choice, Chosen, Compiled, Heuristic, Player, Route, is_python};
+use compiler::{GridForm, Origin};
+use players::{Agent, Choice, Chosen, Compiled, Player, Route, is_python};
 use serde::Serialize;
 
 use super::console::{self, Console};
@@ -42,6 +42,7 @@ struct Report<'a> {
     reason: Option<Reason<'a>>,
     parameters: Vec<Parameter<'a>>,
     held: Vec<Held<'a>>,
+    /// The parameters that are not at the top of the file.
     inline_numbers: Vec<InlineNumber>,
     terms: Vec<String>,
     player: String,
@@ -63,6 +64,9 @@ struct Reason<'a> {
 #[derive(Serialize)]
 struct Parameter<'a> {
     name: &'a str,
+    /// Only of one in a module beside the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     line: u32,
     start: f64,
     min: f64,
@@ -127,11 +131,11 @@ impl Args {
             // Without Python, the source alone still says much.
             Err(error) if error.cause() == Cause::Failure => {
                 console::warn(error);
-                Findings::default()
+                Findings { slips: inspection::slips_in_the_source(heuristic, &loaded), ..Findings::default() }
             }
             Err(error) => Findings { slips: vec![inspection::raises(&error)], ..Findings::default() },
         };
-        let report = self.report(&chosen, heuristic, &loaded, findings, matched.as_ref());
+        let report = self.report(&chosen, &loaded, findings, matched.as_ref());
         if self.run.json {
             console::print(json::text(&report))?;
         } else {
@@ -145,7 +149,6 @@ impl Args {
     fn report<'a>(
         &self,
         chosen: &Chosen,
-        heuristic: &Heuristic,
         loaded: &'a Compiled,
         findings: Findings,
         matched: Option<&Matched>,
@@ -154,8 +157,11 @@ impl Args {
             Route::Native(_) => None,
             Route::Python(why) => Some(Reason { line: why.line, message: &why.message, help: why.help.as_deref() }),
         };
-        let parameters = loaded.constants.guess.parameters.iter().map(|found| Parameter {
+        let all = &loaded.constants.guess.parameters;
+        let tuned = all.iter().filter(|found| found.idle.is_none());
+        let parameters = tuned.clone().map(|found| Parameter {
             name: &found.name,
+            file: found.file.as_deref(),
             line: found.line,
             start: found.start,
             min: found.min,
@@ -168,15 +174,17 @@ impl Args {
             line: held.line,
             reason: &held.reason,
         });
-        let inline_numbers = loaded.constants.script.inline_numbers(&heuristic.function_names()).into_iter();
+        let idle = all.iter().filter_map(|it| Some(Held { name: &it.name, line: it.line, reason: it.idle? }));
+        let inner = loaded.constants.script.constants().iter().filter(|constant| constant.origin != Origin::Top);
+        let inline_numbers = inner.filter(|constant| all.iter().any(|found| found.name == constant.name));
         Report {
             file: self.file.display().to_string(),
             compiled: reason.is_none(),
-            function: heuristic.functions.first().cloned(),
+            function: chosen.player.heuristic().and_then(|heuristic| heuristic.functions.first().cloned()),
             grid: loaded.grid,
             reason,
             parameters: parameters.collect(),
-            held: held.collect(),
+            held: held.chain(idle).collect(),
             inline_numbers: inline_numbers
                 .map(|number| InlineNumber { value: number.value, line: number.line })
                 .collect(),
@@ -215,12 +223,13 @@ fn text(report: &Report, matched: Option<&Matched>, notes: &[String]) -> String 
     lines.extend(findings.score.map(|score| format!("Score:  {score}")));
 
     if report.parameters.is_empty() {
-        lines.push("\nIt has no top-level number to tune.".to_owned());
+        lines.push("\nIt has no weight to tune.".to_owned());
     } else {
         let mut table = Table::new(["parameter", "line", "value", "min", "max", "scale"]);
-        for Parameter { name, line, start, min, max, scale, .. } in &report.parameters {
+        for Parameter { name, file, line, start, min, max, scale, .. } in &report.parameters {
             let numbers = [start, min, max].map(|number| significant(*number, 6).to_string());
-            table.row([name.to_string(), line.to_string()].into_iter().chain(numbers).chain([scale.to_string()]));
+            let line = file.map_or(line.to_string(), |file| format!("{file}:{line}"));
+            table.row([name.to_string(), line].into_iter().chain(numbers).chain([scale.to_string()]));
         }
         lines.push(format!("\n{table}"));
     }
@@ -231,7 +240,11 @@ fn text(report: &Report, matched: Option<&Matched>, notes: &[String]) -> String 
         count => format!("\n{}:", counted(count as u64, "possible slip")),
     });
     for slip in &findings.slips {
-        let place = slip.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let place = match (&slip.file, slip.line) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: "),
+            (None, Some(line)) => format!("line {line}: "),
+            (_, None) => String::new(),
+        };
         lines.push(format!("  {place}{}", console::inert(&slip.message)));
     }
     if findings.slips.is_empty() && !report.parameters.is_empty() {

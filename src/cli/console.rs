@@ -24,12 +24,12 @@ pub fn print(text: impl Display) -> Result<()> {
 }
 
 /// For a file's text, of which no byte may change.
-pub fn print_exactly(text: &str) -> Result<()> {
+pub fn print_exactly(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout();
     if stdout.is_terminal() {
-        return print(inert(text.trim_end()));
+        return print(inert(String::from_utf8_lossy(text.as_ref()).trim_end()));
     }
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| stdout_error(&error))
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).map_err(|error| stdout_error(&error))
 }
 
 pub fn stdout_error(error: &io::Error) -> Error {

@@ -5,29 +5,31 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use engine::heuristic::formula;
 use engine::player::{Budget, PlayerSpec};
-use players::{Choice, Chosen, NetworkFile};
+use players::{Choice, Chosen, NetworkFile, is_python};
 
 use super::flags::SearchFlags;
 use super::output::{self, Force};
 use super::{console, export_network};
 use crate::files::output::Kind;
 use crate::folder::{Folder, evidence};
-use crate::hand_in::{Course, HandIn, python_export};
+use crate::hand_in::python_export::{self, File};
+use crate::hand_in::{Course, HandIn};
 use crate::player::{self, network_file};
 use crate::report::RunView;
+use crate::system::text_file::read_bytes;
 
 /// Keeps a run's champion as a weights file of its own, as plain Python, or as a whole agent for a course
 #[derive(clap::Args)]
 pub struct Args {
     /// A run's folder, a weights file or a shipped name
     weights: String,
-    /// Write `evaluate(board)` for your own search: your own file with the tuned numbers, or the built-in terms
+    /// Write your own file with only its numbers changed, or else the built-in terms as `evaluate(board)`
     #[arg(long)]
     python: bool,
     /// Write the evaluation and the search as one Python file for this course's skeleton
     #[arg(long, value_name = "COURSE", conflicts_with = "python", ignore_case = true)]
     agent: Option<Course>,
-    /// The file to write [default: print it]
+    /// The file to write, or a folder if the tuned numbers are in modules beside your file [default: print it]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -86,13 +88,46 @@ impl Args {
         Ok(())
     }
 
-    fn write_evaluation(&self, file: &Chosen) -> Result<()> {
-        self.write(&python_export::source(&file.player)?, output::PYTHON, file.player.network())?;
-        file.player
-            .built_in()
-            .map(|player| left_out_of_evaluation(&player.spec, file.is_specified))
-            .into_iter()
-            .for_each(console::say);
+    fn write_evaluation(&self, chosen: &Chosen) -> Result<()> {
+        let player = &chosen.player;
+        let files = python_export::files(player)?;
+        let tuned: Vec<&File> = files.iter().filter(|file| file.is_tuned).collect();
+        let is_named =
+            |file: &File| self.out.as_ref().and_then(|out| out.file_name()).is_some_and(|it| *it == *file.name);
+        let is_in_first = matches!(tuned[..], [only] if only.name == files[0].name);
+        let is_folder = |out: &&PathBuf| match is_in_first {
+            true => out.is_dir() && files.len() > 1,
+            false => out.is_dir() || !out.exists() && !is_python(out),
+        };
+        match (self.out.as_ref().filter(is_folder), &tuned[..]) {
+            (Some(folder), _) => self.write_folder(folder, &files)?,
+            // A module under another name would not be imported.
+            (None, [only]) if is_in_first || is_named(only) => {
+                self.write(&only.bytes, output::PYTHON, player.network())?
+            }
+            (None, _) => {
+                let names: Vec<&str> = tuned.iter().map(|file| &*file.name).collect();
+                let error = Error::input(format!("the tuned numbers are in {}", names.join(" and ")));
+                return Err(
+                    error.help(format!("to write {} with its modules, name a folder: --out tuned", files[0].name))
+                );
+            }
+        }
+        let player = player.built_in().filter(|it| !it.heuristic().is_some_and(python_export::is_in_an_agent));
+        player.map(|it| left_out_of_evaluation(&it.spec, chosen.is_specified)).into_iter().for_each(console::say);
+        Ok(())
+    }
+
+    /// Writes none of the files if one of them is refused.
+    fn write_folder(&self, folder: &Path, files: &[File]) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))?;
+        let is_new = |file: &&File| read_bytes(&folder.join(&file.name)).map_or(true, |old| old != file.bytes);
+        let claim = |file: &File| self.force.output(&folder.join(&file.name), output::PYTHON).claim();
+        let new: Vec<&File> = files.iter().filter(is_new).collect();
+        let outputs = new.iter().copied().map(claim).collect::<Result<Vec<_>>>()?;
+        outputs.iter().zip(new).try_for_each(|(output, file)| output.write(&file.bytes))?;
+        let names: Vec<&str> = files.iter().map(|file| &*file.name).collect();
+        console::say(format_args!("Wrote {} into {}", names.join(", "), folder.display()));
         Ok(())
     }
 
@@ -108,7 +143,7 @@ impl Args {
     }
 
     /// `network` is the one of which the text holds a copy.
-    fn write(&self, text: &str, kind: Kind, network: Option<&NetworkFile>) -> Result<()> {
+    fn write(&self, text: impl AsRef<[u8]>, kind: Kind, network: Option<&NetworkFile>) -> Result<()> {
         let Some(out) = &self.out else { return console::print_exactly(text) };
         let is_python = self.python || self.agent.is_some();
         if out.extension().is_some_and(|ending| ending == if is_python { "toml" } else { "py" }) {

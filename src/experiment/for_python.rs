@@ -3,6 +3,8 @@
 use base::error::{Error, Result};
 use base::parameter::Scale;
 use base::units::counted;
+use compiler::{Guess, Parameter};
+use engine::heuristic::formula;
 use players::discovered::DiscoveredTerm;
 use players::{Constants, Heuristic, Player};
 use toml_edit::{DocumentMut, Item, Table, value};
@@ -35,19 +37,25 @@ const TERMS: &str = r#"
 # monotonicity = { start = 10, min = 0.1, max = 1000, scale = "log" }
 "#;
 
+/// A factor on the whole heuristic matters only beside built-in terms.
+pub fn worth_tuning(player: &Player, guess: &Guess) -> Vec<Parameter> {
+    let has_terms = player.built_in().is_some_and(|it| formula::terms_in(&it.spec.weights).next().is_some());
+    guess.parameters.iter().filter(|parameter| has_terms || parameter.idle.is_none()).cloned().collect()
+}
+
 /// The ranges of all the constants that can be tuned.
 pub fn ranges(player: &Player) -> Result<Vec<(String, Dimension)>> {
     let (Some(python), Some(constants)) = (player.python(), player.constants()?) else { return Ok(Vec::new()) };
-    let parameters = &constants.guess.parameters;
+    let parameters = worth_tuning(player, &constants.guess);
     if parameters.is_empty() {
         // Its numbers may be idle because it makes no sense of the grid. To find that out here, nothing is run.
         let compiled = player.heuristic().filter(|heuristic| !heuristic.needs_python());
         if let Some(doubt) = compiled.map(|it| it.doubts(&Disk)).transpose()?.and_then(|mut doubts| doubts.pop()) {
             return Err(Error::input(format!("there is nothing to tune: {doubt}")).help("correct the file"));
         }
-        let error = Error::input(format!("{} has no top-level number to tune", python.name()));
-        let example = "name its weights at the top of the file, as in EMPTY_WEIGHT = 40.0, and use those names";
-        return Err(error.help(player.heuristic().and_then(Heuristic::inline_advice).unwrap_or(example.to_owned())));
+        let idle = constants.guess.parameters.iter().find_map(|it| Some(format!(": {} {}", it.name, it.idle?)));
+        let error = Error::input(format!("{} has no weight to tune{}", python.name(), idle.unwrap_or_default()));
+        return Err(error.help("give the heuristic two terms or more, and weigh them, as in corner + 40 * empty_cells"));
     }
     let dimension = |parameter: &compiler::Parameter| {
         Ok::<_, Error>(Dimension {
@@ -78,15 +86,17 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
         return Ok(Vec::new());
     };
     let mut findings = Vec::new();
+    if !tuned.is_empty() {
+        findings.push(format!("tuning {} of {}", by_variable(tuned.iter().copied()), python.name()));
+    }
     findings.extend(
         heuristic
             .and_then(Heuristic::named_function)
             .map(|name| format!("the heuristic is {name} (--function {name})")),
     );
-    if !tuned.is_empty() {
-        findings.push(format!("tuning {} of {}", by_variable(tuned.iter().copied()), python.name()));
-    }
-    let left = constants.parameters.iter().map(|parameter| &*parameter.name).filter(|name| !tuned.contains(name));
+    let untuned = constants.parameters.iter().filter(|parameter| !tuned.contains(&&*parameter.name));
+    findings.extend(untuned.clone().filter_map(|it| Some(format!("holding {}, which {}", it.name, it.idle?))));
+    let left = untuned.filter(|parameter| parameter.idle.is_none()).map(|parameter| &*parameter.name);
     if left.clone().next().is_some() {
         findings.push(format!("not tuning {}", by_variable(left)));
     }
@@ -100,7 +110,6 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
     if !constants.unused.is_empty() {
         findings.push(format!("nothing depends on {}", by_variable(constants.unused.iter().map(String::as_str))));
     }
-    findings.extend(heuristic.and_then(Heuristic::inline_advice));
     findings.extend(
         heuristic
             .and_then(Heuristic::form)

@@ -204,6 +204,7 @@ impl Experiment {
         if let Some(python) = identity.player.python_mut() {
             python.file.clear();
             python.may_run = false;
+            python.encodings.clear();
         }
         match &mut identity.player {
             Player::BuiltIn(player) => match &mut player.evaluator {

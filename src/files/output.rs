@@ -128,8 +128,8 @@ impl Output {
 
     /// Claims the place and writes it, for an output that takes no time to make.
     /// A file that holds just this already is left alone, whoever wrote it.
-    pub fn claim_and_write(self, contents: &str) -> Result<()> {
-        let is_there = !self.is_a_stream() && self.start().is_ok_and(|old| old == contents.as_bytes());
+    pub fn claim_and_write(self, contents: impl AsRef<[u8]>) -> Result<()> {
+        let is_there = !self.is_a_stream() && self.start().is_ok_and(|old| old == contents.as_ref());
         if is_there { Ok(()) } else { self.claim()?.write(contents) }
     }
 

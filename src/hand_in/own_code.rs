@@ -35,7 +35,7 @@ impl OwnCode {
         }
         let form = loaded.grid;
         let mut own = Self {
-            source: heuristic.tuned_source()?.trim_start_matches('\u{feff}').to_owned(),
+            source: heuristic.tuned()?.source.trim_start_matches('\u{feff}').to_owned(),
             form,
             argument: loaded.argument(),
             functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),

@@ -59,7 +59,7 @@ pub fn indented(code: &str) -> String {
 pub fn source(player: &Player) -> Result<String> {
     player.python().into_iter().try_for_each(check_export)?;
     match player {
-        Player::Agent(agent) => agent.tuned_source(),
+        Player::Agent(agent) => Ok(agent.python.with_numbers(&agent.numbers)?.source),
         Player::BuiltIn(it @ BuiltIn { spec, evaluator }) if it.has_an_evaluation() => match evaluator {
             Evaluator::Terms => Ok(format!("{TITLE}{}", built_in(&spec.weights))),
             Evaluator::Heuristic(heuristic) => with_own_code(&spec.weights, heuristic),
@@ -70,10 +70,46 @@ pub fn source(player: &Player) -> Result<String> {
     }
 }
 
+/// One of the files that an export consists of.
+pub struct File {
+    pub name: String,
+    /// In the encoding that the user's file had.
+    pub bytes: Vec<u8>,
+    /// Whether any of the player's numbers stands in it.
+    pub is_tuned: bool,
+}
+
+/// The file of [`source`], and then the user's modules beside it.
+pub fn files(player: &Player) -> Result<Vec<File>> {
+    let text = source(player)?;
+    let Some((python, numbers)) = player.python_and_numbers() else {
+        return Ok(vec![File { name: "evaluate.py".to_owned(), bytes: text.into_bytes(), is_tuned: true }]);
+    };
+    let tuned = python.with_numbers(numbers)?;
+    let with_numbers = python.files_with(numbers)?;
+    let file = |name: &str, source: &str, is_tuned| File {
+        name: name.to_owned(),
+        bytes: python.bytes(name, source),
+        is_tuned,
+    };
+    let is_tuned = with_numbers.is_empty() || with_numbers.contains(python.name()) || text != tuned.source;
+    let helpers = tuned.own_helpers().map(|(name, source)| file(name, source, with_numbers.contains(name)));
+    Ok([file(python.name(), &text, is_tuned)].into_iter().chain(helpers).collect())
+}
+
+/// Whether the heuristic's file has a search of its own.
+pub fn is_in_an_agent(heuristic: &Heuristic) -> bool {
+    heuristic.constants().is_ok_and(|constants| !constants.script.entry_points().is_empty())
+}
+
 fn with_own_code(weights: &Values, heuristic: &Heuristic) -> Result<String> {
-    let mut text = heuristic.tuned_source()?;
+    let mut text = heuristic.tuned()?.source;
     let has_terms = formula::terms_in(weights).next().is_some();
-    if heuristic.functions == [EVALUATE] && heuristic.weight(EVALUATE) == 1.0 && !has_terms {
+    let is_called_as_it_is = match &heuristic.functions[..] {
+        [only] => heuristic.weight(only) == 1.0 && (only == EVALUATE || is_in_an_agent(heuristic)),
+        _ => false,
+    };
+    if is_called_as_it_is && !has_terms {
         return Ok(text);
     }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use base::error::{Error, Result};
 use engine::network::Network;
-use players::{Interpreter, Job, Loader, NetworkFile, PythonFile};
+use players::{Encoding, Interpreter, Job, Loader, NetworkFile, PythonFile, STRAY};
 
 use super::consent::Code;
 use super::in_python::PythonProcesses;
 use super::{network_file, networks};
-use crate::system::text_file::read_text;
+use crate::system::text_file::{decode, read_bytes};
 
 macro_rules! texts {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../weights/", $name, ".toml")))),*] };
@@ -23,9 +23,13 @@ pub struct Disk;
 impl Loader for Disk {
     fn read_python(&self, path: &Path) -> Result<PythonFile> {
         let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
-        // A stray byte does no harm in a comment, and anywhere else it is then a syntax error.
-        let source = read_text(path)?.replace(char::REPLACEMENT_CHARACTER, "?");
-        Ok(PythonFile { source, file: absolute.to_string_lossy().into_owned(), ..PythonFile::default() })
+        let bytes = read_bytes(path)?;
+        let text = decode(&bytes).map_err(|error| error.about(path.display()))?;
+        let source = text.replace(char::REPLACEMENT_CHARACTER, &STRAY.to_string());
+        let mut python = PythonFile { source, file: absolute.to_string_lossy().into_owned(), ..PythonFile::default() };
+        let encoding = Some(Encoding::of(&bytes)).filter(|encoding| *encoding != Encoding::default());
+        python.encodings = encoding.map(|encoding| (python.name().to_owned(), encoding)).into_iter().collect();
+        Ok(python)
     }
 
     /// A run has its own copy of a network by the time that the first is gone, so a checksum stands for the file.

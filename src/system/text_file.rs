@@ -10,9 +10,13 @@ use players::document::{Document, SAVE_AS_UTF8};
 const MAX_BYTES: u64 = 1 << 20;
 
 pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read_bytes(path)?).map_err(|error| error.about(path.display()))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     super::confinement::check(path)?;
     let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-    read_text_from(file, path)
+    read_bytes_from(file, path)
 }
 
 pub fn read_document(path: &Path) -> Result<Document> {
@@ -20,13 +24,17 @@ pub fn read_document(path: &Path) -> Result<Document> {
 }
 
 pub fn read_text_from(source: impl Read, name: &Path) -> Result<String> {
+    decode(&read_bytes_from(source, name)?).map_err(|error| error.about(name.display()))
+}
+
+fn read_bytes_from(source: impl Read, name: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| Error::reading(name, &error))?;
     if bytes.len() as u64 > MAX_BYTES {
         let error = Error::input(format!("{} is over 1 MB", name.display()));
         return Err(error.help("a short text file is expected here: check that this is the one that you meant"));
     }
-    decode(&bytes).map_err(|error| error.about(name.display()))
+    Ok(bytes)
 }
 
 /// A stray byte becomes U+FFFD, which each reader refuses where it matters.

@@ -166,7 +166,7 @@ fn bad_heuristics_are_refused_with_the_place_and_the_fix() {
     let sandbox = with_mine();
     sandbox.write("syntax.py", MINE.replace("def empties(grid):", "def empties(grid)"));
     sandbox.write("other.py", MINE.replace("def evaluate", "def score"));
-    sandbox.write("inline.py", "def evaluate(grid):\n    return 2.7 * grid[0][0] + 0.35 * grid[0][1]\n");
+    sandbox.write("inline.py", "def evaluate(grid):\n    return 2.7 * (grid[0][0] + grid[0][1])\n");
     sandbox.write("typo.toml", "[heuristic]\nfile = 'mine.py'\n[heuristic.weights]\nempty_weight = 5");
     sandbox.write("held.toml", "[heuristic]\nfile = 'mine.py'\n[heuristic.parameters]\nSIZE = { min = 1, max = 4 }");
     sandbox.write("pasted.py", MINE.replace("    return CORNER", "    return\u{a0}CORNER"));
@@ -177,7 +177,7 @@ fn bad_heuristics_are_refused_with_the_place_and_the_fix() {
         ("eval --weights pasted.py", ["pasted.py:11:11", "non-breaking space"]),
         ("eval --weights misplaced.toml", ["misplaced.toml:4:1", "[heuristic.weights]"]),
         ("check other.py", ["no top-level function `evaluate`", "empties, score"]),
-        ("tune inline.py", ["2.7 on line 2", "name it at the top"]),
+        ("tune inline.py", ["no weight to tune", "two terms or more"]),
         ("eval --weights typo.toml", ["typo.toml:4:1", "EMPTY_WEIGHT"]),
         ("tune held.toml", ["held.toml:4:1", "cannot be tuned"]),
         ("eval --weights lost.toml", ["lost.toml:2:8", "nowhere.py"]),

@@ -12,6 +12,7 @@ mod learning;
 mod losing_nothing;
 mod measuring;
 mod networks;
+mod numbers;
 mod overwriting;
 #[cfg(unix)]
 mod programs;

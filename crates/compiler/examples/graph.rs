@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     function.checks.iter().for_each(|check| println!("{check:?}"));
     program.parameters.iter().for_each(|parameter| println!("{parameter:?}"));
     program.held.iter().for_each(|held| println!("{held:?}"));
-    println!("unused: {:?}\ninline: {:?}", program.unused, script.inline_numbers(&["evaluate"]));
+    println!("unused: {:?}", program.unused);
     if arguments.iter().any(|argument| argument == "--nodes") {
         for id in program.graph.ids() {
             println!("{:5} cells {:016b} {:?}", id.index(), program.graph.facts(id).cells, program.graph.node(id));

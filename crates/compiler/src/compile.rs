@@ -7,11 +7,15 @@ use crate::limits::{MOST_NODES, MOST_STEPS, on_large_stack};
 use crate::machine::{Globals, Kind, Machine, Num, Step, Stop};
 use crate::ranges::{self, Usage};
 use crate::{
-    Check, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Misfits, Part, Program, Script, parts, usage,
+    Check, Constant, Diagnostic, DiagnosticKind, Function, GridForm, Guess, Misfits, Origin, Part, Program, Script,
+    idle, parts, usage,
 };
 
 /// All runs together may take as many steps as this many of the longest.
 const MOST_FULL_RUNS: usize = 4;
+
+/// Whether a constant that is not at the top level may be a parameter.
+type Opens<'a> = dyn Fn(&Constant) -> bool + 'a;
 
 /// What is known of a constant so far.
 #[derive(Clone)]
@@ -37,14 +41,37 @@ impl Script {
     }
 
     pub fn compile_for(&self, functions: &[&str], form: GridForm) -> Result<Program, Diagnostic> {
-        self.compile_noting_misfits(functions, form).0
+        // The numbers as they are written decide whether the file compiles: numpy's ints may wrap, and floats do not.
+        let plain = self.compile_noting_misfits(functions, form).0?;
+        if self.constants().iter().all(|constant| constant.origin == Origin::Top) {
+            return Ok(plain);
+        }
+        let refusal = match self.compile_opening(functions, form, &|_| true).0 {
+            Ok(program) => return Ok(program),
+            Err(refusal) => refusal,
+        };
+        // A tuned number is a float of any size, and the code may need one of them as it is written.
+        let is_elsewhere = |constant: &Constant| (&constant.file, constant.line) != (&refusal.file, refusal.line);
+        let is_likely_weight = |constant: &Constant| !constant.is_int || constant.origin == Origin::Named;
+        let is_float = |constant: &Constant| !constant.is_int;
+        let fewer: [&Opens; 3] = [&is_elsewhere, &is_likely_weight, &is_float];
+        Ok(fewer.into_iter().find_map(|opens| self.compile_opening(functions, form, opens).0.ok()).unwrap_or(plain))
     }
 
-    /// The misfits are those up to the point of a refusal, if there is one.
+    /// With only the top-level constants as parameters. The misfits are those up to a refusal, if there is one.
     pub(crate) fn compile_noting_misfits(
         &self,
         functions: &[&str],
         form: GridForm,
+    ) -> (Result<Program, Diagnostic>, Misfits) {
+        self.compile_opening(functions, form, &|_| false)
+    }
+
+    fn compile_opening(
+        &self,
+        functions: &[&str],
+        form: GridForm,
+        opens: &Opens,
     ) -> (Result<Program, Diagnostic>, Misfits) {
         let role = |size: f64| {
             if size > LARGEST_PARAMETER / 100.0 {
@@ -55,7 +82,9 @@ impl Script {
                 Role::Open
             }
         };
-        let roles: Vec<Role> = self.constants().iter().map(|constant| role(constant.value.abs())).collect();
+        let role =
+            |it: &Constant| if it.origin == Origin::Top || opens(it) { role(it.value.abs()) } else { Role::Unused };
+        let roles: Vec<Role> = self.constants().iter().map(role).collect();
         on_large_stack(|| {
             if let Err(error) = functions.iter().try_for_each(|name| self.check_callable(name)) {
                 return (Err(error), Misfits::default());
@@ -118,10 +147,13 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Ints go first, as they are the likely structure. With one of them goes the rest of its table of ints.
+    /// Inner numbers and ints go first, as they are the likely structure. With an int goes the rest of its table of ints.
     fn hold(&mut self, parameters: &[u32], reason: &str) {
         let constants = self.script.constants();
         let mut chosen: Vec<usize> = parameters.iter().map(|&parameter| parameter as usize).collect();
+        if chosen.iter().any(|&constant| constants[constant].origin != Origin::Top) {
+            chosen.retain(|&constant| constants[constant].origin != Origin::Top);
+        }
         if chosen.iter().any(|&constant| constants[constant].is_int) {
             chosen.retain(|&constant| constants[constant].is_int);
         }
@@ -161,6 +193,10 @@ impl<'a> Compiler<'a> {
         if self.fold_more(&machine.graph, &functions, &usages) {
             return Ok(None);
         }
+        let idle = idle::reasons(&machine.graph, &values, self.script.constants(), &usages);
+        if self.fold_idle(&idle) {
+            return Ok(None);
+        }
         for place in 0..functions.len() {
             let parts = self.parts(machine, &globals, &functions[place], &usages);
             let whole = std::mem::replace(&mut functions[place].parts, parts);
@@ -168,7 +204,16 @@ impl<'a> Compiler<'a> {
                 functions[place].parts = whole;
             }
         }
-        Ok(Some(self.program(&machine.graph, functions, usages)))
+        Ok(Some(self.program(&machine.graph, functions, usages, &idle)))
+    }
+
+    /// One at the top level stays a parameter, as an experiment may give it a range. Says whether any was folded in.
+    fn fold_idle(&mut self, idle: &[Option<&str>]) -> bool {
+        let constants = self.script.constants();
+        let inner: Vec<usize> =
+            (0..idle.len()).filter(|&it| idle[it].is_some() && constants[it].origin != Origin::Top).collect();
+        inner.iter().for_each(|&constant| self.roles[constant] = Role::Unused);
+        !inner.is_empty()
     }
 
     /// Holds what is used as structure, and folds in what only faults depend on. Says whether there was any.
@@ -211,7 +256,13 @@ impl<'a> Compiler<'a> {
         parts.unwrap_or_default()
     }
 
-    fn program(&self, graph: &Graph, mut functions: Vec<Function>, mut usages: Vec<Usage>) -> Program {
+    fn program(
+        &self,
+        graph: &Graph,
+        mut functions: Vec<Function>,
+        mut usages: Vec<Usage>,
+        idle: &[Option<&'static str>],
+    ) -> Program {
         for (usage, role) in usages.iter_mut().zip(&self.roles) {
             if let Role::Held(reason) = role {
                 *usage = Usage::Held(reason.clone());
@@ -226,7 +277,8 @@ impl<'a> Compiler<'a> {
         }
         let graph =
             graph.pruned(&mut roots, |constant| tuned.partition_point(|&other| other < constant as usize) as u32);
-        let Guess { parameters, held, unused } = ranges::sort_out(self.script.constants(), &usages);
+        let Guess { mut parameters, held, unused } = self.script.sorted_for_a_heuristic(&usages);
+        parameters.iter_mut().zip(&tuned).for_each(|(parameter, &constant)| parameter.idle = idle[constant]);
         Program {
             graph,
             functions,

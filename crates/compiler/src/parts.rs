@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use ruff_python_ast::{self as ast, Expr, Operator, Stmt, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::Script;
-use crate::constants::literal_value;
+use crate::constants::{literal_value, number_value};
 use crate::names::{Bindings, each_expression, each_statement, each_within, last_name, reached_functions, root_name};
+use crate::{Origin, Script};
 
 /// A function with more is shown whole.
 const MOST_PARTS: usize = 24;
@@ -71,6 +71,8 @@ fn mentions(body: &[Stmt], name: &str) -> usize {
 
 fn split<'a>(expr: &'a Expr, terms: &mut Vec<&'a Expr>) {
     match expr {
+        // A number may be a constant, which is not run piece by piece.
+        _ if number_value(expr).is_some_and(|number| number.value != 0.0) => terms.push(expr),
         Expr::BinOp(ast::ExprBinOp { op: Operator::Add | Operator::Sub, left, right, .. }) => {
             split(left, terms);
             split(right, terms);
@@ -192,7 +194,8 @@ impl<'a> Splitter<'a> {
         let weight = |expr: &&'a Expr| {
             let key = expr.as_subscript_expr().and_then(|item| item.slice.as_string_literal_expr());
             let name = root_name(expr)?;
-            let is_constant = self.script.constants().iter().any(|constant| constant.variable() == name);
+            let is_constant =
+                self.script.constants().iter().any(|it| it.origin == Origin::Top && it.variable() == name);
             (is_constant || is_weight(name))
                 .then(|| key.map_or_else(|| what_it_weighs(name), |key| key.value.to_string()))
         };

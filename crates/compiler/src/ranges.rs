@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use crate::{Constant, Guess};
+use crate::{Constant, Guess, Origin};
 
 /// A constant that can be tuned. `min <= start <= max`, and `min < max`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
+    /// The neighbour that it stands in. `None` for the user's file itself.
+    pub file: Option<String>,
     pub line: u32,
     /// Its value in the file.
     pub start: f64,
@@ -16,6 +18,10 @@ pub struct Parameter {
     pub scale: Scale,
     /// Any value that is not a whole number would be a fault.
     pub whole: bool,
+    /// It must not reach or cross 0, as it is a divisor, a base, an exponent or a threshold.
+    pub keeps_sign: bool,
+    /// Why tuning it by itself is of no use: "scales the whole value, and so changes no move".
+    pub idle: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub(crate) enum Usage {
     Unused,
     Held(String),
     Weight,
+    /// A weight that something is divided by, or that is under a root or a logarithm.
+    Divisor,
     /// It is only compared with something.
     Threshold,
     Exponent {
@@ -52,6 +60,12 @@ pub(crate) enum Usage {
 }
 
 impl Usage {
+    /// Unless the user has named it at the top, a power of two is taken for a tile.
+    pub fn of_a_threshold(constant: &Constant) -> Self {
+        let is_tile = constant.is_int && (constant.value as u64).is_power_of_two();
+        if is_tile && constant.origin != Origin::Top { Self::Held("is a tile".to_owned()) } else { Self::Threshold }
+    }
+
     pub fn is_tuned(&self) -> bool {
         !matches!(self, Self::Unused | Self::Held(_))
     }
@@ -91,21 +105,33 @@ pub(crate) fn sort_out(constants: &[Constant], usages: &[Usage]) -> Guess {
     for table in tables(constants) {
         let neighbours = if table.len() >= SMALLEST_MATRIX { sizes(table.clone()) } else { Vec::new() };
         for index in table {
-            let Constant { name, line, value, .. } = constants[index].clone();
+            let Constant { name, file, line, value, origin, stays_whole, .. } = constants[index].clone();
             match &usages[index] {
+                usage if !usage.is_tuned() && origin != Origin::Top => {}
                 Usage::Unused => sorted.unused.push(name),
                 Usage::Held(reason) => sorted.held.push(Held { name, line, value, reason: reason.clone() }),
                 usage => {
                     let (scale, [a, b]) = bounds(value, usage, &neighbours, typical_weight);
-                    let whole = *usage == Usage::Exponent { whole: true };
+                    let whole = stays_whole || *usage == Usage::Exponent { whole: true };
+                    let (scale, [a, b]) = if stays_whole { in_whole_numbers(scale, [a, b]) } else { (scale, [a, b]) };
+                    let keeps_sign = *usage != Usage::Weight && value != 0.0;
                     let min = a.min(b).min(value);
                     let max = a.max(b).max(value);
-                    sorted.parameters.push(Parameter { name, line, start: value, min, max, scale, whole });
+                    let start = value;
+                    let parameter =
+                        Parameter { name, file, line, start, min, max, scale, whole, keeps_sign, idle: None };
+                    sorted.parameters.push(parameter);
                 }
             }
         }
     }
     sorted
+}
+
+/// Widens a range to whole numbers. One that then reaches 0 has no logarithm.
+fn in_whole_numbers(scale: Scale, [a, b]: [f64; 2]) -> (Scale, [f64; 2]) {
+    let [min, max] = [a.min(b).floor(), a.max(b).ceil()];
+    (if min * max > 0.0 { scale } else { Scale::Linear }, [min, max])
 }
 
 /// `neighbours` are the sizes of the other cells of its matrix that are not 0, from the smallest up.
@@ -129,6 +155,7 @@ fn bounds(value: f64, usage: &Usage, neighbours: &[f64], typical_weight: f64) ->
         (&Usage::Base { degree }, _) => (Scale::Linear, steep_base(size, degree).map(|bound| sign * bound)),
         (Usage::Threshold, _) if value == 0.0 => around(THRESHOLD_FACTOR),
         (Usage::Threshold, _) => within(THRESHOLD_FACTOR),
+        (Usage::Divisor, _) if value != 0.0 => within(WEIGHT_FACTOR),
         // A gentle gradient moves by steps that all its cells share, and a snake by factors.
         (_, Some((smallest, largest))) if largest < smallest * WEIGHT_FACTOR => around(largest),
         (_, Some((smallest, _))) if value == 0.0 => around(smallest * MODEST_FACTOR),

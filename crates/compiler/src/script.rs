@@ -16,7 +16,7 @@ pub struct Script {
     modules: Vec<SourceModule>,
     /// The place in the file's body of the last top-level `def` of each name.
     definitions: BTreeMap<String, usize>,
-    constants: Vec<Constant>,
+    pub(crate) constants: Vec<Constant>,
 }
 
 impl Script {
@@ -60,7 +60,7 @@ impl Script {
             }
         }
         self.constants = constants::find(self);
-        if let Some(extra) = self.constants.get(MOST_CONSTANTS) {
+        if let Some(extra) = self.constants.iter().filter(|it| it.origin == crate::Origin::Top).nth(MOST_CONSTANTS) {
             let message = format!("the file has more than {MOST_CONSTANTS} top-level numbers");
             return Err(self.diagnostic(DiagnosticKind::TooLarge, extra.range().start(), message));
         }
@@ -113,7 +113,7 @@ impl Script {
         imports.any(|it| it.module.as_deref() == Some(module) && it.names.iter().any(|alias| &*alias.name == "*"))
     }
 
-    /// The top-level numbers, and those in top-level lists, tuples and arrays, in the file's order.
+    /// The numbers that may be weights, in the order of the source.
     pub fn constants(&self) -> &[Constant] {
         &self.constants
     }

@@ -9,13 +9,17 @@ use crate::ranges::{self, Usage};
 struct Reach {
     as_number: bool,
     as_exponent: bool,
+    /// Or under a root or a logarithm.
+    as_divisor: bool,
     by_order: bool,
     by_equality: bool,
 }
 
-const NOWHERE: Reach = Reach { as_number: false, as_exponent: false, by_order: false, by_equality: false };
+const NOWHERE: Reach =
+    Reach { as_number: false, as_exponent: false, as_divisor: false, by_order: false, by_equality: false };
 const NUMBER: Reach = Reach { as_number: true, ..NOWHERE };
 const EXPONENT: Reach = Reach { as_exponent: true, ..NOWHERE };
+const DIVISOR: Reach = Reach { as_divisor: true, ..NOWHERE };
 const ORDER: Reach = Reach { by_order: true, ..NOWHERE };
 const EQUALITY: Reach = Reach { by_equality: true, ..NOWHERE };
 
@@ -26,6 +30,7 @@ impl Reach {
     fn add(&mut self, other: Self) {
         self.as_number |= other.as_number;
         self.as_exponent |= other.as_exponent;
+        self.as_divisor |= other.as_divisor;
         self.by_order |= other.by_order;
         self.by_equality |= other.by_equality;
     }
@@ -53,10 +58,13 @@ pub(crate) fn in_graph(graph: &Graph, values: &[NodeId], constants: &[Constant])
                 Some(id) if reach[id.index()].as_exponent => {
                     Usage::Exponent { whole: constants[constant].is_int && raises_a_negative(graph, &live, id) }
                 }
-                Some(id) if !reach[id.index()].as_number && table.len() == 1 => Usage::Threshold,
+                Some(id) if !reach[id.index()].as_number && table.len() == 1 => {
+                    Usage::of_a_threshold(&constants[constant])
+                }
                 Some(_) if table.len() >= ranges::SMALLEST_MATRIX => Usage::Weight,
                 Some(id) => match degree(graph, &live, id) {
                     degree if degree > 2.0 => Usage::Base { degree },
+                    _ if reach[id.index()].as_divisor => Usage::Divisor,
                     _ => Usage::Weight,
                 },
             });
@@ -78,6 +86,15 @@ fn reach(graph: &Graph, live: &[NodeId], values: &[NodeId]) -> Vec<Reach> {
                 _ => reach[id.index()],
             };
             reach[operand.index()].add(way);
+            let needs_a_sign = matches!(
+                (node, place),
+                (Node::Binary(Binary::Div | Binary::FloorDiv | Binary::Mod, ..), 1)
+                    | (Node::Binary(Binary::Pow, ..), 0)
+                    | (Node::Unary(Unary::Sqrt | Unary::Ln | Unary::Log2 | Unary::Log10 | Unary::Log1p, _), _)
+            );
+            if needs_a_sign && way.as_number {
+                reach[operand.index()].add(DIVISOR);
+            }
         }
     }
     reach

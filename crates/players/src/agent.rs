@@ -49,12 +49,6 @@ impl Agent {
     }
 
     pub fn constants(&self) -> Result<Constants> {
-        let script = self.python.parse()?;
-        Ok(Constants { guess: script.parameters_of_an_agent().into(), script: script.into() })
-    }
-
-    /// The user's file with the numbers in place.
-    pub fn tuned_source(&self) -> Result<String> {
-        self.python.source_with(&self.python.parse()?, &self.numbers)
+        self.python.constants_as_an_agent()
     }
 }

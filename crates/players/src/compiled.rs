@@ -1,10 +1,10 @@
 //! A heuristic, parsed and compiled once however many candidates play it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use base::error::Result;
-use compiler::{Backend, Diagnostic, GridForm, Guess, Program, Script};
+use compiler::{Backend, Diagnostic, GridForm, Guess, Origin, Program, Script};
 
 use crate::python::changed;
 use crate::{Constants, Heuristic};
@@ -25,6 +25,8 @@ pub struct Compiled {
     helpers: BTreeMap<String, String>,
     /// As the heuristic records it.
     recorded_grid: Option<GridForm>,
+    /// With only the top-level constants as parameters.
+    plain: OnceLock<Option<Arc<Self>>>,
 }
 
 /// How the boards are evaluated.
@@ -42,12 +44,33 @@ impl Compiled {
         let mut folded = changed(script, &heuristic.weights);
         folded.retain(|(name, _)| guess.parameters.iter().all(|parameter| parameter.name != *name));
         if folded.is_empty() {
-            return Ok(written);
+            let is_given = |name: &str| heuristic.weights.get(name).is_some();
+            let gives_inner = script.constants().iter().any(|it| it.origin != Origin::Top && is_given(&it.name));
+            return Ok(if gives_inner { None } else { written.plain() }.unwrap_or(written));
         }
         // Another constant may be folded in once these have changed, so the rewritten file is asked in its turn.
         let mut rewritten = Heuristic { grid: Some(written.grid), ..heuristic.clone() };
-        rewritten.python.source = heuristic.python.source_with(script, &folded.into_iter().collect())?;
+        rewritten.python = heuristic.python.parsed_with_numbers(script, &folded.into_iter().collect())?;
         Self::of(&rewritten)
+    }
+
+    /// Literals make faster code than parameters, and round as they did when older weights were tuned.
+    fn plain(&self) -> Option<Arc<Self>> {
+        let compile = || {
+            let script = Script::clone(&self.constants.script).keeping_constants(|it| it.origin == Origin::Top);
+            let is_top = |name: &str| script.constants().iter().any(|constant| constant.name == name);
+            self.program()?.parameters.iter().find(|parameter| !is_top(&parameter.name))?;
+            let functions: Vec<&str> = self.functions.iter().map(String::as_str).collect();
+            Some(Arc::new(Self {
+                route: Route::Native(Backend::new(script.compile_for(&functions, self.grid).ok()?)),
+                constants: self.constants.clone(),
+                functions: self.functions.clone(),
+                helpers: self.helpers.clone(),
+                plain: OnceLock::new(),
+                ..*self
+            }))
+        };
+        self.plain.get_or_init(compile).clone()
     }
 
     /// With the values that the file has.
@@ -75,7 +98,7 @@ impl Compiled {
     }
 
     fn compile(heuristic: &Heuristic) -> Result<Self, Diagnostic> {
-        let script = Script::parse_with(&heuristic.python.source, &heuristic.python.helpers)?;
+        let script = heuristic.python.script()?;
         let functions = heuristic.function_names();
         let grid = heuristic.grid.unwrap_or_else(|| script.released_grid_form(&functions));
         let (guess, route) = match script.compile_for(&functions, grid) {
@@ -96,6 +119,7 @@ impl Compiled {
             helpers: heuristic.python.helpers.clone(),
             functions: heuristic.functions.clone(),
             recorded_grid: heuristic.grid,
+            plain: OnceLock::new(),
         })
     }
 
@@ -124,6 +148,6 @@ impl Compiled {
 
     pub(crate) fn parameter_values(&self, heuristic: &Heuristic) -> Vec<f64> {
         let value = |parameter: &compiler::Parameter| heuristic.weights.get(&parameter.name).unwrap_or(parameter.start);
-        self.constants.guess.parameters.iter().map(value).collect()
+        self.program().into_iter().flat_map(|program| &program.parameters).map(value).collect()
     }
 }

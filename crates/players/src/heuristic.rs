@@ -64,9 +64,9 @@ impl Heuristic {
         Ok(Compiled::as_written(self)?.constants.clone())
     }
 
-    /// The user's file with the numbers in place.
-    pub fn tuned_source(&self) -> Result<String> {
-        self.python.source_with(&Compiled::as_written(self)?.constants.script, &self.weights)
+    /// The user's files with the numbers in place.
+    pub fn tuned(&self) -> Result<PythonFile> {
+        self.python.parsed_with_numbers(&Compiled::as_written(self)?.constants.script, &self.weights)
     }
 
     /// Whether only Python can run the file.
@@ -77,19 +77,5 @@ impl Heuristic {
     /// Also of a heuristic whose file records none. `None` if the file is broken.
     pub fn form(&self) -> Option<GridForm> {
         self.grid.or_else(|| Compiled::as_written(self).ok().map(|compiled: Arc<Compiled>| compiled.grid))
-    }
-
-    /// What to do about the numbers that look like weights, but stand inside the functions.
-    pub fn inline_advice(&self) -> Option<String> {
-        const SHOWN: usize = 6;
-        let numbers = self.constants().ok()?.script.inline_numbers(&self.function_names());
-        let example = numbers.first()?.value;
-        let places: Vec<_> =
-            numbers.iter().take(SHOWN).map(|number| format!("{} on line {}", number.value, number.line)).collect();
-        let more = if numbers.len() > SHOWN { ", …" } else { "" };
-        Some(format!(
-            "numbers inside functions are not tuned ({}{more}): to tune one, name it at the top of the file, as in WEIGHT = {example:?}",
-            places.join(", ")
-        ))
     }
 }

@@ -14,7 +14,7 @@ use crate::{Compiled, EVALUATE, Evaluator, GridClues, Heuristic, Loader, Player,
 /// What messages call a source that came with no `file`.
 const NO_FILE: &str = "heuristic.py";
 
-const KEYS: [&str; 5] = ["file", "source", "grid", "function", "helpers"];
+const KEYS: [&str; 6] = ["file", "source", "grid", "function", "helpers", "encodings"];
 
 /// The entries that give the numbers, each under its whole name: `MATRIX[0][1]`.
 pub type Numbers<'a> = Vec<(String, Entry<'a>)>;
@@ -52,7 +52,7 @@ pub fn read<'a>(document: &'a Document, player: &mut Player, reading: &Reading) 
 }
 
 fn read_heuristic(table: Entry, document: &Document, numbers: &Numbers, reading: &Reading) -> Result<Heuristic> {
-    let [file, source, grid, function, _] = KEYS.map(|key| table.get(key));
+    let [file, source, grid, function, ..] = KEYS.map(|key| table.get(key));
     let terms: Option<Vec<_>> = numbers.iter().map(|(name, _)| DiscoveredTerm::named(name)).collect();
     let mut heuristic = match terms.filter(|terms| !terms.is_empty() && file.or(source).is_none()) {
         Some(terms) => heuristic_with(None, &terms),
@@ -90,7 +90,10 @@ pub(crate) fn read_python(table: Entry, directory: &Path, loader: &dyn Loader) -
         (Some(source), file) => {
             let file = file.map_or(Ok(NO_FILE.to_owned()), Entry::text)?;
             let helpers = table.get("helpers").map(read_helpers).transpose()?.unwrap_or_default();
-            Ok(PythonFile { source: source.text()?, file, helpers, may_run: false })
+            let encodings = table.get("encodings").map(Entry::table_as_typed).transpose()?.unwrap_or_default();
+            let encodings = encodings.into_iter().map(|it| Ok((it.typed_key().to_owned(), it.parse(str::parse)?)));
+            let encodings = encodings.collect::<Result<_>>()?;
+            Ok(PythonFile { source: source.text()?, file, helpers, encodings, may_run: false })
         }
         (None, Some(file)) => {
             let python = loader.read_python(&directory.join(file.text()?)).map_err(|error| file.blame(error))?;
@@ -157,6 +160,10 @@ pub fn write(player: &Player, key: &str, numbers: Table) -> Option<Table> {
     table.extend(player.heuristic().and_then(Heuristic::form).map(|form| ("grid", form.name())));
     table.extend(player.heuristic().and_then(Heuristic::named_function).map(|name| ("function", name)));
     table["source"] = value(&python.source);
+    let encodings: Table = python.encodings.iter().map(|(file, encoding)| (file, encoding.to_string())).collect();
+    if !encodings.is_empty() {
+        table["encodings"] = encodings.into();
+    }
     let helpers: Table = python.own_helpers().collect();
     if !helpers.is_empty() {
         table["helpers"] = helpers.into();

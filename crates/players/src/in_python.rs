@@ -7,7 +7,7 @@ use engine::game::Board;
 use engine::heuristic::{Function, Terms};
 use serde::{Deserialize, Serialize};
 
-use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader, PythonFile};
+use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
 
 /// What `_evaluator.py` is to work out.
 #[derive(Serialize)]
@@ -61,7 +61,7 @@ impl InPython {
             let help = format!("so only Python can run this code, and you have never named it: {HOW_TO_ALLOW}");
             return Err(refusal.help(help));
         }
-        let tuned = PythonFile { source: heuristic.tuned_source()?, ..python.clone() };
+        let tuned = heuristic.tuned()?;
         let script = tuned.parse()?;
         let call = |name| serde_json::to_value(script.call_for_python(name)).expect("a call has only string keys");
         let job = Job {

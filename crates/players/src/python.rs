@@ -9,7 +9,7 @@ use base::parameter::Values;
 use compiler::{Diagnostic, Guess, Script, is_course_module};
 use serde::{Deserialize, Serialize};
 
-use crate::Loader;
+use crate::{Encoding, Loader};
 
 pub const HOW_TO_ALLOW: &str = "read it, and if you trust it, add --run-python";
 
@@ -21,6 +21,9 @@ pub struct PythonFile {
     /// The sources of the modules beside it that it imports, by their file names.
     #[serde(default)]
     pub helpers: BTreeMap<String, String>,
+    /// Of those of these files that are not plain UTF-8, by their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub encodings: BTreeMap<String, Encoding>,
     /// Whether real Python may run the source.
     pub may_run: bool,
 }
@@ -44,7 +47,7 @@ impl PythonFile {
     }
 
     pub fn parse(&self) -> Result<Script> {
-        Script::parse_with(&self.source, &self.helpers).map_err(|diagnostic| self.refusal(&diagnostic))
+        self.script().map_err(|diagnostic| self.refusal(&diagnostic))
     }
 
     /// The helpers that are the user's own work, and not a course's.
@@ -70,6 +73,7 @@ impl PythonFile {
                 && let Ok(helper) = loader.read_python(&Path::new(&self.file).with_file_name(&name))
             {
                 pending.extend(files_of(&helper.source));
+                self.encodings.extend(helper.encodings);
                 self.helpers.insert(name, helper.source);
             }
         }
@@ -82,11 +86,6 @@ impl PythonFile {
             Some((file, source)) => Self { source: source.clone(), file: file.clone(), ..Self::default() },
             None => self.clone(),
         }
-    }
-
-    /// The source with these numbers in place. `script` is its parse.
-    pub(crate) fn source_with(&self, script: &Script, numbers: &Values) -> Result<String> {
-        script.with_values(&changed(script, numbers)).map_err(|diagnostic| self.refusal(&diagnostic))
     }
 
     pub(crate) fn refusal(&self, diagnostic: &Diagnostic) -> Error {

@@ -33,7 +33,8 @@ fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
     let Chosen { player: spec, warnings, .. } = request.resolve()?;
     let heuristic = spec.heuristic().ok_or_else(no_heuristic)?;
     let loaded = Compiled::as_written(heuristic)?;
-    let tuned: Vec<&str> = loaded.constants.guess.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    let parameters = for_python::worth_tuning(&spec, &loaded.constants.guess);
+    let tuned: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
     Ok(Verdict {
         problem: None,
         terms: spec.summands().into_iter().map(|term| term.name).collect(),

@@ -151,11 +151,12 @@ fn a_sum_that_is_compared_is_rounded_as_in_python() {
          return int(forwards < backwards) - int(forwards > backwards)",
     );
     let backend = Backend::new(compile(&source));
-    let function = whole(&backend, &[]);
+    let start = backend.program().start();
+    let function = whole(&backend, &start);
     let mut signs = Vec::new();
     for tiles in boards(&mut Dice::new(4)) {
         signs.push(function.value(board(tiles)));
-        assert_eq!(signs.last(), Some(&backend.program().evaluate(0, &tiles, &[]).unwrap().value));
+        assert_eq!(signs.last(), Some(&backend.program().evaluate(0, &tiles, &start).unwrap().value));
     }
     assert!(signs.contains(&1.0) && signs.contains(&-1.0));
 }
@@ -216,7 +217,7 @@ fn functions_and_built_in_terms_add_up_and_a_function_that_is_off_cannot_fault()
     let backend = Backend::new(Script::parse(source).unwrap().compile(&["corner", "ratio"]).unwrap());
     let parts = backend.program().functions[0].parts.len();
     let terms: Values = [("empty_cells", 1.5)].into_iter().collect();
-    let mixed = |ratio| backend.evaluation(&[], &[vec![0.5; parts], vec![ratio]], Some(&terms)).as_function();
+    let mixed = |ratio| backend.evaluation(&[2.0], &[vec![0.5; parts], vec![ratio]], Some(&terms)).as_function();
 
     let built_in = Evaluation::terms(&terms).as_function().value(board(BOARD));
     assert!(built_in > 0.0);

@@ -46,7 +46,11 @@ fn the_columbia_grid_slides_as_the_engine_does() {
             let after = board.moves().find(|&(legal, _)| legal == direction).map(|(_, after)| after.ranks());
             let digest =
                 after.unwrap_or_default().map(tile_value).iter().rev().fold(0.0, |sum, &t| 3.0 * sum + f64::from(t));
-            assert_eq!(program.evaluate(0, &board.ranks().map(tile_value), &[]).unwrap().value, digest, "{number}");
+            assert_eq!(
+                program.evaluate(0, &board.ranks().map(tile_value), &program.start()).unwrap().value,
+                digest,
+                "{number}"
+            );
         }
     }
 }

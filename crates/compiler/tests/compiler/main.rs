@@ -7,6 +7,7 @@ mod cpython;
 mod generator;
 mod grid_forms;
 mod heuristics;
+mod numbers;
 mod numpy_generator;
 mod parameters;
 mod parts;

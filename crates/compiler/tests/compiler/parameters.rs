@@ -43,6 +43,8 @@ def f(): return 7
         "M[0][1] -2 `-2` 5",
         "M[1][1] 0.25 `1 / 4` 5",
         "W['space'] 2.5 `2.5` 6",
+        "A2_weight 2 `2` 7",
+        "f_value 7 `7` 9",
     ];
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }
@@ -53,7 +55,7 @@ fn new_values_change_nothing_but_their_literals() {
     let values = [("A", 4.0), ("B[0]", -0.1), ("B[1]", 3.0), ("B[2]", 16.0), ("C", 1e-7)];
     assert_eq!(script.with_values(&values).unwrap(), "A = 4  # 9\r\nB = [-0.1,\t3.0, 0x10]\r\nC = 1e-7\r\n");
     assert_eq!(script.with_values(&[]).unwrap(), script.source());
-    assert_eq!(script.with_values(&[("Z", 1.0)]).unwrap_err().message, "the file has no top-level number `Z`");
+    assert_eq!(script.with_values(&[("Z", 1.0)]).unwrap_err().message, "the file has no number `Z`");
     assert_eq!(script.with_values(&[("C", f64::NAN)]).unwrap_err().line, 3);
 }
 
@@ -155,24 +157,6 @@ fn the_guess_from_the_source_is_near_what_compiling_finds() {
     let guess = Script::parse(STRUCTURED).unwrap().guess_parameters(&["evaluate"]);
     assert_eq!(ranges(&guess.parameters), ["WEIGHT 1.33..1200 log"]);
     assert_eq!(guess.unused, ["DEPTH"]);
-}
-
-#[test]
-fn inline_numbers_that_look_like_weights_are_listed() {
-    let source = "def space(grid):
-    size = 4
-    return 2.7 * sum(grid[r][2 * c] == 0 for r in range(size) for c in range(2)) + len([0] * 4)
-def unused(grid):
-    return 9.5 * grid[0][0]
-def evaluate(grid):
-    score = space(grid) / -8
-    if grid[0][0] > 512:
-        score += 1000
-    return score - 1
-";
-    let found = Script::parse(source).unwrap().inline_numbers(&["evaluate"]);
-    let found: Vec<(f64, u32)> = found.iter().map(|number| (number.value, number.line)).collect();
-    assert_eq!(found, [(2.7, 3), (-8.0, 7), (1000.0, 9)]);
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn no_mutant_makes_it_panic() {
         let source = mutant(&mut Dice::new(seed), &sources);
         let outcome = std::panic::catch_unwind(|| {
             let script = Script::parse(&source).ok()?;
-            script.inline_numbers(&["evaluate"]);
+            script.forgotten_terms(&["evaluate"]);
             let guess = script.guess_parameters(&["evaluate"]);
             let program = script.compile(&["evaluate"]).ok();
             for parameter in program.iter().flat_map(|program| &program.parameters).chain(&guess.parameters) {

@@ -57,6 +57,13 @@ fn boards() -> Vec<Board> {
     boards
 }
 
+#[test]
+fn the_numbers_in_a_term_are_never_parameters() {
+    let python = heuristic_with(None, &sample()).python;
+    assert!(!Script::parse(&python.source).unwrap().constants().is_empty());
+    assert_eq!(python.parse().unwrap().constants(), []);
+}
+
 /// Between them they have every measure, region, size and factor.
 fn sample() -> Vec<DiscoveredTerm> {
     let mut names = Vec::new();

@@ -1,12 +1,10 @@
 //! Built-in players on this machine's cores.
 
 use base::error::{Error, Result};
-use engine::cancel::Cancel;
-use tuner::Outcome;
 
 use super::referee::Referee;
-use super::workers::Workers;
-use super::{Arena, Batch, Progress, Update, guests};
+use super::workers::{Job, Workers};
+use super::{Arena, Batch, Update, guests};
 use crate::player;
 
 /// With up to this many sides their games may alternate, and a thread keeps all of their players.
@@ -22,57 +20,31 @@ impl Threads {
     pub fn all_cores() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
-
-    /// Plays the batch on the calling thread. Gives only the first games if it is cancelled.
-    #[cfg(feature = "python")]
-    pub fn play_here(batch: &Batch, cancel: &Cancel) -> Result<Vec<Outcome>> {
-        let mut outcomes = vec![None; batch.games.len()];
-        let mut finish = |game: usize, outcome| outcomes[game] = Some(outcome);
-        Seat::new(batch, usize::MAX, cancel, &|_, _| {}, &mut finish).play(0..batch.games.len())?;
-        Ok(outcomes.into_iter().map_while(|outcome| outcome).collect())
-    }
 }
 
 impl Arena for Threads {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
-        // Where a side's games follow each other, a thread takes many at a time, so that few threads build that player.
-        let claim = if batch.sides.len() > 1 { usize::MAX } else { 1 };
         let fair_share = (batch.games.len() / self.0.threads()).max(1);
-        self.0.run(batch, report, |job| {
-            let tell = |game, progress| job.tell(game, progress);
-            let mut finish = |game, outcome| job.finish(game, outcome);
-            let games = std::iter::from_fn(|| job.claim(claim)).flatten();
-            Seat::new(batch, fair_share, &job.cancel, &tell, &mut finish).play(games)
-        })
+        self.0.run(batch, report, |job| Seat { job, fair_share, referees: Vec::new() }.play())
     }
 }
 
 /// One thread's part of a batch.
 struct Seat<'a> {
-    batch: &'a Batch,
+    job: &'a Job<'a>,
     /// It begins no more games at once than this, so that other threads get some.
     fair_share: usize,
-    cancel: &'a Cancel,
-    tell: &'a dyn Fn(usize, Progress),
-    finish: &'a mut dyn FnMut(usize, Outcome),
     /// Each with its side.
     referees: Vec<(usize, Referee)>,
 }
 
-impl<'a> Seat<'a> {
-    fn new(
-        batch: &'a Batch,
-        fair_share: usize,
-        cancel: &'a Cancel,
-        tell: &'a dyn Fn(usize, Progress),
-        finish: &'a mut dyn FnMut(usize, Outcome),
-    ) -> Self {
-        Self { batch, fair_share, cancel, tell, finish, referees: Vec::new() }
-    }
-
-    fn play(mut self, games: impl Iterator<Item = usize>) -> Result<()> {
-        for game in games {
-            let batch = self.batch;
+impl Seat<'_> {
+    fn play(mut self) -> Result<()> {
+        let job = self.job;
+        let batch = job.batch;
+        // Where a side's games follow each other, a thread takes many at a time, so that few threads build that player.
+        let claim = if batch.sides.len() > 1 { usize::MAX } else { 1 };
+        for game in std::iter::from_fn(|| job.claim(claim)).flatten() {
             let side = batch.games[game].side;
             if batch.sides.get(side).is_some_and(|side| side.built_in().is_none()) {
                 self.play_guest(game)?;
@@ -80,21 +52,21 @@ impl<'a> Seat<'a> {
                 self.referee_for(side)?.begin(batch, game);
             }
             while self.is_full() && self.play_oldest() {}
-            if self.cancel.requested() {
+            if job.cancel.requested() {
                 break;
             }
         }
         while self.play_oldest() {}
         // Any game that is still under way was cancelled.
-        self.referees.iter().for_each(|(_, referee)| referee.tell_progress(self.tell));
+        self.referees.iter().for_each(|(_, referee)| referee.tell_progress(&|game, at| job.tell(game, at)));
         Ok(())
     }
 
     /// Such a game may take minutes, so those under way end first.
     fn play_guest(&mut self, game: usize) -> Result<()> {
         while self.play_oldest() {}
-        let outcome = guests::play_game(self.batch, game, self.cancel, &|progress| (self.tell)(game, progress))?;
-        outcome.into_iter().for_each(|outcome| (self.finish)(game, outcome));
+        let outcome = guests::play_game(self.job.batch, game, &self.job.cancel, &|at| self.job.tell(game, at))?;
+        outcome.into_iter().for_each(|outcome| self.job.finish(game, outcome));
         Ok(())
     }
 
@@ -102,8 +74,9 @@ impl<'a> Seat<'a> {
         if let Some(place) = self.referees.iter().position(|(own, _)| *own == side) {
             return Ok(&mut self.referees[place].1);
         }
-        let player = self.batch.sides.get(side).ok_or_else(|| Error::failure("a game names no side of its batch"))?;
-        if self.batch.sides.len() > KEPT_PLAYERS {
+        let player =
+            self.job.batch.sides.get(side).ok_or_else(|| Error::failure("a game names no side of its batch"))?;
+        if self.job.batch.sides.len() > KEPT_PLAYERS {
             while self.play_oldest() {}
             self.referees.clear();
         }
@@ -122,7 +95,8 @@ impl<'a> Seat<'a> {
     fn play_oldest(&mut self) -> bool {
         let busy = self.referees.iter_mut().filter_map(|(_, referee)| Some((referee.oldest()?, referee)));
         let Some((_, referee)) = busy.min_by_key(|(oldest, _)| *oldest) else { return false };
-        referee.play(self.cancel, self.tell, self.finish);
-        !self.cancel.requested()
+        let job = self.job;
+        referee.play(&job.cancel, &|game, at| job.tell(game, at), &mut |game, outcome| job.finish(game, outcome));
+        !job.cancel.requested()
     }
 }

@@ -15,7 +15,7 @@ pub struct Workers(rayon::ThreadPool);
 
 /// One batch's work, as a worker sees it.
 pub struct Job<'a> {
-    batch: &'a Batch,
+    pub batch: &'a Batch,
     threads: usize,
     queue: Mutex<Queue>,
     pub cancel: Cancel,

@@ -1,18 +1,14 @@
 //! Where games are played: on threads, or on a cluster that Python reaches. And what that cluster's workers call.
 
-use std::sync::mpsc;
-use std::time::Duration;
-
 use base::error::{Error, Result};
 use base::units;
-use engine::cancel::Cancel;
 use pyo3::prelude::*;
 
 use super::errors::Raised;
 use super::from_json;
 use super::listener::Listener;
 use crate::arena::cluster::{Cluster, Link};
-use crate::arena::{Arena, Batch, Threads, probes};
+use crate::arena::{Arena, Batch, Threads, Update, probes};
 
 /// A `tune2048._cluster.Link`.
 struct PythonLink(Py<PyAny>, Listener);
@@ -61,23 +57,14 @@ pub fn arena(link: Option<Py<PyAny>>, thread_count: Option<&str>, listener: &Lis
 #[pyfunction]
 pub fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<String, Raised> {
     let batch: Batch = from_json(batch)?;
-    let cancel = Cancel::default();
     let is_cancelled = || Python::attach(|py| is_cancelled.call0(py)?.is_truthy(py)).unwrap_or(false);
-    let outcomes = py.detach(|| {
-        let (answer, answered) = mpsc::channel();
-        std::thread::scope(|scope| {
-            let play = || Threads::play_here(&batch, &cancel);
-            scope.spawn(move || answer.send(play()));
-            loop {
-                match answered.recv_timeout(Duration::from_millis(100)) {
-                    Ok(outcomes) => return outcomes,
-                    Err(mpsc::RecvTimeoutError::Timeout) if is_cancelled() => cancel.request(),
-                    Err(mpsc::RecvTimeoutError::Timeout) => {}
-                    Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Error::failure("a game failed")),
-                }
-            }
-        })
-    })?;
+    let mut outcomes = vec![None; batch.games.len()];
+    let mut gather = |update: Update| {
+        update.finished.into_iter().for_each(|(game, outcome)| outcomes[game] = Some(outcome));
+        !is_cancelled()
+    };
+    py.detach(|| Threads::new(1)?.play(&batch, &mut gather))?;
+    let outcomes: Vec<_> = outcomes.into_iter().map_while(|outcome| outcome).collect();
     Ok(serde_json::to_string(&outcomes).expect("outcomes are JSON"))
 }
 

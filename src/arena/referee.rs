@@ -17,7 +17,7 @@ const STRETCH: Duration = Duration::from_micros(16);
 const MAX_MOVES_A_STRETCH: u32 = 64;
 
 /// How often a game tells its progress. It does so when the clock is read anyway, and a quick game never does.
-const TELL_EVERY: Duration = Duration::from_millis(250);
+pub const TELL_EVERY: Duration = Duration::from_millis(250);
 
 pub struct Referee {
     player: Box<dyn Strategy>,
@@ -56,14 +56,10 @@ impl Referee {
 
     /// Fewer than [`Referee::games_at_once`] must be under way.
     pub fn begin(&mut self, batch: &Batch, index: usize) {
-        let Fixture { seed, drill, .. } = batch.games[index];
-        let start = drill.map(|drill| Board::from_ranks(drill.from.0));
-        let limits = Limits { moves: drill.map(|drill| drill.moves), tile: batch.stop_at };
-        let rewind = batch.rewind.filter(|_| drill.is_none()).map_or(0, |rewind| rewind.max(1));
         if self.games.is_empty() {
             self.moves_a_stretch = 1;
         }
-        self.games.push(Playthrough::new(seed, start, limits, rewind));
+        self.games.push(playthrough(batch, index));
         self.accounts.push(Account { index, cpu_seconds: 0.0, moves: 0, slowest: Duration::ZERO });
     }
 
@@ -85,8 +81,8 @@ impl Referee {
         }
         self.share_out(began.elapsed());
         while let Some(place) = self.games.iter().position(|game| game.ending().is_some()) {
-            let account = self.accounts.remove(place);
-            finish(account.index, outcome(&self.games.remove(place), &account));
+            let Account { index, cpu_seconds, slowest, .. } = self.accounts.remove(place);
+            finish(index, outcome(&self.games.remove(place), cpu_seconds, slowest.as_secs_f64()));
         }
     }
 
@@ -123,7 +119,16 @@ impl Referee {
     }
 }
 
-fn outcome(played: &Playthrough, account: &Account) -> Outcome {
+/// A game of the batch, before its first move.
+pub fn playthrough(batch: &Batch, index: usize) -> Playthrough {
+    let Fixture { seed, drill, .. } = batch.games[index];
+    let start = drill.map(|drill| Board::from_ranks(drill.from.0));
+    let limits = Limits { moves: drill.map(|drill| drill.moves), tile: batch.stop_at };
+    let rewind = batch.rewind.filter(|_| drill.is_none()).map_or(0, |rewind| rewind.max(1));
+    Playthrough::new(seed, start, limits, rewind)
+}
+
+pub fn outcome(played: &Playthrough, cpu_seconds: f64, slowest_move_seconds: f64) -> Outcome {
     let game = played.game();
     let position = |board: Board| Position(board.ranks());
     Outcome {
@@ -132,8 +137,8 @@ fn outcome(played: &Playthrough, account: &Account) -> Outcome {
         top: game.board().top_rank(),
         second: Some(second_rank(game.board())),
         nodes: played.nodes(),
-        cpu_seconds: account.cpu_seconds,
-        slowest_move_seconds: account.slowest.as_secs_f64(),
+        cpu_seconds,
+        slowest_move_seconds,
         rewound: played.rewound().filter(|_| played.ending() == Some(GameEnd::Died)).map(position),
         fault: if let Some(GameEnd::Fault(board)) = played.ending() { Some(position(board)) } else { None },
         forfeit: None,

@@ -8,7 +8,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use base::error::{Error, Result};
-use base::parameter::Values;
 use base::seed::Seed;
 use base::units::{exact_duration, rough_duration};
 use engine::cancel::Cancel;
@@ -69,9 +68,10 @@ impl Arena for Programs {
 }
 
 /// One game in one call, for a program among other players. A failure forfeits it, with no score.
-pub(super) fn play_game(program: &CommandLine, weights: &Values, seed: Seed, cancel: &Cancel) -> Option<Outcome> {
+pub(super) fn play_game(command: &Command, seed: Seed, cancel: &Cancel) -> Option<Outcome> {
+    let program = &command.line;
     let forfeit = |message| Some(Outcome { forfeit: Some(Forfeit::new(Foul::Crash, message)), ..Outcome::default() });
-    let call = match call::call(program, &protocol::request(weights, &[seed]), 1, cancel) {
+    let call = match call::call(program, &protocol::request(&command.parameters, &[seed]), 1, cancel) {
         Ok(call) => call,
         Err(error) => return forfeit(error.headline()),
     };

@@ -74,7 +74,7 @@ impl Playthrough {
         self.recent.front().copied()
     }
 
-    pub(super) fn follow(&mut self, decision: Decision) {
+    pub fn follow(&mut self, decision: Decision) {
         match (decision.fault, decision.direction) {
             (Some(board), _) => self.ending = Some(GameEnd::Fault(board)),
             (None, None) => self.ending = Some(GameEnd::Died),

@@ -1,8 +1,7 @@
 //! A Dask cluster as the arena. The Python package talks to Dask; this side hands it batches and takes the results.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, Write};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -14,11 +13,10 @@ use serde::{Deserialize, Serialize};
 use super::{Arena, Batch, Update, probes};
 use crate::system::capture::Capture;
 use crate::system::child::Supervised;
+use crate::system::python::{Python, with_interpreter};
 
 const INSTALL: &str = "with Python 3.10 or later, run this in a clone of tune2048: pip install \".[cluster]\" \
     (TUNE2048_PYTHON names the interpreter, if it is not the first on the PATH)";
-
-const KEPT_STDERR_BYTES: usize = 2000;
 
 /// Carries JSON to and from `tune2048._cluster`.
 pub trait Link {
@@ -111,28 +109,19 @@ pub struct Bridge {
 impl Bridge {
     /// `address` is a scheduler's, or `local` for one worker with so many `threads` on loopback.
     pub fn start(address: &str, threads: usize) -> Result<Self> {
-        let start = |python: &OsStr| Self::start_in(python, address, threads);
-        let started = crate::system::python::with_interpreter(start);
-        started.map_err(|error| {
+        let started = with_interpreter(|python| {
+            let mut command = Command::new(python);
+            command.args(["-m", "tune2048._cluster", address, &threads.to_string()]);
+            Python::start(command)
+        });
+        let Python { mut input, output, stderr, process: child } = started.map_err(|error| {
             Error::failure(format!("--cluster needs Python, which did not start: {error}")).help(INSTALL)
-        })
-    }
-
-    fn start_in(python: &OsStr, address: &str, threads: usize) -> io::Result<Self> {
-        let (stdin_pipe, mut stdin) = io::pipe()?;
-        let (stdout, stdout_pipe) = io::pipe()?;
-        let (stderr, stderr_pipe) = Capture::start(KEPT_STDERR_BYTES)?;
-        let mut command = Command::new(python);
-        command.args(["-m", "tune2048._cluster", address, &threads.to_string()]);
-        command.stdin(stdin_pipe).stdout(stdout_pipe).stderr(stderr_pipe);
-        let child = Supervised::start(command)?;
+        })?;
 
         let (requests, to_send) = mpsc::channel::<String>();
-        std::thread::spawn(move || to_send.iter().try_for_each(|line| writeln!(stdin, "{line}")));
+        std::thread::spawn(move || to_send.iter().try_for_each(|line| writeln!(input, "{line}")));
         let (received, replies) = mpsc::channel();
-        std::thread::spawn(move || {
-            BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| received.send(line))
-        });
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| received.send(line)));
         Ok(Self { child, requests: Some(requests), replies, stderr })
     }
 }

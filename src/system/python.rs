@@ -69,27 +69,32 @@ fn first_that_runs<'a>(names: &[&'a str]) -> io::Result<&'a str> {
 pub struct Python {
     pub input: PipeWriter,
     pub output: BufReader<PipeReader>,
-    stderr: Capture,
-    _process: Supervised,
+    pub stderr: Capture,
+    pub process: Supervised,
 }
 
 pub fn start_module(name: &str) -> io::Result<Python> {
     let last = MODULES.iter().position(|(known, _)| *known == name).expect("the module is built in");
     with_interpreter(|interpreter| {
-        let (its_input, mut input) = io::pipe()?;
-        let (output, its_output) = io::pipe()?;
-        let (stderr, its_stderr) = Capture::start(KEPT_STDERR_BYTES)?;
         let mut command = Command::new(interpreter);
-        command.args(["-B", "-c", LOADER]).stdin(its_input).stdout(its_output).stderr(its_stderr);
+        command.args(["-B", "-c", LOADER]);
         // Sets are then ordered alike in every game, and no idle threads of numpy's count as CPU time.
         command.env("PYTHONHASHSEED", "0").env("OPENBLAS_NUM_THREADS", "1");
-        let process = Supervised::start(command)?;
-        writeln!(input, "{}", serde_json::to_string(&MODULES[..=last])?)?;
-        Ok(Python { input, output: BufReader::new(output), stderr, _process: process })
+        let mut python = Python::start(command)?;
+        writeln!(python.input, "{}", serde_json::to_string(&MODULES[..=last])?)?;
+        Ok(python)
     })
 }
 
 impl Python {
+    pub fn start(mut command: Command) -> io::Result<Self> {
+        let (its_input, input) = io::pipe()?;
+        let (output, its_output) = io::pipe()?;
+        let (stderr, its_stderr) = Capture::start(KEPT_STDERR_BYTES)?;
+        command.stdin(its_input).stdout(its_output).stderr(its_stderr);
+        Ok(Self { input, output: BufReader::new(output), stderr, process: Supervised::start(command)? })
+    }
+
     /// For when it has ended.
     pub fn last_words(&self) -> String {
         self.stderr.text().lines().last().unwrap_or("it gave no reason").to_owned()

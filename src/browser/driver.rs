@@ -14,19 +14,29 @@ use super::webdriver::Session;
 use crate::system::capture::plain;
 use crate::system::child::Supervised;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Browser {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Browser {
+    /// Chromium or Chrome, with chromedriver
+    #[value(alias = "chrome")]
     Chromium,
+    /// Firefox, with geckodriver
     Firefox,
 }
 
+#[derive(clap::Args)]
 pub struct Launch {
-    /// `None` takes the first whose driver is installed.
-    pub browser: Option<Browser>,
-    /// The address of a driver to join.
-    pub webdriver: Option<String>,
-    pub headless: bool,
-    pub profile: Option<PathBuf>,
+    /// The browser to start [default: the first whose driver is installed]
+    #[arg(long)]
+    browser: Option<Browser>,
+    /// Join a running driver, such as http://localhost:4444, instead of starting one
+    #[arg(long, value_name = "ADDRESS")]
+    webdriver: Option<String>,
+    /// Show no window
+    #[arg(long)]
+    headless: bool,
+    /// Keep the browser's profile here, so that a game that was stopped is carried on the next time
+    #[arg(long, value_name = "DIR")]
+    profile: Option<PathBuf>,
 }
 
 /// A driver of our own. When it is dropped, it and its browser end, and then their scratch files go.

@@ -4,5 +4,5 @@ mod driver;
 mod page;
 mod webdriver;
 
-pub use driver::{Browser, Launch};
+pub use driver::Launch;
 pub use page::Page;

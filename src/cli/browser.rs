@@ -6,7 +6,6 @@ use std::time::Duration;
 use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted, readable};
-use clap::builder::PossibleValue;
 use engine::game::tile_value;
 use engine::player::Strategy;
 use players::Chosen;
@@ -17,7 +16,7 @@ use super::flags::{PlayerFlags, RunFlags};
 use super::output::{self, Force};
 use super::signals;
 use crate::arena::Watcher;
-use crate::browser::{Browser, Launch, Page};
+use crate::browser::{Launch, Page};
 use crate::files::output::{Output, numbered};
 use crate::files::recording::Recorder;
 use crate::player;
@@ -31,18 +30,8 @@ const GAMES_CLAIMED_AT_ONCE: u64 = 1000;
 pub struct Args {
     /// A copy of gabrielecirulli/2048: its address, or the path of its index.html
     url: String,
-    /// The browser to start [default: the first whose driver is installed]
-    #[arg(long)]
-    browser: Option<Browser>,
-    /// Join a running driver, such as http://localhost:4444, instead of starting one
-    #[arg(long, value_name = "ADDRESS")]
-    webdriver: Option<String>,
-    /// Show no window
-    #[arg(long)]
-    headless: bool,
-    /// Keep the browser's profile here, so that a game that was stopped is carried on the next time
-    #[arg(long, value_name = "DIR")]
-    profile: Option<PathBuf>,
+    #[command(flatten)]
+    launch: Launch,
     /// Games to play
     #[arg(long, value_name = "N", default_value = "1", value_parser = units::games)]
     games: u64,
@@ -80,32 +69,11 @@ struct Game {
     unexpected_moves: u64,
 }
 
-impl clap::ValueEnum for Browser {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Chromium, Self::Firefox]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Chromium => {
-                PossibleValue::new("chromium").alias("chrome").help("Chromium or Chrome, with chromedriver")
-            }
-            Self::Firefox => PossibleValue::new("firefox").help("Firefox, with geckodriver"),
-        })
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<()> {
         (1..=self.games.min(GAMES_CLAIMED_AT_ONCE)).try_for_each(|number| self.claim(number).map(drop))?;
         let chosen = self.player.resolve()?;
-        let launch = Launch {
-            browser: self.browser,
-            webdriver: self.webdriver.clone(),
-            headless: self.headless,
-            profile: self.profile.clone(),
-        };
-        let page = Page::open(&self.address(), &launch, signals::interrupt().clone())?;
+        let page = Page::open(&self.address(), &self.launch, signals::interrupt().clone())?;
         let mut player = player::build(&chosen.player, self.run.threads())?;
         let mut games = Vec::new();
         for number in 1..=self.games {

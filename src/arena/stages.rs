@@ -4,27 +4,29 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use engine::game::{Board, Rank, tile_value};
+use serde::Serialize;
 use tuner::Outcome;
 use tuner::stats::rate_interval;
 
 /// A top tile, and how far the next one of its size has come. Neither ever falls, so a game goes through them in order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Stage {
-    pub top: Rank,
+    top_tile: u32,
     /// The second largest tile, if it is a quarter of the top one. One of half or more counts as half.
-    pub second: Option<Rank>,
+    second_tile: Option<u32>,
 }
 
 impl Stage {
     fn new(top: Rank, second: Rank) -> Self {
-        Self { top, second: (second + 2 >= top).then_some(second.min(top.saturating_sub(1))) }
+        let second = (second + 2 >= top).then_some(second.min(top.saturating_sub(1)));
+        Self { top_tile: tile_value(top), second_tile: second.map(tile_value) }
     }
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let second = self.second.map_or("less".to_owned(), |second| tile_value(second).to_string());
-        write!(f, "{} + {second}", tile_value(self.top))
+        let second = self.second_tile.map_or("less".to_owned(), |tile| tile.to_string());
+        write!(f, "{} + {second}", self.top_tile)
     }
 }
 
@@ -45,11 +47,13 @@ struct Ended {
     deaths: u64,
 }
 
+#[derive(Serialize)]
 pub struct StageDeaths {
+    #[serde(flatten)]
     pub stage: Stage,
-    pub deaths: u64,
     /// The games that came this far.
     pub reached: u64,
+    pub deaths: u64,
 }
 
 impl StageDeaths {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use base::seed::Seed;
-use engine::game::{MAX_RANK, tile_value};
+use engine::game::MAX_RANK;
 use players::{Chosen, Player};
 use serde::Serialize;
 use tuner::Tally;
@@ -79,32 +79,17 @@ struct Eval<'a> {
     moves_per_second: Option<f64>,
     #[serde(flatten)]
     goal: Option<Goal>,
-    stages: Vec<Stage>,
+    stages: Vec<DeathRate>,
     unfinished: &'a [UncountedGame],
     ended_later: &'a [UncountedGame],
 }
 
 #[derive(Serialize)]
-struct Stage {
-    top_tile: u32,
-    second_tile: Option<u32>,
-    reached: u64,
-    deaths: u64,
+struct DeathRate {
+    #[serde(flatten)]
+    at: StageDeaths,
     death_rate: f64,
     death_rate_ci95: Ends,
-}
-
-impl Stage {
-    fn of(at: &StageDeaths) -> Self {
-        Self {
-            top_tile: tile_value(at.stage.top),
-            second_tile: at.stage.second.map(tile_value),
-            reached: at.reached,
-            deaths: at.deaths,
-            death_rate: at.rate(),
-            death_rate_ci95: ends(at.ci95()),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -129,6 +114,7 @@ pub fn eval(assessment: &Assessment, measured: &Measurement) -> String {
             moves_to_tile_ci95: moves.ci95,
         }
     });
+    let death_rate = |at: StageDeaths| DeathRate { death_rate: at.rate(), death_rate_ci95: ends(at.ci95()), at };
     text(&Eval {
         player: PlayerJson::new(&assessment.player, &measured.tally, &measured.cost, &measured.forfeits),
         seed: assessment.seed,
@@ -136,7 +122,7 @@ pub fn eval(assessment: &Assessment, measured: &Measurement) -> String {
         seconds: measured.seconds,
         moves_per_second: known(measured.moves_a_second()),
         goal,
-        stages: measured.stages.deaths().iter().map(Stage::of).collect(),
+        stages: measured.stages.deaths().into_iter().map(death_rate).collect(),
         unfinished: &measured.unfinished,
         ended_later: &measured.ended_later,
     })

@@ -104,11 +104,11 @@ impl Assessment {
         while done(measured.tally.games()) < 1.0 && !watcher.interrupted() {
             let first = measured.tally.games();
             let batch = self.batch_from(first);
-            let mut passed_on = 0;
             let mut trouble = Ok(());
             let played = play_in_order(arena, &batch, watcher, |watcher, played| {
-                for (outcome, game) in played.counted().zip(&batch.games).skip(passed_on) {
-                    passed_on += 1;
+                let added = (measured.tally.games() - first) as usize;
+                for (outcome, game) in played.counted().zip(&batch.games).skip(added) {
+                    measured.add(game.seed, outcome, self.stop_at);
                     trouble = trouble.clone().and_then(|()| each(game.seed, outcome));
                 }
                 let finished = first + played.finished;
@@ -118,10 +118,6 @@ impl Assessment {
             trouble?;
             if let Some((_, error)) = played.fault {
                 return Err(error);
-            }
-            for (outcome, game) in played.counted().zip(&batch.games) {
-                measured.forfeits.add(game.seed, outcome);
-                measured.add(outcome, self.stop_at);
             }
             if measured.tally.games() < MIN_GAMES {
                 measured.keep_uncounted(&played, &batch);
@@ -155,7 +151,8 @@ fn status(finished: u64, played: &Played) -> String {
 }
 
 impl Measurement {
-    fn add(&mut self, outcome: &Outcome, stop_at: Option<Rank>) {
+    fn add(&mut self, seed: Seed, outcome: &Outcome, stop_at: Option<Rank>) {
+        self.forfeits.add(seed, outcome);
         self.tally.add(outcome, Objective::MeanScore);
         self.cost.add(outcome);
         self.stages.add(outcome, stop_at);

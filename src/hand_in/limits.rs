@@ -43,10 +43,8 @@ pub fn constants(player @ BuiltIn { spec, .. }: &BuiltIn, time: Duration) -> Str
     text += &constant("DEPTH_OFFSET", depth_offset, DEPTH_OFFSET.meaning);
     text += "\n";
     text += &declared(&spec.settings, &CUTOFF);
-    // A lost board has no points to come, which is all that it costs a network unless the weights say more.
-    let death = player.network().into_iter().map(|_| (DEATH.name, 0.0));
-    let weights: Values = death.chain(spec.weights.iter()).collect();
-    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(&weights, parameter)));
+    let weights = if player.network().is_some() { &spec.weights_with_a_network() } else { &spec.weights };
+    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(weights, parameter)));
     if super::has_adversary(spec.kind) {
         text += &declared(&spec.weights, &TRUST);
     }

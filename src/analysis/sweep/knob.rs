@@ -70,10 +70,8 @@ impl Knob {
         let key = plain_key(name.strip_prefix("weights.").unwrap_or(name));
         if let Ok(parameter) = parameters::find(&key) {
             player.parameter(&key)?;
-            // With a network, dying costs nothing on top unless the weights say so.
-            let is_free = player.network().is_some() && *parameter == parameters::DEATH;
-            let present = spec.weights.get(&key).unwrap_or(if is_free { 0.0 } else { parameter.neutral });
-            return Ok(Self::built_in(spec, key, parameter, present));
+            let weights = if player.network().is_some() { &spec.weights_with_a_network() } else { &spec.weights };
+            return Ok(Self::built_in(spec, key, parameter, weights.of(parameter)));
         }
         if Budget::KEYS.contains(&&*key) || settings::find(spec.kind, &key).is_ok() {
             return Self::setting(spec, &key);
@@ -91,18 +89,15 @@ impl Knob {
         matches!(self.number, Number::Function) && self.present == 0.0
     }
 
+    fn constant(name: &str, key: &str, present: f64) -> Self {
+        Self { name: name.into(), key: key.into(), present, is_whole: false, usual: None, number: Number::Constant }
+    }
+
     /// Only the program knows which values it can take, so there is no usual range.
     fn of_a_program(values: &Values, name: &str) -> Result<Self> {
         let unknown = || Error::unknown("parameter", name, values.iter().map(|(known, _)| known));
         let present = values.get(name).ok_or_else(unknown)?;
-        Ok(Self {
-            name: name.to_owned(),
-            key: name.to_owned(),
-            present,
-            is_whole: false,
-            usual: None,
-            number: Number::Constant,
-        })
+        Ok(Self::constant(name, name, present))
     }
 
     fn setting(spec: &PlayerSpec, name: &str) -> Result<Self> {
@@ -139,14 +134,7 @@ impl Knob {
             let is_a_term = heuristic.functions.iter().any(|function| function == name);
             let present = if is_a_term { heuristic.weight(name) } else { 0.0 };
             let usual = Some(Span::of_weight(present, 10.0));
-            return Some(Self {
-                name: name.to_owned(),
-                key,
-                present,
-                is_whole: false,
-                usual,
-                number: Number::Function,
-            });
+            return Some(Self { usual, number: Number::Function, ..Self::constant(name, &key, present) });
         }
         let constant = script.constants().iter().find(|constant| constant.name == name)?;
         let present = player.values().get(&key).unwrap_or(constant.value);
@@ -160,7 +148,7 @@ impl Knob {
             _ => Span::linear(range.min.min(present), range.max.max(present)),
         });
         let is_whole = tuned.is_some_and(|range| range.whole);
-        Some(Self { name: name.to_owned(), key, present, is_whole, usual, number: Number::Constant })
+        Some(Self { is_whole, usual, ..Self::constant(name, &key, present) })
     }
 
     pub fn check(&self, value: f64) -> Result<f64> {

@@ -96,7 +96,7 @@ impl PlayerSpec {
     }
 
     /// Its values are points to come, so a lost board is worth its 0, and needs no cost on top.
-    pub(super) fn weights_with_a_network(&self) -> Values {
+    pub fn weights_with_a_network(&self) -> Values {
         [(DEATH.name, 0.0)].into_iter().chain(self.weights.iter()).collect()
     }
 

@@ -12,6 +12,7 @@ use tokio::runtime::Runtime;
 use super::Launch;
 use super::driver::{Driver, useful_lines};
 use super::webdriver::{Failure, Session};
+use crate::files::board_text::from_numbers;
 
 /// WebDriver's codes for up, down, left and right.
 const ARROW_KEYS: [char; 4] = ['\u{e013}', '\u{e015}', '\u{e012}', '\u{e014}'];
@@ -92,8 +93,7 @@ impl Page {
             }
             self.click(".keep-playing-button")?;
         }
-        let tiles: Vec<f64> = reading.tiles.as_flattened().iter().map(|&tile| tile.into()).collect();
-        let board = crate::files::board_text::from_numbers(&tiles).map_err(|error| not_the_game(&error.headline()))?;
+        let board = from_numbers(reading.tiles.as_flattened()).map_err(|error| not_the_game(&error.headline()))?;
         Ok(Position { board, score: reading.score })
     }
 

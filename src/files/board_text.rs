@@ -42,8 +42,8 @@ pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
 }
 
 /// Sixteen tile values, row by row.
-pub fn from_numbers(numbers: &[f64]) -> Result<Board> {
-    let cells: Vec<String> = numbers.iter().map(f64::to_string).collect();
+pub fn from_numbers(numbers: &[impl Copy + Into<f64>]) -> Result<Board> {
+    let cells: Vec<String> = numbers.iter().map(|&number| number.into().to_string()).collect();
     read_cells(&cells.iter().map(String::as_str).collect::<Row>(), Notation::Tiles)
 }
 

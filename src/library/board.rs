@@ -32,8 +32,7 @@ impl Board {
             return Ok(Self(board));
         }
         // Far slower, but it says which cell is wrong.
-        let numbers: Vec<f64> = rows.as_flattened().iter().map(|&tile| tile.into()).collect();
-        board_text::from_numbers(&numbers).map(Self).map_err(Error)
+        board_text::from_numbers(rows.as_flattened()).map(Self).map_err(Error)
     }
 
     /// The rows, top first, with 0 for an empty cell.

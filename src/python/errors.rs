@@ -13,21 +13,17 @@ pub struct Raised(pub PyErr);
 
 impl From<Error> for Raised {
     fn from(error: Error) -> Self {
-        Self(exception(error))
+        Self(match error.cause() {
+            Cause::Input => PyValueError::new_err(message(&error)),
+            Cause::Unreadable | Cause::Failure | Cause::ReaderGone => PyOSError::new_err(message(&error)),
+            Cause::Interrupted => PyKeyboardInterrupt::new_err(()),
+        })
     }
 }
 
 impl From<Raised> for PyErr {
     fn from(raised: Raised) -> Self {
         raised.0
-    }
-}
-
-fn exception(error: Error) -> PyErr {
-    match error.cause() {
-        Cause::Input => PyValueError::new_err(message(&error)),
-        Cause::Unreadable | Cause::Failure | Cause::ReaderGone => PyOSError::new_err(message(&error)),
-        Cause::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
 }
 

@@ -26,10 +26,5 @@ pub(crate) use value::{Real, Value};
 /// The most moves that a search looks ahead.
 pub const MAX_DEPTH: u8 = 32;
 
-/// Builds the tables that all players share. Else their first use does, which takes some milliseconds.
-pub fn build_shared_tables() {
-    crate::game::nibbles::tables();
-}
-
 #[cfg(test)]
 pub mod tests;

@@ -48,7 +48,9 @@ pub trait Strategy: Send {
     fn begin_game(&mut self, seed: Seed);
 
     /// A legal move if there is one, even when cancelled.
-    fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision;
+    fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
+        self.explain(board, cancel).decision
+    }
 
     /// The move, with the exact value of every direction.
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation;

@@ -73,10 +73,6 @@ impl Strategy for MonteCarlo {
         self.game = seed;
     }
 
-    fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
-        self.explain(board, cancel).decision
-    }
-
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {
         let timer = self.budget.timer(&*self.host);
         let by_thread = share_move(timer, |thread| self.play(board, thread, timer, cancel));

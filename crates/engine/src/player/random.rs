@@ -13,13 +13,7 @@ pub(super) fn stream(game: Seed, board: Board, thread: usize) -> Random {
     game.for_purpose(Purpose::Player).child(low).child(u64::from(high) | (thread as u64) << 16).random()
 }
 
-pub struct RandomPlayer(Seed);
-
-impl RandomPlayer {
-    pub fn new() -> Self {
-        Self(Seed(0))
-    }
-}
+pub struct RandomPlayer(pub Seed);
 
 impl Strategy for RandomPlayer {
     fn begin_game(&mut self, seed: Seed) {

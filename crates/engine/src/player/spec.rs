@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::seed::Seed;
 use serde::{Deserialize, Serialize};
 
 use super::algorithm::Algorithm;
@@ -45,7 +46,8 @@ impl PlayerSpec {
     /// The host is used only under a time budget.
     pub fn build(&self, evaluation: &Evaluation, host: Arc<dyn Host>) -> Box<dyn Strategy> {
         if self.is_timed() {
-            crate::heuristic::build_shared_tables();
+            // Else the first move would build the tables that all players share, which takes some milliseconds.
+            crate::game::nibbles::tables();
         }
         // With no budget the depth is 1: the evaluation alone decides.
         let budget = self.budget.unwrap_or(Budget::Depth(1));
@@ -64,7 +66,7 @@ impl PlayerSpec {
             Kind::Course => return super::course::build(&self.settings, budget, evaluation, host),
             Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
             Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
-            Kind::Random => return Box::new(RandomPlayer::new()),
+            Kind::Random => return Box::new(RandomPlayer(Seed(0))),
         };
         match self.at_the_leaves(evaluation) {
             Evaluation::Network(network) => {

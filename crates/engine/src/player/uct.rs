@@ -176,10 +176,6 @@ impl Strategy for Uct {
         self.game = seed;
     }
 
-    fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
-        self.explain(board, cancel).decision
-    }
-
     fn explain(&mut self, board: Board, cancel: &Cancel) -> Explanation {
         let timer = self.budget.timer(&*self.host);
         let trees = share_move(timer, |thread| self.grow(board, thread, timer, cancel));

@@ -1,4 +1,4 @@
-"""From weights in any of their forms to what `Side` in src/python/side.rs reads."""
+"""From weights in any of their forms to what `SideArgument` in src/python/side.rs reads."""
 
 import json
 import os

@@ -122,7 +122,7 @@ const LATE_BOARDS: [[u8; 16]; 3] = [
     [15, 15, 9, 7, 3, 4, 5, 6, 2, 3, 1, 4, 1, 5, 2, 0],
 ];
 
-pub struct Played {
+pub struct Timing {
     pub moves: u32,
     pub nodes: u64,
     pub seconds: f64,
@@ -149,9 +149,9 @@ impl Exercise {
         self.player.spec.build(&evaluation, Arc::new(Machine::new(1)))
     }
 
-    pub fn play(&self) -> Played {
+    pub fn play(&self) -> Timing {
         let (mut player, cancel) = (self.build(), Cancel::default());
-        let mut played = Played { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
+        let mut played = Timing { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
         let began = Instant::now();
         for seed in (0..).map(|index| Seed(0).for_purpose(Purpose::Bench).child(index)) {
             let mut game = Game::new(seed.0);
@@ -167,7 +167,7 @@ impl Exercise {
                 break;
             }
         }
-        Played { seconds: began.elapsed().as_secs_f64(), ..played }
+        Timing { seconds: began.elapsed().as_secs_f64(), ..played }
     }
 
     pub(super) fn hash(&self) -> u64 {

@@ -28,7 +28,7 @@ pub trait Link {
 /// Any request ends the batch before it.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Request<'a> {
+enum ClusterRequest<'a> {
     Play { batch: u64, engine: String, needs: Vec<String>, play: &'a Batch },
     Cancel { cancel: bool },
 }
@@ -53,7 +53,7 @@ impl<L: Link> Cluster<L> {
         Self { link, batches: 0 }
     }
 
-    fn send(&mut self, request: &Request) -> Result<()> {
+    fn send(&mut self, request: &ClusterRequest) -> Result<()> {
         self.link.send(&serde_json::to_string(request).expect("a batch is JSON"))
     }
 
@@ -79,7 +79,7 @@ impl<L: Link> Arena for Cluster<L> {
         // It was loaded here only to be checked, and a worker on this machine needs the room for its own copy.
         crate::player::networks::unload();
         self.batches += 1;
-        self.send(&Request::Play {
+        self.send(&ClusterRequest::Play {
             batch: self.batches,
             engine: probes::signature(),
             needs: probes::needs(&batch.sides),
@@ -90,7 +90,7 @@ impl<L: Link> Arena for Cluster<L> {
             let mut reply = self.receive()?;
             reply.update.finished.retain(|(game, _)| reply.batch == self.batches && unfinished.remove(game));
             if !report(reply.update) && !unfinished.is_empty() {
-                return self.send(&Request::Cancel { cancel: true });
+                return self.send(&ClusterRequest::Cancel { cancel: true });
             }
         }
         Ok(())

@@ -48,7 +48,7 @@ pub struct Args {
 
 /// How the game went, which is also what `--json` prints.
 #[derive(Serialize)]
-struct Played {
+struct FinishedGame {
     player: String,
     weights: Option<String>,
     seed: Seed,
@@ -61,7 +61,7 @@ struct Played {
     forfeit: Option<Forfeit>,
 }
 
-impl Played {
+impl FinishedGame {
     fn line(&self) -> String {
         let ending = match self.forfeit {
             Some(forfeit) => &format!("Forfeit by {} ({forfeit})", forfeit.cause.name()),
@@ -90,7 +90,7 @@ impl Args {
         signals::ending()
     }
 
-    fn play(&self, chosen: Chosen, seed: Seed, recorder: &mut Option<Recorder>) -> Result<Played> {
+    fn play(&self, chosen: Chosen, seed: Seed, recorder: &mut Option<Recorder>) -> Result<FinishedGame> {
         let interrupt = signals::interrupt();
         let mut player = player::build(&chosen.player, self.run.threads())?;
         let mut game = Game::new(seed.0);
@@ -118,7 +118,7 @@ impl Args {
             game.play(direction);
             title = format!("Move {}: {direction}, score {}", game.moves(), game.score());
         }
-        Ok(Played {
+        Ok(FinishedGame {
             player: chosen.player.to_string(),
             weights: chosen.source,
             seed,

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use super::cluster::arena;
 use super::errors::Raised;
 use super::listener::watched;
-use super::side::Side;
+use super::side::SideArgument;
 use crate::analysis::lineup;
 use crate::analysis::program_run::resolve_side;
 use crate::arena::Watcher;
@@ -31,7 +31,7 @@ pub struct EvaluateOptions {
 #[pyfunction]
 pub fn evaluate(
     py: Python<'_>,
-    side: Side,
+    side: SideArgument,
     options: EvaluateOptions,
     link: Option<Py<PyAny>>,
 ) -> Result<(String, Vec<f64>, Vec<u64>), Raised> {
@@ -75,7 +75,7 @@ pub struct CompareOptions {
 #[pyfunction]
 pub fn compare(
     py: Python<'_>,
-    sides: Vec<Side>,
+    sides: Vec<SideArgument>,
     options: CompareOptions,
     budget: Vec<(String, String)>,
     full: bool,
@@ -94,7 +94,7 @@ pub fn compare(
                 return Err(Budget::doubled());
             }
         }
-        let named = |side: &Side| Ok((side.label.clone(), side.as_contender(shared.kind)?));
+        let named = |side: &SideArgument| Ok((side.label.clone(), side.as_contender(shared.kind)?));
         let sides = sides.iter().map(named).collect::<Result<_>>()?;
         let mut league = lineup(sides, &shared, options.objective.parse()?, &mut listener, &|_| None)?;
         let mut arena = arena(link, options.threads.as_deref(), &listener)?;

@@ -15,7 +15,7 @@ use pyo3::types::PyBytes;
 
 use super::errors::Raised;
 use super::listener::watched;
-use super::side::Side;
+use super::side::SideArgument;
 use super::{boards, from_json};
 use crate::arena::Watcher;
 use crate::files::board_text;
@@ -25,7 +25,7 @@ use crate::player::{self, Disk};
 #[pyfunction]
 pub fn resolve(
     py: Python<'_>,
-    side: Side,
+    side: SideArgument,
     kind: Option<&str>,
     options: Vec<(String, String)>,
 ) -> Result<String, Raised> {

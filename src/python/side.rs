@@ -12,7 +12,7 @@ use crate::player::{self, Disk};
 
 /// A `tune2048._weights.Side`. It has at most one of `name`, `document` and `resolved`.
 #[derive(FromPyObject)]
-pub struct Side {
+pub struct SideArgument {
     /// What results call it.
     pub label: String,
     name: Option<String>,
@@ -26,7 +26,7 @@ pub struct Side {
     grid: Option<String>,
 }
 
-impl Side {
+impl SideArgument {
     /// The player, if this is a `Player`.
     pub fn resolved(&self) -> Result<Option<Chosen>> {
         self.resolved.as_deref().map(from_json).transpose()

@@ -12,7 +12,7 @@ const MAX_SCORE: f64 = 1e100;
 const MAX_INTEGER: f64 = (1u64 << 53) as f64;
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct ProgramInput<'a> {
     weights: IndexMap<&'a str, Number>,
     seeds: &'a [Seed],
 }
@@ -33,7 +33,7 @@ impl From<f64> for Number {
 
 pub fn request(weights: &Values, seeds: &[Seed]) -> String {
     let weights = weights.iter().map(|(name, value)| (name, value.into())).collect();
-    serde_json::to_string(&Request { weights, seeds }).expect("names and numbers are JSON")
+    serde_json::to_string(&ProgramInput { weights, seeds }).expect("names and numbers are JSON")
 }
 
 #[derive(Debug, PartialEq)]

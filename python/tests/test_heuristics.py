@@ -49,7 +49,7 @@ def test_a_mix_with_the_built_in_terms_exports_whole(command):
     Path("mine.py").write_text(COMPILES + "\ndef size(grid):\n    return grid[0][0]\n")
     tables = "[heuristic]\nfile = 'mine.py'\n[heuristic.weights]\nevaluate = 0.5\nsize = 2\nEMPTY_WEIGHT = 55"
     Path("mixed.toml").write_text(command("export", "untuned").stdout + tables)
-    command("export", "mixed.toml", "--python", "--out", "mixed.py")
+    command("export", "mixed.toml", "--python", "--run-python", "--out", "mixed.py")
     assert_same_values(command, "mixed.toml", "mixed.py")
 
 

@@ -256,8 +256,9 @@ def test_a_cluster_plays_agents_as_this_machine_does(result):
 def test_the_files_that_an_agent_imports_travel_with_it():
     from tune2048 import _native
 
-    file = {"source": WITH_HELPER, "file": "/not/here/b.py", "functions": [], "weights": {}, "may_run": True}
-    agent = {"file": file, "time": {"secs": 1, "nanos": 0}, "helpers": {"helper.py": "pick = lambda moves: moves[0]"}}
+    helpers = {"helper.py": "pick = lambda moves: moves[0]"}
+    python = {"source": WITH_HELPER, "file": "/not/here/b.py", "may_run": True, "helpers": helpers}
+    agent = {"python": python, "numbers": {}, "time": {"secs": 1, "nanos": 0}}
     batch = {"sides": [{"agent": agent}], "games": [{"side": 0, "seed": 1}]}
     [outcome] = json.loads(_native.play(json.dumps(batch), lambda: False))
     assert outcome["moves"] > 30 and "forfeit" not in outcome

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::units::{counted, rough_duration};
-use players::{Heuristic, PlayerKind};
+use players::{Heuristic, Loader, PlayerKind};
 use serde::Serialize;
 use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
@@ -14,6 +14,7 @@ use super::view::{State, judged};
 use crate::folder::best::Holding;
 use crate::folder::event::Reason;
 use crate::folder::proof::{Proof, ProofEnding, ProofGames, ProofResult};
+use crate::player::Disk;
 use crate::system::shell::shell_word;
 
 pub struct OwnAgent<'a> {
@@ -130,6 +131,11 @@ impl<'a> OwnAgent<'a> {
         }
         self.view.experiment.player_of(&self.view.published()).own_agent(self.name()).ok()?;
         let file = Path::new(&self.heuristic.python.file);
+        // Once the file is edited or gone, only the run itself has the agent as it was before.
+        let is_unchanged = Disk.read_python(file).is_ok_and(|now| now.source == self.heuristic.python.source);
+        if !is_unchanged && !self.proof.is_some_and(Proof::is_closed) {
+            return Some(format!("{} --proof 1h", self.view.folder.resume_command()));
+        }
         let file = std::env::current_dir().ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file);
         let [after, before] =
             [self.view.folder.path(), file].map(|path| shell_word(format!("{}:{}", PlayerKind::Agent, path.display())));

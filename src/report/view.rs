@@ -12,13 +12,12 @@ use tuner::stats::{Gain, MIN_GAMES, Verdict};
 
 use super::own_agent::OwnAgent;
 use super::run_json::RunJson;
-use super::{Quotable, json, run_table};
+use super::{Quotable, json, run_table, tuned_file};
 use crate::experiment::{Experiment, Recipe};
 use crate::folder::best::{self, Holding};
 use crate::folder::event::{Champion, Reason};
 use crate::folder::proof::Proof;
 use crate::folder::{Folder, History};
-use crate::system::shell::shell_word;
 
 pub struct RunView {
     pub folder: Folder,
@@ -204,7 +203,10 @@ impl RunView {
         let mut findings = Vec::new();
         if let Some(agent) = OwnAgent::of(self) {
             findings.extend(agent.findings());
-            findings.push(("In the engine".to_owned(), format!("its heuristic, under {}", self.experiment.player)));
+            // A matched search has a line of its own.
+            let search =
+                self.experiment.agreement.map_or(self.experiment.player.to_string(), |_| "the matched search".into());
+            findings.push(("In the engine".to_owned(), format!("its heuristic played, with {search}")));
         }
         if let Some(known) = self.champion().filter(|check| !check.ignores_seeds).map(Quotable::of) {
             let over = |name: &str, gain: Option<Gain>| Some((name.to_owned(), judged(gain?, known.champion.mean)?));
@@ -318,8 +320,7 @@ impl RunView {
 
     /// Writes the user's Python with the champion's numbers.
     pub fn export_command(&self) -> Option<String> {
-        let file = shell_word(format!("tuned_{}", self.experiment.player.python()?.name()));
-        Some(format!("tune2048 export {} --python --out {file}", self.folder.word()))
+        tuned_file::command(self)
     }
 
     pub fn more_time_command(&self) -> String {

@@ -238,3 +238,34 @@ fn runs_are_followed_stopped_resumed_and_compared() {
     page.wait_until("one('#comparison').shadowRoot.querySelector('table')");
     page.look("runs-compared");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_whole_file_is_tuned_and_offered_with_its_new_numbers() {
+    let sandbox = Sandbox::new();
+    let agent = "class PlayerAI:
+    space = -30.0  # für leere Felder
+
+    def rate(self, grid):
+        return self.space * len(grid.getAvailableCells()) + grid.map[0][0]
+
+    def getMove(self, grid):
+        return max(grid.getAvailableMoves(), key=lambda move: self.rate(move[1]))[0]
+";
+    sandbox.write("PlayerAI.py", agent);
+    let server = Server::start(&sandbox);
+    let page = open(&server, "runs");
+    page.wait_until("one('#experiment').textContent.includes('PlayerAI.py')");
+    page.set("#experiment", "PlayerAI.py");
+    page.set("#run-time", "3s");
+    page.click("#start-run");
+    let report = "one('#report').shadowRoot";
+    page.wait_until(&format!("{report}.textContent.includes('has not played')"));
+    page.look("runs-whole-file");
+
+    let exported = sandbox.ok("export runs/PlayerAI --python");
+    assert_eq!(page.download("#run-download", "python"), exported);
+    let link = format!("{report}.querySelector('a[download=\"PlayerAI.py\"]').href");
+    let bytes = format!("Uint8Array.from(atob({link}.split(',')[1]), (byte) => byte.charCodeAt(0))");
+    assert_eq!(page.value(&format!("new TextDecoder().decode({bytes})")), exported);
+}

@@ -1,8 +1,9 @@
 //! A player as a file, as `export` writes it. The browser saves it.
 
 use base::error::{Error, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use engine::player::Budget;
-use players::{Heuristic, NetworkFile, PythonFile, weights_file};
+use players::{Heuristic, NetworkFile, Player, PythonFile, weights_file};
 use serde::{Deserialize, Serialize};
 
 use super::Call;
@@ -25,11 +26,20 @@ enum Form {
     Zhaw,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct File {
     name: String,
     text: String,
     notes: Vec<String>,
+    /// What is saved in place of the text, if there is any: the user's files, in the encoding that they had.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    exact: Vec<Exact>,
+}
+
+#[derive(Serialize)]
+struct Exact {
+    name: String,
+    base64: String,
 }
 
 pub fn download(call: &Call) -> Result<()> {
@@ -40,7 +50,7 @@ pub fn download(call: &Call) -> Result<()> {
         // A time in a weights file is the engine's, and says nothing of what the course allows.
         let time = if let Some(Budget::Time(time)) = player.search()?.budget { Some(time) } else { None };
         let HandIn { text, notes } = HandIn::new(&spec, &player.name, course, time)?;
-        Ok::<_, Error>(File { name: name.to_owned(), text, notes })
+        Ok::<_, Error>(File { name: name.to_owned(), text, notes, ..File::default() })
     };
     let file = match form {
         Form::Columbia => hand_in(Course::Columbia, "PlayerAI.py")?,
@@ -52,18 +62,30 @@ pub fn download(call: &Call) -> Result<()> {
                 .filter(|network| network.file != players::shipped::NETWORK)
                 .map(only_named)
                 .collect();
-            File { name: "weights.toml".to_owned(), text: weights_file::write(&spec, true).to_string(), notes }
+            File {
+                name: "weights.toml".to_owned(),
+                text: weights_file::write(&spec, true).to_string(),
+                notes,
+                ..File::default()
+            }
         }
-        Form::Python => File {
-            name: spec.python().map_or("evaluate.py", PythonFile::name).to_owned(),
-            text: python_export::source(&spec)?,
-            notes: vec![match spec.heuristic().is_some_and(Heuristic::is_in_an_agent) {
-                true => "This is your own file, with these numbers in it.".to_owned(),
-                false => "This is only evaluate(), without the search.".to_owned(),
-            }],
-        },
+        Form::Python => python(&spec)?,
     };
     call.reply.send(&file)
+}
+
+fn python(player: &Player) -> Result<File> {
+    let note = match player.heuristic().is_some_and(Heuristic::is_in_an_agent) {
+        true => "This is your own Python, with these numbers in it.",
+        false => "This is only evaluate(), without the search.",
+    };
+    let tuned = python_export::files(player)?.into_iter().filter(|file| file.is_tuned);
+    Ok(File {
+        name: player.python().map_or("evaluate.py", PythonFile::name).to_owned(),
+        text: python_export::source(player)?,
+        notes: vec![note.to_owned()],
+        exact: tuned.map(|file| Exact { name: file.name, base64: BASE64_STANDARD.encode(file.bytes) }).collect(),
+    })
 }
 
 fn only_named(network: &NetworkFile) -> String {

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { attempt, make } from "./dom.js";
 
 const FORMS = {
-  python: "evaluate() in Python",
+  python: "Python",
   columbia: "Columbia hand-in",
   zhaw: "ZHAW hand-in",
   weights: "Weights file",
@@ -26,7 +26,8 @@ export function addDownload(host, player, first = "python") {
     attempt(problem, async () => {
       notes.textContent = "";
       const file = await call("download", { player: player(), form: form.value });
-      save(file.name, file.text);
+      if (!file.exact) save(file.name, file.text);
+      for (const { name, base64 } of file.exact ?? []) save(name, Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
       notes.textContent = file.notes.join(" ");
     });
   host.append(make("div.row", form, make("button", { onclick }, "Download")), notes, problem);

@@ -144,7 +144,7 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     document["heuristic"] = Item::Table(table);
     let (player, terms) = if player.heuristic().is_some() { (SEARCH, TERMS) } else { (AGENT, "") };
     Ok(format!(
-        "# Tunes the top-level numbers of a Python file. A plain number in place of a range holds one fixed.\n\
+        "# Tunes the weights of a Python file. A plain number in place of a range holds one fixed.\n\
          # `widen` lets a number leave its range: take it out where your bounds must hold.\n\n\
          {player}\n{document}{terms}"
     ))

@@ -33,9 +33,16 @@ impl OwnCode {
             ));
             return Err(error.help("give --python in place of --agent, for your own file with its own search"));
         }
+        let tuned = heuristic.tuned()?;
+        if let Some((module, _)) =
+            tuned.helpers.iter().find(|&(name, source)| heuristic.python.helpers[name] != *source)
+        {
+            let error = Error::input(format!("some of the tuned numbers are in {module}, and a hand-in is one file"));
+            return Err(error.help("give --python in place of --agent, and a folder to --out"));
+        }
         let form = loaded.grid;
         let mut own = Self {
-            source: heuristic.tuned()?.source.trim_start_matches('\u{feff}').to_owned(),
+            source: tuned.source.trim_start_matches('\u{feff}').to_owned(),
             form,
             argument: loaded.argument(),
             functions: heuristic.weighted_functions().map(|(name, weight)| (name.to_owned(), weight)).collect(),

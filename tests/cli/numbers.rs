@@ -76,6 +76,7 @@ fn numbers_in_a_module_beside_the_file_are_played_and_exported_into_a_folder() {
     assert_eq!(score("w.toml"), score("tuned/mine.py"));
     assert_ne!(score("w.toml"), score("mine.py"));
 
+    assert_has(&sandbox.refused("export w.toml --agent zhaw --run-python"), &["scoring.py", "--python"]);
     assert_has(&sandbox.refused(&format!("{export} .")), &["exists already"]);
     assert_eq!(sandbox.read("mine.py"), mine);
 }

@@ -9,7 +9,7 @@ use crate::flow::{Flow, Roots, Use, Uses};
 use crate::limits::on_large_stack;
 use crate::names::{Mentions, is_main_block};
 use crate::ranges::{self, SMALLEST_MATRIX, Usage};
-use crate::{Constant, Held, Parameter, Script};
+use crate::{Constant, Held, Origin, Parameter, Script};
 
 /// A script's constants, sorted as in a [`crate::Program`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -94,6 +94,7 @@ pub(crate) fn likely_usage(constant: &Constant, table: &[Constant], uses: Uses) 
             held("seems to be a position on the board")
         }
         _ if uses.has_any(&[Use::Timer, Use::Depth]) => held("seems to limit a search"),
+        _ if uses.has(Use::Start) && constant.origin == Origin::Top => held("is only a start, which the code changes"),
         _ if uses.has(Use::Structure) && constant.is_int => held("seems to steer a loop or an index"),
         _ if uses.has(Use::Exponent) => Usage::Exponent { whole: false },
         _ if uses.has(Use::Base) && is_lone => Usage::Base { degree: LIKELY_DEGREE },

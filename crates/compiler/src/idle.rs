@@ -12,8 +12,8 @@ const NUDGE: f64 = 1.37;
 const ROUNDING: f64 = 1e-12;
 /// A smaller change, as a share of the values, is too faint to judge.
 const FAINT: f64 = 1e-6;
-/// A larger value stands for a won or a lost board.
-const ENDLESS: f64 = 1e50;
+/// A value this many times the usual size, as of a lost board, would drown the others.
+const OUTLYING: f64 = 1e3;
 
 struct Trial {
     graph: Graph,
@@ -52,7 +52,9 @@ pub(crate) fn reasons(
     let graph = graph.pruned(&mut roots.iter_mut().collect::<Vec<_>>(), |constant| constant);
     let boards = trial_boards().iter().map(|board| board.ranks().map(tile_value)).collect();
     let mut trial = Trial { graph, roots, boards, start: constants.iter().map(|constant| constant.value).collect() };
-    let mut ordinary = trial.values(&trial.start).into_iter().map(|value| value.abs() < ENDLESS);
+    let sizes: Vec<f64> = trial.values(&trial.start).into_iter().map(f64::abs).collect();
+    let usual = *sizes.clone().select_nth_unstable_by(sizes.len() / 2, f64::total_cmp).1;
+    let mut ordinary = sizes.into_iter().map(|size| size.is_finite() && size <= OUTLYING * usual);
     trial.boards.retain(|_| ordinary.next() == Some(true));
     let before = trial.values(&trial.start);
 

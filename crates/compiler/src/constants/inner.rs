@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
+use ruff_python_ast::{self as ast, CmpOp, Expr, Operator, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::naming::{Names, subject};
@@ -22,7 +22,7 @@ const ENDLESS: f64 = 1e9;
 /// One this small is added only to keep a divisor from 0.
 const GUARD: f64 = 1e-3;
 /// Library functions whose arguments may be weights.
-const TAKE_WEIGHTS: &str = "zip dot multiply inner vdot sum average enumerate full rot90";
+const TAKE_WEIGHTS: &str = "array asarray matrix zip dot multiply inner vdot sum average enumerate full rot90";
 
 /// `top` are the constants that the top level of the user's file names.
 pub(super) fn find(script: &Script, top: &[Constant]) -> Vec<Constant> {
@@ -121,6 +121,10 @@ impl<'a> Finder<'a> {
             }
             return;
         }
+        if let Expr::BoolOp(ast::ExprBoolOp { values, .. }) = value {
+            let is_weight = |number| !is_plain(number) && is_weight(number);
+            return values.iter().for_each(|value| self.named(name, origin, value, &is_weight));
+        }
         let mut table = cells(value, number_value);
         let all: Vec<TextRange> = table.iter().map(|cell| cell.expr.range()).collect();
         match &table[..] {
@@ -167,7 +171,9 @@ impl<'a> Finder<'a> {
     fn inline(&mut self, expr: &'a Expr, other: Option<&Expr>, role: &str, is_weight: &dyn Fn(Literal) -> bool) {
         if expr.is_if_expr() || !cells(expr, number_value).is_empty() {
             let subject = other.and_then(subject).unwrap_or_else(|| self.purpose());
-            let name = if subject.ends_with(role) { subject } else { format!("{subject}_{role}") };
+            // A table that is assigned is known by its variable, whatever is done to it on the way.
+            let is_assigned = other.is_none() && self.target.is_some() && cells(expr, number_value).len() > 1;
+            let name = if is_assigned || subject.ends_with(role) { subject } else { format!("{subject}_{role}") };
             self.named(&name, Origin::Inline, expr, is_weight);
         }
     }
@@ -219,7 +225,7 @@ impl<'a> Finder<'a> {
         let keywords = call.arguments.keywords.iter().map(|keyword| (keyword.arg.as_deref(), &keyword.value));
         for (keyword, value) in call.arguments.args.iter().map(|value| (None, value)).chain(keywords) {
             let parameter = self.flow.parameter_for(value.range());
-            match parameter.or(keyword.filter(|_| is_class || name == "partial")) {
+            match parameter.or(keyword.filter(|_| is_class || matches!(name, "partial" | "dict"))) {
                 Some(parameter) => self.named(parameter, Origin::Named, value, &|number| {
                     is_class || keyword.is_some() || !number.is_int || !is_plain(number)
                 }),
@@ -231,6 +237,9 @@ impl<'a> Finder<'a> {
         }
         match (name, &*call.arguments.args) {
             ("pow" | "power", [base, exponent]) => self.operation(base, Operator::Pow, exponent, false),
+            ("get", [Expr::StringLiteral(key), default]) if is_word(key.value.to_str()) => {
+                self.named(key.value.to_str(), Origin::Named, default, &|number| !is_plain(number))
+            }
             ("where", [_, arms @ ..]) => {
                 arms.iter().for_each(|arm| self.inline(arm, None, "bonus", &|it| !is_plain(it)))
             }
@@ -251,11 +260,15 @@ impl<'a> Finder<'a> {
     }
 }
 
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+}
+
 /// `weights_0_1` for `weights[0][1]`, and `weights_empty` for `self.weights["empty"]`.
 fn item_name(target: &Expr) -> Option<String> {
     let Expr::Subscript(item) = target else { return last_name(target).map(str::to_owned) };
     let key = item.slice.as_string_literal_expr().map(|key| key.value.to_str());
-    let key = key.filter(|key| key.chars().all(|letter| letter.is_alphanumeric() || letter == '_')).map(str::to_owned);
+    let key = key.filter(|key| is_word(key)).map(str::to_owned);
     let key = key.or_else(|| literal_value(&item.slice).map(|index| index.value.abs().to_string()))?;
     Some(format!("{}_{key}", item_name(&item.value)?))
 }
@@ -305,7 +318,19 @@ impl<'a> Visitor<'a> for Finder<'a> {
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
             _ if number_value(expr).is_some() => return,
-            Expr::Compare(_) | Expr::FString(_) => return,
+            Expr::FString(_) => return,
+            // In `0.8 * left > right`, a fraction weighs. An int there is a tile, a size or a position.
+            Expr::Compare(compare) => {
+                let is_order = |op: &CmpOp| matches!(op, CmpOp::Lt | CmpOp::LtE | CmpOp::Gt | CmpOp::GtE);
+                let sides = [&*compare.left].into_iter().chain(&compare.comparators);
+                for side in sides.filter(|_| compare.ops.iter().all(is_order)).filter_map(Expr::as_bin_op_expr) {
+                    if side.op == Operator::Mult {
+                        self.inline(&side.left, Some(&side.right), "weight", &|number| !number.is_int);
+                        self.inline(&side.right, Some(&side.left), "weight", &|number| !number.is_int);
+                    }
+                }
+                return;
+            }
             Expr::Subscript(item) => {
                 self.inline(&item.value, None, "weights", &|_| false);
                 return self.visit_expr(&item.value);

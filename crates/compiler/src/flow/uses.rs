@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ruff_text_size::TextRange;
 
-use super::{CLOCK, EFFECT, Edge, Flow, FunctionId, Node, STRUCTURE, TEST, Way};
+use super::{CLOCK, EFFECT, Edge, Flow, FunctionId, Node, STRUCTURE, TEST, Variable, Way};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Use {
@@ -29,6 +29,8 @@ pub(crate) enum Use {
     ChoosesLimit,
     /// It is written in a function of an agent's search.
     InSearch,
+    /// It is the start of a count or of other state, which the code then changes.
+    Start,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,7 +52,7 @@ impl Uses {
     }
 
     pub fn is_empty(self) -> bool {
-        self.without(&[Use::InSearch]).0 == 0
+        self.without(&[Use::InSearch, Use::Start]).0 == 0
     }
 
     pub fn and(self, other: impl Into<Self>) -> Self {
@@ -129,6 +131,12 @@ impl Flow<'_> {
             let all = uses[node].and(more);
             if std::mem::replace(&mut uses[node], all) != all {
                 pending.extend(into[node].iter().map(|edge| (edge.from, all.before(edge.way, in_search(edge.owner)))));
+            }
+        }
+        for edge in edges.iter().filter(|edge| edge.way == Way::Copy) {
+            let is_state = |it: &Variable| it.is_added_to || it.computed_at.is_some() && it.first_number == Some(0.0);
+            if self.variables.get(&edge.to).is_some_and(|it| it.first_number.is_some() && is_state(it)) {
+                uses[edge.from] = uses[edge.from].and(Use::Start);
             }
         }
         let of_number = |&(node, owner): &(Node, _)| match in_search(owner) {

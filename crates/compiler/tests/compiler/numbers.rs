@@ -94,6 +94,20 @@ class Mine:
 }
 
 #[test]
+fn weights_are_found_behind_a_fallback_and_in_a_table_that_is_worked_on() {
+    let source = "import numpy as np
+SNAKE = np.array([[4, 3], [1, 2]]) ** 3
+def evaluate(grid, given=None, **options):
+    pair = given or [2.5, 1]
+    more = dict(edge=0.3)
+    turned = np.array([[9, 8], [7, 6]]).T
+    return (SNAKE + turned).sum() * grid[0][0] + pair[0] * grid[0][1] + more['edge'] + options.get('space', 40)
+";
+    let found = summary(&guess(source, "evaluate").parameters);
+    assert_eq!(found, "SNAKEx4 SNAKE_power=3 pairx2 edge=0.3 turnedx4 space=40");
+}
+
+#[test]
 fn a_number_that_cannot_change_a_move_is_not_tuned() {
     let tuned = |body: &str| summary(&compile(&function(body)).parameters);
     assert_eq!(tuned("return 0.5 * (grid[0][0] + 3 * grid[0][1]) + 100"), "grid_0_1_weight=3");
@@ -101,6 +115,10 @@ fn a_number_that_cannot_change_a_move_is_not_tuned() {
     assert_eq!(tuned("lost = 9.5 * grid[1][1]\nreturn grid[0][0] + 3 * grid[0][1]"), "grid_0_1_weight=3");
     // A term far smaller than the rest still breaks ties.
     assert_eq!(tuned("return 1e9 * grid[0][0] + 3 * grid[0][1]"), "grid_0_0_weight=1000000000 grid_0_1_weight=3");
+
+    // A steep term hides nothing.
+    let steep = "bumps = grid[0][1] / 3\nreturn 1.02 ** grid[0][0] - 2 * bumps";
+    assert_eq!(tuned(steep), "evaluate_base=1.02 bumps_weight=2");
 
     let program = compile("ALL = 2.0\nA = 3.0\ndef evaluate(grid):\n return ALL * (grid[0][0] + A * grid[0][1])");
     let idle: Vec<_> = program.parameters.iter().map(|parameter| parameter.idle).collect();
@@ -190,6 +208,13 @@ fn an_agent_has_its_heuristics_weights_and_no_others() {
 
     let heuristic = guess(AGENT, "PlayerAI.rate");
     assert_eq!((heuristic.parameters, heuristic.unused), (agent.parameters, agent.unused));
+}
+
+#[test]
+fn an_agents_count_of_its_moves_is_not_tuned() {
+    let source = "moves = 0\ndef find_best_move(board):\n    global moves\n    moves += 1\n    \
+        return 0 if 0.3 * board[0][0] > moves else 1\n";
+    assert_eq!(summary(&Script::parse(source).unwrap().parameters_of_an_agent().parameters), "board_0_0_weight=0.3");
 }
 
 #[test]

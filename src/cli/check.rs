@@ -158,8 +158,8 @@ impl Args {
             Route::Python(why) => Some(Reason { line: why.line, message: &why.message, help: why.help.as_deref() }),
         };
         let all = &loaded.constants.guess.parameters;
-        let tuned = all.iter().filter(|found| found.idle.is_none());
-        let parameters = tuned.clone().map(|found| Parameter {
+        let tuned = for_python::worth_tuning(&chosen.player, &loaded.constants.guess);
+        let parameters = tuned.iter().map(|found| Parameter {
             name: &found.name,
             file: found.file.as_deref(),
             line: found.line,
@@ -174,7 +174,10 @@ impl Args {
             line: held.line,
             reason: &held.reason,
         });
-        let idle = all.iter().filter_map(|it| Some(Held { name: &it.name, line: it.line, reason: it.idle? }));
+        let idle = all
+            .iter()
+            .filter(|it| !tuned.contains(it))
+            .filter_map(|it| Some(Held { name: &it.name, line: it.line, reason: it.idle? }));
         let inner = loaded.constants.script.constants().iter().filter(|constant| constant.origin != Origin::Top);
         let inline_numbers = inner.filter(|constant| all.iter().any(|found| found.name == constant.name));
         Report {

@@ -37,10 +37,11 @@ const TERMS: &str = r#"
 # monotonicity = { start = 10, min = 0.1, max = 1000, scale = "log" }
 "#;
 
-/// A factor on the whole heuristic matters only beside built-in terms.
-pub fn worth_tuning(player: &Player, guess: &Guess) -> Vec<Parameter> {
+/// A factor on the whole heuristic matters beside built-in terms. With no other weight, its sign is still to be found.
+pub fn worth_tuning<'a>(player: &Player, guess: &'a Guess) -> Vec<&'a Parameter> {
     let has_terms = player.built_in().is_some_and(|it| formula::terms_in(&it.spec.weights).next().is_some());
-    guess.parameters.iter().filter(|parameter| has_terms || parameter.idle.is_none()).cloned().collect()
+    let takes_all = has_terms || guess.parameters.iter().all(|parameter| parameter.idle.is_some());
+    guess.parameters.iter().filter(|parameter| takes_all || parameter.idle.is_none()).collect()
 }
 
 /// The ranges of all the constants that can be tuned.
@@ -53,8 +54,7 @@ pub fn ranges(player: &Player) -> Result<Vec<(String, Dimension)>> {
         if let Some(doubt) = compiled.map(|it| it.doubts(&Disk)).transpose()?.and_then(|mut doubts| doubts.pop()) {
             return Err(Error::input(format!("there is nothing to tune: {doubt}")).help("correct the file"));
         }
-        let idle = constants.guess.parameters.iter().find_map(|it| Some(format!(": {} {}", it.name, it.idle?)));
-        let error = Error::input(format!("{} has no weight to tune{}", python.name(), idle.unwrap_or_default()));
+        let error = Error::input(format!("{} has no weight to tune", python.name()));
         return Err(error.help("give the heuristic two terms or more, and weigh them, as in corner + 40 * empty_cells"));
     }
     let dimension = |parameter: &compiler::Parameter| {
@@ -72,7 +72,7 @@ pub fn ranges(player: &Player) -> Result<Vec<(String, Dimension)>> {
     kept.sort_by_key(|&index| parameters[index].name.contains('['));
     kept.truncate(MAX_PARAMETERS);
     kept.sort_unstable();
-    kept.into_iter().map(|index| Ok((parameters[index].name.clone(), dimension(&parameters[index])?))).collect()
+    kept.into_iter().map(|index| Ok((parameters[index].name.clone(), dimension(parameters[index])?))).collect()
 }
 
 /// Says which constants are tuned, which are not, and why.
@@ -94,9 +94,12 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
             .and_then(Heuristic::named_function)
             .map(|name| format!("the heuristic is {name} (--function {name})")),
     );
-    let untuned = constants.parameters.iter().filter(|parameter| !tuned.contains(&&*parameter.name));
-    findings.extend(untuned.clone().filter_map(|it| Some(format!("holding {}, which {}", it.name, it.idle?))));
-    let left = untuned.filter(|parameter| parameter.idle.is_none()).map(|parameter| &*parameter.name);
+    for parameter in &constants.parameters {
+        let verb = if tuned.contains(&&*parameter.name) { "expect little from" } else { "holding" };
+        findings.extend(parameter.idle.map(|reason| format!("{verb} {}, which {reason}", parameter.name)));
+    }
+    let left = constants.parameters.iter().filter(|parameter| parameter.idle.is_none());
+    let left = left.map(|parameter| &*parameter.name).filter(|name| !tuned.contains(name));
     if left.clone().next().is_some() {
         findings.push(format!("not tuning {}", by_variable(left)));
     }

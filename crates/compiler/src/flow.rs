@@ -66,6 +66,8 @@ pub(crate) struct Variable<'a> {
     /// What it is first given, if that is a number.
     pub first_number: Option<f64>,
     pub is_added_to: bool,
+    /// It runs through a `range`, or counts the items of an `enumerate`.
+    pub is_index: bool,
     /// Where it is first given something other than a number or a multiple of itself.
     pub computed_at: Option<TextSize>,
     /// Where it is first given the result of a call or of arithmetic, and by which function.
@@ -81,8 +83,8 @@ pub(crate) struct Flow<'a> {
     /// With the function that each stands in.
     numbers: HashMap<TextRange, (Node, Option<FunctionId>)>,
     variables: HashMap<Node, Variable<'a>>,
-    /// The variable that each target of an assignment names.
-    targets: HashMap<TextRange, Node>,
+    /// The variable that each name or attribute means.
+    mentioned: HashMap<TextRange, Node>,
     /// The name under which the script's own function takes each argument.
     arguments: HashMap<TextRange, &'a str>,
     functions: BTreeMap<FunctionId, Function<'a>>,
@@ -116,8 +118,8 @@ impl<'a> Flow<'a> {
         reader::read(script)
     }
 
-    pub fn variable(&self, target: TextRange) -> Option<&Variable<'a>> {
-        self.variables.get(self.targets.get(&target)?)
+    pub fn variable(&self, at: TextRange) -> Option<&Variable<'a>> {
+        self.variables.get(self.mentioned.get(&at)?)
     }
 
     pub fn parameter_for(&self, argument: TextRange) -> Option<&'a str> {

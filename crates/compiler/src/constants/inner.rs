@@ -178,9 +178,19 @@ impl<'a> Finder<'a> {
         }
     }
 
+    fn is_made_of_indices(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::BinOp(it) => self.is_made_of_indices(&it.right) && self.is_made_of_indices(&it.left),
+            _ => number_value(expr).is_some() || self.flow.variable(expr.range()).is_some_and(|it| it.is_index),
+        }
+    }
+
     /// `is_update` in `left op= right`, which is how `left = left op right` counts too.
     fn operation(&mut self, left: &'a Expr, op: Operator, right: &'a Expr, is_update: bool) {
+        // As in `6 - r - c` and `4 * r + c`.
+        let is_position = self.is_made_of_indices(left) && self.is_made_of_indices(right);
         match op {
+            _ if number_value(left).is_some() && number_value(right).is_some() => {}
             Operator::Mult if left.is_list_expr() || right.is_list_expr() => {}
             Operator::Mult | Operator::MatMult => {
                 // Two tiles merge into one of twice the value.
@@ -190,7 +200,9 @@ impl<'a> Finder<'a> {
                     let uses = self.uses.get(&factor.range()).copied().unwrap_or_default();
                     let merges = is_tile || uses.has(Use::Equality) && !uses.has_any(&[Use::Value, Use::Base]);
                     self.inline(factor, Some(other), "weight", &|number| {
-                        !(number.is_int && number.value == -1.0 || merges && is_int(number, &[2.0]))
+                        !(number.is_int && number.value == -1.0
+                            || merges && is_int(number, &[2.0])
+                            || is_position && is_int(number, &[4.0]))
                     });
                 }
             }
@@ -208,7 +220,8 @@ impl<'a> Finder<'a> {
             }
             Operator::Add | Operator::Sub => {
                 let is_bonus = |number: Literal| {
-                    let is_size = !is_update && is_int(number, &[2.0, 3.0, 4.0, 15.0, 16.0]);
+                    let is_size =
+                        !is_update && is_int(number, &[2.0, 3.0, 4.0, 15.0, 16.0]) || is_position && number.is_int;
                     !is_plain(number) && !is_size && (GUARD..ENDLESS).contains(&number.value.abs())
                 };
                 let role = if op == Operator::Add { "bonus" } else { "penalty" };

@@ -167,8 +167,8 @@ impl<'a> Reader<'a> {
         self.block(body);
         for statement in body {
             let steered = match statement {
-                Stmt::Assign(assign) => self.flow.targets.get(&assign.targets[0].range()).copied(),
-                Stmt::AugAssign(assign) => self.flow.targets.get(&assign.target.range()).copied(),
+                Stmt::Assign(assign) => self.flow.mentioned.get(&assign.targets[0].range()).copied(),
+                Stmt::AugAssign(assign) => self.flow.mentioned.get(&assign.target.range()).copied(),
                 Stmt::Return(_) => self.owner.map(|function| self.node_of(Spot::Result(function))),
                 _ => None,
             };
@@ -268,7 +268,7 @@ impl<'a> Reader<'a> {
                 let variable = self.flow.variables.entry(node).or_default();
                 variable.name = last_name(target).unwrap_or_default();
                 variable.is_local = matches!(spot, Spot::Local(..));
-                self.flow.targets.insert(target.range(), node);
+                self.flow.mentioned.insert(target.range(), node);
                 target.as_attribute_expr().into_iter().for_each(|it| self.expression(&it.value, NOWHERE));
                 node
             }
@@ -311,14 +311,24 @@ impl<'a> Reader<'a> {
         node
     }
 
+    fn index(&mut self, target: &'a Expr) -> Node {
+        let node = self.computed(target);
+        self.flow.variables.entry(node).and_modify(|variable| variable.is_index = true);
+        node
+    }
+
     /// Keeps the index of `for i, weight in enumerate(…)` apart from the weight.
     fn iterate(&mut self, target: &'a Expr, iterable: &'a Expr) {
         let arguments = iterable.as_call_expr().map(|call| &*call.arguments.args);
         match (elements(target), last_name(iterable), arguments) {
             (Some([index, item]), Some("enumerate"), Some([items, start @ ..])) => {
-                self.computed(index);
+                self.index(index);
                 start.iter().for_each(|start| self.expression(start, STRUCTURE));
                 self.iterate(item, items);
+            }
+            (None, Some("range"), Some(_)) => {
+                let node = self.index(target);
+                self.expression(iterable, node);
             }
             (Some([key, item]), Some("items" | "ndenumerate"), Some(_)) => {
                 self.computed(key);

@@ -65,7 +65,7 @@ for r in range(last):
         if grid[r + dr][dc] >= 512 or grid[r][0] == 2 * grid[r][1]:
             counts[r] += 1
             flag = 0
-    best = max(best, grid[r][3 - r])
+    best = max(best, grid[r][3 - r] * (6 - r) + 4 * r)
     score += math.log(1 + grid[r][0], 2) + math.log(grid[r][1] + 1e-9) / math.log(2) + 2 ** r + grid[r][2] ** 2
 line[0] *= 2
 return score + best + flag + sum(counts) + line[0] + (16 - len(line)) * -1",

@@ -109,6 +109,7 @@ impl<'a> Reader<'a> {
         let Some(spot) = self.spot(expr) else { return };
         let node = self.node_of(spot);
         self.connect(node, Way::Copy, to);
+        self.flow.mentioned.insert(expr.range(), node);
         self.flow.variables.entry(node).or_default().is_read |= !self.is_printing && self.updating != Some(node);
         for definition in self.definitions_of(expr) {
             let functions = match definition {

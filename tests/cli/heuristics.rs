@@ -111,12 +111,12 @@ fn a_number_that_the_user_has_edited_wins_over_the_earlier_runs() {
 #[test]
 fn a_run_that_failed_at_once_gives_way_to_the_mended_file() {
     let sandbox = Sandbox::new();
-    let lost = "    if not empties(grid) > 3:\n        return -1e308 * 10\n    corner =";
+    let lost = "    if not empties(grid) > 3:\n        return float('nan')\n    corner =";
     sandbox.write("mine.py", MINE.replace("    corner =", lost));
-    assert_has(&sandbox.refused("tune mine.py --player greedy --generations 1"), &["-inf", "can be worth -1e9"]);
+    assert_has(&sandbox.refused("tune mine.py --player greedy --generations 1"), &["NaN", "can be worth -1e9"]);
     sandbox.write("mine.py", MINE);
     assert_has(&sandbox.expect(0, "tune mine.py --player greedy --generations 1").1, &["Tuning 2 parameters"]);
-    assert!(!sandbox.read("runs/mine/log.jsonl").contains("-inf"));
+    assert!(!sandbox.read("runs/mine/log.jsonl").contains("NaN"));
 }
 
 #[test]

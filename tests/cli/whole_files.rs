@@ -21,7 +21,7 @@ class PlayerAI:
 
 const SCORING: &str = "WEIGHT = 2.5\n\ndef corner(grid):\n    return WEIGHT * grid.map[0][0]\n";
 
-/// Down leaves the corner empty, and right keeps its 2.
+/// Down leaves the corner empty, and up keeps its 2.
 const BOARD: &str = "1234000000000001";
 
 fn with_agent() -> Sandbox {

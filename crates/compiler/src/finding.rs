@@ -16,7 +16,11 @@ const NAMING: &str = "name it with --function, or with `function` under [heurist
 impl Script {
     /// The functions that the file's search may value its boards with, by their whole names.
     pub fn heuristic_candidates(&self) -> Vec<String> {
-        for names in on_large_stack(|| Outline::of(self).leaves()) {
+        let sorts = on_large_stack(|| Outline::of(self).leaves());
+        if sorts[0].len() == 1 {
+            return sorts[0].clone();
+        }
+        for names in sorts {
             let (mut sound, mut broken) = (Vec::new(), Vec::new());
             for name in names {
                 match self.compile(&[&name]) {

@@ -97,6 +97,9 @@ impl<'a> Machine<'a> {
         arguments: &[Value<'a>],
         keywords: &Keywords<'a>,
     ) -> Step<Value<'a>> {
+        if self.is_wrapping && self.unknown_behind(&self.path).is_some() {
+            return self.refuse("a node that makes its own children");
+        }
         let fields = lineage(class).iter().find_map(|class| class.fields.clone());
         let attributes = self.new_namespace(fields.as_deref().unwrap_or_default())?;
         let object = Value::Object(Rc::new(Object { class: class.clone(), attributes }));

@@ -16,7 +16,7 @@ use crate::constants::{elements, literal_value};
 use crate::names::{Bindings, each_expression, each_within, last_name, root_name};
 
 /// Of variables that are given each other's value.
-const LONGEST_CHAIN: usize = 8;
+const LONGEST_CHAIN: usize = 10;
 
 /// Stands for an infinite result. It is beyond any other value, and a search can still take means of it.
 pub(crate) const WON: f64 = 1e100;
@@ -136,7 +136,7 @@ impl<'a> Outline<'a> {
         let needs_agent = has_agent(&result) || setups.iter().any(|it| has_agent(&it.owner) || has_agent(&it.value));
         let agent = self.agent.filter(|_| needs_agent).map(|class| self.class_term(class).called(Vec::new()));
         let item = function.and_then(|function| self.item_of(function, &sites));
-        let infinity = self.names_infinity(function, lambda.map(|(_, key)| key)).then_some(WON);
+        let infinity = self.names_infinity(function, lambda).then_some(WON);
         Call { agent, setups, changes, result, item, infinity }
     }
 
@@ -180,12 +180,34 @@ impl<'a> Outline<'a> {
         let body = &self.functions[site.callee].syntax.body;
         let varying: Vec<usize> = (0..given.len()).filter(|&at| given[at].1.varies()).collect();
         let is_board = |at: &usize| passed[*at].0.is_some_and(|name| is_used_as_a_board(body, name));
-        let Some(board) = varying.iter().copied().find(is_board).or(varying.first().copied()) else {
+        let board = varying.iter().copied().find(is_board).or(varying.first().copied());
+        // A board that is kept on an object, as `self.grid` is, may look fixed.
+        let Some(board) = board.or_else(|| (0..given.len()).find(is_board)) else {
             // As in `node.value()`.
             let class = self.functions[site.callee].class.filter(|&class| Some(self.object_class(class)) != self.agent);
             return Some(self.wrapper(class?)?.member(&self.functions[site.callee].syntax.name).called(given));
         };
         given[board].1 = self.board_as_passed(home, passed[board].1, passed[board].0.map(|name| (&body[..], name)));
+
+        // An argument such as `len(grid.getAvailableCells())` varies only with the board.
+        let whole = passed[board].1.as_attribute_expr().filter(|it| &*it.attr == "map").map(|it| &*it.value);
+        let grid = whole.unwrap_or(passed[board].1).as_name_expr().filter(|_| matches!(given[board].1, Term::Board));
+        for at in varying.into_iter().filter(|&at| at != board) {
+            let Some((grid, parameter)) = grid.map(|grid| grid.id.as_str()).zip(passed[at].0) else { continue };
+            let follows = |other: &Site<'a>| {
+                let (home, value) = self.argument_for(other, parameter)?;
+                let value = if self.is_moved_in_place(other.caller, grid) { value } else { self.chased(home, value) };
+                Some((home, value)).filter(|_| free_names(value).contains(&grid))
+            };
+            let Some((home, value)) = follows(site) else { continue };
+            let term = self.excerpt(home, value, Some(grid), LONGEST_CHAIN);
+            if !term.varies()
+                && sites.iter().all(|it| follows(it).is_some_and(|(_, it)| self.text(it) == self.text(value)))
+            {
+                given[at].1 = term;
+                given[board].1 = self.excerpt(home, passed[board].1, Some(grid), LONGEST_CHAIN);
+            }
+        }
         let function = self.excerpt(home, site.function, None, LONGEST_CHAIN);
         Some(if function.varies() { self.by_name(site.callee) } else { function }.called(given))
     }
@@ -196,7 +218,10 @@ impl<'a> Outline<'a> {
         let term = |(parameter, value): (Option<&'a str>, &'a Expr)| {
             let is_alike = |other: &Site<'a>| {
                 let other = parameter.and_then(|name| self.argument_for(other, name));
-                other.is_some_and(|(_, other)| self.text(other) == self.text(value))
+                // A node may hand its own weights on to its children.
+                let makes_an_object = self.functions[site.callee].syntax.name.as_str() == "__init__";
+                let is_inherited = |it: &Expr| makes_an_object && it.is_attribute_expr() && last_name(it) == parameter;
+                other.is_some_and(|(_, other)| self.text(other) == self.text(value) || is_inherited(other))
             };
             let term = self.excerpt(self.home(site.caller), value, None, chain);
             let is_fixed = sites.iter().all(is_alike) && !term.varies();
@@ -292,7 +317,7 @@ impl<'a> Outline<'a> {
     /// An object of this class around the board.
     fn wrapper(&self, class: ClassId) -> Option<Term<'a>> {
         let sites = self.constructions(class);
-        let fullest = sites.iter().max_by_key(|site| self.passed(site).len())?;
+        let fullest = sites.iter().max_by_key(|site| (self.passed(site).len(), Some(site.caller) == self.entry))?;
         let mut given = self.arguments_at(fullest, &sites, LONGEST_CHAIN);
         let varying: Vec<usize> = (0..given.len()).filter(|&at| given[at].1.varies()).collect();
         let entry = self.entry?;
@@ -314,7 +339,7 @@ impl<'a> Outline<'a> {
             return Term::Agent;
         }
         let sites = self.constructions(class);
-        let given = sites.first().map(|site| self.arguments_at(site, &sites, chain)).unwrap_or_default();
+        let given = sites.first().map(|site| self.arguments_at(site, &sites, chain / 2)).unwrap_or_default();
         Term::Once(self.class_term(class).called(given).into())
     }
 
@@ -468,7 +493,7 @@ impl<'a> Outline<'a> {
         taken.or((computed.len() == 1).then(|| computed[0])).filter(|_| self.entry.is_some())
     }
 
-    fn names_infinity(&self, function: Option<FunctionId>, lambda: Option<&'a Expr>) -> bool {
+    fn names_infinity(&self, function: Option<FunctionId>, lambda: Option<(Home, &'a Expr)>) -> bool {
         let is_infinite = |expr: &Expr| {
             let text =
                 expr.as_call_expr().filter(|_| is_call_of(expr, &["float"])).and_then(|it| it.arguments.args.first());
@@ -484,8 +509,12 @@ impl<'a> Outline<'a> {
             };
             is_infinite(expr) || values.into_iter().any(|(_, value)| any_within(value, is_infinite))
         };
-        let mut reached = self.reached(function, None).into_iter();
-        lambda.is_some_and(|key| any_within(key, is_infinite))
+        let sites = lambda.iter().flat_map(|(home, key)| {
+            let all = home.function.into_iter().flat_map(|id| self.sites_of(id));
+            all.filter(|site| key.range().contains(site.function.start()))
+        });
+        let mut reached = self.reached(sites.map(|site| site.callee).chain(function), None).into_iter();
+        lambda.is_some_and(|(_, key)| any_within(key, is_infinite))
             || reached.any(|id| any_in(&self.functions[id].syntax.body, |expr| names_it(self.home(id), expr)))
     }
 

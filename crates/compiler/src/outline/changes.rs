@@ -44,18 +44,23 @@ impl<'a> Outline<'a> {
         let body = std::slice::from_ref(statement);
         let called = self.references(home, body).into_iter().map(|(callee, ..)| callee);
         let mut changes = self.changes_in(home, body);
-        changes.extend(self.reached(called, None).into_iter().flat_map(|id| self.changes_of(id)));
+        let constructs_itself = any_in(body, |expr| is_call_of(expr, &["__init__"]));
+        let own = |id| if constructs_itself { self.changes_of(id) } else { self.changes_to_others(id) };
+        changes.extend(self.reached(called, None).into_iter().flat_map(own));
         changes
     }
 
-    /// What the search changes, apart from the heuristic. A new object's first values are no changes.
+    /// What the search changes, apart from the heuristic.
     pub(super) fn changes_around(&self, heuristic: Option<FunctionId>) -> Vec<Change<'a>> {
-        let own = |id: FunctionId| {
-            let is_constructor = self.functions[id].syntax.name.as_str() == "__init__";
-            let changes = self.changes_of(id).into_iter();
-            changes.filter(move |change| !is_constructor || matches!(change.variable, Variable::Global(..)))
-        };
-        self.reached(self.entry, heuristic).into_iter().flat_map(own).collect()
+        self.reached(self.entry, heuristic).into_iter().flat_map(|id| self.changes_to_others(id)).collect()
+    }
+
+    /// The first values that a constructor gives its new object are left out.
+    fn changes_to_others(&self, function: FunctionId) -> Vec<Change<'a>> {
+        let is_constructor = self.functions[function].syntax.name.as_str() == "__init__";
+        let mut changes = self.changes_of(function);
+        changes.retain(|change| !is_constructor || matches!(change.variable, Variable::Global(..)));
+        changes
     }
 
     pub(super) fn changes_of(&self, function: FunctionId) -> Vec<Change<'a>> {

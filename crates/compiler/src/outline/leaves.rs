@@ -42,7 +42,8 @@ impl<'a> Outline<'a> {
 
         // A heuristic may have a recursion of its own, such as a flood fill. That makes no moves, and values no leaves.
         let is_searching = |id: FunctionId, circle: &BTreeSet<FunctionId>| {
-            self.makes_moves(id) || valued[&id].iter().any(|site| !circle.contains(&site.callee))
+            let walks_a_tree = any_in(&self.functions[id].syntax.body, |it| last_name(it) == Some("children"));
+            walks_a_tree || self.makes_moves(id) || valued[&id].iter().any(|site| !circle.contains(&site.callee))
         };
         let recursive = reached.iter().copied().filter(|id| {
             let circle: BTreeSet<_> = below[id].iter().copied().filter(|other| below[other].contains(id)).collect();
@@ -55,9 +56,57 @@ impl<'a> Outline<'a> {
         search.extend(self.choosers(&core));
         search.extend(core);
 
+        // A search may build its tree first, and keep each value on its node.
+        let results = recursive.iter().flat_map(|&id| returned(self.functions[id].syntax));
+        let results = results.flat_map(|value| elements(value).unwrap_or(std::slice::from_ref(value)));
+        let kept = results.filter_map(|value| self.attribute_values.get(&*value.as_attribute_expr()?.attr)).flatten();
+        let kept: Vec<_> = kept.map(|(_, value)| value.range()).collect();
+        let is_kept = |site: &&Site| site.call.is_some_and(|call| kept.contains(&call.range()));
+        let kept = reached.iter().flat_map(|&id| self.sites_of(id)).filter(is_kept);
+
         let callers = if is_deep { &self.reached(recursive, None) & &search } else { search.clone() };
-        let sites = callers.into_iter().flat_map(|id| &valued[&id]).copied();
-        sites.filter(|site| !search.contains(&site.callee)).collect()
+        let mut sites: Vec<Site> = callers.into_iter().flat_map(|id| &valued[&id]).chain(kept).copied().collect();
+        sites.retain(|site| !search.contains(&site.callee) && !self.gives_a_list(site.callee));
+        let usual: BTreeSet<_> =
+            sites.iter().filter(|site| !self.is_at_the_end(site)).map(|site| site.callee).collect();
+        sites.retain(|site| usual.is_empty() || usual.contains(&site.callee));
+        sites
+    }
+
+    /// As of the moves or of a node's children.
+    fn gives_a_list(&self, function: FunctionId) -> bool {
+        returned(self.functions[function].syntax).into_iter().any(|result| {
+            let result = self.chased(self.home(function), result);
+            let starts_empty = elements(result).is_some_and(<[Expr]>::is_empty);
+            starts_empty || result.is_list_comp_expr() || is_call_of(result, &["sorted", "list"])
+        })
+    }
+
+    /// Whether the call is only for a board with no move left, as under `if not moves:`.
+    fn is_at_the_end(&self, site: &Site<'a>) -> bool {
+        let home = self.home(site.caller);
+        let is_about_moves = |expr: &'a Expr| {
+            is_call_of(self.chased(home, expr), &["getAvailableMoves", "getAvailableCells", "canMove", "move_exists"])
+        };
+        let mut is_at_the_end = false;
+        let visit = |statement: &'a Stmt| {
+            let Stmt::If(choice) = statement else { return };
+            let finds_none = match &*choice.test {
+                Expr::UnaryOp(test) => test.op == UnaryOp::Not && is_about_moves(&test.operand),
+                Expr::Compare(test) => test.ops[..] == [CmpOp::Eq] && any_within(&test.left, is_about_moves),
+                _ => false,
+            };
+            is_at_the_end |= finds_none && choice.body.iter().any(|it| it.range().contains(site.function.start()));
+        };
+        each_own(&self.functions[site.caller].syntax.body, visit, |_| false);
+        is_at_the_end
+    }
+
+    pub(super) fn is_moved_in_place(&self, function: FunctionId, name: &str) -> bool {
+        any_in(&self.functions[function].syntax.body, |expr| {
+            let receiver = expr.as_call_expr().and_then(|call| root_name(&call.func));
+            is_call_of(expr, &MOVES_IN_PLACE) && receiver == Some(name)
+        })
     }
 
     /// The entry point, and the functions whose result it passes on as its move, down to the `core` of the search.
@@ -94,10 +143,7 @@ impl<'a> Outline<'a> {
         let is_moved = |name: &str| {
             let is_counted = |value: &Expr| is_call_of(value, &["len"]);
             sources.get(name).into_iter().flatten().any(|value| !is_counted(value) && slides(value))
-                || any_in(body, |expr| {
-                    let receiver = expr.as_call_expr().and_then(|call| root_name(&call.func));
-                    is_call_of(expr, &MOVES_IN_PLACE) && receiver == Some(name)
-                })
+                || self.is_moved_in_place(site.caller, name)
         };
         let mut given = site.call.into_iter().flat_map(arguments).map(|(_, value)| value);
         given.any(|value| root_name(value).map_or_else(|| value.is_call_expr() && slides(value), is_moved))
@@ -176,8 +222,9 @@ impl<'a> Outline<'a> {
                         is_name(&item.value, pair) && literal_value(&item.slice).is_some_and(|it| it.value == 1.0)
                     })
                 });
+                let result = lambda.body.as_subscript_expr().map_or(&*lambda.body, |item| &item.value);
                 let only_calls =
-                    self.sites_of(function).iter().any(|it| it.call.map(Ranged::range) == Some(lambda.body.range()));
+                    self.sites_of(function).iter().any(|it| it.call.map(Ranged::range) == Some(result.range()));
                 let is_over_moves = is_call_of(self.chased(home, call.arguments.args.first()?), &["getAvailableMoves"]);
                 (is_over_moves && takes_the_grid && !only_calls).then_some(key)
             };

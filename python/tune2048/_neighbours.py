@@ -1,4 +1,4 @@
-"""Lets a user's file import the modules that stood beside it from their stored sources, which may have tuned numbers."""
+"""Imports the modules beside a user's file from their stored sources, which may have tuned numbers."""
 
 import os
 import sys

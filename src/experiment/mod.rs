@@ -212,7 +212,17 @@ impl Experiment {
                 Evaluator::Heuristic(heuristic) => heuristic.grid = heuristic.form(),
                 Evaluator::Network(network) => network.file = "its own copy".to_owned(),
             },
-            Player::Agent(agent) => agent.python.helpers.clear(),
+            // Its helpers may change between sittings, unless some of its numbers stand in them.
+            Player::Agent(agent) => {
+                let is_set = |name: &str| {
+                    agent.numbers.get(name).is_some() || self.tuned().contains_key(&Key::Own(name).to_string())
+                };
+                let is_in_a_helper =
+                    |number: &compiler::Constant| number.span.start > agent.python.source.len() && is_set(&number.name);
+                if !agent.python.parse().is_ok_and(|script| script.constants().iter().any(is_in_a_helper)) {
+                    agent.python.helpers.clear();
+                }
+            }
             Player::Command(command) => {
                 command.line.directory = PathBuf::new();
                 command.line.timeout = Duration::from_secs(1);

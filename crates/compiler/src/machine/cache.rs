@@ -145,7 +145,7 @@ impl<'a> Machine<'a> {
         (self.store, self.state.written) = (kept.0, kept.2);
 
         let constants: Vec<f64> = self.script.constants().iter().map(|constant| constant.value).collect();
-        let mut seen: HashMap<(Slot, Vec<u64>, &[&str]), Vec<f64>> = HashMap::new();
+        let mut seen: HashMap<_, Vec<f64>> = HashMap::new();
         let differ = |a: f64, b: f64| (a - b).abs() > 1e-9 * a.abs();
         for tiles in boards_with_equal_lines() {
             let values = self.graph.evaluate(&tiles, &constants);
@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
             let of = |parts: &Parts| -> Vec<f64> { parts.nodes.iter().map(|node| values[node.index()]).collect() };
             for (dict, own) in &entries {
                 for (_, key, kept) in own.iter().filter(|(when, ..)| values[when.index()] != 0.0) {
-                    let bits = of(key).into_iter().map(f64::to_bits).collect();
+                    let bits: Vec<u64> = of(key).into_iter().map(f64::to_bits).collect();
                     let (now, first) = (of(kept), seen.entry((*dict, bits, &key.words)).or_insert(of(kept)));
                     if now.len() != first.len() || now.iter().zip(first).any(|(&a, b)| differ(a, *b)) {
                         self.caches.reject(*dict);

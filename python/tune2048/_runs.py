@@ -36,7 +36,8 @@ def tune(
 
     `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
-    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`. `proof` is `--proof`, given as `time` is.
+    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`.
+    `proof` is `--proof`, in seconds or as text.
     Ctrl-C saves the run, and then raises KeyboardInterrupt.
     `run_python` lets the code of somebody else's run in `out` run.
     """

@@ -99,6 +99,7 @@ fn excerpt(place: &Place) -> Option<String> {
 pub struct Console {
     /// When progress was first told, and how far the work was then.
     began: Option<(Instant, f64)>,
+    last_done: f64,
     next_line: Duration,
     bar: Option<ProgressBar>,
 }
@@ -111,7 +112,7 @@ impl Console {
                 .unwrap_or(ProgressStyle::default_bar());
             ProgressBar::new(1000).with_style(style)
         });
-        Self { began: None, next_line: LINE_EVERY, bar }
+        Self { began: None, last_done: 0.0, next_line: LINE_EVERY, bar }
     }
 
     fn above_bar(&self, write: impl FnOnce()) {
@@ -125,6 +126,11 @@ impl Console {
 impl Watcher for Console {
     fn progress(&mut self, done: f64, status: &dyn Fn() -> String) {
         let done = done.clamp(0.0, 1.0);
+        // Progress that falls far back is that of new work, such as the proof after the tuning.
+        if done < std::mem::replace(&mut self.last_done, done) - 0.5 {
+            self.began = None;
+            self.next_line = LINE_EVERY;
+        }
         let (began, done_at_first) = *self.began.get_or_insert_with(|| (Instant::now(), done));
         let elapsed = began.elapsed();
         let message = || {

@@ -39,7 +39,7 @@ impl Laboratory {
     fn contrasts_of_term(&self, key: &str) -> Option<Vec<f64>> {
         let term = DiscoveredTerm::of_key(key)?;
         let script = Script::parse(&format!("import math\n{}", term.python(GridForm::Lists))).ok()?;
-        let program = script.compile_for(&[&term.to_string()], GridForm::Lists).ok()?;
+        let program = script.keeping_constants(|_| false).compile_for(&[&term.to_string()], GridForm::Lists).ok()?;
         let weights = vec![1.0; program.functions[0].parts.len()];
         Some(self.close_calls.contrasts(&*Backend::new(program).evaluation(&[], &[weights], None).as_function()))
     }

@@ -136,7 +136,11 @@ fn a_region_needs_just_the_tables_that_it_names() {
     for shape in SHAPES {
         for region in shape.regions {
             let term = DiscoveredTerm::named(&format!("{}_{}_by_value", shape.measures[0].name, region.name)).unwrap();
-            let program = Script::parse(&term.python(GridForm::Lists)).unwrap().compile(&[&term.to_string()]).unwrap();
+            let program = Script::parse(&term.python(GridForm::Lists))
+                .unwrap()
+                .keeping_constants(|_| false)
+                .compile(&[&term.to_string()])
+                .unwrap();
             let used = program.graph.facts(program.functions[0].value).cells;
             let windows: Vec<u16> =
                 (0..17).filter(|window| region.windows >> window & 1 == 1).map(cells_of_window).collect();

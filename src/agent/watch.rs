@@ -153,7 +153,6 @@ fn explained(agent: &Agent, stop: Stop) -> Error {
         Stop::Cancelled => Error::interrupted(),
         Stop::Forfeit(forfeit) => {
             Error::input(format!("{} forfeits ({}): {forfeit}", agent.python.name(), forfeit.cause.name()))
-                .help("mend that, or name a search with --player, so that the agent need not be watched")
         }
     }
 }

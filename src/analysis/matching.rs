@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use base::error::{Cause, Error, Result};
+use base::error::{Error, Result};
 use base::units::counted;
 use engine::cancel::Cancel;
 use engine::player::{PlayerSpec, matching};
@@ -53,12 +53,10 @@ pub fn of(player: &BuiltIn, time: Duration, threads: usize, watcher: &mut dyn Wa
             Ok(Some(matched))
         }
         Err(_) if cancel.requested() => Err(Error::interrupted()),
-        // There is no Python.
-        Err(error) if error.cause() == Cause::Failure => {
-            watcher.warn(&format!("{name} cannot be watched ({}), {usual}", error.message()));
+        Err(error) => {
+            watcher.warn(&format!("{name} cannot be watched, {usual}. {}", error.headline()));
             Ok(None)
         }
-        Err(error) => Err(error),
     }
 }
 

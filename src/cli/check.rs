@@ -112,10 +112,7 @@ impl Args {
         let mut chosen = player::resolve_unchecked(&choice)?;
         let matched = match &mut chosen.player {
             Player::BuiltIn(player) if !choice.names_a_search() => {
-                let matched = matching::of(player, USUAL_TIME, self.run.threads(), &mut Console::new());
-                // The rest of the check may well show why the agent fails.
-                let matched =
-                    matched.or_else(|error| signals::ending().map(|()| console::warn(error)).map(|()| None))?;
+                let matched = matching::of(player, USUAL_TIME, self.run.threads(), &mut Console::new())?;
                 matched.inspect(|matched| player.spec = matched.search.clone())
             }
             _ => None,

@@ -98,10 +98,6 @@ pub fn files(player: &Player) -> Result<Vec<File>> {
 }
 
 /// Whether the heuristic's file has a search of its own.
-pub fn is_in_an_agent(heuristic: &Heuristic) -> bool {
-    heuristic.constants().is_ok_and(|constants| !constants.script.entry_points().is_empty())
-}
-
 fn with_own_code(weights: &Values, heuristic: &Heuristic) -> Result<String> {
     let mut text = heuristic.tuned()?.source;
     let has_terms = formula::terms_in(weights).next().is_some();

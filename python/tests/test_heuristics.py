@@ -122,7 +122,7 @@ def test_an_edit_of_an_imported_file_is_noticed_and_a_run_finds_its_imports_from
     assert "already finished" in command(*tune).stdout
     command("hint", BOARDS[0], "--weights", "runs/mine", "--run-python")
     Path("folder/beside.py").write_text("def corner(grid):\n    return grid[3][3] + grid[3][2]\n")
-    assert "no longer plays as it did" in command(*tune).stderr
+    assert "now:     return grid[3][3] + grid[3][2]" in command(*tune, status=2).stderr
 
 
 def test_a_player_raises_where_its_heuristic_does():

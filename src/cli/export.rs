@@ -113,7 +113,7 @@ impl Args {
                 );
             }
         }
-        let player = player.built_in().filter(|it| !it.heuristic().is_some_and(python_export::is_in_an_agent));
+        let player = player.built_in().filter(|it| !it.heuristic().is_some_and(players::Heuristic::is_in_an_agent));
         player.map(|it| left_out_of_evaluation(&it.spec, chosen.is_specified)).into_iter().for_each(console::say);
         Ok(())
     }

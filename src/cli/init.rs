@@ -5,12 +5,14 @@ use std::path::Path;
 use base::error::Result;
 use engine::heuristic::parameters;
 use players::document::Document;
-use players::{Agent, Choice, GridClues, is_python};
+use players::{Agent, Choice, GridClues, Player, is_python};
 
-use super::console;
+use super::console::{self, Console};
 use super::flags::GridFlag;
 use super::output::Force;
-use crate::experiment::shipped;
+use crate::analysis::matching::{self, USUAL_TIME};
+use crate::arena::Threads;
+use crate::experiment::{for_python, shipped};
 use crate::files::output::Kind;
 use crate::player;
 use crate::system::shell::shell_word;
@@ -39,7 +41,13 @@ impl Args {
         own.iter().flat_map(player::doubts).for_each(console::warn);
         let (file, text) = if is_python(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            (path.with_extension("toml").display().to_string(), shipped::text_for_python(&self.name, &name, clues)?)
+            let mut text = shipped::text_for_python(&self.name, &name, clues)?;
+            if let Some(player) = own.as_ref().and_then(Player::built_in)
+                && let Some(matched) = matching::of(player, USUAL_TIME, Threads::all_cores(), &mut Console::new())?
+            {
+                text = for_python::with_search(&text, matched.search, matched.agreement);
+            }
+            (path.with_extension("toml").display().to_string(), text)
         } else {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
             (format!("{name}.toml"), shipped_text(name)?)

@@ -5,11 +5,14 @@ use base::parameter::Scale;
 use base::units::counted;
 use compiler::{Guess, Parameter};
 use engine::heuristic::formula;
+use engine::player::PlayerSpec;
 use players::discovered::DiscoveredTerm;
+use players::player_table;
 use players::{Constants, Heuristic, Player};
 use toml_edit::{DocumentMut, Item, Table, value};
 use tuner::Dimension;
 
+use super::Agreement;
 use super::reading::MAX_PARAMETERS;
 use super::writing::range;
 use crate::player::Disk;
@@ -18,7 +21,9 @@ const SEARCH: &str = r#"[player]
 kind = "alphabeta"        # the search that the heuristic is for: or "expectimax", "greedy", …
 depth = 2                 # the player's own moves: slide, spawn, slide
 # after_spawn = true      # evaluate boards after the new tile, not after the slide
+"#;
 
+const STOP: &str = r#"
 [stop]
 after = "90s"             # or generations = 200
 "#;
@@ -145,10 +150,23 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
     document["heuristic"] = Item::Table(table);
-    let (player, terms) = if player.heuristic().is_some() { (SEARCH, TERMS) } else { (AGENT, "") };
+    let (player, terms) =
+        if player.heuristic().is_some() { (SEARCH.to_owned() + STOP, TERMS) } else { (AGENT.to_owned(), "") };
     Ok(format!(
         "# Tunes the weights of a Python file. A plain number in place of a range holds one fixed.\n\
          # `widen` lets a number leave its range: take it out where your bounds must hold.\n\n\
          {player}\n{document}{terms}"
     ))
+}
+
+/// That text, with the search that is most like the agent's own in place of the usual one.
+pub fn with_search(text: &str, search: PlayerSpec, agreement: Agreement) -> String {
+    let mut tables = format!("# This search {agreement}.\n[player]\n");
+    tables += &player_table::write(&Player::BuiltIn(search.clone().into())).to_string();
+    if !search.weights.is_empty() {
+        tables += "\n[parameters]\n";
+        tables.extend(search.weights.iter().map(|(name, value)| format!("{name} = {value}\n")));
+    }
+    // The agent would know nothing of built-in terms.
+    text.replacen(SEARCH, &tables, 1).replacen(TERMS, "", 1)
 }

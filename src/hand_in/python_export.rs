@@ -97,12 +97,11 @@ pub fn files(player: &Player) -> Result<Vec<File>> {
     Ok([file(python.name(), &text, is_tuned)].into_iter().chain(helpers).collect())
 }
 
-/// Whether the heuristic's file has a search of its own.
 fn with_own_code(weights: &Values, heuristic: &Heuristic) -> Result<String> {
     let mut text = heuristic.tuned()?.source;
     let has_terms = formula::terms_in(weights).next().is_some();
     let is_called_as_it_is = match &heuristic.functions[..] {
-        [only] => heuristic.weight(only) == 1.0 && (only == EVALUATE || is_in_an_agent(heuristic)),
+        [only] => heuristic.weight(only) == 1.0 && (only == EVALUATE || heuristic.is_in_an_agent()),
         _ => false,
     };
     if is_called_as_it_is && !has_terms {

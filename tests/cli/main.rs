@@ -10,6 +10,7 @@ mod hand_in;
 mod heuristics;
 mod learning;
 mod losing_nothing;
+mod matching;
 mod measuring;
 mod networks;
 mod numbers;

@@ -199,8 +199,11 @@ impl<'a> Splitter<'a> {
             (is_constant || is_weight(name))
                 .then(|| key.map_or_else(|| what_it_weighs(name), |key| key.value.to_string()))
         };
+        let attribute = |expr: &&'a Expr| {
+            Some(expr.as_attribute_expr()?.attr.as_str()).filter(|name| is_weight(name)).map(what_it_weighs)
+        };
         let first = |among: &[&'a Expr]| {
-            let by_variable = among.iter().find_map(variable);
+            let by_variable = among.iter().find_map(variable).or_else(|| among.iter().find_map(attribute));
             by_variable.or_else(|| among.iter().find_map(helper)).or_else(|| among.iter().find_map(weight))
         };
         first(&direct).or_else(|| first(&nested)).unwrap_or_else(|| format!("line_{}", self.script.line(term.start())))

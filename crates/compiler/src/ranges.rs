@@ -18,8 +18,6 @@ pub struct Parameter {
     pub scale: Scale,
     /// Any value that is not a whole number would be a fault.
     pub whole: bool,
-    /// Tuning must not take it across 0, as it is a divisor, a base, an exponent or a threshold.
-    pub keeps_sign: bool,
     /// Why tuning it by itself is of no use: "scales the whole value, and so changes no move".
     pub idle: Option<&'static str>,
 }
@@ -114,12 +112,10 @@ pub(crate) fn sort_out(constants: &[Constant], usages: &[Usage]) -> Guess {
                     let (scale, [a, b]) = bounds(value, usage, &neighbours, typical_weight);
                     let whole = stays_whole || *usage == Usage::Exponent { whole: true };
                     let (scale, [a, b]) = if stays_whole { in_whole_numbers(scale, [a, b]) } else { (scale, [a, b]) };
-                    let keeps_sign = *usage != Usage::Weight;
                     let min = a.min(b).min(value);
                     let max = a.max(b).max(value);
                     let start = value;
-                    let parameter =
-                        Parameter { name, file, line, start, min, max, scale, whole, keeps_sign, idle: None };
+                    let parameter = Parameter { name, file, line, start, min, max, scale, whole, idle: None };
                     sorted.parameters.push(parameter);
                 }
             }

@@ -17,8 +17,8 @@ def blocks(page):
 
 
 def test_the_tutorial_prints_what_it_says(command):
-    """A `python` block is mine.py, a `diff` edits it, and a `text` block quotes the commands before it."""
-    mine = Path("mine.py")
+    """A `python` block is PlayerAI.py, a `diff` edits it, and a `text` block quotes the commands before it."""
+    mine = Path("PlayerAI.py")
     for kind, block in blocks(DOCS / "tutorial.md"):
         lines = block.splitlines()
         if kind == "python":
@@ -31,7 +31,8 @@ def test_the_tutorial_prints_what_it_says(command):
             printed = "".join(command(*shlex.split(line.removeprefix("tune2048 "))).stdout for line in lines)
         else:
             assert [line for line in lines if line not in printed] == [], printed
-    assert "score -= ROUGHNESS_WEIGHT" in Path("tuned.py").read_text()
+    pairs = zip(mine.read_text().splitlines(), Path("tuned.py").read_text().splitlines(), strict=True)
+    assert sum(old != new for old, new in pairs) == 3
 
 
 def test_the_command_reference_is_the_programs_help(command, monkeypatch):

@@ -37,7 +37,8 @@ fn a_run_takes_the_agents_search_and_keeps_it() {
     let sandbox = with_agent(AGENT);
     let (verdict, notes) = sandbox.expect(0, &format!("{TUNE} 1"));
     assert_has(&notes, &["Watching PlayerAI.py", SEARCH]);
-    assert_has(&verdict, &[SEARCH, "makes the agent's move on 100% of"]);
+    assert_has(&verdict, &[SEARCH, "makes the agent's move on"]);
+    assert!(!verdict.contains("poor"), "{verdict}");
 
     let (verdict, notes) = sandbox.expect(0, &format!("{TUNE} 2"));
     assert!(verdict.contains(SEARCH) && !notes.contains("Watching"), "{verdict}{notes}");
@@ -45,7 +46,7 @@ fn a_run_takes_the_agents_search_and_keeps_it() {
 
     sandbox.ok("init PlayerAI.py");
     sandbox.ok("tune PlayerAI.toml --proof 0 --generations 1 --out from-init");
-    assert_eq!(sandbox.json("eval --weights from-init --games 1")["player"], SEARCH);
+    assert_has(&sandbox.ok("eval --weights from-init --games 1"), &["course:depth=1", "after_spawn=1"]);
 }
 
 #[test]

@@ -145,7 +145,10 @@ fn no_program_is_started_and_the_terminals_command_is_shown() {
     }
     let slow = "import os\nW = 1.5\ndef evaluate(grid):\n    return W * os.getpid()\n";
     sandbox.write("slow one.py", slow);
-    sandbox.write("agent.py", "W = 1.5\ndef find_best_move(board):\n    return int(W)\n");
+    sandbox.write(
+        "agent.py",
+        "W = 1.5\ndef find_best_move(board):\n    return 0 if W * board[0][0] + board[1][1] > 9 else 2\n",
+    );
     let program =
         "[player]\nkind = 'command'\ncommand = ['bin/player']\n[parameters]\nx = { start = 1, min = 0, max = 2 }\n";
     sandbox.write("theirs/experiment.toml", program);

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::limits::on_large_stack;
 use crate::names::Bindings;
-use crate::outline::{Outline, Term};
+use crate::outline::{CallExpr, Outline};
 use crate::{Diagnostic, DiagnosticKind, Program, Script};
 
 /// The heuristic of a file that is no agent.
@@ -124,7 +124,7 @@ impl Script {
         on_large_stack(|| {
             let call = Outline::of(self).call_of(function);
             let takes_the_board =
-                matches!(&call.result, Term::Call(_, given) if matches!(given[..], [(_, Term::Board)]));
+                matches!(&call.result, CallExpr::Call(_, given) if matches!(given[..], [(_, CallExpr::Board)]));
             takes_the_board && !function.contains('.') && call.item.is_none() && call.setups.is_empty()
         })
     }

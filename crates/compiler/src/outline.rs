@@ -10,7 +10,7 @@ mod meaning;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use call::{Call, Term};
+pub(crate) use call::{Call, CallExpr};
 pub(crate) use changes::{Change, Variable};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};

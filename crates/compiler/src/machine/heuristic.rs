@@ -10,7 +10,7 @@ use super::{Machine, Step, Stop};
 use crate::GridForm;
 use crate::graph::{Binary, Node, NodeId, Unary};
 use crate::limits::MOST_CALLS;
-use crate::outline::{Call, Term, Variable};
+use crate::outline::{Call, CallExpr, Variable};
 
 /// How each function is called, once the top level has run.
 pub(crate) struct Globals<'a>(HashMap<&'a str, Prepared<'a>>);
@@ -18,11 +18,11 @@ pub(crate) struct Globals<'a>(HashMap<&'a str, Prepared<'a>>);
 struct Prepared<'a> {
     call: Call<'a>,
     agent: Value<'a>,
-    /// The value of each [`Term::Once`], by the address of what it holds.
+    /// The value of each [`CallExpr::Once`], by the address of what it holds.
     kept: HashMap<usize, Value<'a>>,
 }
 
-fn address(term: &Term) -> usize {
+fn address(term: &CallExpr) -> usize {
     std::ptr::from_ref(term) as usize
 }
 
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
         let mut pending = vec![&call.result];
         while let Some(term) = pending.pop() {
             match term {
-                Term::Once(inner) => {
+                CallExpr::Once(inner) => {
                     let value = match self.term(&prepared, inner) {
                         Err(Stop::Refused(refusal)) => Value::Num(self.unknown(*refusal)),
                         value => value?,
@@ -101,23 +101,23 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn term(&mut self, prepared: &Prepared<'a>, term: &Term<'a>) -> Step<Value<'a>> {
+    fn term(&mut self, prepared: &Prepared<'a>, term: &CallExpr<'a>) -> Step<Value<'a>> {
         match term {
-            Term::Board => self.grid(),
-            Term::Agent => Ok(prepared.agent.clone()),
-            Term::Varying(at, name) => Ok(Value::Num(self.unknown(self.script.search_state(*at, name)))),
-            Term::Module(module, _) => self.load(*module).map(Value::Neighbour),
-            Term::Member(owner, name) => {
+            CallExpr::Board => self.grid(),
+            CallExpr::Agent => Ok(prepared.agent.clone()),
+            CallExpr::Varying(at, name) => Ok(Value::Num(self.unknown(self.script.search_state(*at, name)))),
+            CallExpr::Module(module, _) => self.load(*module).map(Value::Neighbour),
+            CallExpr::Member(owner, name) => {
                 let owner = self.term(prepared, owner)?;
                 self.attribute(&owner, name)
             }
-            Term::Tuple(items) => {
+            CallExpr::Tuple(items) => {
                 Ok(Value::tuple(items.iter().map(|item| self.term(prepared, item)).collect::<Step<Vec<_>>>()?))
             }
-            Term::Once(inner) => {
+            CallExpr::Once(inner) => {
                 prepared.kept.get(&address(inner)).cloned().map_or_else(|| self.term(prepared, inner), Ok)
             }
-            Term::Call(function, arguments) => {
+            CallExpr::Call(function, arguments) => {
                 let function = self.term(prepared, function)?;
                 let (mut placed, mut keywords) = (Vec::new(), Vec::new());
                 for (keyword, argument) in arguments {
@@ -134,7 +134,7 @@ impl<'a> Machine<'a> {
                     (false, result) => Ok(result),
                 }
             }
-            Term::Source(excerpt) => {
+            CallExpr::Source(excerpt) => {
                 let Value::Neighbour(globals) = self.term(prepared, &excerpt.module)? else {
                     unreachable!("an excerpt is from a module")
                 };

@@ -24,12 +24,12 @@ pub(crate) const WON: f64 = 1e100;
 #[derive(Serialize)]
 pub(crate) struct Call<'a> {
     /// Makes the agent, if the call needs one.
-    pub agent: Option<Term<'a>>,
+    pub agent: Option<CallExpr<'a>>,
     pub setups: Vec<Setup<'a>>,
     /// The rest of what the search changes.
     #[serde(skip)]
     pub changes: Vec<Change<'a>>,
-    pub result: Term<'a>,
+    pub result: CallExpr<'a>,
     /// Where the value is in a result such as `[None, value]`.
     pub item: Option<usize>,
     /// What an infinite result counts as, if the code names infinity. Elsewhere that is a slip, such as `log2(0)`.
@@ -39,18 +39,18 @@ pub(crate) struct Call<'a> {
 /// An assignment that the search makes alike before every call.
 #[derive(Serialize)]
 pub(crate) struct Setup<'a> {
-    pub owner: Term<'a>,
+    pub owner: CallExpr<'a>,
     pub attribute: &'a str,
-    pub value: Term<'a>,
+    pub value: CallExpr<'a>,
     #[serde(skip)]
     pub at: TextSize,
 }
 
-type Arguments<'a> = Vec<(Option<&'a str>, Term<'a>)>;
+type Arguments<'a> = Vec<(Option<&'a str>, CallExpr<'a>)>;
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case", tag = "kind", content = "of")]
-pub(crate) enum Term<'a> {
+pub(crate) enum CallExpr<'a> {
     Board,
     Agent,
     /// Something that differs from call to call, such as the depth.
@@ -72,14 +72,14 @@ pub(crate) struct Excerpt<'a> {
     pub expr: &'a Expr,
     #[serde(skip)]
     pub functions: Vec<&'a ast::StmtFunctionDef>,
-    pub module: Box<Term<'a>>,
-    pub locals: Vec<(&'a str, Term<'a>)>,
+    pub module: Box<CallExpr<'a>>,
+    pub locals: Vec<(&'a str, CallExpr<'a>)>,
     text: &'a str,
     /// Where each of `functions` has its name.
     function_lines: Vec<u32>,
 }
 
-impl<'a> Term<'a> {
+impl<'a> CallExpr<'a> {
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Board | Self::Agent | Self::Varying(..) | Self::Module(..) => Vec::new(),
@@ -121,18 +121,18 @@ impl<'a> Outline<'a> {
         let sites = function.map(|function| self.calls_by_the_search(function)).unwrap_or_default();
         let result = match (lambda, function) {
             (Some((home, key)), _) => {
-                let pair = Term::Tuple(vec![Term::Varying(key.start(), "the move"), Term::Board]);
+                let pair = CallExpr::Tuple(vec![CallExpr::Varying(key.start(), "the move"), CallExpr::Board]);
                 self.excerpt(home, key, None, LONGEST_CHAIN).called(vec![(None, pair)])
             }
             (_, Some(function)) => self.as_called(&sites).unwrap_or_else(|| self.on_a_board(function)),
-            _ => self.module(0).member(name).called(vec![(None, Term::Board)]),
+            _ => self.module(0).member(name).called(vec![(None, CallExpr::Board)]),
         };
         let is_in_an_agent = self.course_form(name).is_some();
         let mut changes = if is_in_an_agent { self.changes_around(function) } else { Vec::new() };
         let setups = self.setups(&changes, function);
         changes.retain(|change| setups.iter().all(|setup| setup.at != change.at));
 
-        let has_agent = |term: &Term| term.has(&|term| matches!(term, Term::Agent));
+        let has_agent = |term: &CallExpr| term.has(&|term| matches!(term, CallExpr::Agent));
         let needs_agent = has_agent(&result) || setups.iter().any(|it| has_agent(&it.owner) || has_agent(&it.value));
         let agent = self.agent.filter(|_| needs_agent).map(|class| self.class_term(class).called(Vec::new()));
         let item = function.and_then(|function| self.item_of(function, &sites));
@@ -149,20 +149,20 @@ impl<'a> Outline<'a> {
         sorts.into_iter().find(|sites| !sites.is_empty()).unwrap_or_default()
     }
 
-    fn module(&self, module: usize) -> Term<'a> {
-        Term::Module(module, self.script.modules()[module].name())
+    fn module(&self, module: usize) -> CallExpr<'a> {
+        CallExpr::Module(module, self.script.modules()[module].name())
     }
 
-    fn class_term(&self, class: ClassId) -> Term<'a> {
+    fn class_term(&self, class: ClassId) -> CallExpr<'a> {
         self.module(self.classes[class].module).member(&self.classes[class].syntax.name)
     }
 
     /// The call of a function that takes just the board.
-    fn on_a_board(&self, function: FunctionId) -> Term<'a> {
-        self.by_name(function).called(vec![(None, Term::Board)])
+    fn on_a_board(&self, function: FunctionId) -> CallExpr<'a> {
+        self.by_name(function).called(vec![(None, CallExpr::Board)])
     }
 
-    fn by_name(&self, function: FunctionId) -> Term<'a> {
+    fn by_name(&self, function: FunctionId) -> CallExpr<'a> {
         let definition = &self.functions[function];
         let owner = match definition.class {
             Some(class) if self.takes_self(function) => self.object_of(self.object_class(class), LONGEST_CHAIN),
@@ -172,7 +172,7 @@ impl<'a> Outline<'a> {
         owner.member(&definition.syntax.name)
     }
 
-    fn as_called(&self, sites: &[Site<'a>]) -> Option<Term<'a>> {
+    fn as_called(&self, sites: &[Site<'a>]) -> Option<CallExpr<'a>> {
         let site = sites.first()?;
         let home = self.home(site.caller);
         let passed = self.passed(site);
@@ -191,7 +191,8 @@ impl<'a> Outline<'a> {
 
         // An argument such as `len(grid.getAvailableCells())` varies only with the board.
         let whole = passed[board].1.as_attribute_expr().filter(|it| &*it.attr == "map").map(|it| &*it.value);
-        let grid = whole.unwrap_or(passed[board].1).as_name_expr().filter(|_| matches!(given[board].1, Term::Board));
+        let grid =
+            whole.unwrap_or(passed[board].1).as_name_expr().filter(|_| matches!(given[board].1, CallExpr::Board));
         for at in varying.into_iter().filter(|&at| at != board) {
             let Some((grid, parameter)) = grid.map(|grid| grid.id.as_str()).zip(passed[at].0) else { continue };
             let follows = |other: &Site<'a>| {
@@ -225,13 +226,13 @@ impl<'a> Outline<'a> {
             };
             let term = self.excerpt(self.home(site.caller), value, None, chain);
             let is_fixed = sites.iter().all(is_alike) && !term.varies();
-            if is_fixed { term } else { Term::Varying(value.start(), parameter.unwrap_or(self.text(value))) }
+            if is_fixed { term } else { CallExpr::Varying(value.start(), parameter.unwrap_or(self.text(value))) }
         };
         keywords.zip(self.passed(site).into_iter().map(term)).collect()
     }
 
     /// The board, flattened or wrapped if the search does that. `taken_by` is the heuristic's body and parameter.
-    fn board_as_passed(&self, home: Home, argument: &'a Expr, taken_by: Option<(&'a [Stmt], &str)>) -> Term<'a> {
+    fn board_as_passed(&self, home: Home, argument: &'a Expr, taken_by: Option<(&'a [Stmt], &str)>) -> CallExpr<'a> {
         let attributes_of = |(body, name): (&'a [Stmt], &str)| {
             let mut used = BTreeSet::new();
             each_expression(body, |expr| {
@@ -264,7 +265,7 @@ impl<'a> Outline<'a> {
         wrapped
             .or_else(|| self.flattened(home, argument))
             .or_else(|| from_the_start().filter(|_| self.is_passed_down(home, argument)))
-            .unwrap_or(Term::Board)
+            .unwrap_or(CallExpr::Board)
     }
 
     /// Whether the search keeps its boards as the entry point has made them, and never as the course's.
@@ -277,7 +278,7 @@ impl<'a> Outline<'a> {
     }
 
     /// For an expression that lays out one board's tiles anew, such as `board.flatten()`.
-    fn flattened(&self, home: Home, expr: &'a Expr) -> Option<Term<'a>> {
+    fn flattened(&self, home: Home, expr: &'a Expr) -> Option<CallExpr<'a>> {
         let is_layout = |expr: &Expr| {
             is_call_of(expr, &["flatten", "ravel", "reshape", "sum", "chain", "from_iterable"])
                 || expr.is_list_comp_expr()
@@ -315,7 +316,7 @@ impl<'a> Outline<'a> {
     }
 
     /// An object of this class around the board.
-    fn wrapper(&self, class: ClassId) -> Option<Term<'a>> {
+    fn wrapper(&self, class: ClassId) -> Option<CallExpr<'a>> {
         let sites = self.constructions(class);
         let fullest = sites.iter().max_by_key(|site| (self.passed(site).len(), Some(site.caller) == self.entry))?;
         let mut given = self.arguments_at(fullest, &sites, LONGEST_CHAIN);
@@ -328,23 +329,23 @@ impl<'a> Outline<'a> {
         let board = root.and_then(|(name, _)| passed.iter().position(|(other, _)| *other == name));
         given[board.or(varying.first().copied())?].1 = match root {
             Some((_, value)) => self.excerpt(self.home(entry), value, Some(grid), LONGEST_CHAIN),
-            None => Term::Board,
+            None => CallExpr::Board,
         };
         Some(self.class_term(class).called(given))
     }
 
     /// The one object of this class that the search uses.
-    fn object_of(&self, class: ClassId, chain: usize) -> Term<'a> {
+    fn object_of(&self, class: ClassId, chain: usize) -> CallExpr<'a> {
         if Some(class) == self.agent {
-            return Term::Agent;
+            return CallExpr::Agent;
         }
         let sites = self.constructions(class);
         let given = sites.first().map(|site| self.arguments_at(site, &sites, chain / 2)).unwrap_or_default();
-        Term::Once(self.class_term(class).called(given).into())
+        CallExpr::Once(self.class_term(class).called(given).into())
     }
 
     /// The variable `board`, if there is one, stands for the board.
-    fn excerpt(&self, home: Home, expr: &'a Expr, board: Option<&'a str>, chain: usize) -> Term<'a> {
+    fn excerpt(&self, home: Home, expr: &'a Expr, board: Option<&'a str>, chain: usize) -> CallExpr<'a> {
         let mut functions: Vec<&ast::StmtFunctionDef> = Vec::new();
         let mut locals = Vec::new();
         let mut seen = HashSet::new();
@@ -357,7 +358,7 @@ impl<'a> Outline<'a> {
                     functions.push(syntax);
                     pending.extend(names_from_outside(syntax));
                 }
-                None if board == Some(name) => locals.push((name, Term::Board)),
+                None if board == Some(name) => locals.push((name, CallExpr::Board)),
                 None => locals.extend(self.local(home, name, chain).map(|term| (name, term))),
             }
         }
@@ -365,12 +366,15 @@ impl<'a> Outline<'a> {
         let is_bound_around =
             |name: &&str| self.owner_of(home, name).is_none() && self.is_loop_variable(home, name, expr);
         locals.extend(
-            free_names(expr).into_iter().filter(is_bound_around).map(|name| (name, Term::Varying(expr.start(), name))),
+            free_names(expr)
+                .into_iter()
+                .filter(is_bound_around)
+                .map(|name| (name, CallExpr::Varying(expr.start(), name))),
         );
-        locals.iter_mut().filter(|(name, _)| board == Some(*name)).for_each(|(_, term)| *term = Term::Board);
+        locals.iter_mut().filter(|(name, _)| board == Some(*name)).for_each(|(_, term)| *term = CallExpr::Board);
         let function_lines = functions.iter().map(|function| self.script.line(function.name.start())).collect();
         let module = self.module(home.module).into();
-        Term::Source(Excerpt { expr, functions, module, locals, text: self.text(expr), function_lines })
+        CallExpr::Source(Excerpt { expr, functions, module, locals, text: self.text(expr), function_lines })
     }
 
     fn is_loop_variable(&self, home: Home, name: &str, within: &Expr) -> bool {
@@ -379,9 +383,9 @@ impl<'a> Outline<'a> {
     }
 
     /// `None` for a global.
-    fn local(&self, home: Home, name: &'a str, chain: usize) -> Option<Term<'a>> {
+    fn local(&self, home: Home, name: &'a str, chain: usize) -> Option<CallExpr<'a>> {
         let owner = self.owner_of(home, name)?;
-        let varying = Term::Varying(self.functions[owner].syntax.name.start(), name);
+        let varying = CallExpr::Varying(self.functions[owner].syntax.name.start(), name);
         let Some(chain) = chain.checked_sub(1) else { return Some(varying) };
         if let Some(class) = self.class_of_self(owner, name) {
             return Some(self.object_of(class, chain));
@@ -391,8 +395,8 @@ impl<'a> Outline<'a> {
             let is_made_once =
                 class.filter(|&class| self.constructions(class).len() == 1 && home.function == self.entry);
             match is_made_once.map(|class| self.object_of(class, chain)) {
-                Some(object) if !object.has(&|term| matches!(term, Term::Varying(..))) => object,
-                _ => Term::Once(self.excerpt(home, value, None, chain).into()),
+                Some(object) if !object.has(&|term| matches!(term, CallExpr::Varying(..))) => object,
+                _ => CallExpr::Once(self.excerpt(home, value, None, chain).into()),
             }
         });
         Some(term.filter(|term| !term.varies()).unwrap_or(varying))
@@ -541,7 +545,7 @@ impl<'a> Outline<'a> {
         let changed = changes.find(|change| reached.iter().any(|&id| reads(change.variable, id)));
         let body = &self.functions[function].syntax.body;
         let argument = call.result.parts().into_iter().find_map(|term| match *term {
-            Term::Varying(at, name) if any_in(body, |expr| is_name(expr, name)) => Some((at, name)),
+            CallExpr::Varying(at, name) if any_in(body, |expr| is_name(expr, name)) => Some((at, name)),
             _ => None,
         });
         changed.map(|change| (change.at, change.variable.name())).or(argument)

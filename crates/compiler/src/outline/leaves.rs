@@ -27,7 +27,14 @@ impl<'a> Outline<'a> {
         };
         let [deep, all, ordering] = [(false, true), (false, false), (true, false)]
             .map(|(counts_sorting, is_deep)| names(&self.leaf_sites(counts_sorting, is_deep)));
-        let keyed = self.reached(self.entry, None).into_iter().filter(|&id| self.key_lambda(id).is_some());
+        // A key that has the search go on, as over the new tiles, is a part of the search.
+        let searching: BTreeSet<FunctionId> = self.leaf_sites(false, false).iter().map(|site| site.caller).collect();
+        let searches_on = |id: FunctionId, key: &Expr| {
+            let within = self.sites_of(id).iter().filter(|site| key.range().contains_range(site.function.range()));
+            !self.reached(within.map(|site| site.callee), None).is_disjoint(&searching)
+        };
+        let is_keyed = |&id: &FunctionId| self.key_lambda(id).is_some_and(|key| !searches_on(id, key));
+        let keyed = self.reached(self.entry, None).into_iter().filter(is_keyed);
         let lambdas: Vec<String> = keyed.map(|id| format!("{}{LAMBDA}", self.functions[id].name)).collect();
         vec![deep, lambdas, all, ordering]
     }

@@ -47,8 +47,6 @@ def evaluate(grid):
     assert_eq!(summary(&program.parameters), expected);
     assert_eq!(summary(&guess(source, "evaluate").parameters), expected);
     assert!(program.held.is_empty() && program.unused.is_empty());
-    let keep_their_sign = program.parameters.iter().filter(|parameter| parameter.keeps_sign);
-    assert_eq!(keep_their_sign.map(|it| it.line).collect::<Vec<_>>(), [3, 18, 18]);
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_run_takes_the_agents_search_and_keeps_it() {
 
     sandbox.ok("init PlayerAI.py");
     sandbox.ok("tune PlayerAI.toml --proof 0 --generations 1 --out from-init");
-    assert_has(&sandbox.ok("eval --weights from-init --games 1"), &["course:depth=1", "after_spawn=1"]);
+    assert_has(&sandbox.expect(0, "eval --weights from-init --games 1").1, &["course:depth=1", "after_spawn=1"]);
 }
 
 #[test]

@@ -254,7 +254,14 @@ fn play_with_exponents(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn
 }
 
 fn unused_constants(loaded: &Compiled) -> Vec<Slip> {
-    let names: Vec<&str> = loaded.constants.guess.unused.iter().map(String::as_str).collect();
+    let script = &loaded.constants.script;
+    // An agent often names all four moves, and needs only three of the names.
+    let is_a_move = |name: &str| {
+        let fits = |it: &compiler::Constant| it.name == name && [0.0, 1.0, 2.0, 3.0].contains(&it.value);
+        !script.entry_points().is_empty() && script.constants().iter().any(fits)
+    };
+    let names: Vec<&str> =
+        loaded.constants.guess.unused.iter().map(String::as_str).filter(|it| !is_a_move(it)).collect();
     idle(loaded, &names, "changes nothing: the value does not depend on it")
 }
 

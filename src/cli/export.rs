@@ -16,6 +16,7 @@ use crate::hand_in::python_export::{self, File};
 use crate::hand_in::{Course, HandIn};
 use crate::player::{self, network_file};
 use crate::report::RunView;
+use crate::system::shell::shell_word;
 use crate::system::text_file::read_bytes;
 
 /// Keeps a run's champion as a weights file of its own, as plain Python, or as a whole agent for a course
@@ -91,6 +92,13 @@ impl Args {
     fn write_evaluation(&self, chosen: &Chosen) -> Result<()> {
         let player = &chosen.player;
         let files = python_export::files(player)?;
+        player.python().into_iter().flat_map(player::edited_files).for_each(|file| {
+            console::warn(format!(
+                "{file} has been edited since it was tuned, and this export is the earlier code, without those edits. \
+                 To keep them, tune the edited file with --from {}",
+                shell_word(&self.weights)
+            ));
+        });
         let tuned: Vec<&File> = files.iter().filter(|file| file.is_tuned).collect();
         let is_named =
             |file: &File| self.out.as_ref().and_then(|out| out.file_name()).is_some_and(|it| *it == *file.name);

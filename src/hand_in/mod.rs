@@ -17,7 +17,7 @@ use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
-use players::{BuiltIn, Player};
+use players::{BuiltIn, Heuristic, Player};
 use section::Section;
 
 use crate::player::consent::check_export;
@@ -65,7 +65,10 @@ impl HandIn {
         let is_writable = |kind| matches!(kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy);
         let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|it| is_writable(it.spec.kind)) else {
             let error = Error::input(format!("the player {player} cannot be written as an agent"));
-            return Err(error.help("add --player alphabeta or --player expectimax"));
+            return Err(error.help(match player.heuristic().is_some_and(Heuristic::is_in_an_agent) {
+                true => "give --python in place of --agent, for your own file with its own search",
+                false => "add --player alphabeta or --player expectimax",
+            }));
         };
         if player.network().is_some() && spec.weights.of(&PATH_WEIGHT) != 0.0 {
             let error = Error::input("an agent with a network cannot have a `path_weight`");

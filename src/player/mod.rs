@@ -9,6 +9,7 @@ pub mod networks;
 mod opening;
 mod table_file;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -19,7 +20,8 @@ use engine::game::{Board, Direction, Game};
 use engine::heuristic::{Function, Terms};
 use engine::player::{Decision, Strategy};
 pub use opening::{BEST, Opened, contender, open, open_python, or, resolve, resolve_unchecked};
-use players::{BuiltIn, Compiled, Evaluator, Heuristic, Player, Route, Shares};
+use players::discovered::without_terms;
+use players::{BuiltIn, Compiled, Evaluator, Heuristic, Loader, Player, PythonFile, Route, Shares};
 
 use crate::agent::{self, AgentPlayer};
 use crate::system::Machine;
@@ -65,7 +67,9 @@ pub fn check(player: &Player) -> Result<Vec<String>> {
             Evaluator::Network(network) => networks::check(network).map(Vec::from_iter),
             Evaluator::Heuristic(own) => Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).collect()),
         },
-        Player::Agent(file) => agent::check(file).map(|warning| vec![warning]),
+        Player::Agent(file) => {
+            agent::check(file).map(|warning| [warning].into_iter().chain(file.python.doubt_of_encoding()).collect())
+        }
         Player::Command(_) => Ok(Vec::new()),
     }
 }
@@ -74,6 +78,16 @@ pub fn check(player: &Player) -> Result<Vec<String>> {
 pub fn doubts(player: &Player) -> Vec<String> {
     let doubts = player.heuristic().map(|heuristic| heuristic.doubts(&Disk));
     doubts.transpose().unwrap_or_else(|error| Some(vec![error.headline()])).unwrap_or_default()
+}
+
+/// The paths of the file and its helpers that are no longer as this copy has them.
+pub fn edited_files(python: &PythonFile) -> Vec<String> {
+    let path = Path::new(&python.file);
+    let helpers = python.own_helpers().map(|(name, source)| (path.with_file_name(name), source.as_str()));
+    let files = [(path.to_owned(), without_terms(&python.source))].into_iter().chain(helpers);
+    let edited =
+        files.filter(|(path, source)| Disk.read_python(path).is_ok_and(|now| without_terms(&now.source) != *source));
+    edited.map(|(path, _)| path.display().to_string()).collect()
 }
 
 fn slowness(player: &BuiltIn, heuristic: &Heuristic) -> Result<Option<String>> {

@@ -8,7 +8,7 @@ use base::parameter::Values;
 use base::seed::Seed;
 use engine::heuristic::parameters::DEATH;
 use engine::player::PlayerSpec;
-use players::{Agent, Choice, Evaluator, GridClues, Key, Loader, NetworkFile, Player, PlayerKind, is_python};
+use players::{Agent, Choice, Evaluator, GridClues, Key, NetworkFile, Player, PlayerKind, is_python};
 
 use super::proof::ProofPlan;
 use super::{Limit, Plan};
@@ -16,7 +16,7 @@ use crate::arena::Threads;
 use crate::experiment::{Approach, Experiment, Origin, Recipe, Stop, Work, for_python, shipped};
 use crate::folder::Folder;
 use crate::player::consent::Code;
-use crate::player::{self, Disk, network_file};
+use crate::player::{self, network_file};
 use crate::system::shell::shell_word;
 
 #[derive(Default)]
@@ -338,9 +338,8 @@ fn heuristic_notes(experiment: &Experiment, is_new: bool) -> Result<Vec<String>>
         let tuned: Vec<&str> = experiment.tuned().keys().filter_map(|name| Key::parse(name).own()).collect();
         return for_python::findings(&experiment.player, &tuned);
     }
-    let is_edited = Disk.read_python(Path::new(&python.file)).is_ok_and(|now| now.source != python.source);
-    let note = || format!("{} has been edited, and this run goes on with its own copy from before that", python.file);
-    Ok(is_edited.then(note).into_iter().collect())
+    let note = |file| format!("{file} has been edited, and this run goes on with its own copy from before that");
+    Ok(player::edited_files(python).into_iter().map(note).collect())
 }
 
 fn run_name(source: &str) -> &std::ffi::OsStr {

@@ -73,3 +73,30 @@ fn a_stored_neighbour_that_was_never_named_may_not_run() {
     sandbox.write("outside.toml", sandbox.read("kept.toml").replace("\"scoring.py\"", "\"../scoring.py\""));
     assert_has(&sandbox.refused("eval --weights outside.toml"), &["../scoring.py", "no folder"]);
 }
+
+#[test]
+fn a_file_plays_the_very_games_of_weights_that_give_it_its_own_numbers() {
+    let sandbox = Sandbox::new();
+    let steps = "sum(abs(row[c] - row[c + 1]) for row in [*grid.map, *zip(*grid.map)] for c in range(3))";
+    let rate = format!("2.7 * len(grid.getAvailableCells()) + grid.getMaxTile() - 0.1 * {steps}");
+    sandbox.write("PlayerAI.py", AGENT.replace("corner(grid) + extra * len(grid.getAvailableCells())", &rate));
+    sandbox.write("scoring.py", SCORING);
+    sandbox.ok("tune PlayerAI.py --player expectimax --depth 2 --for 1ms --proof 0");
+    let [file, run] = ["PlayerAI.py", "runs/PlayerAI"]
+        .map(|weights| sandbox.json(&format!("eval --weights {weights} --player expectimax --depth 2 --games 4")));
+    assert!(file["median_score"].is_number());
+    assert_eq!([&file["median_score"], &file["mean_moves"]], [&run["median_score"], &run["mean_moves"]]);
+}
+
+#[test]
+fn an_export_says_that_it_lacks_later_edits_or_that_python_cannot_read_it() {
+    let sandbox = with_agent();
+    sandbox.ok("tune PlayerAI.py --player greedy --generations 1 --proof 0");
+    let export = || sandbox.expect(0, "export runs/PlayerAI --python --out tuned").1;
+    assert!(!export().contains("edited"));
+    sandbox.write("scoring.py", format!("{SCORING}# later\n"));
+    assert_has(&export(), &["scoring.py has been edited", "--from runs/PlayerAI"]);
+
+    sandbox.write("wide.py", format!("\u{feff}{AGENT}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_has(&sandbox.expect(0, "eval --weights wide.py --games 1").1, &["wide.py is saved as UTF-16"]);
+}

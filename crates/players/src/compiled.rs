@@ -21,6 +21,7 @@ pub struct Compiled {
     pub constants: Constants,
     pub grid: GridForm,
     pub route: Route,
+    pub(crate) is_in_an_agent: bool,
     functions: Vec<String>,
     helpers: BTreeMap<String, String>,
     /// As the heuristic records it.
@@ -46,7 +47,9 @@ impl Compiled {
         if folded.is_empty() {
             let is_given = |name: &str| heuristic.weights.get(name).is_some();
             let gives_inner = script.constants().iter().any(|it| it.origin != Origin::Top && is_given(&it.name));
-            return Ok(if gives_inner { None } else { written.plain() }.unwrap_or(written));
+            // A whole file's ties must fall as they do in its run and in its agent, and literals would round them apart.
+            let is_plain = !gives_inner && (heuristic.named_function().is_none() || !written.is_in_an_agent);
+            return Ok(is_plain.then(|| written.plain()).flatten().unwrap_or(written));
         }
         // Another constant may be folded in once these have changed, so the rewritten file is asked in its turn.
         let mut rewritten = Heuristic { grid: Some(written.grid), ..heuristic.clone() };
@@ -111,11 +114,13 @@ impl Compiled {
             }
             Err(error) => return Err(error),
         };
+        let is_in_an_agent = !script.entry_points().is_empty();
         let constants = Constants { script: script.into(), guess: guess.into() };
         Ok(Self {
             constants,
             grid,
             route,
+            is_in_an_agent,
             helpers: heuristic.python.helpers.clone(),
             functions: heuristic.functions.clone(),
             recorded_grid: heuristic.grid,

@@ -31,6 +31,16 @@ pub struct Encoding {
     strays: Vec<Vec<u8>>,
 }
 
+impl crate::PythonFile {
+    /// We read UTF-16, and Python does not.
+    pub fn doubt_of_encoding(&self) -> Option<String> {
+        let (name, _) = self.encodings.iter().find(|(_, it)| matches!(it.mark, Some(Mark::Utf16Le | Mark::Utf16Be)))?;
+        Some(format!(
+            "{name} is saved as UTF-16, which Python itself cannot import: save it as UTF-8 before you hand it in"
+        ))
+    }
+}
+
 impl Encoding {
     pub fn of(bytes: &[u8]) -> Self {
         let mark = MARKS.iter().find(|(.., start)| bytes.starts_with(start)).map(|&(mark, ..)| mark);

@@ -66,6 +66,7 @@ impl Heuristic {
         }
         let compiled = Compiled::of(self)?;
         let mut doubts = Vec::from_iter(grid::doubt_of_unrecorded_form(self, loader));
+        doubts.extend(self.python.doubt_of_encoding());
         let boards = compiler::trial_boards();
         let values = match compiled.program() {
             Some(program) => {

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Encoding, Loader};
 
-pub const HOW_TO_ALLOW: &str = "read it, and if you trust it, add --run-python";
+pub const HOW_TO_ALLOW: &str =
+    "read it in the weights file or in the run's experiment.toml, and if you trust it, add --run-python";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PythonFile {

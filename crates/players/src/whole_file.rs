@@ -2,7 +2,7 @@
 
 use base::error::{Error, Result};
 
-use crate::{Agent, Heuristic, Player};
+use crate::{Agent, Compiled, Heuristic, Player};
 
 impl Agent {
     /// The file that holds this heuristic, with the heuristic's numbers.
@@ -15,7 +15,7 @@ impl Agent {
 impl Heuristic {
     /// Whether its file also chooses moves.
     pub fn is_in_an_agent(&self) -> bool {
-        self.constants().is_ok_and(|constants| !constants.script.entry_points().is_empty())
+        Compiled::as_written(self).is_ok_and(|compiled| compiled.is_in_an_agent)
     }
 }
 

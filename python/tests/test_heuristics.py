@@ -20,7 +20,7 @@ def evaluate(grid):
     corner = sum(grid[r][c] * (6 - r - c) for r in range(4) for c in range(4))
     return CORNER_WEIGHT * corner + EMPTY_WEIGHT * sum(row.count(0) for row in grid)
 """
-NEEDS_PYTHON = COMPILES.replace("    corner =", "    from beside import noise\n    noise(grid)\n    corner =")
+NEEDS_PYTHON = COMPILES.replace("    corner =", "    from beside import noise\n    eval('noise(grid)')\n    corner =")
 BESIDE = "def noise(grid):\n    print('thinking')\n"
 
 
@@ -62,7 +62,7 @@ def test_a_file_that_does_not_compile_plays_the_same_games_after_a_warning(comma
         command("eval", "--weights", file, "--depth", "2", "--games", "3", "--json")
         for file in ("folder/slow.py", "fast.py")
     )
-    assert "slow.py:6:" in slow.stderr and "times as long" in slow.stderr and "warning" not in fast.stderr
+    assert "slow.py:7:" in slow.stderr and "times as long" in slow.stderr and "warning" not in fast.stderr
     assert json.loads(slow.stdout)["mean_score"] == json.loads(fast.stdout)["mean_score"]
 
 
@@ -70,7 +70,7 @@ def test_it_is_tuned_as_a_compiled_one_is_and_its_run_needs_consent(command, mon
     Path("beside.py").write_text(BESIDE)
     for file, source in [("slow.py", NEEDS_PYTHON), ("fast.py", COMPILES)]:
         # Sums of whole numbers are exact in any order, so both break a tie alike.
-        whole = source.replace("CORNER_WEIGHT *", "round(9 * CORNER_WEIGHT) *")
+        whole = source.replace("= 0.5", "= 4.5").replace("CORNER_WEIGHT *", "round(CORNER_WEIGHT) *")
         Path(file).write_text(whole.replace("EMPTY_WEIGHT *", "round(EMPTY_WEIGHT) *"))
     assert json.loads(command("check", "slow.py", "--depth", "1", "--json").stdout)["compiled"] is False
     said = command("tune", "slow.py", "--player", "greedy", "--generations", "2").stdout

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use base::parameter::Values;
 use engine::game::Board;
-use engine::heuristic::{Function, Terms};
+use engine::heuristic::{Function, LineTables, Terms};
 
 use super::analysis::KEYS;
 use super::cell_sums::CellSums;
@@ -24,6 +24,7 @@ pub struct Candidate {
     /// `None` if the inputs are so extreme that only the plain way is safe.
     tables: Option<Tables>,
     terms: Option<Arc<Terms>>,
+    line_tables: Option<LineTables>,
 }
 
 /// All that a plan needs to run.
@@ -48,7 +49,11 @@ impl Candidate {
         }
         let terms = terms.map(|terms| Arc::new(Terms::new(terms)));
         let tables = is_tame.then(|| Tables::new(&plan, constants, terms.as_ref()));
-        Some(Self { plan, inputs: inputs.to_vec(), tables, terms })
+        let line_tables = tables.as_ref().zip(plan.corner_after_lines).map(|(tables, corner)| LineTables {
+            lines: std::array::from_fn(|line| tables.window_sums[0].windows[line].1.entries.clone()),
+            corner: inputs[corner as usize],
+        });
+        Some(Self { plan, inputs: inputs.to_vec(), tables, terms, line_tables })
     }
 
     /// The built-in terms, if the plan leaves them out.
@@ -142,6 +147,10 @@ impl Function for Candidate {
 
     fn is_quick(&self) -> bool {
         self.tables.is_some()
+    }
+
+    fn line_tables(&self) -> Option<&LineTables> {
+        self.line_tables.as_ref()
     }
 }
 

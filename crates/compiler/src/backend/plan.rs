@@ -30,6 +30,9 @@ pub struct Plan {
     pub tables: Vec<Table>,
     pub window_sums: Vec<WindowSum<usize>>,
     pub has_squares: bool,
+    /// Set if the result is only the one sum of windows, over all rows and columns, and then `max_in_corner`. No board
+    /// then has a fault. This is the input that weighs `max_in_corner`.
+    pub corner_after_lines: Option<u32>,
     /// Whether the result includes the built-in terms. If not, a candidate adds them itself.
     pub has_built_in_terms: bool,
     /// Where each sum over the cells goes.

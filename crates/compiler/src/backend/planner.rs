@@ -35,6 +35,7 @@ pub fn plan(mixture: Mixture, faults: Faults, folding: Folding) -> Plan {
         analysis: Analysis::new(mixture.graph.clone()),
         tables: Tables::default(),
         folds: Vec::new(),
+        corner_after_lines: None,
         placed: HashMap::new(),
         top_ranks: HashMap::new(),
         separated: HashMap::new(),
@@ -58,6 +59,7 @@ struct Planner {
     analysis: Analysis,
     tables: Tables,
     folds: Vec<Fold>,
+    corner_after_lines: Option<u32>,
     placed: HashMap<NodeId, Register>,
     /// By their cells.
     top_ranks: HashMap<u16, Register>,
@@ -213,6 +215,7 @@ impl Planner {
             fixed_values: Formulas::new(&fixed, fixed_roots),
             tables,
             has_squares: window_sums.iter().flat_map(|sum| &sum.windows).any(|(window, _)| !window.is_line()),
+            corner_after_lines: self.corner_after_lines,
             has_built_in_terms: self.folds.iter().any(|fold| fold.has_built_in_terms),
             window_sums,
             cell_sums,

@@ -30,7 +30,21 @@ pub trait KernelChoice: Evaluator {
 }
 
 pub trait NibbleTask<V> {
-    fn run(self, kernel: impl Kernel<Position = u64, Value = V>);
+    type Output;
+
+    fn run(self, kernel: impl Kernel<Position = u64, Value = V>) -> Self::Output;
+}
+
+/// A [`KernelTask`] with its board of nibbles.
+pub struct OnNibbles<T>(pub T, pub u64);
+
+impl<V, T: KernelTask<V>> NibbleTask<V> for OnNibbles<T> {
+    type Output = T::Output;
+
+    #[inline(always)]
+    fn run(self, kernel: impl Kernel<Position = u64, Value = V>) -> T::Output {
+        self.0.run(kernel, self.1)
+    }
 }
 
 /// Work that can be done with any kernel. It is compiled once for each.

@@ -14,11 +14,11 @@ mod value;
 
 pub(crate) use after_spawn::{AfterSpawn, NewTile};
 pub use evaluation::Evaluation;
-pub use function::Function;
+pub use function::{Function, LineTables};
 pub(crate) use kernel::{
-    Evaluator, Kernel, KernelChoice, KernelTask, NibbleTask, Plain, Position, Tracer, Units, better_of,
+    Evaluator, Kernel, KernelChoice, KernelTask, NibbleTask, OnNibbles, Plain, Position, Tracer, Units, better_of,
 };
-pub(crate) use packed::{Packed, Portable};
+pub(crate) use packed::{Packed, Portable, Tabled, gap_table, with_packed_kernel};
 pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;
 pub(crate) use value::{Real, Value};

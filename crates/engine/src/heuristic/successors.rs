@@ -35,14 +35,13 @@ impl<K: Kernel> Successors<K> {
         }
     }
 
-    /// By [`Kernel::slides`]. Along each axis the first gap of every line comes before any second one.
+    /// By [`Kernel::slides`].
     pub(super) fn fill_plainly(&mut self, kernel: K, board: K::Position) {
         let two_on = |cell: usize| board.spawns().find(|spawn| spawn.cell() == cell);
         let mut gap = 0;
-        for (vertical, nth) in [(false, 0), (false, 1), (true, 0), (true, 1)] {
-            for line in 0..4 {
-                let twos = [0, 1, 2, 3].map(|place| two_on(if vertical { 4 * place + line } else { 4 * line + place }));
-                let Some(cells) = twos.split(Option::is_none).filter(|run| !run.is_empty()).nth(nth) else { continue };
+        for (vertical, line) in [false, true].into_iter().flat_map(|vertical| (0..4).map(move |line| (vertical, line))) {
+            let twos = [0, 1, 2, 3].map(|place| two_on(if vertical { 4 * place + line } else { 4 * line + place }));
+            for cells in twos.split(Option::is_none).filter(|run| !run.is_empty()) {
                 for &two in cells.iter().flatten() {
                     let mut unmoved = 0;
                     for slide in 0..4 {

@@ -5,8 +5,8 @@ use base::parameter::Values;
 use super::line::LineTerms;
 use super::parameters::MAX_IN_CORNER;
 use super::{
-    Evaluator, Function, Kernel, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, Packed, Plain, Portable, Tracer,
-    Units,
+    Evaluator, Function, Kernel, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Packed, Plain, Portable, Tracer,
+    Units, with_packed_kernel,
 };
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};
@@ -97,23 +97,14 @@ impl Evaluator for Terms {
         let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
             return self.with_plain_kernel(board, None, task);
         };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            return (task.run(Packed::new(self, proof), nibbles), None);
-        }
-        (task.run(Packed::new(self, Portable), nibbles), None)
+        (with_packed_kernel(self, OnNibbles(task, nibbles)), None)
     }
 }
 
 impl KernelChoice for Terms {
     #[inline(always)]
     fn with_nibble_kernel(&self, task: impl NibbleTask<i64>) -> Option<Board> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = crate::cpu::Avx2::detect() {
-            task.run(Packed::new(self, proof));
-            return None;
-        }
-        task.run(Packed::new(self, Portable));
+        with_packed_kernel(self, task);
         None
     }
 

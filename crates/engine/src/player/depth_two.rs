@@ -33,6 +33,8 @@ struct Round<'a, V> {
 }
 
 impl<V: Value> NibbleTask<V> for Round<'_, V> {
+    type Output = ();
+
     #[inline(always)]
     fn run(self, kernel: impl Kernel<Position = u64, Value = V>) {
         self.lanes.search(kernel, self.scoring, self.count);

@@ -47,7 +47,7 @@ impl PlayerSpec {
     pub fn build(&self, evaluation: &Evaluation, host: Arc<dyn Host>) -> Box<dyn Strategy> {
         if self.is_timed() {
             // Else the first move would build the tables that all players share, which takes some milliseconds.
-            crate::game::nibbles::tables();
+            crate::heuristic::gap_table();
         }
         // With no budget the depth is 1: the evaluation alone decides.
         let budget = self.budget.unwrap_or(Budget::Depth(1));

@@ -18,6 +18,9 @@ const CORNERS: u16 = 0x9009;
 /// Each has up to 17 tables of half a megabyte. Terms with further multipliers go the usual way.
 const MOST_FOLDS: usize = 6;
 
+/// A sum of such pieces stays below the size at which a candidate no longer trusts its tables.
+const LARGEST_PIECE: f64 = 1e140;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Folding {
     None,
@@ -51,6 +54,14 @@ impl Planner {
             }
         }
 
+        if let Folding::WithBuiltInTerms { corner_input } = folding
+            && others.is_empty()
+            && by_multiplier.len() == 1
+            && by_multiplier[&NodeId::ONE].iter().all(|&piece| self.is_a_safe_line(piece))
+        {
+            self.corner_after_lines = Some(corner_input);
+        }
+
         let mut summands = Vec::new();
         for (multiplier, pieces) in by_multiplier {
             let has_built_in_terms = multiplier == NodeId::ONE && folding != Folding::Functions;
@@ -60,6 +71,14 @@ impl Planner {
             summands.push(Summand::plain(self.max_in_corner(corner_input)));
         }
         self.place_terms(id, others, summands)
+    }
+
+    /// Whether a piece needs only a row or a column, and stays far from overflow whatever its weight.
+    fn is_a_safe_line(&mut self, piece: Product) -> bool {
+        let product = self.product(piece);
+        let facts = self.info(product).facts;
+        let is_small = facts.is_finite() && facts.low.abs().max(facts.high.abs()) < LARGEST_PIECE;
+        is_small && self.info(piece.feature).window().is_none_or(Window::is_line)
     }
 
     /// The term as a function of the whole board, which may be 1, times a sum of pieces that each need one window.

@@ -5,10 +5,13 @@ mod batched;
 mod quick;
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use self::batched::Batched;
-use super::{Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, Plain, Real, Tracer, Units};
+use super::{Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer, Units, with_packed_kernel};
 use crate::game::Board;
+use crate::game::nibbles::LINES;
 
 /// What a board is worth; higher is better. NaN says that the function fails on that board.
 ///
@@ -29,6 +32,11 @@ pub trait Function: Send + Sync {
         false
     }
 
+    /// For a function that is only a sum over the rows and the columns, and that never fails.
+    fn line_tables(&self) -> Option<&LineTables> {
+        None
+    }
+
     /// Whether values are points still to come, so that a search adds the points scored on the way.
     fn adds_points(&self) -> bool {
         false
@@ -38,6 +46,16 @@ pub trait Function: Send + Sync {
     fn failing_board(&self, board: Board) -> Board {
         board
     }
+}
+
+/// With these, a function gets the kernel of the built-in terms.
+///
+/// Its value must be the sum of a board's entries in their order, and then `corner` if a largest tile is in a corner.
+pub struct LineTables {
+    /// For the rows and then the columns: the bits of each line's value, by its slot.
+    /// An entry may be NaN until [`Function::value`] has seen a board with that line.
+    pub lines: [Arc<[AtomicU64; LINES]>; 8],
+    pub corner: f64,
 }
 
 /// The first board on which a function has failed in this search.
@@ -72,27 +90,27 @@ impl Evaluator for dyn Function {
         let Some(nibbles) = board.as_nibbles(MAX_DEPTH.into()) else {
             return self.with_plain_kernel(board, None, task);
         };
-        let fault = &Fault::default();
-        let failed = || fault.0.get().map(|board| self.failing_board(board));
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = quick::Quick::new(self, fault) {
-            return (task.run(kernel, nibbles), failed());
-        }
-        (task.run(Batched::new(self, fault), nibbles), failed())
+        with_fastest_kernel(self, OnNibbles(task, nibbles))
     }
+}
+
+#[inline(always)]
+fn with_fastest_kernel<T: NibbleTask<Real>>(function: &dyn Function, task: T) -> (T::Output, Option<Board>) {
+    if let Some(tables) = function.line_tables() {
+        return (with_packed_kernel(Tabled { function, tables }, task), None);
+    }
+    let fault = &Fault::default();
+    let failed = || fault.0.get().map(|board| function.failing_board(board));
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = quick::Quick::new(function, fault) {
+        return (task.run(kernel), failed());
+    }
+    (task.run(Batched::new(function, fault)), failed())
 }
 
 impl KernelChoice for dyn Function {
     fn with_nibble_kernel(&self, task: impl NibbleTask<Real>) -> Option<Board> {
-        let fault = &Fault::default();
-        let failed = || fault.0.get().map(|board| self.failing_board(board));
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = quick::Quick::new(self, fault) {
-            task.run(kernel);
-            return failed();
-        }
-        task.run(Batched::new(self, fault));
-        failed()
+        with_fastest_kernel(self, task).1
     }
 
     fn with_plain_kernel<T: KernelTask<Real>>(
@@ -103,7 +121,8 @@ impl KernelChoice for dyn Function {
     ) -> (T::Output, Option<Board>) {
         let fault = &Fault::default();
         let evaluate = |board| fault.check(self.value(board), board);
-        let output = task.run(Plain { adds_points: self.adds_points(), tracer, ..Plain::new(&evaluate) }, board);
+        let (adds_points, lists_successors) = (self.adds_points(), self.line_tables().is_some());
+        let output = task.run(Plain { evaluate: &evaluate, adds_points, lists_successors, tracer }, board);
         (output, fault.0.get().map(|board| self.failing_board(board)))
     }
 }

@@ -37,6 +37,18 @@ impl Instructions for Avx2 {
     }
 
     #[inline(always)]
+    fn widen_bytes(self, bytes: &[u8; 16]) -> Register {
+        // SAFETY: `self` shows that the CPU has AVX2, and any 16 bytes are valid as integers.
+        Register(unsafe { _mm256_cvtepu8_epi16(transmute::<[u8; 16], __m128i>(*bytes)) })
+    }
+
+    #[inline(always)]
+    fn widen_words(self, words: &[u16; 4]) -> Register {
+        // SAFETY: `self` shows that the CPU has AVX2, and any 8 bytes are valid as an integer.
+        Register(unsafe { _mm256_cvtepu16_epi64(_mm_cvtsi64_si128(transmute::<[u16; 4], i64>(*words))) })
+    }
+
+    #[inline(always)]
     fn by_side(self, [a, b, c, d]: [&[u16; 2]; 4], [e, f, g, h]: [&[u16; 2]; 4]) -> Register {
         // SAFETY: `self` shows that the CPU has AVX2, and any 4 bytes are valid as an integer.
         Register(unsafe {
@@ -136,7 +148,6 @@ unsafe impl Quad for Register {
         self & Self(unsafe { has_top_in_corner(boards.0) })
     }
 
-    /// AVX2 has no maximum of such integers, but their bits are in the same order as floats.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
         // SAFETY: `self` shows that the CPU has AVX2.

@@ -25,6 +25,19 @@ pub trait Instructions: Copy {
         self.quad([board_of(first, 0), board_of(first, 1), board_of(second, 0), board_of(second, 1)])
     }
 
+    /// Each byte as one of the quad's sixteen lines.
+    #[inline(always)]
+    fn widen_bytes(self, bytes: &[u8; 16]) -> Self::Quad {
+        let line = |lane: usize, index: usize| u64::from(bytes[4 * lane + index]) << (16 * index);
+        let lane = |lane: usize| line(lane, 0) | line(lane, 1) | line(lane, 2) | line(lane, 3);
+        self.quad([lane(0), lane(1), lane(2), lane(3)])
+    }
+
+    #[inline(always)]
+    fn widen_words(self, &[a, b, c, d]: &[u16; 4]) -> Self::Quad {
+        self.quad([a.into(), b.into(), c.into(), d.into()])
+    }
+
     #[inline(always)]
     fn splat(self, lane: u64) -> Self::Quad {
         self.quad([lane; 4])
@@ -65,13 +78,19 @@ pub unsafe trait Quad:
     /// The bits that are not in `mask`.
     fn without(self, mask: Self) -> Self;
 
+    /// `other` in the lanes where `mask` is all ones, and else this.
+    #[inline(always)]
+    fn unless(self, mask: Self, other: Self) -> Self {
+        self.without(mask) | other & mask
+    }
+
     /// Bit k is the top bit of lane k.
     fn signs(self) -> u32;
 
     /// 0 in the lanes where `boards`, which are not empty, have no largest tile in a corner.
     fn if_top_in_corner(self, boards: Self) -> Self;
 
-    /// Lane by lane. Each must be 0, or between 2⁵² and 2⁶².
+    /// Lane by lane, of the floats that have these bits. None may be NaN.
     fn max(self, other: Self) -> Self;
 
     /// The larger of the first two lanes, and of the last two, under the same condition.
@@ -84,9 +103,9 @@ pub unsafe trait Quad:
 
     /// A load that stays one. Reading a part back from memory is cheaper than the extraction that the compiler prefers.
     #[inline(always)]
-    fn read(&self, lane: usize) -> i64 {
+    fn read(&self, lane: usize) -> u64 {
         // SAFETY: a quad is four aligned words.
-        unsafe { std::ptr::from_ref(self).cast::<i64>().add(lane % 4).read_volatile() }
+        unsafe { std::ptr::from_ref(self).cast::<u64>().add(lane % 4).read_volatile() }
     }
 
     /// As [`Quad::read`], for one line of a lane's board.
@@ -98,9 +117,9 @@ pub unsafe trait Quad:
     }
 
     #[inline(always)]
-    fn write(&mut self, lane: usize, value: i64) {
+    fn write(&mut self, lane: usize, value: u64) {
         // SAFETY: a quad is four aligned words, for which any bits are valid.
-        unsafe { std::ptr::from_mut(self).cast::<i64>().add(lane % 4).write_volatile(value) }
+        unsafe { std::ptr::from_mut(self).cast::<u64>().add(lane % 4).write_volatile(value) }
     }
 }
 
@@ -229,7 +248,6 @@ unsafe impl Quad for Words {
     }
 }
 
-/// Such words are in the same order as floats, whose maximum every vector unit has.
 #[inline(always)]
 fn larger(one: u64, other: u64) -> u64 {
     let (one, other) = (f64::from_bits(one), f64::from_bits(other));

@@ -3,7 +3,7 @@
 //! `alpha` is what the player can already get elsewhere, and `beta` what the adversary can already hold it to.
 //! A value outside them changes no choice, so there a bound is as good as the truth.
 
-use super::search::{Search, Worst};
+use super::search::{Search, Worst, killer_place};
 use super::transpositions::Entry;
 use super::two_moves;
 use crate::game::{Direction, Spawn, Spawns};
@@ -75,7 +75,7 @@ fn worst_spawn<K: Kernel>(
     beta: K::Value,
 ) -> K::Value {
     // The table may settle the matter. If not, it knows which spawn hurt here before, or the killer which hurt nearby.
-    let place = search.killer_place(left);
+    let place = killer_place(left, search.last_slide);
     let mut killer = search.killers[place];
     if let Some(known) = search.recall(after) {
         if known.left == left && (known.low >= beta || known.low == known.high) {
@@ -139,7 +139,7 @@ fn worst_last_spawn<K: Kernel>(
     beta: K::Value,
 ) -> K::Value {
     let spawns = after.spawns();
-    let place = search.killer_place(1);
+    let place = killer_place(1, search.last_slide);
     let killer = spawns.nearest(search.killers[place]);
     search.enter_spawn(after.with(killer), alpha, beta);
     let (value, answer) = search.last_move(after.with(killer));

@@ -9,11 +9,17 @@ use super::transpositions::{Entry, Stamp, Transpositions};
 use crate::game::{Direction, Spawn};
 use crate::heuristic::{Kernel, Position, Value};
 
-/// The spawns that were last found worst, each in the place that [`Search::killer_place`] gives.
+/// The spawns that were last found worst, each in the place that [`killer_place`] gives.
 pub type Killers = [Spawn; 4 * 64];
 
 pub fn no_killers() -> Killers {
     [Spawn::default(); 4 * 64]
+}
+
+/// The worst spawn depends much on the slide before it, so each has its own killers.
+#[inline(always)]
+pub fn killer_place(left: u8, slide: Direction) -> usize {
+    4 * (usize::from(left) % 64) + slide as usize
 }
 
 pub struct Search<'a, K: Kernel> {
@@ -127,12 +133,6 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub fn or_dead_after(&self, after: K::Position, two: Spawn, best: [K::Value; 2]) -> [K::Value; 2] {
         [self.or_dead(best[0], after.with(two), 1), self.or_dead(best[1], after.with(two.as_four()), 1)]
-    }
-
-    /// The worst spawn depends much on the slide before it, so each has its own killers.
-    #[inline(always)]
-    pub fn killer_place(&self, left: u8) -> usize {
-        4 * (usize::from(left) % 64) + self.last_slide as usize
     }
 
     /// What the table knows of a board after a slide.

@@ -5,7 +5,7 @@
 
 use super::last_layer;
 use super::moves::Moves;
-use super::search::{Search, Worst};
+use super::search::{Search, Worst, killer_place};
 use super::transpositions::Entry;
 use crate::game::Spawn;
 use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value};
@@ -75,45 +75,72 @@ fn worst_of_the_rest<K: Kernel>(
     }
 }
 
-/// The player's turn.
+/// The player's turn. One spawn after each move, its killer, gives a value that the move cannot exceed. Only a move
+/// whose bound is the highest has all its spawns tried.
 fn player<K: Kernel>(search: &mut Search<K>, moves: &Moves<K>, alpha: K::Value, beta: K::Value) -> K::Value {
     search.kernel.enter(
         #[inline(always)]
         || {
-            let mut best = K::Value::ILLEGAL;
-            for slide in moves.best_first() {
-                let path = search.descend(slide, 1);
-                let floor = alpha.max(best).minus_rounded_down(path);
-                best = best.max(path + last_spawn(search, slide.after, floor));
-                if best >= beta {
-                    break;
+            let mut bounds = after_killers(search, moves);
+            let mut is_exact = [false; 4];
+            loop {
+                let (bound, leader) = Value::best(bounds);
+                if bound <= alpha || is_exact[leader] || bound == Value::ILLEGAL {
+                    return search.or_dead(bound, moves.before(), 2);
+                }
+                let slide = moves.get(leader);
+                bounds[leader] = search.descend(slide, 1) + last_spawn(search, slide.after);
+                is_exact[leader] = true;
+                if bounds[leader] >= beta {
+                    return bounds[leader];
                 }
             }
-            search.or_dead(best, moves.before(), 2)
         },
     )
 }
 
-/// Exact, unless the killer shows at once that it is at most `floor`.
+/// By direction, the value of the line in which the killer follows the move.
 #[inline(always)]
-fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position, floor: K::Value) -> K::Value {
+fn after_killers<K: Kernel>(search: &mut Search<K>, moves: &Moves<K>) -> [K::Value; 4] {
+    let mut boards = [K::Position::default(); 4];
+    let mut directions = [0; 4];
+    let mut count = 0;
+    for direction in 0..4 {
+        let slide = moves.get(direction);
+        let killer = search.killers[killer_place(1, slide.direction)];
+        boards[count % 4] = slide.after.with(slide.after.spawns().nearest(killer));
+        directions[count % 4] = direction;
+        count += usize::from(slide.evaluation != Value::ILLEGAL);
+    }
+    search.meter.nodes += 4 * count as u64;
+    let mut bounds = [K::Value::ILLEGAL; 4];
+    search.kernel.slides_of_all(
+        &boards[..count],
+        #[inline(always)]
+        |index, _, [up, down, left, right]| {
+            let direction = directions[index % 4] % 4;
+            let reply = search.or_dead(up.max(down).max(left.max(right)), boards[index % 4], 1);
+            bounds[direction] = search.on_path(moves.get(direction), 1) + reply;
+        },
+    );
+    bounds
+}
+
+/// The worst of the last spawns.
+#[inline(always)]
+fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position) -> K::Value {
     if let Some(known) = search.recall(after)
         && known.left == 1
     {
         return known.high;
     }
-    let place = search.killer_place(1);
-    let spawn = after.spawns().nearest(search.killers[place]);
-    let mut worst = Worst { spawn, value: search.last_move(after.with(spawn)).0 };
-    if worst.value <= floor {
-        return worst.value;
-    }
+    let mut worst = Worst { spawn: Spawn::default(), value: K::Value::INFINITE };
     search.last_layer(
         after,
         #[inline(always)]
         |two, values| worst.lower(two, values),
     );
-    search.killers[place] = worst.spawn;
+    search.killers[killer_place(1, search.last_slide)] = worst.spawn;
     search.remember(after, Entry::exact(1, worst.value));
     worst.value
 }

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
 use super::quad::{Instructions, Quad};
 use crate::cpu::Avx2;
@@ -82,26 +82,6 @@ by_lane! {
     BitXor, bitxor, _mm256_xor_si256;
 }
 
-impl Shl<usize> for Register {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shl(self, bits: usize) -> Self {
-        // SAFETY: `self` shows that the CPU has AVX2.
-        Self(unsafe { _mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) })
-    }
-}
-
-impl Shr<usize> for Register {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shr(self, bits: usize) -> Self {
-        // SAFETY: `self` shows that the CPU has AVX2.
-        Self(unsafe { _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) })
-    }
-}
-
 // SAFETY: a register is four words.
 unsafe impl Quad for Register {
     #[inline(always)]
@@ -122,6 +102,12 @@ unsafe impl Quad for Register {
     fn equals(self, other: Self) -> Self {
         // SAFETY: `self` shows that the CPU has AVX2.
         Self(unsafe { _mm256_cmpeq_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shifted(self, bits: Self) -> Self {
+        // SAFETY: `self` shows that the CPU has AVX2.
+        Self(unsafe { _mm256_sllv_epi64(self.0, bits.0) })
     }
 
     #[inline(always)]

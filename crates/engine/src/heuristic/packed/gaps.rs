@@ -32,6 +32,29 @@ pub struct GapSlides<Q> {
     pub values: Q,
 }
 
+/// What a gap needs to know of its line's place, four times over.
+#[repr(C, align(128))]
+struct Place {
+    /// The shifts from the first column to the line's, and from the first row.
+    to_column: [u64; 4],
+    to_row: [u64; 4],
+    /// The bits of its row.
+    row: [u64; 4],
+    first_entry: [u64; 4],
+}
+
+static BY_LINE: [Place; 4] = {
+    const fn place(index: usize) -> Place {
+        Place {
+            to_column: [4 * index as u64; 4],
+            to_row: [16 * index as u64; 4],
+            row: [0xFFFF << (16 * index); 4],
+            first_entry: [Terms::first_entry(index) as u64; 4],
+        }
+    }
+    [place(0), place(1), place(2), place(3)]
+};
+
 /// The gaps along one axis of a board.
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -44,9 +67,23 @@ pub struct Axis {
 }
 
 impl<L: LineValues, I: Instructions> Packed<L, I> {
-    /// The gaps of the rows and of the columns.
+    /// The gaps of each board's rows and columns.
+    #[inline(never)]
+    pub(super) fn list_gaps(self, boards: &[u64], axes: &mut List<[Axis; 2]>, gaps: &mut List<GapSlides<I::Quad>>) {
+        self.cpu.enter(
+            #[inline(always)]
+            move || {
+                let mut list = std::mem::take(gaps);
+                for &board in boards {
+                    axes.push(self.begin_both_axes(board, &mut list));
+                }
+                *gaps = list;
+            },
+        );
+    }
+
     #[inline(always)]
-    pub(super) fn begin_both_axes(self, board: u64, list: &mut List<GapSlides<I::Quad>>) -> [Axis; 2] {
+    fn begin_both_axes(self, board: u64, list: &mut List<GapSlides<I::Quad>>) -> [Axis; 2] {
         let transposed = transpose(board);
         let slid = self.slide_rows(board, transposed);
         let across = slid.slots().transposed();
@@ -77,13 +114,14 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
             starts &= starts - 1;
             let index = start / 16 % 4;
             let gap = &self.gaps[line(slots(lines), index)][start / 8 % 2];
-            let boards = across ^ self.cpu.widen_bytes(&gap.changes) << (4 * index);
+            let constants = &BY_LINE[index];
+            let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(constants.to_column));
             let own = self.cpu.widen_words(&gap.slid);
             list.push(if let Some(others) = &others {
-                let rows = own | self.cpu.splat(Terms::first_entry(index) as u64);
+                let rows = own | self.cpu.quad(constants.first_entry);
                 GapSlides { rows, columns: boards.slots(), values: self.with_corner(others[index], boards) }
             } else {
-                let along = slid.without(self.cpu.splat(0xFFFF << (16 * index))) | own << (16 * index);
+                let along = slid.without(self.cpu.quad(constants.row)) | own.shifted(self.cpu.quad(constants.to_row));
                 let (rows, columns) = select(vertical, (boards.slots(), along), (along, boards.slots()));
                 GapSlides { rows, columns, values: self.with_corner(self.cpu.splat(0), boards) }
             });

@@ -37,8 +37,8 @@ pub trait LineValues: Copy {
 impl Terms {
     /// Where the values of line number `index` begin in the table: 1 and 2 are the inner ones.
     #[inline(always)]
-    pub(super) fn first_entry(index: usize) -> usize {
-        usize::from(index == 1 || index == 2) * LINES
+    pub(super) const fn first_entry(index: usize) -> usize {
+        if index == 1 || index == 2 { LINES } else { 0 }
     }
 
     #[inline(always)]

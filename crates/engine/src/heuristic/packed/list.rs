@@ -13,6 +13,13 @@ pub fn room<T, const N: usize>() -> [MaybeUninit<T>; N] {
     [const { MaybeUninit::uninit() }; N]
 }
 
+impl<T> Default for List<'_, T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::new(&mut [])
+    }
+}
+
 impl<'a, T> List<'a, T> {
     #[inline(always)]
     pub fn new(room: &'a mut [MaybeUninit<T>]) -> Self {

@@ -1,7 +1,7 @@
 //! Four 64-bit words that are worked on at once, and the portable way to do so.
 #![allow(unsafe_code)]
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
 use crate::game::nibbles::{slots, transpose};
 
@@ -61,8 +61,6 @@ pub unsafe trait Quad:
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
 {
     fn lanes(self) -> [u64; 4];
 
@@ -74,6 +72,9 @@ pub unsafe trait Quad:
 
     /// All ones in the lanes that are equal, and 0 in the others.
     fn equals(self, other: Self) -> Self;
+
+    /// Shifted up by `bits`, which holds the same number below 64 in each lane.
+    fn shifted(self, bits: Self) -> Self;
 
     /// The bits that are not in `mask`.
     fn without(self, mask: Self) -> Self;
@@ -172,24 +173,6 @@ by_lane! {
     BitXor, bitxor, bitxor;
 }
 
-impl Shl<usize> for Words {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shl(self, bits: usize) -> Self {
-        Self::by_lane(|lane| self.0[lane] << bits)
-    }
-}
-
-impl Shr<usize> for Words {
-    type Output = Self;
-
-    #[inline(always)]
-    fn shr(self, bits: usize) -> Self {
-        Self::by_lane(|lane| self.0[lane] >> bits)
-    }
-}
-
 // SAFETY: it holds nothing but the four words.
 unsafe impl Quad for Words {
     #[inline(always)]
@@ -210,6 +193,11 @@ unsafe impl Quad for Words {
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
         Self::by_lane(|lane| u64::from(self.0[lane] == other.0[lane]).wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn shifted(self, bits: Self) -> Self {
+        Self::by_lane(|lane| self.0[lane] << bits.0[0])
     }
 
     #[inline(always)]

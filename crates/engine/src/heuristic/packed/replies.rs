@@ -70,9 +70,7 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         let mut gaps = List::new(gap_room.as_flattened_mut());
         let mut axis_room = room::<_, N>();
         let mut axes = List::new(&mut axis_room);
-        for &board in boards {
-            axes.push(self.begin_both_axes(board, &mut gaps));
-        }
+        self.list_gaps(boards, &mut axes, &mut gaps);
         let gaps = gaps.finish();
         finish_gaps(self.values, gaps);
 
@@ -120,9 +118,12 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
 
     #[inline(always)]
     pub(super) fn list_successors(self, board: u64, successors: &mut Successors<Self>) {
-        let mut room = room::<_, MAX_GAPS>();
-        let mut list = List::new(&mut room);
-        let [rows, columns] = self.begin_both_axes(board, &mut list);
+        let mut gap_room = room::<_, MAX_GAPS>();
+        let mut list = List::new(&mut gap_room);
+        let mut axis_room = room::<_, 1>();
+        let mut axes = List::new(&mut axis_room);
+        self.list_gaps(&[board], &mut axes, &mut list);
+        let [rows, columns] = axes.finish()[0];
         let gaps = list.finish();
         finish_gaps(self.values, gaps);
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Successors, Value};
+use super::{Successors, Value, Worst};
 use crate::game::{Board, Direction, Spawn, Spawns};
 
 /// A kind of evaluation, as a search sees it.
@@ -157,6 +157,27 @@ pub trait Kernel: Copy {
                 *result = step(*result, two, [or_dead(after_two, two), or_dead(after_four, two.as_four())]);
             });
         }
+    }
+
+    /// For each board, the first of the spawns whose best reply is worst.
+    #[inline(always)]
+    fn worst_replies(
+        self,
+        boards: &[Self::Position],
+        results: &mut [Worst<Self::Value>],
+        dead: impl Fn(Self::Position) -> Self::Value + Copy,
+    ) {
+        results[..boards.len()].fill(Worst::none_yet());
+        self.fold_best_replies(
+            boards,
+            results,
+            dead,
+            #[inline(always)]
+            |mut worst, two, replies| {
+                worst.lower(two, replies);
+                worst
+            },
+        );
     }
 
     /// Whether searches take their last two moves through [`Kernel::successors`]. Points are lost that way.

@@ -11,6 +11,7 @@ pub mod parameters;
 mod successors;
 mod terms;
 mod value;
+mod worst;
 
 pub(crate) use after_spawn::{AfterSpawn, NewTile};
 pub use evaluation::Evaluation;
@@ -22,6 +23,7 @@ pub(crate) use packed::{Packed, Portable, Tabled, gap_table, with_packed_kernel}
 pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;
 pub(crate) use value::{Real, Value};
+pub(crate) use worst::Worst;
 
 /// The most moves that a search looks ahead.
 pub const MAX_DEPTH: u8 = 32;

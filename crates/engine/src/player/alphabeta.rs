@@ -3,11 +3,14 @@
 //! `alpha` is what the player can already get elsewhere, and `beta` what the adversary can already hold it to.
 //! A value outside them changes no choice, so there a bound is as good as the truth.
 
-use super::search::{Search, Worst, killer_place};
+use super::search::{Search, killer_place};
 use super::transpositions::Entry;
 use super::two_moves;
 use crate::game::{Direction, Spawn, Spawns};
-use crate::heuristic::{Kernel, Position, Value, better_of};
+use crate::heuristic::{Kernel, Position, Value, Worst, better_of};
+
+/// With this many moves left, it pays to look first for the spawn that is worst after only one.
+const SHALLOW_LOOK_FROM: u8 = 3;
 
 /// The player's turn: the best of its moves, trying first the one that looks best.
 #[inline(always)]
@@ -85,6 +88,8 @@ fn worst_spawn<K: Kernel>(
             return known.high;
         }
         killer = known.worst;
+    } else if left >= SHALLOW_LOOK_FROM && search.kernel.tracer().is_none() {
+        killer = search.worst_of_last_layer(after).spawn;
     }
 
     let first = after.spawns().nearest(killer);

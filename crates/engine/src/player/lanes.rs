@@ -7,10 +7,10 @@
 //! 3. Try all spawns after the move whose bound is highest, which makes the bound exact. Repeat until the highest is.
 
 use super::scoring::Scoring;
-use super::search::{Worst, dead};
+use super::search::dead;
 use super::survival;
 use crate::game::{Spawn, Spawns};
-use crate::heuristic::{Kernel, Value};
+use crate::heuristic::{Kernel, Value, Worst};
 
 pub const GAMES: usize = 16;
 
@@ -135,16 +135,11 @@ impl<V: Value> Lanes<V> {
         scoring: &Scoring<V>,
         queued: usize,
     ) -> usize {
-        let mut worst = [Worst { spawn: Spawn::default(), value: V::INFINITE }; GAMES];
-        kernel.fold_best_replies(
+        let mut worst = [Worst::none_yet(); GAMES];
+        kernel.worst_replies(
             &self.queue.boards[..queued],
             &mut worst,
             |board| scoring.fixed_death().map_or(V::ILLEGAL, |death| dead(kernel, scoring, board, 1, death)),
-            #[inline(always)]
-            |mut worst, two, replies| {
-                worst.lower(two, replies);
-                worst
-            },
         );
         let mut queued_again = 0;
         for (place, &worst) in worst[..queued].iter().enumerate() {
@@ -185,7 +180,7 @@ impl<V: Value> Lane<V> {
         scoring: &Scoring<V>,
         direction: usize,
     ) -> Worst<V> {
-        let mut worst = Worst { spawn: Spawn::default(), value: V::INFINITE };
+        let mut worst = Worst::none_yet();
         for spawn in Spawns::on_empty(self.after[direction]) {
             let board = self.after[direction] | spawn.bit();
             let best = V::best(kernel.slides(board).1).0;

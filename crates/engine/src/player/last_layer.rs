@@ -2,7 +2,7 @@
 
 use super::search::Search;
 use super::transpositions::Entry;
-use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value};
+use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value, Worst};
 
 /// The boards that follow from `after`, all counted as nodes.
 #[inline(always)]
@@ -41,22 +41,33 @@ pub fn lines<K: Kernel>(
         return;
     }
 
-    // Each result is the lowest value, or the sum of the values by their odds in tenths.
-    let is_average = matches!(tile, NewTile::Average);
-    let mut results = [if is_average { K::Value::ZERO } else { K::Value::INFINITE }; 64];
-    search.kernel.fold_best_replies(
-        &boards[..count],
-        &mut results,
-        |board| search.or_dead(Value::ILLEGAL, board, 1),
-        #[inline(always)]
-        move |result, _, [two, four]| {
-            if is_average { result + (two.times(9) + four) } else { result.min(two.min(four)) }
-        },
-    );
-
-    for ((successor, after), &result) in unknown.zip(boards).zip(&results) {
-        let value = if is_average { result.divided_by(10 * i64::from(after.spawns().cells())) } else { result };
+    let boards = &boards[..count];
+    let dead = |board| search.or_dead(Value::ILLEGAL, board, 1);
+    let mut add_to_line = |successor: usize, after: K::Position, value: K::Value| {
         search.remember(after, Entry::exact(1, value));
         lines[successor] = lines[successor] + value;
+    };
+    match tile {
+        NewTile::Worst => {
+            let mut worst = [Worst::none_yet(); 64];
+            search.kernel.worst_replies(boards, &mut worst, dead);
+            for ((successor, &after), worst) in unknown.zip(boards).zip(&worst) {
+                add_to_line(successor, after, worst.value);
+            }
+        }
+        NewTile::Average => {
+            // The values times their odds in tenths.
+            let mut sums = [K::Value::ZERO; 64];
+            search.kernel.fold_best_replies(
+                boards,
+                &mut sums,
+                dead,
+                #[inline(always)]
+                |sum, _, [two, four]| sum + (two.times(9) + four),
+            );
+            for ((successor, &after), sum) in unknown.zip(boards).zip(&sums) {
+                add_to_line(successor, after, sum.divided_by(10 * i64::from(after.spawns().cells())));
+            }
+        }
     }
 }

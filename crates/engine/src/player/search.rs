@@ -1,13 +1,11 @@
 //! What every tree search shares. In all of them `left` is the number of the player's moves still to be searched.
 
-use std::hint::select_unpredictable as select;
-
 use super::meter::Meter;
 use super::moves::{Move, Moves};
 use super::scoring::Scoring;
 use super::transpositions::{Entry, Stamp, Transpositions};
 use crate::game::{Direction, Spawn};
-use crate::heuristic::{Kernel, Position, Value};
+use crate::heuristic::{Kernel, Position, Value, Worst};
 
 /// The spawns that were last found worst, each in the place that [`killer_place`] gives.
 pub type Killers = [Spawn; 4 * 64];
@@ -88,6 +86,18 @@ impl<K: Kernel> Search<'_, K> {
         );
     }
 
+    /// The spawn whose best reply is worst.
+    #[inline(always)]
+    pub fn worst_of_last_layer(&mut self, after: K::Position) -> Worst<K::Value> {
+        self.meter.nodes += 8 * u64::from(after.spawns().cells());
+        let mut worst = [Worst::none_yet()];
+        self.kernel.enter(
+            #[inline(always)]
+            || self.kernel.worst_replies(&[after], &mut worst, |board| self.or_dead(Value::ILLEGAL, board, 1)),
+        );
+        worst[0]
+    }
+
     /// Gives `each` the 2 of every empty cell, and the best evaluation of a slide after a 2 and after a 4 there.
     #[inline(always)]
     pub fn best_replies(&mut self, after: K::Position, mut each: impl FnMut(&Self, Spawn, [K::Value; 2])) {
@@ -159,25 +169,4 @@ pub fn dead<K: Kernel>(
     death: K::Value,
 ) -> K::Value {
     scoring.dead(kernel.evaluate(board), left, death)
-}
-
-/// The worst spawn so far.
-#[derive(Clone, Copy)]
-pub struct Worst<V> {
-    pub spawn: Spawn,
-    pub value: V,
-}
-
-impl<V: Value> Worst<V> {
-    /// Takes in the values after a 2 and after a 4 on one cell.
-    #[inline(always)]
-    pub fn lower(&mut self, two: Spawn, [after_two, after_four]: [V; 2]) {
-        self.take_if_lower(two.as_four_if(after_four < after_two), after_two.min(after_four));
-    }
-
-    #[inline(always)]
-    pub fn take_if_lower(&mut self, spawn: Spawn, value: V) {
-        self.spawn = select(value < self.value, spawn, self.spawn);
-        self.value = value.min(self.value);
-    }
 }

@@ -33,6 +33,8 @@ struct Shared<V> {
     table: Transpositions,
     /// The first of this move's stamps.
     stamps: Stamp,
+    /// The first stamp of the game, if what one move has found is kept for the next.
+    lasting: Option<Stamp>,
 }
 
 /// One thread's search for one move.
@@ -49,7 +51,10 @@ impl<E: Evaluator + ?Sized> TreePlayer<E> {
     pub fn new(algorithm: Algorithm, budget: Budget, evaluator: Arc<E>, weights: &Values, host: Arc<dyn Host>) -> Self {
         let scoring = Scoring::new(weights, evaluator.units());
         let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
-        let shared = Shared { algorithm, budget, scoring, table, stamps: 0 };
+        // Under a node budget a look at all values, as `hint` takes, must leave no trace.
+        let keeps_table = matches!((algorithm, budget), (Algorithm::AlphaBeta, Budget::Depth(_)));
+        let lasting = (keeps_table && scoring.fixed_death().is_some()).then_some(STAMPS_A_MOVE);
+        let shared = Shared { algorithm, budget, scoring, table, stamps: 0, lasting };
         Self { evaluator, shared, killers: no_killers(), host }
     }
 
@@ -93,6 +98,7 @@ fn table_bits(budget: Budget, is_narrow: bool) -> u32 {
 impl<E: Evaluator + ?Sized> Strategy for TreePlayer<E> {
     fn begin_game(&mut self, _: Seed) {
         self.killers = no_killers();
+        self.shared.lasting = self.shared.lasting.map(|_| self.shared.stamps + STAMPS_A_MOVE);
     }
 
     fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
@@ -119,7 +125,7 @@ impl<V: Value> KernelTask<V> for Turn<'_, V> {
 impl<V: Value> Turn<'_, V> {
     #[inline(always)]
     fn search<K: Kernel<Value = V>>(self, kernel: K, position: K::Position) -> Explanation {
-        let Shared { algorithm, budget, scoring, table, stamps } = self.shared;
+        let Shared { algorithm, budget, scoring, table, stamps, lasting } = self.shared;
         let node_limit = if let Budget::Nodes(nodes) = *budget { nodes } else { u64::MAX };
         let search = &mut Search {
             kernel,
@@ -132,7 +138,7 @@ impl<V: Value> Turn<'_, V> {
             first_spawn: self.first_spawn,
             meter: Meter::new(node_limit, self.timer, self.cancel),
         };
-        let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps };
+        let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps, lasting: lasting.unwrap_or(*stamps) };
         search.death = scoring.death(root.moves.legal().map(|slide| slide.evaluation));
         let result = if let Budget::Depth(depth) = *budget {
             root.search(search, depth, self.wanted)

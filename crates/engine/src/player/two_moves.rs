@@ -5,10 +5,10 @@
 
 use super::last_layer;
 use super::moves::Moves;
-use super::search::{Search, Worst, killer_place};
+use super::search::{Search, killer_place};
 use super::transpositions::Entry;
 use crate::game::Spawn;
-use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value};
+use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value, Worst};
 
 /// The adversary's turn. `first` is the spawn that is most likely to be the worst.
 #[inline(always)]
@@ -134,12 +134,7 @@ fn last_spawn<K: Kernel>(search: &mut Search<K>, after: K::Position) -> K::Value
     {
         return known.high;
     }
-    let mut worst = Worst { spawn: Spawn::default(), value: K::Value::INFINITE };
-    search.last_layer(
-        after,
-        #[inline(always)]
-        |two, values| worst.lower(two, values),
-    );
+    let worst = search.worst_of_last_layer(after);
     search.killers[killer_place(1, search.last_slide)] = worst.spawn;
     search.remember(after, Entry::exact(1, worst.value));
     worst.value

@@ -1,10 +1,10 @@
 //! Keeps only the worst spawn after each move: the one whose best reply evaluates lowest. So the tree has four
 //! children a level, and goes very deep.
 
-use super::search::{Search, Worst};
+use super::search::Search;
 use super::transpositions::Entry;
 use crate::game::Spawn;
-use crate::heuristic::{Kernel, Position, Value};
+use crate::heuristic::{Kernel, Position, Value, Worst};
 
 pub fn value<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -> K::Value {
     match search.recall(after) {

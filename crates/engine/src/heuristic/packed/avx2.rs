@@ -141,11 +141,23 @@ unsafe impl Quad for Register {
     }
 
     #[inline(always)]
-    fn max_of_pairs(self) -> [u64; 2] {
+    fn min(self, other: Self) -> Self {
         // SAFETY: `self` shows that the CPU has AVX2.
-        let swapped = Self(unsafe { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) });
-        let [first, _, second, _] = self.max(swapped).lanes();
-        [first, second]
+        Self(unsafe { _mm256_castpd_si256(_mm256_min_pd(_mm256_castsi256_pd(self.0), _mm256_castsi256_pd(other.0))) })
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> Self {
+        // SAFETY: `self` shows that the CPU has AVX2.
+        Self(unsafe {
+            _mm256_castpd_si256(_mm256_cmp_pd::<_CMP_LT_OQ>(_mm256_castsi256_pd(self.0), _mm256_castsi256_pd(other.0)))
+        })
+    }
+
+    #[inline(always)]
+    fn max_of_pairs(self) -> Self {
+        // SAFETY: `self` shows that the CPU has AVX2.
+        self.max(Self(unsafe { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) }))
     }
 
     #[inline(always)]

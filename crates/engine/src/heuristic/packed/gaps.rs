@@ -6,18 +6,18 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::Packed;
 use super::line_values::LineValues;
 use super::list::List;
 use super::quad::{Instructions, Quad};
+use super::Packed;
 use crate::game::Spawns;
 use crate::game::nibbles::{line, slots, transpose};
 use crate::heuristic::Terms;
 use crate::heuristic::Value;
 
 /// The lowest bit of each row, and of each cell.
-const ROWS: u64 = 0x0001_0001_0001_0001;
-const CELLS: u64 = 0x1111 * ROWS;
+const FIRST_CELLS: u64 = 0x0001_0001_0001_0001;
+const CELLS: u64 = 0x1111 * FIRST_CELLS;
 
 /// Two in each of a board's eight lines.
 pub const MAX_GAPS: usize = 16;
@@ -85,7 +85,7 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
     #[inline(always)]
     fn begin_both_axes(self, board: u64, list: &mut List<GapSlides<I::Quad>>) -> [Axis; 2] {
         let transposed = transpose(board);
-        let slid = self.slide_rows(board, transposed);
+        let slid = self.cpu.by_side(self.slid_lines(board), self.slid_lines(transposed));
         let across = slid.slots().transposed();
         let halves = |last: bool| [slid.pair_twice(last), across.pair_twice(last)];
         [
@@ -106,9 +106,12 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         list: &mut List<GapSlides<I::Quad>>,
     ) -> Axis {
         let cells = cells.twos().bits();
-        let mut starts = cells & !(cells << 4 & !ROWS);
+        let mut starts = cells & !(cells << 4 & !FIRST_CELLS);
         let axis = Axis { before: slots(crossing), first: list.len(), begun: starts.wrapping_mul(CELLS) };
-        let others = self.values.terms().map(#[inline(always)] |terms| self.values_of_other_lines(terms, lines));
+        let others = match self.values.terms() {
+            Some(terms) => self.values_of_other_lines(terms, lines),
+            None => [self.cpu.splat(0); 4],
+        };
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
             starts &= starts - 1;
@@ -117,7 +120,7 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
             let constants = &BY_LINE[index];
             let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(constants.to_column));
             let own = self.cpu.widen_words(&gap.slid);
-            list.push(if let Some(others) = &others {
+            list.push(if self.values.terms().is_some() {
                 let rows = own | self.cpu.quad(constants.first_entry);
                 GapSlides { rows, columns: boards.slots(), values: self.with_corner(others[index], boards) }
             } else {
@@ -133,7 +136,8 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
     #[inline(always)]
     fn values_of_other_lines(self, terms: &Terms, lines: u64) -> [I::Quad; 4] {
         let slid = self.slid_lines(lines);
-        let [a, b, c, d] = [self.sides(terms, slid, 0), self.sides(terms, slid, 1), self.sides(terms, slid, 2), self.sides(terms, slid, 3)];
+        let [a, b] = [self.sides(terms, slid, 0), self.sides(terms, slid, 1)];
+        let [c, d] = [self.sides(terms, slid, 2), self.sides(terms, slid, 3)];
         let total = (a + b) + (c + d) + self.cpu.splat(L::OFFSET);
         [total - a, total - b, total - c, total - d]
     }
@@ -159,7 +163,7 @@ pub fn finish_gaps<L: LineValues, Q: Quad>(values: L, gaps: &mut [GapSlides<Q>])
             let value = if let Some(terms) = values.terms() {
                 // SAFETY: `begin_axis` has put a slot there, with the offset of one of the table's halves.
                 let own = unsafe { terms.table.get_unchecked(gap.rows.read(lane) as usize) };
-                terms.plus_lines(gap.values.read(lane) as i64 + own, |index| gap.columns.read_line(lane, index)) as u64
+                terms.plus_lines(gap.values.read(lane) as i64 + own, gap.columns.read_lines(lane)) as u64
             } else {
                 values.sum_of_lane(&gap.rows, &gap.columns, &gap.values, lane).to_bits()
             };

@@ -20,7 +20,7 @@ pub trait LineValues: Copy {
     fn corner(self) -> Self::Value;
 
     /// A board's lines, given by their slots, and then `extra`.
-    fn sum(self, rows: impl Fn(usize) -> u16, columns: impl Fn(usize) -> u16, extra: Self::Value) -> Self::Value;
+    fn sum(self, rows: [u16; 4], columns: [u16; 4], extra: Self::Value) -> Self::Value;
 
     /// The built-in terms are exact in any order, and value rows and columns alike. So boards that have lines in
     /// common can share their sum.
@@ -30,7 +30,7 @@ pub trait LineValues: Copy {
     #[inline(always)]
     fn sum_of_lane<Q: Quad>(self, rows: &Q, columns: &Q, extra: &Q, lane: usize) -> Self::Value {
         let extra = Self::Value::from_bits(extra.read(lane));
-        self.sum(|index| rows.read_line(lane, index), |index| columns.read_line(lane, index), extra)
+        self.sum(rows.read_lines(lane), columns.read_lines(lane), extra)
     }
 }
 
@@ -48,8 +48,8 @@ impl Terms {
 
     /// `start` plus the values of four parallel lines.
     #[inline(always)]
-    pub(super) fn plus_lines(&self, start: i64, slot: impl Fn(usize) -> u16) -> i64 {
-        let value = |index: usize| self.entry(index, slot(index));
+    pub(super) fn plus_lines(&self, start: i64, slots: [u16; 4]) -> i64 {
+        let value = |index: usize| self.entry(index, slots[index]);
         start + value(0) + value(1) + value(2) + value(3)
     }
 }
@@ -66,7 +66,7 @@ impl LineValues for &Terms {
     }
 
     #[inline(always)]
-    fn sum(self, rows: impl Fn(usize) -> u16, columns: impl Fn(usize) -> u16, extra: i64) -> i64 {
+    fn sum(self, rows: [u16; 4], columns: [u16; 4], extra: i64) -> i64 {
         self.plus_lines(self.plus_lines(extra, rows), columns)
     }
 
@@ -96,12 +96,12 @@ impl LineValues for Tabled<'_> {
 
     /// The order is the function's own, so that the sum rounds as the function does.
     #[inline(always)]
-    fn sum(self, rows: impl Fn(usize) -> u16, columns: impl Fn(usize) -> u16, extra: Real) -> Real {
+    fn sum(self, rows: [u16; 4], columns: [u16; 4], extra: Real) -> Real {
         let entry = |line: usize, slot: u16| f64::from_bits(self.tables.lines[line][usize::from(slot)].load(Relaxed));
-        let of_rows = entry(0, rows(0)) + entry(1, rows(1)) + entry(2, rows(2)) + entry(3, rows(3));
-        let sum = of_rows + entry(4, columns(0)) + entry(5, columns(1)) + entry(6, columns(2)) + entry(7, columns(3));
+        let of_rows = entry(0, rows[0]) + entry(1, rows[1]) + entry(2, rows[2]) + entry(3, rows[3]);
+        let sum = of_rows + entry(4, columns[0]) + entry(5, columns[1]) + entry(6, columns[2]) + entry(7, columns[3]);
         if sum.is_nan() {
-            let value = ask(self.function, [rows(0), rows(1), rows(2), rows(3)]);
+            let value = ask(self.function, rows);
             return if extra == Real::ILLEGAL { extra } else { Real(value) };
         }
         Real(sum) + extra

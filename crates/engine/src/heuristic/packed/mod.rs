@@ -22,7 +22,7 @@ use self::gap_table::GapTable;
 use self::line_values::LineValues;
 use self::list::{List, room};
 use self::quad::{Instructions, Quad, has_top_in_corner};
-use super::{Kernel, NibbleTask, Successors, Value};
+use super::{Kernel, NibbleTask, Successors, Value, Worst};
 use crate::game::nibbles::{self, line, slots, transpose};
 use crate::game::{Spawn, Spawns};
 
@@ -71,12 +71,6 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         if self.corner == 0 { values } else { values + self.cpu.splat(self.corner).if_top_in_corner(boards) }
     }
 
-    /// The slots of the rows of one board slid to their start and to their end, then those of another.
-    #[inline(always)]
-    fn slide_rows(self, first: u64, second: u64) -> I::Quad {
-        self.cpu.by_side(self.slid_lines(first), self.slid_lines(second))
-    }
-
     #[inline(always)]
     fn slid_lines(self, board: u64) -> [&'static [u16; 2]; 4] {
         let slid = |index: usize| &self.slides[line(slots(board), index)];
@@ -85,17 +79,16 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
 
     #[inline(always)]
     fn begin_slides(self, board: u64) -> Slides<I::Quad> {
-        let transposed = transpose(board);
-        let along = self.slide_rows(transposed, board);
+        let along = self.cpu.by_side(self.slid_lines(transpose(board)), self.slid_lines(board));
         let across = along.slots().transposed();
-        let unmoved = across.equals(self.cpu.pairs([board; 2], [transposed; 2]));
         let known = self.with_corner(self.cpu.splat(0), across);
         let rows = across.slots().first_pair_then(along);
+        let after = rows.slots();
         Slides {
-            after: rows.slots(),
+            after,
             rows,
             columns: along.first_pair_then(across.slots()),
-            known: known.unless(unmoved, self.cpu.splat(L::FAR_BELOW.to_bits())),
+            known: known.unless(after.equals(self.cpu.splat(board)), self.cpu.splat(L::FAR_BELOW.to_bits())),
         }
     }
 
@@ -129,7 +122,7 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
 
     #[inline(always)]
     fn evaluate(self, board: u64) -> L::Value {
-        let slot = |lines: u64| move |index| line(slots(lines), index) as u16;
+        let slot = |lines: u64| [0, 1, 2, 3].map(|index| line(slots(lines), index) as u16);
         let has_bonus = self.corner != 0 && board != 0 && has_top_in_corner(board);
         self.values.sum(slot(board), slot(transpose(board)), select(has_bonus, self.values.corner(), Value::ZERO))
     }
@@ -161,13 +154,22 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
 
     #[inline(always)]
     fn best_replies(self, board: u64, mut each: impl FnMut(Spawn, [L::Value; 2])) {
-        self.fold_together::<1, ()>(
+        self.with_gaps::<1>(
             &[board],
-            &mut [()],
-            |_| Value::ILLEGAL,
             #[inline(always)]
-            |(), two, best| each(two, best),
+            |_, gaps| self.each_reply(&gaps, &mut each),
         );
+    }
+
+    #[inline(always)]
+    fn worst_replies(self, boards: &[u64], results: &mut [Worst<L::Value>], dead: impl Fn(u64) -> L::Value + Copy) {
+        for (boards, results) in boards.chunks(SPAWNED_TOGETHER).zip(results.chunks_mut(SPAWNED_TOGETHER)) {
+            self.with_gaps::<SPAWNED_TOGETHER>(
+                boards,
+                #[inline(always)]
+                |index, gaps| results[index] = self.worst_reply(&gaps, dead),
+            );
+        }
     }
 
     #[inline(always)]
@@ -179,7 +181,11 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
         step: impl Fn(A, Spawn, [L::Value; 2]) -> A + Copy,
     ) {
         for (boards, results) in boards.chunks(SPAWNED_TOGETHER).zip(results.chunks_mut(SPAWNED_TOGETHER)) {
-            self.fold_together::<SPAWNED_TOGETHER, A>(boards, results, dead, step);
+            self.with_gaps::<SPAWNED_TOGETHER>(
+                boards,
+                #[inline(always)]
+                |index, gaps| results[index] = self.fold_replies(&gaps, results[index], dead, step),
+            );
         }
     }
 
@@ -189,6 +195,10 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
 
     #[inline(always)]
     fn successors(self, board: u64, successors: &mut Successors<Self>) {
-        self.list_successors(board, successors);
+        self.with_gaps::<1>(
+            &[board],
+            #[inline(always)]
+            |_, gaps| self.list_successors(&gaps, successors),
+        );
     }
 }

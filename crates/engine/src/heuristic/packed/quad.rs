@@ -94,8 +94,13 @@ pub unsafe trait Quad:
     /// Lane by lane, of the floats that have these bits. None may be NaN.
     fn max(self, other: Self) -> Self;
 
-    /// The larger of the first two lanes, and of the last two, under the same condition.
-    fn max_of_pairs(self) -> [u64; 2];
+    fn min(self, other: Self) -> Self;
+
+    /// All ones in the lanes where this float is the lower, and 0 in the others.
+    fn is_below(self, other: Self) -> Self;
+
+    /// The larger of the first two lanes in both of them, and so for the last two.
+    fn max_of_pairs(self) -> Self;
 
     /// The [`slots`] of four boards.
     fn slots(self) -> Self;
@@ -109,12 +114,16 @@ pub unsafe trait Quad:
         unsafe { std::ptr::from_ref(self).cast::<u64>().add(lane % 4).read_volatile() }
     }
 
-    /// As [`Quad::read`], for one line of a lane's board.
+    /// As [`Quad::read`], for the four lines of a lane's board. Two lines a load balance loads and arithmetic.
     #[inline(always)]
-    fn read_line(&self, lane: usize, index: usize) -> u16 {
-        let index = if cfg!(target_endian = "little") { index % 4 } else { 3 - index % 4 };
-        // SAFETY: a quad is four aligned words.
-        unsafe { std::ptr::from_ref(self).cast::<u16>().add(4 * (lane % 4) + index).read_volatile() }
+    fn read_lines(&self, lane: usize) -> [u16; 4] {
+        let half = |index: usize| {
+            let index = if cfg!(target_endian = "little") { index } else { 1 - index };
+            // SAFETY: a quad is four aligned words.
+            unsafe { std::ptr::from_ref(self).cast::<u32>().add(2 * (lane % 4) + index).read_volatile() }
+        };
+        let (low, high) = (half(0), half(1));
+        [low as u16, (low >> 16) as u16, high as u16, (high >> 16) as u16]
     }
 
     #[inline(always)]
@@ -226,14 +235,29 @@ unsafe impl Quad for Words {
     }
 
     #[inline(always)]
-    fn max_of_pairs(self) -> [u64; 2] {
-        [larger(self.0[0], self.0[1]), larger(self.0[2], self.0[3])]
+    fn min(self, other: Self) -> Self {
+        Self::by_lane(|lane| if is_below(self.0[lane], other.0[lane]) { self.0[lane] } else { other.0[lane] })
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: Self) -> Self {
+        Self::by_lane(|lane| u64::from(is_below(self.0[lane], other.0[lane])).wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn max_of_pairs(self) -> Self {
+        Self::by_lane(|lane| larger(self.0[lane & 2], self.0[lane | 1]))
     }
 
     #[inline(always)]
     fn slots(self) -> Self {
         Self::by_lane(|lane| slots(self.0[lane]))
     }
+}
+
+#[inline(always)]
+fn is_below(one: u64, other: u64) -> bool {
+    f64::from_bits(one) < f64::from_bits(other)
 }
 
 #[inline(always)]

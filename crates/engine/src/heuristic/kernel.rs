@@ -180,6 +180,18 @@ pub trait Kernel: Copy {
         );
     }
 
+    /// For each board, the sum of the best replies to all spawns, each times its odds in tenths.
+    #[inline(always)]
+    fn sum_replies(
+        self,
+        boards: &[Self::Position],
+        sums: &mut [Self::Value],
+        dead: impl Fn(Self::Position) -> Self::Value + Copy,
+    ) {
+        sums[..boards.len()].fill(Value::ZERO);
+        self.fold_best_replies(boards, sums, dead, |sum, _, [two, four]| sum + (two.times(9) + four));
+    }
+
     /// Whether searches take their last two moves through [`Kernel::successors`]. Points are lost that way.
     /// It changes the count of nodes, so all kernels of one evaluation must give the same answer.
     fn lists_successors(self) -> bool {

@@ -125,6 +125,11 @@ impl SuccessorSet {
     pub fn insert(&mut self, successor: usize) {
         self.0 |= 1u64.unbounded_shl(successor as u32);
     }
+
+    #[inline(always)]
+    pub fn insert_if(&mut self, wanted: bool, successor: usize) {
+        self.0 |= u64::from(wanted) << (successor % MAX);
+    }
 }
 
 impl Iterator for SuccessorSet {

@@ -1,5 +1,8 @@
 //! Many boards with one spawn and one move left, worked out together.
 
+use std::hint::select_unpredictable as select;
+
+use super::root::LAST_AVERAGES;
 use super::search::Search;
 use super::transpositions::Entry;
 use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value, Worst};
@@ -20,22 +23,24 @@ pub fn lines<K: Kernel>(
     tile: NewTile,
     lines: &mut BySuccessor<K::Value>,
 ) {
+    let stamp = match tile {
+        NewTile::Worst => search.lasting,
+        NewTile::Average => search.lasting + LAST_AVERAGES,
+    };
     let mut unknown = SuccessorSet::default();
     let mut boards = [K::Position::default(); 64];
     let (mut count, mut nodes) = (0, 0);
     for successor in wanted {
         let after = successors.boards[successor];
         let path = search.scoring.on_path(successors.evaluations[successor], 1);
-        lines[successor] = match search.recall(after) {
-            Some(known) if known.left == 1 => path + known.low,
-            _ => {
-                unknown.insert(successor);
-                boards[count % 64] = after;
-                count += 1;
-                nodes += 8 * u64::from(after.spawns().cells());
-                path
-            }
-        };
+        // About one in three is known, so a branch here would often be guessed wrong.
+        let (is_found, known) = search.table.read::<K::Value>(after.board(), stamp);
+        let is_new = !is_found | (known.left != 1);
+        lines[successor] = path + select(is_new, K::Value::ZERO, known.low);
+        unknown.insert_if(is_new, successor);
+        boards[count % 64] = after;
+        count += usize::from(is_new);
+        nodes += select(is_new, 8 * u64::from(after.spawns().cells()), 0);
     }
     if !search.meter.can_spend(nodes) {
         return;
@@ -44,7 +49,7 @@ pub fn lines<K: Kernel>(
     let boards = &boards[..count];
     let dead = |board| search.or_dead(Value::ILLEGAL, board, 1);
     let mut add_to_line = |successor: usize, after: K::Position, value: K::Value| {
-        search.remember(after, Entry::exact(1, value));
+        search.table.store(after.board(), stamp, Entry::exact(1, value));
         lines[successor] = lines[successor] + value;
     };
     match tile {
@@ -56,15 +61,8 @@ pub fn lines<K: Kernel>(
             }
         }
         NewTile::Average => {
-            // The values times their odds in tenths.
             let mut sums = [K::Value::ZERO; 64];
-            search.kernel.fold_best_replies(
-                boards,
-                &mut sums,
-                dead,
-                #[inline(always)]
-                |sum, _, [two, four]| sum + (two.times(9) + four),
-            );
+            search.kernel.sum_replies(boards, &mut sums, dead);
             for ((successor, &after), sum) in unknown.zip(boards).zip(&sums) {
                 add_to_line(successor, after, sum.divided_by(10 * i64::from(after.spawns().cells())));
             }

@@ -12,6 +12,7 @@ use crate::game::Direction;
 use crate::heuristic::{Kernel, Value};
 
 /// A move's stamps: the first for values that hold at every depth, one a depth for those that do not, and these.
+pub const LAST_AVERAGES: Stamp = 39;
 const SURE_SURVIVAL: Stamp = 40;
 const SURVIVAL_CHANCES: Stamp = 41;
 pub const STAMPS_A_MOVE: Stamp = 42;
@@ -24,8 +25,6 @@ pub struct Root<'a, K: Kernel> {
     pub moves: Moves<K>,
     /// The first of this move's stamps.
     pub stamps: Stamp,
-    /// The stamp of values that hold at every depth. It may be that of an earlier move.
-    pub lasting: Stamp,
 }
 
 /// Which of the moves' values must be exact.
@@ -90,7 +89,7 @@ impl<K: Kernel> Root<'_, K> {
         left: u8,
         wanted: Wanted,
     ) -> RootResult<K::Value> {
-        search.stamp = if algorithm.is_path_dependent() { self.stamps + Stamp::from(left) + 1 } else { self.lasting };
+        search.stamp = if algorithm.is_path_dependent() { self.stamps + Stamp::from(left) + 1 } else { search.lasting };
         let needs_search = self.needs_search(left, wanted);
         let mut result = RootResult { depth: left + 1, ..RootResult::default() };
         let mut best = K::Value::ILLEGAL;
@@ -125,7 +124,7 @@ impl<K: Kernel> Root<'_, K> {
     /// falls. The values that come back are those bounds, and for the winner one that is on the same side of `trust`.
     #[inline(never)]
     fn find_winner(&self, search: &mut Search<K>, left: u8) -> RootResult<K::Value> {
-        search.stamp = self.lasting;
+        search.stamp = search.lasting;
         let mut bounds = [K::Value::ILLEGAL; 4];
         for slide in self.moves.legal() {
             let path = search.descend(slide, left);

@@ -27,6 +27,8 @@ pub struct Search<'a, K: Kernel> {
     pub death: K::Value,
     pub table: &'a Transpositions,
     pub stamp: Stamp,
+    /// The stamp of values that hold at every depth. It may be that of an earlier move.
+    pub lasting: Stamp,
     pub killers: &'a mut Killers,
     /// The slide that led to the board that is searched next.
     pub last_slide: Direction,

@@ -52,16 +52,20 @@ impl Transpositions {
 
     #[inline(always)]
     pub fn find<V: Value>(&self, board: Board, stamp: Stamp) -> Option<Entry<V>> {
+        let (is_found, entry) = self.read(board, stamp);
+        is_found.then_some(entry)
+    }
+
+    /// Whether the board's slot holds it, and what the slot holds in any case.
+    #[inline(always)]
+    pub fn read<V: Value>(&self, board: Board, stamp: Stamp) -> (bool, Entry<V>) {
         let (slot, key, tag) = self.locate(board, stamp);
         let (low, high) = (slot[2].load(Relaxed), slot[3].load(Relaxed));
         let check = low ^ high.rotate_left(32);
         let details = slot[1].load(Relaxed) ^ check ^ tag;
-        (slot[0].load(Relaxed) ^ check == key && details < 1 << 12).then(|| Entry {
-            left: (details >> 6) as u8,
-            low: V::from_bits(low),
-            high: V::from_bits(high),
-            worst: Spawn::from_code(details as u32),
-        })
+        let is_found = (slot[0].load(Relaxed) ^ check ^ key) | details >> 12 == 0;
+        let (left, worst) = ((details >> 6) as u8, Spawn::from_code(details as u32));
+        (is_found, Entry { left, low: V::from_bits(low), high: V::from_bits(high), worst })
     }
 
     #[inline(always)]

@@ -52,7 +52,7 @@ impl<E: Evaluator + ?Sized> TreePlayer<E> {
         let scoring = Scoring::new(weights, evaluator.units());
         let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
         // Under a node budget a look at all values, as `hint` takes, must leave no trace.
-        let keeps_table = matches!((algorithm, budget), (Algorithm::AlphaBeta, Budget::Depth(_)));
+        let keeps_table = matches!((algorithm, budget), (Algorithm::AlphaBeta | Algorithm::Expectimax(_), Budget::Depth(_)));
         let lasting = (keeps_table && scoring.fixed_death().is_some()).then_some(STAMPS_A_MOVE);
         let shared = Shared { algorithm, budget, scoring, table, stamps: 0, lasting };
         Self { evaluator, shared, killers: no_killers(), host }
@@ -133,12 +133,13 @@ impl<V: Value> Turn<'_, V> {
             death: V::ZERO,
             table,
             stamp: *stamps,
+            lasting: lasting.unwrap_or(*stamps),
             killers: self.killers,
             last_slide: Direction::Up,
             first_spawn: self.first_spawn,
             meter: Meter::new(node_limit, self.timer, self.cancel),
         };
-        let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps, lasting: lasting.unwrap_or(*stamps) };
+        let root = &Root { algorithm, moves: search.moves(position), stamps: *stamps };
         search.death = scoring.death(root.moves.legal().map(|slide| slide.evaluation));
         let result = if let Budget::Depth(depth) = *budget {
             root.search(search, depth, self.wanted)

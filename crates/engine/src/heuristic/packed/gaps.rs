@@ -43,7 +43,7 @@ struct Place {
     first_entry: [u64; 4],
 }
 
-static BY_LINE: [Place; 4] = {
+static PLACES: [Place; 4] = {
     const fn place(index: usize) -> Place {
         Place {
             to_column: [4 * index as u64; 4],
@@ -54,6 +54,27 @@ static BY_LINE: [Place; 4] = {
     }
     [place(0), place(1), place(2), place(3)]
 };
+
+/// Two boards whose rows have slid without a spawn: one to the start and to the end, then the other.
+#[derive(Clone, Copy)]
+pub struct Slid<Q> {
+    /// The slots of their rows.
+    along: Q,
+    /// The boards, transposed.
+    across: Q,
+    /// For the built-in terms, by row: the value of the three other rows.
+    others: [Q; 4],
+}
+
+impl<Q: Quad> Slid<Q> {
+    /// One of the two boards, twice over.
+    #[inline(always)]
+    pub fn half(self, last: bool) -> Self {
+        let [a, b, c, d] = self.others;
+        let others = [a.pair_twice(last), b.pair_twice(last), c.pair_twice(last), d.pair_twice(last)];
+        Self { along: self.along.pair_twice(last), across: self.across.pair_twice(last), others }
+    }
+}
 
 /// The gaps along one axis of a board.
 #[derive(Clone, Copy)]
@@ -85,67 +106,65 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
     #[inline(always)]
     fn begin_both_axes(self, board: u64, list: &mut List<GapSlides<I::Quad>>) -> [Axis; 2] {
         let transposed = transpose(board);
-        let slid = self.cpu.by_side(self.slid_lines(board), self.slid_lines(transposed));
-        let across = slid.slots().transposed();
-        let halves = |last: bool| [slid.pair_twice(last), across.pair_twice(last)];
+        let slid = self.slide_for_gaps(board, transposed);
         [
-            self.begin_axis([board, transposed], false, Spawns::on_empty(board), halves(false), list),
-            self.begin_axis([transposed, board], true, Spawns::on_empty(transposed), halves(true), list),
+            self.begin_axis([board, transposed], false, Spawns::on_empty(board), slid.half(false), list),
+            self.begin_axis([transposed, board], true, Spawns::on_empty(transposed), slid.half(true), list),
         ]
     }
 
-    /// Lists the gaps in the rows of `lines` that hold one of `cells`, which are empty. `slid` has the slots of those
-    /// rows slid to both sides, twice over, and `across` the same boards transposed.
+    /// The rows of two boards, slid.
+    #[inline(always)]
+    pub(super) fn slide_for_gaps(self, first: u64, second: u64) -> Slid<I::Quad> {
+        let lines = [self.slid_lines(first), self.slid_lines(second)];
+        let along = self.cpu.by_side(lines[0], lines[1]);
+        let others = match self.values.terms() {
+            Some(terms) => self.values_of_other_lines(terms, lines),
+            None => [self.cpu.splat(0); 4],
+        };
+        Slid { along, across: along.slots().transposed(), others }
+    }
+
+    /// Lists the gaps in the rows of `lines` that hold one of `cells`, which are empty. `slid` is of just those rows.
     #[inline(always)]
     pub(super) fn begin_axis(
         self,
         [lines, crossing]: [u64; 2],
         vertical: bool,
         cells: Spawns,
-        [slid, across]: [I::Quad; 2],
+        Slid { along, across, others }: Slid<I::Quad>,
         list: &mut List<GapSlides<I::Quad>>,
     ) -> Axis {
         let cells = cells.twos().bits();
         let mut starts = cells & !(cells << 4 & !FIRST_CELLS);
         let axis = Axis { before: slots(crossing), first: list.len(), begun: starts.wrapping_mul(CELLS) };
-        let others = match self.values.terms() {
-            Some(terms) => self.values_of_other_lines(terms, lines),
-            None => [self.cpu.splat(0); 4],
-        };
-        while starts != 0 {
+        list.extend(starts.count_ones() as usize, #[inline(always)] || {
             let start = starts.trailing_zeros() as usize;
-            starts &= starts - 1;
+            starts &= starts.wrapping_sub(1);
             let index = start / 16 % 4;
             let gap = &self.gaps[line(slots(lines), index)][start / 8 % 2];
-            let constants = &BY_LINE[index];
-            let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(constants.to_column));
+            let place = &PLACES[index];
+            let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(place.to_column));
             let own = self.cpu.widen_words(&gap.slid);
-            list.push(if self.values.terms().is_some() {
-                let rows = own | self.cpu.quad(constants.first_entry);
+            if self.values.terms().is_some() {
+                let rows = own | self.cpu.quad(place.first_entry);
                 GapSlides { rows, columns: boards.slots(), values: self.with_corner(others[index], boards) }
             } else {
-                let along = slid.without(self.cpu.quad(constants.row)) | own.shifted(self.cpu.quad(constants.to_row));
+                let along = along.without(self.cpu.quad(place.row)) | own.shifted(self.cpu.quad(place.to_row));
                 let (rows, columns) = select(vertical, (boards.slots(), along), (along, boards.slots()));
                 GapSlides { rows, columns, values: self.with_corner(self.cpu.splat(0), boards) }
-            });
-        }
+            }
+        });
         axis
     }
 
-    /// For each row, the sum of the three others, slid to the start and to the end, twice over.
     #[inline(always)]
-    fn values_of_other_lines(self, terms: &Terms, lines: u64) -> [I::Quad; 4] {
-        let slid = self.slid_lines(lines);
-        let [a, b] = [self.sides(terms, slid, 0), self.sides(terms, slid, 1)];
-        let [c, d] = [self.sides(terms, slid, 2), self.sides(terms, slid, 3)];
+    fn values_of_other_lines(self, terms: &Terms, lines: [[&[u16; 2]; 4]; 2]) -> [I::Quad; 4] {
+        let sides = |board: usize, index: usize| lines[board][index].map(|slot| terms.entry(index, slot) as u64);
+        let [a, b] = [self.cpu.pairs(sides(0, 0), sides(1, 0)), self.cpu.pairs(sides(0, 1), sides(1, 1))];
+        let [c, d] = [self.cpu.pairs(sides(0, 2), sides(1, 2)), self.cpu.pairs(sides(0, 3), sides(1, 3))];
         let total = (a + b) + (c + d) + self.cpu.splat(L::OFFSET);
         [total - a, total - b, total - c, total - d]
-    }
-
-    #[inline(always)]
-    fn sides(self, terms: &Terms, slid: [&[u16; 2]; 4], index: usize) -> I::Quad {
-        let value = |side: usize| terms.entry(index, slid[index][side]) as u64;
-        self.cpu.pairs([value(0), value(1)], [value(0), value(1)])
     }
 
     /// The slots of the lines that cross a gap's axis.

@@ -38,6 +38,14 @@ impl<'a, T> List<'a, T> {
     }
 
     #[inline(always)]
+    pub fn extend(&mut self, count: usize, mut item: impl FnMut() -> T) {
+        for room in &mut self.room[self.len..][..count] {
+            room.write(item());
+        }
+        self.len += count;
+    }
+
+    #[inline(always)]
     pub fn finish(self) -> &'a mut [T] {
         // SAFETY: each item is written before it is counted.
         unsafe { self.room[..self.len].assume_init_mut() }

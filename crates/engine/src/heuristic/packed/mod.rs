@@ -173,18 +173,12 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
     }
 
     #[inline(always)]
-    fn fold_best_replies<A: Copy>(
-        self,
-        boards: &[u64],
-        results: &mut [A],
-        dead: impl Fn(u64) -> L::Value + Copy,
-        step: impl Fn(A, Spawn, [L::Value; 2]) -> A + Copy,
-    ) {
-        for (boards, results) in boards.chunks(SPAWNED_TOGETHER).zip(results.chunks_mut(SPAWNED_TOGETHER)) {
+    fn sum_replies(self, boards: &[u64], sums: &mut [L::Value], dead: impl Fn(u64) -> L::Value + Copy) {
+        for (boards, sums) in boards.chunks(SPAWNED_TOGETHER).zip(sums.chunks_mut(SPAWNED_TOGETHER)) {
             self.with_gaps::<SPAWNED_TOGETHER>(
                 boards,
                 #[inline(always)]
-                |index, gaps| results[index] = self.fold_replies(&gaps, results[index], dead, step),
+                |index, gaps| sums[index] = self.sum_of_replies(&gaps, dead),
             );
         }
     }

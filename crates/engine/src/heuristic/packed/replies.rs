@@ -91,29 +91,26 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
     }
 
     #[inline(always)]
-    pub(super) fn fold_replies<A: Copy>(
-        self,
-        gaps: &Gaps<I::Quad>,
-        mut folded: A,
-        dead: impl Fn(u64) -> L::Value,
-        step: impl Fn(A, Spawn, [L::Value; 2]) -> A,
-    ) -> A {
-        let or_dead = |best, spawn: Spawn| if best == Value::ILLEGAL { dead(gaps.board | spawn.bit()) } else { best };
-        // Only a board that the spawn fills can be dead.
-        if Spawns::on_empty(gaps.board).cells() == 1 {
-            self.each_reply(
-                gaps,
-                #[inline(always)]
-                |two, best| folded = step(folded, two, [or_dead(best[0], two), or_dead(best[1], two.as_four())]),
-            );
-        } else {
-            self.each_reply(
-                gaps,
-                #[inline(always)]
-                |two, best| folded = step(folded, two, best),
-            );
+    pub(super) fn sum_of_replies(self, gaps: &Gaps<I::Quad>, dead: impl Fn(u64) -> L::Value) -> L::Value {
+        let cells = Spawns::on_empty(gaps.board).twos();
+        // Only a board that the spawn fills can be dead. And only integers may be added in any order.
+        if cells.cells() > 1 && self.values.terms().is_some() {
+            let mut sums = self.cpu.splat(L::OFFSET.wrapping_mul(1u64.wrapping_sub(cells.cells().into())));
+            for two in cells {
+                // SAFETY: the cell is empty.
+                sums = sums + unsafe { self.best_reply(gaps, two) };
+            }
+            let [twos, fours] = self.after_two_and_four(sums);
+            return twos.times(9) + fours;
         }
-        folded
+        let or_dead = |best, spawn: Spawn| if best == Value::ILLEGAL { dead(gaps.board | spawn.bit()) } else { best };
+        let mut sum = L::Value::ZERO;
+        self.each_reply(
+            gaps,
+            #[inline(always)]
+            |two, best| sum = sum + (or_dead(best[0], two).times(9) + or_dead(best[1], two.as_four())),
+        );
+        sum
     }
 
     #[inline(always)]
@@ -147,8 +144,7 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         let mut room = room::<_, { MAX_GAPS / 2 }>();
         let mut list = List::new(&mut room);
         let (lines, crossing) = select(vertical, (transpose(board), board), (board, transpose(board)));
-        let slid = self.cpu.by_side(self.slid_lines(lines), self.slid_lines(lines));
-        let slid = [slid, slid.slots().transposed()];
+        let slid = self.slide_for_gaps(lines, lines).half(false);
         let axis = self.begin_axis([lines, crossing], vertical, cells.facing(vertical), slid, &mut list);
         let list = list.finish();
         finish_gaps(self.values, list);

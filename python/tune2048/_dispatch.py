@@ -84,6 +84,7 @@ class Dispatcher:
         self._last_census = -_CENSUS_SECONDS
         self._said_waiting = False
         self._said_all_paused = False
+        self._has_told_its_cores = False
         self._deaths = 0
         self._disconnected_at: float | None = None
 
@@ -92,6 +93,7 @@ class Dispatcher:
         self._end_batch()
         self._request = request
         self._deaths = 0
+        self._has_told_its_cores = False
         if "play" in request:
             self._sizer.begin(request["play"])
             self._waiting.extend(range(len(request["play"]["games"])))
@@ -122,6 +124,9 @@ class Dispatcher:
             if future in self._running:
                 self._collect(future, result)
         threads = sum(self._threads.values())
+        if threads and self._waiting and not self._has_told_its_cores:
+            self._has_told_its_cores = True
+            self._reply({"update": {"cores": threads}})
         while self._waiting and len(self._running) < TASKS_A_THREAD * threads:
             size = self._sizer.size(len(self._waiting), threads)
             self._submit([self._waiting.popleft() for _ in range(size)])

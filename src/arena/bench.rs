@@ -59,7 +59,9 @@ pub fn workload() -> Vec<Exercise> {
     let list = [
         (Kind::Alphabeta, Some(Budget::Depth(2)), 12_000),
         (Kind::Alphabeta, Some(Budget::Depth(4)), 200),
-        (Kind::Alphabeta, Some(Budget::Nodes(2000)), 300),
+        (Kind::Hybrid, Some(Budget::Depth(2)), 12_000),
+        (Kind::Hybrid, Some(Budget::Depth(4)), 200),
+        (Kind::Hybrid, Some(Budget::Nodes(2000)), 300),
         (Kind::Minimax, Some(Budget::Depth(3)), 30),
         (Kind::WorstTile, Some(Budget::Depth(5)), 100),
         (Kind::Expectiminimax, Some(Budget::Depth(4)), 20),
@@ -78,7 +80,7 @@ pub fn workload() -> Vec<Exercise> {
     let python = PythonFile { source: HEURISTIC.to_owned(), ..PythonFile::default() };
     let heuristic = Heuristic { grid: Some(GridForm::Lists), ..python.into() };
     for kind in [Kind::Alphabeta, Kind::Expectimax] {
-        let mut after_spawn = exercise((kind, Some(Budget::Depth(2)), 300));
+        let mut after_spawn = exercise((if kind.is_pure() { Kind::Hybrid } else { kind }, Some(Budget::Depth(2)), 300));
         after_spawn.player.spec.settings.set(AFTER_SPAWN.name, 1.0);
         let with = |evaluator, moves| Exercise { player: BuiltIn { evaluator, ..BuiltIn::at_depth(kind, 2) }, moves };
         exercises.push(after_spawn);

@@ -72,6 +72,10 @@ impl<L: Link> Cluster<L> {
 }
 
 impl<L: Link> Arena for Cluster<L> {
+    fn is_a_cluster(&self) -> bool {
+        true
+    }
+
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
         if batch.sides.iter().any(|side| matches!(side, Player::Command(_))) {
             return Err(Error::input("a cluster plays no outside program").help("leave out --cluster"));

@@ -60,12 +60,18 @@ pub struct Update {
     pub notices: Vec<String>,
     /// News that is no trouble.
     pub notes: Vec<String>,
+    /// A cluster tells how many games it can play at once, as soon as it has workers.
+    pub cores: Option<u64>,
 }
 
 pub trait Arena {
     /// Plays the batch, and calls `report` about ten times a second, with or without news. Once that answers `false`,
     /// the games under way are abandoned.
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()>;
+
+    fn is_a_cluster(&self) -> bool {
+        false
+    }
 
     /// Whether the games so far seem to have been the same whatever their seeds.
     fn ignores_seeds(&self) -> bool {

@@ -40,6 +40,8 @@ impl Probe {
             Evaluator::Terms if probe.kind == Kind::Course || spec.kind == Kind::Course => probe.kind == spec.kind,
             Evaluator::Terms if probe.settings.of(&AFTER_SPAWN) != 0.0 => spec.settings.get(AFTER_SPAWN.name).is_some(),
             Evaluator::Terms if probe.weights.get(MARGIN.name).is_some() => spec.weights.get(MARGIN.name).is_some(),
+            // `hybrid` does all that alpha-beta does, so its probes speak for both.
+            Evaluator::Terms if !deepens(probe) && spec.kind == Kind::Alphabeta => probe.kind == Kind::Hybrid,
             Evaluator::Terms if !deepens(probe) => probe.kind == spec.kind,
             // The searches that have no probe of their own under a node budget deepen as alpha-beta does.
             Evaluator::Terms => deepens(spec) && (probe.kind == Kind::Expectimax) == (spec.kind == Kind::Expectimax),
@@ -92,8 +94,8 @@ mod tests {
 
     #[test]
     fn a_player_depends_only_on_its_own_search_and_sort_of_budget() {
-        assert_eq!(probes("alphabeta:depth=2"), ["alphabeta:depth=2", "alphabeta:depth=4"]);
-        assert_eq!(probes("minimax:time=1ms"), ["alphabeta:nodes=2000", "minimax:depth=3"]);
+        assert_eq!(probes("alphabeta:depth=2"), ["hybrid:depth=2", "hybrid:depth=4"]);
+        assert_eq!(probes("minimax:time=1ms"), ["hybrid:nodes=2000", "minimax:depth=3"]);
         assert_eq!(probes("fast"), ["expectimax:depth=3", "expectimax:nodes=3000", "expectimax:nodes=40000"]);
         for kind in Kind::ALL {
             assert!(!probes(kind.name()).is_empty(), "{kind}");

@@ -87,6 +87,7 @@ impl Args {
         let mut arena = plan.arena(self.arena.run.threads(), self.arena.cluster()?)?;
         if self.dry_run {
             plan.match_search(&mut console)?;
+            plan.fit_effort_to(arena.as_mut(), &mut console)?;
             return forecast(&plan, arena.as_mut(), console, self.arena.run.json);
         }
         let conclusion = plan.run(arena, Box::new(console))?;
@@ -171,7 +172,7 @@ fn forecast_text(plan: &Plan, forecast: &Forecast) -> String {
             format!("{player} plays about {rate} games a second once it plays well ({sample} timed at the start)."),
             format!("{time} buys about {games}, with drills counted by their moves."),
             format!(
-                "The final measurement would have about {evidence}: the smallest gain that it can show is {gain}, or {share}."
+                "The final measurement would have up to about {evidence}: the smallest gain that it can show is {gain}, or {share}."
             ),
         ]
     };

@@ -2,8 +2,8 @@
 
 use engine::heuristic::formula;
 use engine::heuristic::parameters::{MARGIN, PATH_FADE, TRUST};
-use engine::player::Budget;
 use engine::player::settings::{CUTOFF, DEPTH_OFFSET};
+use engine::player::{Budget, Kind};
 use players::{BuiltIn, Key, Player};
 use tuner::Method;
 
@@ -67,6 +67,12 @@ impl Experiment {
         };
         let remark = |name: &String| Some(tuning.idleness(name, spec.budget)?.sentence(name));
         let mut remarks: Vec<_> = tuning.space.tuned.keys().filter_map(remark).collect();
+        if spec.kind == Kind::Hybrid && !tuning.space.has(TRUST.name) {
+            remarks.push("there is no `trust`, so hybrid never averages, and plays as alphabeta does".to_owned());
+        }
+        if spec.kind.is_pure() && tuning.space.tuned.contains_key(MARGIN.name) {
+            remarks.push(format!("margin prunes where spawns are averaged, so {} gains nothing from it", spec.kind));
+        }
         if tuning.method == Method::Random && tuning.ladder.as_ref().is_some_and(|rungs| !rungs.is_empty()) {
             remarks.push("random search has nothing to carry up a ladder, so it uses none".to_owned());
         }

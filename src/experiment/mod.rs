@@ -24,6 +24,7 @@ pub use agreement::Agreement;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
+use engine::heuristic::parameters::TRUST;
 use engine::player::PlayerSpec;
 use indexmap::IndexMap;
 use players::{Evaluator, Key, Player};
@@ -133,6 +134,24 @@ impl Experiment {
             search.weights.iter().for_each(|(name, value)| tuning.space.fixed.set(name, value));
             player.spec = PlayerSpec { weights: player.spec.weights.clone(), ..search };
         }
+    }
+
+    /// For a pure search that has replaced `hybrid`. Says so, if there was any.
+    pub fn drop_unused_trust(&mut self) -> Result<Option<String>> {
+        let (Player::BuiltIn(player), Work::Tuning(Tuning { space, .. })) = (&self.player, &mut self.work) else {
+            return Ok(None);
+        };
+        let kind = player.spec.kind;
+        if !kind.is_pure() || !space.has(TRUST.name) {
+            return Ok(None);
+        }
+        space.fixed.remove(TRUST.name);
+        space.tuned.shift_remove(TRUST.name);
+        if space.tuned.is_empty() {
+            let error = Error::input(format!("this experiment tunes only `trust`, and the {kind} player has none"));
+            return Err(error.help("leave out --player, or choose hybrid"));
+        }
+        Ok(Some(format!("{kind} never averages over spawns, so the experiment's trust is left out")))
     }
 
     pub fn start_values(&self) -> Values {

@@ -13,15 +13,26 @@ use players::document::{Document, Entry};
 use players::heuristic_table::{self, Reading};
 use players::{BuiltIn, Compiled, GridClues, Key, Player, player_table};
 use tuner::optimizer::Effort;
-use tuner::{Method, Objective, Space};
+use tuner::{FirstEffort, Method, Objective, Space};
 
 use super::range::{self, EXAMPLE};
 use super::{Agreement, Approach, Experiment, Origin, Stop, Tuning, Work, for_python, ladder};
 use crate::player::Disk;
 
 pub(super) const FORMAT: u64 = 1;
-const SEARCH_KEYS: [&str; 10] =
-    ["method", "objective", "seed", "population", "games", "step", "drills", "ladder", "discover", "lookups"];
+const SEARCH_KEYS: [&str; 11] = [
+    "method",
+    "objective",
+    "seed",
+    "population",
+    "games",
+    "first_effort",
+    "step",
+    "drills",
+    "ladder",
+    "discover",
+    "lookups",
+];
 
 /// Enough for all nine squares.
 pub(super) const USUAL_LOOKUPS: u32 = 9;
@@ -51,6 +62,7 @@ impl Experiment {
                 space: Space::default(),
                 population: None,
                 games: None,
+                first_effort: None,
                 step: STEP.neutral,
                 drills: true,
                 discover: false,
@@ -105,7 +117,7 @@ impl Experiment {
             return refuse("parameters", message, "keep those that matter most, or derive many from a few");
         }
         let population = self.setup(None).first_effort().max_population();
-        let games = population * tuning.games.unwrap_or(1);
+        let games = population * self.setup(None).first_effort().games;
         if games > Effort::MAX_GAMES_A_GENERATION {
             let message = format!("a generation of up to {population} candidates has over two million games");
             return refuse("search", message, "lower `games`, or set a smaller `population`");
@@ -173,6 +185,7 @@ impl Reader {
             "seed" => self.seed = entry.parse(units::seed)?,
             "population" => self.tuning.population = amount(2..=10_000)?,
             "games" => self.tuning.games = amount(1..=1_000_000)?,
+            "first_effort" => self.tuning.first_effort = (!is_auto).then(|| read_first_effort(entry)).transpose()?,
             "step" => self.tuning.step = entry.parse(|text| STEP.check(units::number("step", text)?))?,
             "discover" => self.tuning.discover = entry.parse(|text| units::switch("discover", text))?,
             "lookups" => self.tuning.lookups = entry.count(0..=60)? as u32,
@@ -243,6 +256,11 @@ impl Reader {
     }
 
     fn read_known(&mut self, key: Key, entry: Entry) -> Result<()> {
+        if let (Key::Weight(name), Player::BuiltIn(player)) = (key, &mut self.player)
+            && name == parameters::TRUST.name
+        {
+            player.expect_trust();
+        }
         let name = key.to_string();
         let misplaced =
             || Error::input(format!("`{name}` is no built-in parameter")).help("move it under [heuristic.parameters]");
@@ -275,4 +293,17 @@ const ANY_NUMBER: Parameter = Parameter { name: "a parameter", min: -1e100, max:
 
 fn read_origin(entry: Entry) -> Result<Origin> {
     entry.text().map(|name| if name == FROM_A_FILE { Origin::File } else { Origin::Shipped(name) })
+}
+
+fn read_first_effort(entry: Entry) -> Result<FirstEffort> {
+    const KEYS: [&str; 2] = ["population", "games"];
+    let help = "write it as in first_effort = { population = 128, games = 500 }, or leave it out";
+    if let Some(other) = entry.table().map_err(|error| error.help(help))?.iter().find(|it| !KEYS.contains(&it.key())) {
+        return Err(other.unknown(KEYS));
+    }
+    let count = |key: &str, range| {
+        let missing = || entry.blame(Error::input(format!("`first_effort` has no `{key}`")).help(help));
+        entry.get(key).ok_or_else(missing)?.count(range)
+    };
+    Ok(FirstEffort { population: count("population", 2..=10_000)?, games: count("games", 1..=1_000_000)? })
 }

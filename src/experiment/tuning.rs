@@ -4,7 +4,7 @@ use base::parameter::Values;
 use engine::heuristic::formula;
 use engine::player::Budget;
 use players::{Key, Player};
-use tuner::{Method, Phase, RunKind, Setup, Space};
+use tuner::{FirstEffort, Method, Phase, RunKind, Setup, Space};
 
 use super::Experiment;
 
@@ -16,6 +16,8 @@ pub struct Tuning {
     /// Left out, these two start small and grow as the run needs.
     pub population: Option<u64>,
     pub games: Option<u64>,
+    /// Where they start instead. A new run on a large cluster chooses it.
+    pub first_effort: Option<FirstEffort>,
     /// CMA-ES's first step, as a share of each parameter's range.
     pub step: f64,
     /// Whether candidates may be judged by drills.
@@ -68,6 +70,7 @@ impl Experiment {
             seed: self.seed,
             population: tuning.population,
             games: tuning.games,
+            first_effort: tuning.first_effort,
             step: tuning.step,
             is_rough: self.is_rough(tuning),
             // Drills measure survival, which raises every objective but says little about the rate of one tile.
@@ -101,6 +104,8 @@ impl Experiment {
         let has_terms = tuning.space.tuned.keys().any(|name| shapes_the_evaluation(name));
         match &tuning.ladder {
             Some(rungs) if tuning.method == Method::CmaEs => rungs,
+            // A large cluster needs long generations, so cheap ones would save it nothing.
+            None if tuning.first_effort.is_some() => &[],
             None if self.plans_its_games(tuning) && is_deep && has_terms && self.is_rough(tuning) => &[Rung::AUTO],
             _ => &[],
         }

@@ -5,7 +5,7 @@ use base::units::exact_duration;
 use players::player_table::{self, number};
 use players::{Key, Player, heuristic_table};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
-use tuner::{Dimension, Widen};
+use tuner::{Dimension, FirstEffort, Widen};
 
 use super::reading::{FORMAT, FROM_A_FILE, USUAL_LOOKUPS};
 use super::{Experiment, Origin, Rung, Tuning, Work, recipe_table};
@@ -89,6 +89,11 @@ impl Experiment {
         let Some(tuning) = self.tuning() else { return table };
         table["population"] = or_auto(tuning.population.map(count));
         table["games"] = or_auto(tuning.games.map(count));
+        if let Some(FirstEffort { population, games }) = tuning.first_effort {
+            let effort: InlineTable =
+                [("population", count(population)), ("games", count(games))].into_iter().collect();
+            table["first_effort"] = value(effort);
+        }
         table["step"] = value(number(tuning.step));
         table["drills"] = or_auto((!tuning.drills).then(|| false.into()));
         table["ladder"] = or_auto(tuning.ladder.as_ref().map(|rungs| rungs.iter().map(rung).collect::<Array>().into()));

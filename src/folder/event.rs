@@ -4,7 +4,7 @@ use base::parameter::Values;
 use serde::{Deserialize, Serialize};
 pub use tuner::Drills;
 use tuner::stats::{Estimate, Gain};
-use tuner::{Contender, Tally};
+use tuner::{Contender, MoveTimes, Tally};
 
 use crate::experiment::Experiment;
 
@@ -117,6 +117,8 @@ pub struct Champion {
     pub start: Evidence,
     pub over_start: Option<Gain>,
     pub shipped: Option<Shipped>,
+    #[serde(default)]
+    pub mean_move_ms: MoveTimes,
     /// Only in the final measurement of a run that discovers terms.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<TermWorth>,

@@ -42,11 +42,14 @@ pub fn constants(player @ BuiltIn { spec, .. }: &BuiltIn, time: Duration) -> Str
     text += &constant("DEPTH", depth.into(), "the player's own moves: 2 is a slide, a new tile and a slide");
     text += &constant("DEPTH_OFFSET", depth_offset, DEPTH_OFFSET.meaning);
     text += "\n";
-    text += &declared(&spec.settings, &CUTOFF);
-    let weights = if player.network().is_some() { &spec.weights_with_a_network() } else { &spec.weights };
-    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE, &MARGIN].map(|parameter| declared(weights, parameter)));
-    if super::has_adversary(spec.kind) {
-        text += &declared(&spec.weights, &TRUST);
+    let weights = &spec.search_weights(player.network().is_some());
+    text.extend([&DEATH, &PATH_WEIGHT, &PATH_FADE].map(|parameter| declared(weights, parameter)));
+    if !spec.kind.is_pure() {
+        text += &declared(&spec.settings, &CUTOFF);
+        text += &declared(weights, &MARGIN);
+    }
+    if spec.kind == Kind::Hybrid {
+        text += &declared(weights, &TRUST);
     }
     text
 }

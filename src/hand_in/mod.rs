@@ -12,7 +12,7 @@ use base::error::{Error, Result};
 use base::seed::mix;
 use base::units;
 use engine::heuristic::formula;
-use engine::heuristic::parameters::{PATH_WEIGHT, TRUST};
+use engine::heuristic::parameters::PATH_WEIGHT;
 use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
@@ -20,6 +20,7 @@ use own_code::OwnCode;
 use players::{BuiltIn, Heuristic, Player};
 use section::Section;
 
+use crate::player::Disk;
 use crate::player::consent::check_export;
 
 macro_rules! template {
@@ -62,7 +63,7 @@ pub struct HandIn {
 impl HandIn {
     /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
     pub fn new(player: &Player, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
-        let is_writable = |kind| matches!(kind, Kind::Alphabeta | Kind::Minimax | Kind::Expectimax | Kind::Greedy);
+        let is_writable = |kind| has_adversary(kind) || matches!(kind, Kind::Expectimax | Kind::Greedy);
         let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|it| is_writable(it.spec.kind)) else {
             let error = Error::input(format!("the player {player} cannot be written as an agent"));
             return Err(error.help(match player.heuristic().is_some_and(Heuristic::is_in_an_agent) {
@@ -129,45 +130,27 @@ fn header(player @ BuiltIn { spec, .. }: &BuiltIn, source: &str) -> String {
 }
 
 fn has_adversary(kind: Kind) -> bool {
-    matches!(kind, Kind::Alphabeta | Kind::Minimax)
+    kind.is_pure() || kind == Kind::Hybrid
 }
 
 /// All but the course's entry point. The last defines `choose_move`.
 fn sections(player @ BuiltIn { spec, .. }: &BuiltIn, own: Option<&OwnCode>, time: Duration) -> Result<Vec<Section>> {
-    let has_terms = own.is_none() && player.network().is_none() || formula::terms_in(&spec.weights).next().is_some();
-    let after_spawn = spec.settings.of(&AFTER_SPAWN) != 0.0;
-
     let mut sections = vec![
         Section::new("The numbers of the search", limits::constants(player, time)),
         Section::of_file(template!("rules")),
+        Section::of_file(template!("budget")),
     ];
-    if has_terms {
-        sections.push(Section::new("The terms of the evaluation", python_export::terms(&spec.weights)));
-        sections.push(Section::of_file(template!("terms")));
-    }
-    sections.extend(own.and_then(OwnCode::grid_section));
+    sections.extend(evaluation_sections(player, own)?);
 
-    sections.push(Section::of_file(template!("budget")));
-    if let Some(tables) = player.network() {
-        sections.extend(network::sections(tables)?);
-        sections.extend([template!("network_judge"), template!("slow_judge")].map(Section::of_file));
-    } else if own.is_none() && !after_spawn {
-        sections.push(Section::of_file(template!("quick_judge")));
-    } else {
-        let evaluate = own.map_or("evaluate = terms\n".to_owned(), |own| own.evaluate(has_terms) + "\n\n");
-        let when = match after_spawn {
-            true if has_adversary(spec.kind) => "WORST_NEW_TILE = True",
-            true => "WORST_NEW_TILE = False",
-            false => "value_after_slide = evaluate  # A board is judged before the new tile is on it.",
-        };
-        sections.push(Section::new("What a board is worth: higher is better", evaluate + when));
-        sections.extend(after_spawn.then(|| Section::of_file(template!("after_spawn"))));
-        sections.push(Section::of_file(template!("slow_judge")));
-    }
-
-    sections.push(Section::of_file(template!("search")));
-    sections.extend(has_adversary(spec.kind).then(|| Section::of_file(template!("alphabeta"))));
-    let class = if has_adversary(spec.kind) { "AlphaBeta" } else { "Expectimax" };
+    let (class, templates): (_, &[&str]) = match spec.kind {
+        Kind::Hybrid => (
+            "Hybrid",
+            &[template!("last_resort"), template!("alphabeta"), template!("expectimax"), template!("hybrid")],
+        ),
+        kind if kind.is_pure() => ("AlphaBeta", &[template!("last_resort"), template!("alphabeta")]),
+        _ => ("Expectimax", &[template!("expectimax")]),
+    };
+    sections.extend([template!("search")].iter().chain(templates).map(|text| Section::of_file(text)));
     let halving = match player.network() {
         Some(_) => {
             "    tiles = halved([int(tile) for row in rows for tile in row])\n    rows = [tiles[at : at + 4] for at in (0, 4, 8, 12)]\n"
@@ -178,6 +161,54 @@ fn sections(player @ BuiltIn { spec, .. }: &BuiltIn, own: Option<&OwnCode>, time
         "def choose_move(rows):\n{halving}    return {class}(tuple(tuple(map(int, row)) for row in rows)).best_move()"
     );
     sections.push(Section::new("One move", choose_move));
+    Ok(sections)
+}
+
+/// The last defines `Judge`.
+fn evaluation_sections(player @ BuiltIn { spec, .. }: &BuiltIn, own: Option<&OwnCode>) -> Result<Vec<Section>> {
+    if let Some(tables) = player.network() {
+        let judges = [template!("network_judge"), template!("slow_judge")].map(Section::of_file);
+        return Ok(network::sections(tables)?.into_iter().chain(judges).collect());
+    }
+    let has_terms = own.is_none() || formula::terms_in(&spec.weights).next().is_some();
+    let after_spawn = spec.settings.of(&AFTER_SPAWN) != 0.0;
+    // Discovered terms are such sums, and are then nearly as quick as the built-in ones.
+    let is_own_by_line = own.is_some() && player.evaluation(&Disk)?.as_function().line_tables().is_some();
+
+    let mut sections = Vec::new();
+    if let Some(own) = own {
+        sections.extend(own.grid_section());
+        sections.push(Section::new("The functions above, each times its weight", own.own_value()));
+    }
+    sections.extend(is_own_by_line.then(|| Section::of_file(template!("own_lines"))));
+    if has_terms {
+        let own_share = if is_own_by_line { " + own_share(number, line)" } else { "" };
+        let line_worth = format!(
+            "\n\ndef line_worth(number, line):\n    \"\"\"The rows have the numbers 0 to 3, and the columns 4 to 7.\"\"\"\n    \
+             return line_value(line, number % 4 in (1, 2)){own_share}\n"
+        );
+        sections.push(Section::new("The terms of the evaluation", python_export::terms(&spec.weights) + &line_worth));
+        sections.push(Section::of_file(template!("terms")));
+    }
+
+    let is_all_by_line = own.is_none() || is_own_by_line;
+    if is_all_by_line && !after_spawn {
+        sections.push(Section::of_file(template!("quick_judge")));
+        return Ok(sections);
+    }
+    let evaluate = match (is_all_by_line, has_terms) {
+        (true, _) => "evaluate = terms\n",
+        (false, true) => "def evaluate(board):\n    return terms(board) + own_value(board)\n\n\n",
+        (false, false) => "evaluate = own_value\n",
+    };
+    let when = match after_spawn {
+        true if has_adversary(spec.kind) => "WORST_NEW_TILE = True",
+        true => "WORST_NEW_TILE = False",
+        false => "value_after_slide = evaluate  # A board is judged before the new tile is on it.",
+    };
+    sections.push(Section::new("What a board is worth: higher is better", [evaluate, when].concat()));
+    sections.extend(after_spawn.then(|| Section::of_file(template!("after_spawn"))));
+    sections.push(Section::of_file(template!("slow_judge")));
     Ok(sections)
 }
 
@@ -194,13 +225,6 @@ fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
     }
     if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
         notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
-    }
-    if has_adversary(spec.kind) && spec.weights.get(TRUST.name).is_some() {
-        notes.push(
-            "These weights have `trust`, so on many moves it averages over spawns, as expectimax does. \
-             If your course asks for pure alpha-beta, export weights without that line."
-                .to_owned(),
-        );
     }
     notes
 }

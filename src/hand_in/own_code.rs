@@ -72,17 +72,16 @@ impl OwnCode {
         is_object.then(|| Section::of_file(include_str!("../../python/tune2048/_grid.py")))
     }
 
-    /// Defines `evaluate`. Each function gets a grid of its own, as it may change it.
-    pub fn evaluate(&self, has_terms: bool) -> String {
+    /// Defines `own_value`. Each function gets a grid of its own, as it may change it.
+    pub fn own_value(&self) -> String {
         let rows = "[list(row) for row in board]";
         let (import, grid) = match self.form {
             GridForm::Lists => ("", rows.to_owned()),
             GridForm::Numpy => ("from numpy import array\n", "array(board, dtype=\"int64\")".to_owned()),
             GridForm::Columbia => ("", format!("as_argument(\"{}\", {rows})", self.argument)),
         };
-        let start = if has_terms { "terms(board)" } else { "0.0" };
         format!(
-            "{import}def evaluate(board):\n    value = {start}\n    for weight, function in own_terms:\n        \
+            "{import}def own_value(board):\n    value = 0.0\n    for weight, function in own_terms:\n        \
              value += weight * float(function({grid}))\n    return value\n"
         )
     }

@@ -6,6 +6,7 @@ pub mod json;
 mod league_grades;
 mod league_page;
 pub mod league_table;
+mod move_time;
 mod next_commands;
 mod outcome_charts;
 mod overlay_page;

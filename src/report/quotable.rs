@@ -1,6 +1,7 @@
 //! What may be quoted of a check of the champion. Logs of earlier versions hold intervals that may not.
 
 use serde::Serialize;
+use tuner::MoveTimes;
 use tuner::stats::{Estimate, Gain};
 
 use crate::folder::event::{Champion, Evidence, Shipped};
@@ -13,6 +14,7 @@ pub struct Quotable {
     pub over_start: Option<Gain>,
     /// Only if it has an interval.
     pub shipped: Option<Shipped>,
+    pub mean_move_ms: MoveTimes,
 }
 
 impl Quotable {
@@ -32,6 +34,7 @@ impl Quotable {
             start,
             over_start: check.over_start.map(|gain| gain.checked(champion.games.min(start.games))),
             shipped: shipped.filter(|shipped| shipped.estimate.ci95.is_some()),
+            mean_move_ms: check.mean_move_ms,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use base::parameter::Values;
 use serde::Serialize;
+use tuner::MoveTimes;
 use tuner::stats::Verdict;
 
 use super::RunView;
@@ -27,6 +28,7 @@ pub struct RunJson {
     start: Option<QuotedEstimate>,
     over_start: Option<QuotedGain>,
     shipped: Option<Shipped>,
+    mean_move_ms: MoveTimes,
     /// Only if the heuristic stands in an agent. All other figures are the engine's.
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<OwnAgentJson>,
@@ -88,6 +90,7 @@ impl RunJson {
             champion: quotable.as_ref().map(|known| known.champion.into()),
             start: quotable.as_ref().map(|known| known.start.into()),
             over_start: quotable.as_ref().and_then(|known| known.over_start).map(Into::into),
+            mean_move_ms: quotable.as_ref().map(|known| known.mean_move_ms).unwrap_or_default(),
             shipped: quotable.and_then(|known| known.shipped).map(|shipped| Shipped {
                 name: shipped.name,
                 estimate: shipped.estimate.into(),

@@ -176,14 +176,14 @@ impl RunView {
         }
         let known = Quotable::of(check);
         if let Some(agent) = OwnAgent::of(self).filter(|_| known.is_tuned) {
-            return agent.headline(known.over_start);
+            let warning = known.time_warning().map(|warning| format!(" {warning}"));
+            return agent.headline(known.over_start) + &warning.unwrap_or_default();
         }
         if known.is_tuned {
             let is_from_nothing = self.is_learning() && self.experiment.player.network().is_none();
-            return is_from_nothing
-                .then(|| learned_headline(&known))
-                .flatten()
-                .unwrap_or_else(|| tuned_headline(&known));
+            return is_from_nothing.then(|| learned_headline(&known)).flatten().unwrap_or_else(|| {
+                [Some(tuned_headline(&known)), known.time_warning()].into_iter().flatten().collect::<Vec<_>>().join(" ")
+            });
         }
         let headline = if known.champion.games == 0 {
             "Nothing has been measured yet: best.toml holds the starting weights."
@@ -221,6 +221,7 @@ impl RunView {
                 findings.push((format!("Shipped {}", shipped.name), format!("{label} {}", shipped.estimate)));
                 findings.extend(over("Over the shipped", Some(shipped.over_shipped)));
             }
+            findings.extend(known.time_finding().map(|times| ("Time a move".to_owned(), times)));
         }
         if let Some(check) = self.champion().filter(|_| self.experiment.discovers()) {
             let count = check.weights.iter().filter_map(|(key, _)| DiscoveredTerm::of_key(key)).count();

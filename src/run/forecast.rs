@@ -7,8 +7,8 @@ use base::parameter::Values;
 use base::seed::Purpose;
 use engine::game::Board;
 use serde::Serialize;
-use tuner::stats::{MIN_GAMES, Summary};
-use tuner::{Contender, Fixture, Setup, State};
+use tuner::stats::Summary;
+use tuner::{Contender, FinalSize, Fixture, Setup, State};
 
 use super::learning::Learning;
 use super::{Plan, plan};
@@ -23,8 +23,8 @@ const LONGEST_SAMPLE_SECONDS: f64 = 6.0;
 const SOME_GAMES: u64 = 8;
 const SAMPLE_GAMES: u64 = 20_000;
 
-/// What the checks of the champion leave.
-const TUNING_SHARE: f64 = 0.86;
+/// What the checks of the champion leave, if its gain is small.
+const TUNING_SHARE: f64 = 0.75;
 const LEARNING_SHARE: f64 = 0.93;
 
 /// A score's standard deviation over its mean, for when too few games have ended to measure it.
@@ -46,7 +46,7 @@ pub struct Forecast {
     pub proof_seconds: Option<f64>,
     /// Whole games at the player's own budget; drills count by their moves.
     pub games: u64,
-    /// The champion's games in the final measurement.
+    /// The champion's games in the final measurement, if its gain is small. A large gain needs fewer.
     pub evidence_games: u64,
     /// What that measurement would show in four runs of five: in the objective's units, and as a share of the mean.
     pub smallest_gain: f64,
@@ -97,13 +97,14 @@ impl Plan {
         let by_generations = stop.generations.map(|last| moves_up_to(last) / moves_per_second / LEARNING_SHARE);
         let seconds = by_time.into_iter().chain(by_generations).fold(f64::INFINITY, f64::min);
         let moves = (seconds * LEARNING_SHARE * moves_per_second).round() as u64;
+        let work = tuner::work_of(moves.saturating_add(generation * recipe.moves));
         Ok(LearningForecast {
             network: recipe.shape()?.to_string(),
             memory_bytes: recipe.bytes_needed()?,
             moves_per_second,
             seconds,
             moves,
-            evidence_games: tuner::final_size(tuner::work_of(moves.saturating_add(generation * recipe.moves))),
+            evidence_games: FinalSize::new(work, 0, true, false).evidence,
         })
     }
 
@@ -143,11 +144,12 @@ impl Plan {
             // The start's games may be too short for drills, which the stronger player's would allow.
             let work = [&start, slowest].map(|sample| most_work(&setup, top, generations, sample.moves.mean));
             let work = work[0].max(work[1]);
-            let least_final = tuner::final_games(MIN_GAMES, false) as f64;
+            let least_final = FinalSize::new(0, 0, false, setup.discover).games(0) as f64;
             seconds = seconds.min(seconds_on_rungs + (work / TUNING_SHARE).max(work + least_final) / rate);
         }
         let games = (seconds - seconds_on_rungs).max(0.0) * rate;
-        let evidence_games = tuner::final_size(state.work_at_the_top(&setup) + (games * TUNING_SHARE) as u64);
+        let work = state.work_at_the_top(&setup) + (games * TUNING_SHARE) as u64;
+        let evidence_games = FinalSize::new(work, u64::MAX, true, setup.discover).evidence;
 
         let start_mean = start.results.mean;
         let spread = match experiment.objective.is_rate() {

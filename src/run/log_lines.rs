@@ -6,7 +6,7 @@ use engine::game::Board;
 use players::Key;
 use tuner::optimizer::Recovery;
 use tuner::stats::{Gain, Summary};
-use tuner::{Fault, GenerationSummary, Objective, Record, Round, Setup, State, Tally};
+use tuner::{Fault, GenerationSummary, MoveTimes, Objective, Record, Round, Setup, State, Tally};
 
 use crate::experiment::Experiment;
 use crate::folder::event::{Candidate, Champion, Evidence, Generation, Learned, Shipped, TermWorth, as_weights};
@@ -82,6 +82,7 @@ pub fn champion(
             estimate: games.estimate(objective),
             over_shipped: gain_over(games),
         }),
+        mean_move_ms: MoveTimes::default(),
         terms: Vec::new(),
         ignores_seeds: false,
     }
@@ -104,7 +105,8 @@ pub fn round(round: &Round) -> String {
     };
     let added = listed("added", &round.added).unwrap_or("added none".to_owned());
     let dropped = listed("dropped", &round.dropped).map(|dropped| format!("; {dropped}")).unwrap_or_default();
-    format!("of {}, {} played: {added}{dropped}", counted(round.proposed as u64, "new term"), round.screened)
+    let undone = if round.was_taken_back { "; a change that played worse was taken back" } else { "" };
+    format!("of {}, {} played: {added}{dropped}{undone}", counted(round.proposed as u64, "new term"), round.screened)
 }
 
 pub const IGNORES_SEEDS: &str = "the program seems to ignore `seeds`: with the same weights, other seeds gave the very \

@@ -1,5 +1,6 @@
 //! Joins the tuner, an arena, the store and the time budget into a run.
 
+mod cluster_effort;
 mod fingerprint;
 mod forecast;
 mod laboratory;

@@ -34,6 +34,8 @@ pub struct Plan {
     pub threads: usize,
     /// The code that the user has asked for. It is remembered once the run starts, so that a resume needs no flag.
     pub allowed_code: Option<Code>,
+    /// Whether the folder holds no run yet.
+    pub is_new: bool,
     /// Whether the search is still to be matched with that of the agent whose heuristic is tuned.
     pub watches_the_agent: bool,
 }
@@ -168,7 +170,8 @@ impl Plan {
         let chosen = player::resolve(&search).ok()?;
         let mut values = chosen.player.values();
         for function in player.heuristic().iter().flat_map(|heuristic| &heuristic.functions) {
-            values.set(&Key::Own(function).to_string(), 0.0);
+            let key = Key::Own(function).to_string();
+            values.set(&key, values.get(&key).unwrap_or(0.0));
         }
         Some((chosen.source?, values))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
-use engine::heuristic::parameters::DEATH;
+use engine::heuristic::parameters::{DEATH, TRUST};
 use engine::player::PlayerSpec;
 use players::{Agent, Choice, Evaluator, GridClues, Key, NetworkFile, Player, PlayerKind, is_python};
 
@@ -74,6 +74,11 @@ impl Request {
         {
             *recipe = recipe.or(chosen);
         }
+        if let (Work::Tuning(tuning), Some(chosen)) =
+            (&mut experiment.work, saved.as_ref().and_then(Experiment::tuning))
+        {
+            tuning.first_effort = tuning.first_effort.or(chosen.first_effort);
+        }
         let mut notes = Vec::new();
         // A student's whole file names no search, unless the flags do.
         let is_whole_file = is_python(self.source()) && self.given.is_none();
@@ -126,7 +131,8 @@ impl Request {
         let proof = ProofPlan::of(&experiment, self.proof, deadline);
         notes.extend(proof.as_ref().map(ProofPlan::note));
         let deadline = deadline.map(|deadline| deadline - proof.as_ref().map_or(Duration::ZERO, ProofPlan::time));
-        let mut plan = Plan { folder, experiment, deadline, proof, notes, threads, allowed_code, watches_the_agent };
+        let mut plan =
+            Plan { folder, experiment, deadline, proof, notes, threads, allowed_code, is_new, watches_the_agent };
         if is_new || !plan.folder.is_running() {
             plan.choose_network()?;
         }
@@ -160,7 +166,7 @@ impl Request {
         Ok(Experiment { seed: saved.seed, player: saved.player.clone(), ..wanted }.identity() != saved.identity())
     }
 
-    /// Applies `--method`, `--seed`, `--player` and `--from`, and says what the last did.
+    /// Applies `--method`, `--seed`, `--player` and `--from`, and says what they left out or changed.
     fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
         match (&mut experiment.work, self.method) {
             (Work::Tuning(tuning), Some(Approach::Optimiser(method))) => tuning.method = method,
@@ -172,13 +178,19 @@ impl Request {
         }
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         change_player(&mut experiment, &self.player)?;
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(experiment.drop_unused_trust()?);
         match (&self.from, saved) {
             // The parent may have moved on, or be gone: the run keeps the start that it took then.
             (from, Some(saved @ Experiment { parent: Some(parent), .. }))
                 if from.as_ref().is_none_or(|from| from == parent) =>
             {
                 take_network(&mut experiment, saved.player.network())?;
+                // Its `trust` may have come from the parent.
+                if let Player::BuiltIn(player) = &mut experiment.player
+                    && saved.start_values().get(TRUST.name).is_some()
+                {
+                    player.expect_trust();
+                }
                 experiment.start_from(parent, &saved.start_values());
             }
             (Some(from), _) => {
@@ -198,7 +210,7 @@ impl Request {
                 take_network(&mut experiment, file.network())?;
                 let mut values =
                     if experiment.recipe().is_some() { Values::default() } else { starting_values(&file)? };
-                notes = keep_edited_numbers(&mut values, &file, &experiment)?;
+                notes.extend(keep_edited_numbers(&mut values, &file, &experiment)?);
                 notes.extend(experiment.start_from(from, &values));
             }
             (None, _) => {}

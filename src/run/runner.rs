@@ -216,10 +216,11 @@ impl Monitor {
                 self.store.log(Event::Generation(line));
                 self.store.journal.clear();
             }
-            Step::Checked { is_final, shipped, without } => {
+            Step::Checked { is_final, shipped, times, without } => {
                 let counters = self.counters(state.counts);
                 let shipped = shipped.as_deref().map(|games| (self.shipped_name.as_str(), games));
                 let mut line = log_lines::champion(state, tuner.setup(), *is_final, shipped, counters);
+                line.mean_move_ms = *times;
                 line.terms = log_lines::worths(&line.evidence.tally, without);
                 if self.store.checkpoint.ignores_seeds {
                     line = log_lines::without_evidence(line, tuner.setup().objective);

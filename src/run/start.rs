@@ -40,11 +40,12 @@ impl Plan {
     pub(super) fn run_by(
         mut self,
         clock: Clock,
-        arena: Box<dyn Arena>,
+        mut arena: Box<dyn Arena>,
         mut watcher: Box<dyn Watcher>,
     ) -> Result<Conclusion> {
         self.check_player(watcher.as_mut())?;
         self.match_search(watcher.as_mut())?;
+        self.fit_effort_to(arena.as_mut(), watcher.as_mut())?;
         if let Some(Err(error)) = self.allowed_code.as_ref().map(Code::remember) {
             let help = "so a later command may ask for --run-python; TUNE2048_DATA names another folder";
             watcher.warn(&format!("{}, {help}", error.headline()));
@@ -145,16 +146,18 @@ fn tune(
     generations: impl FnOnce(&mut Tuner, u64, &mut Runner) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     if owes_measurement {
-        measure(tuner, runner)?;
+        measure(tuner, runner, false)?;
         if tuner.state().needs_final_measurement() {
             return Ok(());
         }
     }
     match generations(tuner, runner.monitor.generations.end, runner) {
-        Err(Halt::OutOfTime) => note_unfinished_generation(&mut runner.monitor),
-        searched => searched?,
+        Err(Halt::OutOfTime) => {
+            note_unfinished_generation(&mut runner.monitor);
+            measure(tuner, runner, true)
+        }
+        searched => searched.and_then(|()| measure(tuner, runner, false)),
     }
-    measure(tuner, runner)
 }
 
 /// The same for a network, whose tables are saved however its generations end.
@@ -170,12 +173,13 @@ fn learn(tuner: &mut Tuner, runner: &mut Runner, owes_measurement: bool, learnin
     })
 }
 
-fn measure(tuner: &mut Tuner, runner: &mut Runner) -> Result<(), Halt> {
+/// A run that the clock has stopped `fills_the_time` that is left with evidence.
+fn measure(tuner: &mut Tuner, runner: &mut Runner, fills_the_time: bool) -> Result<(), Halt> {
     // An unfinished generation's games stay in the journal, for the next start.
     runner.monitor.store.save_soon()?;
     let journal_length = runner.monitor.store.journal.length();
     runner.monitor.end_of_final = runner.monitor.time.end_of_final_measurement(tuner.final_games());
-    tuner.finish(runner)?;
+    tuner.finish(runner, fills_the_time)?;
     if !tuner.state().needs_final_measurement() && runner.monitor.store.is_saved() {
         runner.monitor.store.journal.forget_since(journal_length);
     }

@@ -5,8 +5,12 @@ use std::time::{Duration, SystemTime};
 /// The run looks at the clock many times a second, so a gap of this many seconds means that it was not running.
 const PAUSE: f64 = 2.0;
 
-/// Seconds for writing the files at the end.
+/// Seconds for writing the files at the end, and the share of a long run that its larger report adds.
 const LAST_WRITES: f64 = 0.3;
+const SHARE_FOR_WRITES: f64 = 1e-4;
+
+/// A start that is too short for the final measurement which the run has earned gives it this share.
+const MOST_FOR_MEASURING: f64 = 1.0 / 3.0;
 
 /// A laptop that wakes after its deadline still owes the final measurement, but may take only this many seconds.
 const MOST_OVERTIME: f64 = 20.0;
@@ -112,13 +116,14 @@ impl TimeBudget {
     }
 
     /// The seconds that a final measurement needs. The champion's games last longer than its candidates'.
+    /// What it does not need goes into further evidence.
     fn reserve(&self, final_games: u64) -> f64 {
         let needed = match self.seconds_a_game {
             _ if final_games == 0 => LAST_WRITES,
-            Some(seconds) => 1.3 * seconds * final_games as f64 + self.kept_back + LAST_WRITES,
+            Some(seconds) => 1.15 * seconds * final_games as f64 + self.kept_back + LAST_WRITES,
             None => f64::MAX,
         };
-        needed.min(0.35 * self.span)
+        needed.min(MOST_FOR_MEASURING * self.span)
     }
 
     pub fn has_time_to_tune(&mut self, final_games: u64) -> bool {
@@ -128,7 +133,7 @@ impl TimeBudget {
     /// The working time at which a final measurement that begins now must end. What a pause took of it is made up.
     pub fn end_of_final_measurement(&mut self, final_games: u64) -> f64 {
         let left = self.seconds_left();
-        let planned = (left - LAST_WRITES).max(0.6 * left);
+        let planned = (left - LAST_WRITES - SHARE_FOR_WRITES * self.worked).max(0.6 * left);
         let lost = if matches!(self.end, End::Deadline(_)) { self.paused.min(MOST_OVERTIME) } else { 0.0 };
         self.worked + planned.max(self.reserve(final_games).min(lost))
     }

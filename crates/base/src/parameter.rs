@@ -57,6 +57,10 @@ impl Values {
         self.0.insert(name.to_owned(), value);
     }
 
+    pub fn remove(&mut self, name: &str) -> Option<f64> {
+        self.0.shift_remove(name)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
         self.0.iter().map(|(name, &value)| (name.as_str(), value))
     }

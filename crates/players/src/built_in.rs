@@ -75,6 +75,13 @@ impl BuiltIn {
         Ok(())
     }
 
+    /// For a player whose file has `trust`. Only `hybrid` has that, whichever kind of alpha-beta the file names.
+    pub fn expect_trust(&mut self) {
+        if self.spec.kind.is_pure() {
+            self.spec.kind = Kind::Hybrid;
+        }
+    }
+
     pub fn has_an_evaluation(&self) -> bool {
         !self.spec.weights.is_empty() || self.evaluator != Evaluator::Terms
     }
@@ -87,6 +94,10 @@ impl BuiltIn {
             Key::Own(_) if self.heuristic().is_some() => Ok(None),
             _ if !kind.uses_weights() => Err(Error::input(format!("the {kind} player has no weights"))
                 .help("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),
+            Key::Weight(name) if name == parameters::TRUST.name && kind.is_pure() => {
+                Err(Error::input(format!("the {kind} player never averages over spawns, so it has no `trust`"))
+                    .help("choose the player hybrid, which does"))
+            }
             Key::Weight(name) if self.network().is_some() && formula::is_part_of_a_term(name) => {
                 Err(only_a_network(&format!("`{name}`")))
             }

@@ -7,7 +7,7 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units::plain_key;
 use compiler::GridForm;
-use engine::heuristic::parameters;
+use engine::heuristic::parameters::{self, TRUST};
 use engine::player::{Budget, Kind, PlayerSpec, settings};
 use serde::{Deserialize, Serialize};
 
@@ -186,6 +186,10 @@ impl Choice {
         {
             let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
             *spec = PlayerSpec { budget, weights: spec.weights.clone(), ..PlayerSpec::new(kind) };
+            // With it, a file of this player would be read as one of `hybrid`.
+            if kind.is_pure() {
+                spec.weights.remove(TRUST.name);
+            }
         }
         if let Player::BuiltIn(player) = player {
             self.settings.iter().for_each(|(name, value)| player.spec.settings.set(name, value));
@@ -201,6 +205,7 @@ impl Choice {
         };
         let name = source.as_deref().unwrap_or_default();
         let refuse = |message: String, help: &str| Err(Error::input(message).help(help));
+        let was_hybrid = player.kind() == Some(PlayerKind::BuiltIn(Kind::Hybrid));
         match (&player, self.kind) {
             (Player::Command(_), _) => {
                 let help =
@@ -219,7 +224,14 @@ impl Choice {
         if let Some(python) = player.python_mut() {
             python.may_run |= self.run_python || loader.was_named(python);
         }
-        let warnings = player.built_in().map(|player| check_weights(player, name)).transpose()?.unwrap_or_default();
+        let mut warnings = player.built_in().map(|player| check_weights(player, name)).transpose()?.unwrap_or_default();
+        if let Some(PlayerKind::BuiltIn(kind)) = self.kind.filter(|_| was_hybrid)
+            && kind.is_pure()
+        {
+            warnings.push(format!(
+                "{name} is for the player hybrid; {kind} never averages over spawns, so it plays without their `trust`"
+            ));
+        }
         Ok(Chosen { player, source, is_specified: is_specified || self.kind.is_some(), warnings })
     }
 
@@ -267,6 +279,9 @@ fn check_weights(player: &BuiltIn, source: &str) -> Result<Vec<String>> {
         return Err(Error::input(format!("the {kind} player {takes} {source}")).help(help));
     }
     let mut warnings = Vec::new();
+    if *kind == Kind::Hybrid && weights.get(TRUST.name).is_none() {
+        warnings.push(format!("{source} has no `trust`, so hybrid never averages, and plays as alphabeta does"));
+    }
     if !kind.uses_weights() || player.evaluator != Evaluator::Terms {
         return Ok(warnings);
     }

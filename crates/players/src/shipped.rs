@@ -37,6 +37,7 @@ pub const NETWORK: &str = "network";
 pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
     match (kind, budget) {
         (Kind::Montecarlo | Kind::Uct | Kind::Random, _) => None,
+        (Kind::Hybrid, _) => Some("discovered-4"),
         (Kind::Greedy, _) | (_, Some(Budget::Depth(1))) => Some("greedy"),
         // Minimax makes the very moves of alpha-beta, and up to depth 3 expectiminimax searches the tree of expectimax.
         (Kind::Alphabeta | Kind::Minimax | Kind::WorstTile, Some(Budget::Depth(2))) => Some("alphabeta-2"),

@@ -38,6 +38,11 @@ pub fn parse(document: &Document, clues: GridClues, loader: &dyn Loader) -> Resu
         let network = player_table::read_fixed_network(table, directory, loader)?;
         player.set_network(network).map_err(|error| document.blame_table("heuristic", error))?;
     }
+    if let Player::BuiltIn(player) = &mut player
+        && weights.iter().any(|entry| entry.key() == parameters::TRUST.name)
+    {
+        player.expect_trust();
+    }
     for entry in weights {
         let (name, value) = read_weight(entry, &player)?;
         if values.get(name).is_some() {

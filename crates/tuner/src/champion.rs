@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tally;
 use crate::stats::{MIN_GAMES, Summary};
+use crate::trial::games_to_show;
 
 /// In standard errors. Checks are repeated, so this proves nothing: only a trial does.
 const CLEARLY: f64 = 1.645;
@@ -77,6 +78,16 @@ impl Champions {
             return None;
         }
         [self.recent_games(), challenger.choosing].into_iter().find(|games| games.exceeds(start, CLEARLY))
+    }
+
+    /// The games a side in which the recent estimates' lead over the start would be so many standard errors.
+    /// That is 0 if they are clearly behind, and has no limit if the lead may be anything down to 0.
+    pub(crate) fn games_to_show_the_gain(&self, errors: f64) -> u64 {
+        let (seen, start) = (self.recent_games(), &self.start.choosing);
+        if start.exceeds(&seen, CLEARLY) {
+            return 0;
+        }
+        games_to_show(&seen, start, errors)
     }
 
     /// The start comes back once neither the winner nor the recent estimates measure above it.

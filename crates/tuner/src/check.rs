@@ -1,16 +1,17 @@
 //! Checks: choosing the champion on fresh games, and then measuring it on others.
 //!
 //! A check of size n plays the optimiser's estimate n times and the start n/2 times to choose, and then the champion
-//! n times and the start n/2 times as evidence. Checks and the final one together take under 15% of a run's work,
-//! trials apart.
+//! n times and the start n/2 times as evidence. Routine checks take under a tenth of a run's work, trials apart.
+//! The final one has more games where a gain is small: see `final_size.rs`.
 
+use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 
 use crate::stats::{MIN_GAMES, Summary};
 use crate::trial::Trial;
 use crate::{
-    Champions, Contender, Event, Fault, Fixture, GameSource, Halt, Laboratory, Outcome, Record, Schedule, Setup, Stage,
-    State, Tally,
+    Champions, Contender, Event, Fault, FinalSize, Fixture, GameSource, Halt, Laboratory, MoveTimes, Outcome, Record,
+    Schedule, Setup, Stage, State, Tally,
 };
 
 /// A check is due when the work has grown by a tenth, and by at least this many games.
@@ -22,24 +23,6 @@ enum Occasion {
     Routine,
     Final,
     PlayChanged,
-}
-
-pub fn final_size(work: u64) -> u64 {
-    (work / 50).clamp(MIN_GAMES, 40_000)
-}
-
-/// The most games that a final measurement of this size plays, with the shipped weights' n/2.
-pub fn final_games(size: u64, has_winner: bool) -> u64 {
-    if has_winner { size * 7 / 2 } else { 2 * final_trial_size(size) + 2 * size }
-}
-
-/// What a discovering run plays on top of that, over all its terms.
-pub(crate) fn ablation_games(size: u64) -> u64 {
-    (size * 5 / 2).max(20 * MIN_GAMES)
-}
-
-fn final_trial_size(size: u64) -> u64 {
-    size * 3 / 2
 }
 
 pub(crate) fn is_due(setup: &Setup, state: &State) -> bool {
@@ -65,7 +48,7 @@ pub(crate) fn measure_if_unknown(
     if state.champions.winner.as_ref().is_none_or(|winner| winner.choosing.count > 0) {
         return Ok(Vec::new());
     }
-    let size = final_size(state.work_at_the_top(setup)) / 4 + MIN_GAMES;
+    let size = FinalSize::of(setup, state).usual / 4 + MIN_GAMES;
     let (champions, events) = Check::new(setup, state, source, Occasion::PlayChanged, size).run()?;
     state.champions = champions;
     state.final_champions = None;
@@ -77,16 +60,17 @@ pub(crate) fn final_measurement(
     state: &mut State,
     source: &mut dyn GameSource,
     laboratory: Option<&dyn Laboratory>,
+    fills_the_time: bool,
 ) -> Result<Vec<Event>, Halt> {
     let games_before = state.counts.games;
-    let size = final_size(state.work_at_the_top(setup));
-    let (champions, mut events) =
-        Check { laboratory, ..Check::new(setup, state, source, Occasion::Final, size) }.run()?;
+    let size = FinalSize::of(setup, state);
+    let check = Check::new(setup, state, source, Occasion::Final, size.usual);
+    let (champions, mut events) = check.run_last(size, laboratory, fills_the_time)?;
     state.final_games += state.counts.games - games_before;
 
     // The clock may have left it less than the run had before. That is decided by counts, never by evidence.
     let earlier = state.published();
-    let enough = (earlier.champion().evidence.games() + 1).clamp(MIN_GAMES, size);
+    let enough = (earlier.champion().evidence.games() + 1).clamp(MIN_GAMES, size.usual);
     let is_first_winner = champions.winner.is_some() && earlier.winner.is_none();
     if champions.champion().evidence.games() >= enough {
         state.measured_after = state.generation;
@@ -103,13 +87,23 @@ struct Check<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     source: &'a mut dyn GameSource,
-    /// With one, the check also says what each of the champion's terms is worth.
-    laboratory: Option<&'a dyn Laboratory>,
     occasion: Occasion,
     size: u64,
     /// What the check makes of the state's champions.
     champions: Champions,
+    /// The shipped weights' games, which only the final measurement has.
+    shipped: Tally,
+    /// Of the games of evidence: the start's, the winner's and the shipped weights'.
+    costs: [Cost; 3],
+    /// The batches of evidence so far.
+    batches: u64,
     events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    cpu_seconds: f64,
+    moves: u64,
 }
 
 /// One side's part in a check.
@@ -134,25 +128,56 @@ impl<'a> Check<'a> {
             champions: state.champions.clone(),
             state,
             source,
-            laboratory: None,
             occasion,
             size,
+            shipped: Tally::default(),
+            costs: Default::default(),
+            batches: 0,
             events: Vec::new(),
         }
     }
 
     fn run(mut self) -> Result<(Champions, Vec<Event>), Halt> {
+        self.choose(self.challenger())?;
+        self.gather_evidence(self.size, self.size / 2, 0, 1.0)?;
+        Ok(self.conclude(Vec::new()))
+    }
+
+    /// With a laboratory, it also says what each of the champion's terms is worth.
+    fn run_last(
+        mut self,
+        size: FinalSize,
+        laboratory: Option<&dyn Laboratory>,
+        fills_the_time: bool,
+    ) -> Result<(Champions, Vec<Event>), Halt> {
         match self.challenger() {
             // The last chance is not spent on a first look.
-            Some(challenger) if self.occasion == Occasion::Final && self.champions.winner.is_none() => {
-                self.hold_trial(challenger, final_trial_size(self.size))?;
-            }
+            Some(challenger) if self.champions.winner.is_none() => self.hold_trial(challenger, size.trial)?,
             challenger => self.choose(challenger)?,
         }
-        let shipped = self.gather_evidence()?;
-        let without = self.play_without_each_term()?;
-        self.events.push(Event::Checked { is_final: self.occasion == Occasion::Final, shipped, without });
-        Ok((self.champions, self.events))
+        let games = if self.champions.winner.is_some() { size.evidence } else { size.usual };
+        let start_games = size.start_games(self.champions.start.evidence.games());
+        let share_of_time = if laboratory.is_some() { 0.8 } else { 1.0 };
+        self.gather_evidence(games, start_games, (size.usual / 2).max(MIN_GAMES), share_of_time)?;
+        let without = laboratory.map(|laboratory| self.play_without_each_term(laboratory, size.ablation));
+        let without = without.transpose()?.unwrap_or_default();
+        while fills_the_time && self.gather_evidence(games, games, 0, 1.0)? {}
+        Ok(self.conclude(without))
+    }
+
+    fn conclude(mut self, without: Vec<(String, Summary)>) -> (Champions, Vec<Event>) {
+        let is_final = self.occasion == Occasion::Final;
+        let time = |cost: Cost| (cost.moves > 0).then(|| 1e3 * cost.cpu_seconds / cost.moves as f64);
+        let [start, winner, mut shipped_time] = self.costs.map(time);
+        let Champions { start: start_record, winner: winner_record, .. } = &self.champions;
+        if is_final && winner_record.is_some() && self.setup.shipped.as_ref() == Some(&start_record.weights) {
+            (self.shipped, shipped_time) = (start_record.evidence.clone(), start);
+        }
+        let times =
+            MoveTimes { champion: if winner_record.is_some() { winner } else { start }, start, shipped: shipped_time };
+        let shipped = (self.shipped.games() >= MIN_GAMES).then(|| Box::new(self.shipped));
+        self.events.push(Event::Checked { is_final, shipped, times, without });
+        (self.champions, self.events)
     }
 
     /// The optimiser's estimate, if it is anything new.
@@ -241,50 +266,58 @@ impl<'a> Check<'a> {
         Ok(())
     }
 
-    /// Gives the shipped weights' games, which only the final measurement has.
-    fn gather_evidence(&mut self) -> Result<Option<Box<Tally>>, Halt> {
+    /// The champion plays so many `games`. A start that it has beaten plays too, and so do shipped weights that are
+    /// neither. The answer is whether there was time for all.
+    fn gather_evidence(
+        &mut self,
+        games: u64,
+        start_games: u64,
+        shipped_games: u64,
+        share_of_time: f64,
+    ) -> Result<bool, Halt> {
         let Champions { start, winner, .. } = &self.champions;
-        let start_games = if winner.is_some() { self.size / 2 } else { self.size };
-        let start_games = start_games.max(MIN_GAMES.saturating_sub(start.evidence.games()));
-        let mut sides = vec![self.share(start, start_games)];
-        sides.extend(winner.iter().map(|winner| self.share(winner, self.size)));
-        let shipped = self.setup.shipped.as_ref().filter(|_| self.occasion == Occasion::Final);
-        let shipped = shipped.filter(|&shipped| *shipped != self.champions.champion().weights);
-        let shipped_is_start = shipped == Some(&start.weights);
-        let shipped = shipped.filter(|_| !shipped_is_start);
-        sides.extend(shipped.map(|weights| Share {
-            contender: Contender::Weights(weights.clone()),
-            games: (self.size / 2).max(MIN_GAMES),
-        }));
+        let start_games = if winner.is_some() { start_games } else { games };
+        let mut sides = vec![self.share(start, start_games.max(MIN_GAMES.saturating_sub(start.evidence.games())))];
+        sides.extend(winner.iter().map(|winner| self.share(winner, games)));
+        let is_other = |weights: &&Values| ![start, self.champions.champion()].iter().any(|it| it.weights == **weights);
+        let shipped = self.setup.shipped.as_ref().filter(|_| shipped_games > 0).filter(is_other);
+        sides.extend(shipped.map(|it| Share { contender: Contender::Weights(it.clone()), games: shipped_games }));
+
+        let wanted = self.state.counts.games + sides.iter().map(|side| side.games).sum::<u64>();
+        let mut played = self.play(sides, Purpose::Evidence, share_of_time)?.into_iter();
+        self.batches += 1;
 
         let objective = self.setup.objective;
-        let add = |tally: &mut Tally, games: Vec<Outcome>| games.iter().for_each(|game| tally.add(game, objective));
-        let share_of_time = if self.laboratory.is_some() { 0.5 } else { 1.0 };
-        let mut played = self.play(sides, Purpose::Evidence, share_of_time)?.into_iter();
+        let add = |tally: &mut Tally, cost: &mut Cost, games: Vec<Outcome>| {
+            for game in &games {
+                tally.add(game, objective);
+                cost.cpu_seconds += game.cpu_seconds;
+                cost.moves += u64::from(game.moves);
+            }
+        };
         let start_games = played.next().unwrap_or(Ok(Vec::new())).map_err(Halt::Fault)?;
-        add(&mut self.champions.start.evidence, start_games);
+        add(&mut self.champions.start.evidence, &mut self.costs[0], start_games);
         if let Some(mut winner) = self.champions.winner.take()
             && let Some(games) = self.unless_disqualified(played.next())
         {
-            add(&mut winner.evidence, games);
+            add(&mut winner.evidence, &mut self.costs[1], games);
             self.champions.winner = Some(winner);
         }
-
-        let mut shipped = Tally::default();
-        if shipped_is_start && self.champions.winner.is_some() {
-            shipped = self.champions.start.evidence.clone();
-        } else if let Some(Ok(games)) = played.next() {
-            add(&mut shipped, games);
+        if let Some(Ok(games)) = played.next() {
+            add(&mut self.shipped, &mut self.costs[2], games);
         }
-        Ok((shipped.games() >= MIN_GAMES).then(|| Box::new(shipped)))
+        Ok(self.state.counts.games == wanted)
     }
 
     /// These games choose nothing either.
-    fn play_without_each_term(&mut self) -> Result<Vec<(String, Summary)>, Halt> {
-        let Some(laboratory) = self.laboratory else { return Ok(Vec::new()) };
+    fn play_without_each_term(
+        &mut self,
+        laboratory: &dyn Laboratory,
+        games: u64,
+    ) -> Result<Vec<(String, Summary)>, Halt> {
         let champion = self.champions.champion().weights.clone();
         let terms = laboratory.terms_of(&champion);
-        let games = (ablation_games(self.size) / terms.len().max(1) as u64).max(MIN_GAMES);
+        let games = (games / terms.len().max(1) as u64).max(MIN_GAMES);
         let without = |term: &String| Share {
             contender: Contender::Weights(champion.iter().chain([(term.as_str(), 0.0)]).collect()),
             games,
@@ -305,6 +338,8 @@ impl<'a> Check<'a> {
     /// `share_of_time` limits only the final measurement.
     fn play(&mut self, sides: Vec<Share>, purpose: Purpose, share_of_time: f64) -> Result<Vec<Played>, Halt> {
         let seeds = self.setup.seed.for_purpose(purpose).child(self.state.generation).child(self.occasion as u64);
+        // The first batch's sides are numbered from 0, so later batches are counted from the far end.
+        let seeds = if self.batches > 0 { seeds.child(u64::MAX - self.batches) } else { seeds };
         let schedule = Schedule {
             games: interleaved(&sides, seeds),
             sides: sides.into_iter().map(|side| side.contender).collect(),

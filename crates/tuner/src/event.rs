@@ -41,6 +41,7 @@ pub enum Event {
     Checked {
         is_final: bool,
         shipped: Option<Box<Tally>>,
+        times: MoveTimes,
         /// The champion's scores without each of its terms. Only a discovering run's final measurement has them.
         without: Vec<(String, Summary)>,
     },
@@ -48,6 +49,15 @@ pub enum Event {
     FinalCutShort,
     /// This rung is finished.
     Climbed(usize),
+}
+
+/// The CPU time of a move in milliseconds, in one check's games of evidence. The sides take turns in those, so
+/// their times can be compared, on whatever machine. A side that made no move has none.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct MoveTimes {
+    pub champion: Option<f64>,
+    pub start: Option<f64>,
+    pub shipped: Option<f64>,
 }
 
 #[derive(Debug, Clone)]

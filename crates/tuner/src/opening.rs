@@ -18,7 +18,8 @@ const LEAST_WIDTH: f64 = 1.0 / 3.0;
 impl Setup {
     /// The opening's generations, or 0. A run with a ladder does its rough work on the first rung.
     pub fn opening(&self) -> u64 {
-        let plans_its_effort = self.may_drill && self.population.is_none() && !self.discover && self.ladder.is_empty();
+        let starts_small = self.population.is_none() && self.first_effort.is_none();
+        let plans_its_effort = self.may_drill && starts_small && !self.discover && self.ladder.is_empty();
         let has_one = self.is_rough && plans_its_effort && self.space.tuned.len() > FEW_PARAMETERS;
         if has_one { GENERATIONS } else { 0 }
     }

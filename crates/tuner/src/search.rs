@@ -4,7 +4,7 @@ use argmin::core::{Executor, IterState, KV, Problem, Solver, State as _};
 use base::error::{Error, Result};
 
 use crate::generation::{climb_if_due, generation};
-use crate::{Event, GameSource, Halt, Laboratory, SelfPlay, Setup, State, check, learning};
+use crate::{Event, FinalSize, GameSource, Halt, Laboratory, SelfPlay, Setup, State, check, learning};
 
 /// Is shown each step once it is whole. It only watches: it can neither play games nor change the state.
 pub trait Observer {
@@ -59,19 +59,17 @@ impl Tuner {
 
     /// The most games that the final measurement would play now; none if there is nothing new to measure.
     pub fn final_games(&self) -> u64 {
-        let size = check::final_size(self.state.work_at_the_top(&self.setup));
-        let games = check::final_games(size, self.state.champions.winner.is_some());
-        let ablation = if self.setup.discover { check::ablation_games(size) } else { 0 };
-        if self.state.needs_final_measurement() { games + ablation } else { 0 }
+        let games = FinalSize::of(&self.setup, &self.state).games(self.state.champions.start.evidence.games());
+        if self.state.needs_final_measurement() { games } else { 0 }
     }
 
-    /// The final measurement.
-    pub fn finish(&mut self, runner: &mut (impl GameSource + Observer)) -> Result<(), Halt> {
+    /// The final measurement. If it `fills_the_time`, it adds evidence until the runner has no more games to give.
+    pub fn finish(&mut self, runner: &mut (impl GameSource + Observer), fills_the_time: bool) -> Result<(), Halt> {
         if !self.state.needs_final_measurement() {
             return Ok(());
         }
         self.step(runner, |setup, state, runner, laboratory| {
-            check::final_measurement(setup, state, runner, laboratory.as_deref())
+            check::final_measurement(setup, state, runner, laboratory.as_deref(), fills_the_time)
         })
     }
 

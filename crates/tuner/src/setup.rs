@@ -20,6 +20,8 @@ pub struct Setup {
     /// Left out, these two start small and grow as the run needs.
     pub population: Option<u64>,
     pub games: Option<u64>,
+    /// Where they start instead, on a large cluster.
+    pub first_effort: Option<FirstEffort>,
     /// CMA-ES's first step, as a share of each parameter's range.
     pub step: f64,
     /// Whether the start is only a guess.
@@ -31,6 +33,13 @@ pub struct Setup {
     pub ladder: Vec<Phase>,
     /// The weights that the player has if it is given none. The final measurement plays them too.
     pub shipped: Option<Values>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FirstEffort {
+    pub population: u64,
+    /// For each candidate.
+    pub games: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,6 +67,7 @@ impl Setup {
             seed,
             population: None,
             games: None,
+            first_effort: None,
             step: 0.0,
             is_rough: false,
             may_drill: false,
@@ -80,6 +90,9 @@ impl Setup {
             // A candidate with many terms takes as long to prepare as to play a few games.
             effort.population = self.population.unwrap_or(effort.population.max(48));
             effort.games = self.games.unwrap_or(24);
+        }
+        if let Some(FirstEffort { population, games }) = self.first_effort {
+            effort.start_at(self.population.unwrap_or(population), self.games.unwrap_or(games));
         }
         effort
     }

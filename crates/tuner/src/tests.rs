@@ -86,6 +86,7 @@ fn setup(seed: u64) -> Setup {
         seed: Seed(seed),
         population: Some(8),
         games: Some(10),
+        first_effort: None,
         step: 0.15,
         is_rough: false,
         may_drill: false,
@@ -110,7 +111,7 @@ fn a_run_climbs_the_hill_and_proves_it_on_games_that_chose_nothing() {
     let mut arena = FakeArena::with_a_hill();
     let mut tuner = tuner(setup(1));
     tuner.search(60, &mut arena).unwrap();
-    tuner.finish(&mut arena).unwrap();
+    tuner.finish(&mut arena, false).unwrap();
     let champion = tuner.state().published().champion();
     let true_mean = (arena.mean_score)(&champion.weights);
     let [low, high] = champion.evidence.mean_score().ci95.unwrap();
@@ -131,7 +132,7 @@ fn a_halted_generation_and_a_final_measurement_change_nothing_that_follows() {
         let mut broken = tuner(setup(1));
         let halt = broken.search(30, &mut FakeArena { games_left, ..FakeArena::with_a_hill() });
         assert!(matches!(halt, Err(Halt::OutOfTime)));
-        broken.finish(&mut FakeArena::with_a_hill()).unwrap();
+        broken.finish(&mut FakeArena::with_a_hill(), false).unwrap();
         broken.search(30, &mut FakeArena::with_a_hill()).unwrap();
         broken = Tuner::new(
             setup(1),
@@ -149,7 +150,7 @@ fn a_final_measurement_with_no_time_leaves_the_champion_and_its_evidence() {
         tuner.search(25, &mut FakeArena::with_a_hill()).unwrap();
         let before = tuner.state().published().champion().clone();
         assert!(before.generation > 0);
-        tuner.finish(&mut FakeArena { games_left, ..FakeArena::with_a_hill() }).unwrap();
+        tuner.finish(&mut FakeArena { games_left, ..FakeArena::with_a_hill() }, false).unwrap();
         let after = tuner.state().published().champion();
         assert_eq!((&after.weights, &after.evidence), (&before.weights, &before.evidence));
     }
@@ -160,7 +161,7 @@ fn the_champion_is_not_compared_with_itself() {
     let shipped_games = |mut arena: FakeArena| {
         let mut tuner = tuner(Setup { shipped: Some(setup(1).space.start_values()), ..setup(1) });
         tuner.search(30, &mut arena).unwrap();
-        tuner.finish(&mut arena).unwrap();
+        tuner.finish(&mut arena, false).unwrap();
         let Some(Event::Checked { shipped, .. }) = arena.events.pop() else { panic!("no check came last") };
         shipped.map(|shipped| *shipped == tuner.state().published().start.evidence)
     };
@@ -213,7 +214,7 @@ fn a_candidate_whose_evaluation_fails_is_ranked_last_and_a_start_that_fails_stop
     let mut arena = FakeArena { fails_above: 0.6, ..FakeArena::with_a_hill() };
     let mut sound = tuner(setup(1));
     sound.search(60, &mut arena).unwrap();
-    sound.finish(&mut arena).unwrap();
+    sound.finish(&mut arena, false).unwrap();
     assert!((0.3..=0.6).contains(&x(&sound.state().published().champion().weights)));
     assert!(
         arena
@@ -328,7 +329,7 @@ fn scores_with_a_weight_best_at(best: f64, widen: Widen) -> Vec<f64> {
         let mut tuner = tuner(Setup { space, population: None, games: None, ..setup(seed) });
         let mut arena = FakeArena { games_left: 30_000, ..FakeArena::new(score) };
         assert!(matches!(tuner.search(u64::MAX, &mut arena), Err(Halt::OutOfTime)));
-        tuner.finish(&mut FakeArena::new(score)).unwrap();
+        tuner.finish(&mut FakeArena::new(score), false).unwrap();
         score(&tuner.state().published().champion().weights)
     };
     let mut scores: Vec<f64> = (0..10).map(run).collect();

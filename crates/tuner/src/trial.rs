@@ -32,10 +32,7 @@ impl Trial {
     /// The games a side that show a gain like the one seen so far, but no more than `most`.
     pub fn size(&self, seen: &Summary, start: &Summary, most: u64) -> u64 {
         let errors = Normal::standard().inverse_cdf(1.0 - self.alpha) + POWER;
-        // A lead that has caught the eye is partly luck, so a standard error less is expected.
-        let gain = seen.mean - start.mean - (seen.variance_of_mean() + start.variance_of_mean()).sqrt();
-        let needed = (seen.variance() + start.variance()) * (errors / gain) * (errors / gain);
-        (needed.ceil() as u64).min(most).max(MIN_GAMES)
+        games_to_show(seen, start, errors).min(most).max(MIN_GAMES)
     }
 
     /// Student's t test, one-sided.
@@ -46,4 +43,14 @@ impl Trial {
         challenger.count.min(start.count) >= MIN_GAMES / 2
             && challenger.exceeds(start, student.inverse_cdf(1.0 - self.alpha))
     }
+}
+
+/// The games a side in which a lead like the one seen would be so many standard errors.
+pub(crate) fn games_to_show(seen: &Summary, start: &Summary, errors: f64) -> u64 {
+    // A lead that has caught the eye is partly luck, so a standard error less is expected.
+    let gain = seen.mean - start.mean - (seen.variance_of_mean() + start.variance_of_mean()).sqrt();
+    if gain <= 0.0 {
+        return u64::MAX;
+    }
+    ((seen.variance() + start.variance()) * (errors / gain) * (errors / gain)).ceil() as u64
 }

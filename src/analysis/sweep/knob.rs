@@ -70,7 +70,7 @@ impl Knob {
         let key = plain_key(name.strip_prefix("weights.").unwrap_or(name));
         if let Ok(parameter) = parameters::find(&key) {
             player.parameter(&key)?;
-            let weights = if player.network().is_some() { &spec.weights_with_a_network() } else { &spec.weights };
+            let weights = spec.search_weights(player.network().is_some());
             return Ok(Self::built_in(spec, key, parameter, weights.of(parameter)));
         }
         if Budget::KEYS.contains(&&*key) || settings::find(spec.kind, &key).is_ok() {

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from math import inf
 
-from .generated import TRUST
-from .rules import TENTHS, Board, Spawn, empty_count, place, slide, spawns
-from .search import HELD, SHARE, Expectimax
-
-CERTAIN = 1 << 40  # a chance of 1; whole numbers add up exactly
+from .last_resort import LastResort
+from .rules import Board, Spawn, place, spawns
+from .search import SHARE
 
 
 def killer_first(board: Board, killer: Spawn) -> Iterator[Spawn]:
@@ -19,7 +17,7 @@ def killer_first(board: Board, killer: Spawn) -> Iterator[Spawn]:
             yield spawn
 
 
-class AlphaBeta(Expectimax):
+class AlphaBeta(LastResort):
     """The player slides, and an adversary answers with the worst 2 or 4 on any empty cell.
 
     `alpha` is what the player can already get elsewhere, and `beta` what the adversary can already hold it to.
@@ -31,25 +29,19 @@ class AlphaBeta(Expectimax):
         self.killers = [(0, 0, 2)] * len(SHARE)  # by `left`: the new tile that was last found worst
         self.vertical = False  # the axis of the last reply that was the better one
         self.known: dict[Board, tuple[int, float, float, Spawn]] = {}  # `left`, two bounds and the worst new tile
-        self.chances: dict[tuple[Board, int], int] = {}
 
     def choose(self, left: int) -> int:
+        return self.likeliest_to_live(left) if self.is_doomed(left) else self.minimax(left)[0]
+
+    def minimax(self, left: int) -> tuple[int, float]:
+        """The best move against the worst new tiles, and its value."""
         best_move, best = self.first_moves[0][1], -inf
         for value, move, after in self.first_moves:
             path = SHARE[left] * value
             below = self.adversary(after, left, best - path, inf)
             if below > best - path:
                 best_move, best = move, path + below
-
-        # If the adversary can force death after every move, take the best chance against real tiles, to a thousandth.
-        if all(self.chance_to_live(after, left) < CERTAIN for _, _, after in self.first_moves):
-            chances = {move: self.chance_to_live(after, left) >> 30 for _, move, after in self.first_moves}
-            averages = self.average_of_each_move(left)
-            return max(sorted(averages), key=lambda move: (chances[move], averages[move]))
-        # If every move loses much against the worst tiles, those say little about which is best: average instead.
-        if best < HELD[left] * self.first_moves[0][0] - abs(HELD[left] * TRUST):
-            return super().choose(left)
-        return best_move
+        return best_move, best
 
     def adversary(self, after: Board, left: int, alpha: float, beta: float) -> float:
         """The worst of the new tiles."""
@@ -101,21 +93,3 @@ class AlphaBeta(Expectimax):
             best = other
             self.vertical = not self.vertical
         return best if best > -inf else self.dead(board, left)
-
-    def chance_to_live(self, after: Board, left: int) -> int:
-        """The chance that the best play makes `left` more moves against real new tiles."""
-        empty = empty_count(after)
-        if empty > left:  # A turn fills at most one cell, and only a full board is dead.
-            return CERTAIN
-        if (after, left) not in self.chances:
-            total = 0
-            for spawn in spawns(after):
-                self.budget.spend(4)
-                board = place(after, spawn)
-                best = 0
-                for slid in sorted((slide(board, move) for move in range(4)), key=empty_count, reverse=True):
-                    if slid != board and best < CERTAIN:
-                        best = max(best, self.chance_to_live(slid, left - 1))
-                total += TENTHS[spawn[2]] * best
-            self.chances[after, left] = total // (10 * empty)
-        return self.chances[after, left]

@@ -25,5 +25,5 @@ class Budget:
     def spend(self, nodes: int) -> None:
         self.nodes += nodes
         if self.nodes > self.next_check:
-            self.next_check += 200  # Reading the clock takes time too.
+            self.next_check += 16  # Reading the clock takes time too, but a line that is new takes much more.
             self.check()

@@ -19,7 +19,7 @@ class Judge:
         best = -inf
         for way in (1, 2):
             if a[way] is not a[0] or b[way] is not b[0] or c[way] is not c[0] or d[way] is not d[0]:
-                value = sum_of_terms(a[way], b[way], c[way], d[way])
+                value = sum_of_terms(a[way], b[way], c[way], d[way], vertical)
                 if value >= enough:
                     return value
                 if value > best:

@@ -1,18 +1,17 @@
 """The terms, summed over a board"""
 
-from .generated import MAX_IN_CORNER, line_value
-from .rules import Board, Line, table
+from .generated import MAX_IN_CORNER, line_worth
+from .rules import Board, Line, Table, table
 
 
 class LineFacts:
     """What the evaluation needs to know of a row or a column."""
 
-    __slots__ = ("at_edge", "end", "inside", "tiles", "top")
+    __slots__ = ("end", "tiles", "top", "worth")
 
     def __init__(self, line: Line) -> None:
         self.tiles = line
-        self.at_edge = line_value(line, False)
-        self.inside = line_value(line, True)
+        self.worth = Table(lambda number: line_worth(number, line))  # as row 0 to 3, or as column 4 to 7
         self.top = max(line)
         self.end = max(line[0], line[3])
 
@@ -20,10 +19,14 @@ class LineFacts:
 facts_of = table(LineFacts)
 
 
-def sum_of_terms(a: LineFacts, b: LineFacts, c: LineFacts, d: LineFacts) -> float:
-    """Takes the four rows or the four columns: the terms treat them alike."""
+def sum_of_terms(a: LineFacts, b: LineFacts, c: LineFacts, d: LineFacts, vertical: bool = False) -> float:
+    """Takes the four rows, or the four columns if `vertical`."""
     e, f, g, h = map(facts_of, zip(a.tiles, b.tiles, c.tiles, d.tiles))
-    value: float = a.at_edge + b.inside + c.inside + d.at_edge + e.at_edge + f.inside + g.inside + h.at_edge
+    value: float
+    if vertical:
+        value = e.worth[0] + f.worth[1] + g.worth[2] + h.worth[3] + a.worth[4] + b.worth[5] + c.worth[6] + d.worth[7]
+    else:
+        value = a.worth[0] + b.worth[1] + c.worth[2] + d.worth[3] + e.worth[4] + f.worth[5] + g.worth[6] + h.worth[7]
     corner = a.end if a.end > d.end else d.end
     if corner >= a.top and corner >= b.top and corner >= c.top and corner >= d.top:
         value += MAX_IN_CORNER
@@ -31,4 +34,5 @@ def sum_of_terms(a: LineFacts, b: LineFacts, c: LineFacts, d: LineFacts) -> floa
 
 
 def terms(board: Board) -> float:
-    return sum_of_terms(*map(facts_of, board))
+    a, b, c, d = map(facts_of, board)
+    return sum_of_terms(a, b, c, d)

@@ -30,7 +30,7 @@ struct Tree {
     count: u64,
     /// What the player counts on this machine's fastest kernel, which takes some boards in batches.
     batched_count: u64,
-    averaged: bool,
+    doomed: bool,
     nodes: Vec<DrawnNode>,
     steps: Vec<Step>,
 }
@@ -69,7 +69,7 @@ pub fn trace(call: &Call) -> Result<()> {
         best: player::checked(trace.decision, &player)?,
         count: trace.decision.nodes,
         batched_count: untraced.nodes,
-        averaged: trace.averaged,
+        doomed: trace.is_doomed,
         nodes: trace.nodes.into_iter().map(DrawnNode::of).collect(),
         steps: trace.steps,
     })

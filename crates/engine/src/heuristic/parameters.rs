@@ -47,7 +47,7 @@ declare! {
     DEATH = Parameter { neutral: f64::INFINITY, min: -1e9, max: 1e9, ..weight("death", "the cost of dying, for each move still to be searched") };
     PATH_WEIGHT = Parameter { min: -2.0, max: 2.0, ..weight("path_weight", "the share that boards on the way add to a line's value") };
     PATH_FADE = Parameter { min: 0.0, max: 4.0, ..factor("path_fade", "factor on that share for each move further from the end of the line") };
-    TRUST = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("trust", "the largest loss that the adversary is believed in; past it, spawns are averaged") };
+    TRUST = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("trust", "the largest loss in which hybrid believes the adversary; past it, spawns are averaged") };
     MARGIN = Parameter { neutral: f64::INFINITY, min: 0.0, max: 1e9, ..weight("margin", "where spawns are averaged, a move that looks worse than the best line by more than this is not searched") };
 }
 

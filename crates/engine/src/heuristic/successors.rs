@@ -39,7 +39,8 @@ impl<K: Kernel> Successors<K> {
     pub(super) fn fill_plainly(&mut self, kernel: K, board: K::Position) {
         let two_on = |cell: usize| board.spawns().find(|spawn| spawn.cell() == cell);
         let mut gap = 0;
-        for (vertical, line) in [false, true].into_iter().flat_map(|vertical| (0..4).map(move |line| (vertical, line))) {
+        for (vertical, line) in [false, true].into_iter().flat_map(|vertical| (0..4).map(move |line| (vertical, line)))
+        {
             let twos = [0, 1, 2, 3].map(|place| two_on(if vertical { 4 * place + line } else { 4 * line + place }));
             for cells in twos.split(Option::is_none).filter(|run| !run.is_empty()) {
                 for &two in cells.iter().flatten() {

@@ -5,8 +5,8 @@ use base::parameter::Values;
 use super::line::LineTerms;
 use super::parameters::MAX_IN_CORNER;
 use super::{
-    Evaluator, Function, Kernel, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Packed, Plain, Portable, Tracer,
-    Units, with_packed_kernel,
+    Evaluator, Function, Kernel, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Packed, Plain, Portable,
+    Tracer, Units, with_packed_kernel,
 };
 use crate::game::nibbles::LINES;
 use crate::game::{Board, Direction, plain};

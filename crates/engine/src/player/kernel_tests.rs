@@ -42,7 +42,7 @@ impl Evaluator for OnPortable {
     }
 
     fn with_kernel<T: KernelTask<i64>>(&self, board: Board, task: T) -> (T::Output, Option<Board>) {
-        (task.run(Packed::new(&self.0, Portable), board.bits().0), None)
+        (task.run(Packed::new(&*self.0, Portable), board.bits().0), None)
     }
 }
 

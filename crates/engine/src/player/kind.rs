@@ -30,6 +30,7 @@ macro_rules! declare {
 declare! {
     Alphabeta = "alphabeta",
     Minimax = "minimax",
+    Hybrid = "hybrid",
     WorstTile = "worst-tile",
     Expectiminimax = "expectiminimax",
     Expectimax = "expectimax",
@@ -45,6 +46,7 @@ impl Kind {
         match self {
             Self::Alphabeta
             | Self::Minimax
+            | Self::Hybrid
             | Self::WorstTile
             | Self::Expectiminimax
             | Self::Expectimax
@@ -54,9 +56,16 @@ impl Kind {
         }
     }
 
+    /// Whether it is minimax, with or without pruning, and so has no use for `trust`.
+    pub fn is_pure(self) -> bool {
+        matches!(self, Self::Alphabeta | Self::Minimax)
+    }
+
     pub fn default_budget(self) -> Option<Budget> {
         match self {
-            Self::Alphabeta | Self::Minimax | Self::WorstTile | Self::Expectimax => Some(Budget::Depth(3)),
+            Self::Alphabeta | Self::Minimax | Self::Hybrid | Self::WorstTile | Self::Expectimax => {
+                Some(Budget::Depth(3))
+            }
             Self::Course => Some(Budget::Depth(2)),
             Self::Expectiminimax => Some(Budget::Depth(4)),
             Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
@@ -77,7 +86,9 @@ impl Kind {
     /// What a direction's value means for this player.
     pub fn value_meaning(self) -> &'static str {
         match self {
-            Self::Alphabeta | Self::Minimax | Self::WorstTile => "the line's evaluation against the worst spawns",
+            Self::Alphabeta | Self::Minimax | Self::Hybrid | Self::WorstTile => {
+                "the line's evaluation against the worst spawns"
+            }
             Self::Expectiminimax => "the line's evaluation, averaged over the first spawns",
             Self::Expectimax => "the line's evaluation, averaged over spawns",
             Self::Greedy => "the evaluation of the board after the move",

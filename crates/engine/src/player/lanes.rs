@@ -136,11 +136,9 @@ impl<V: Value> Lanes<V> {
         queued: usize,
     ) -> usize {
         let mut worst = [Worst::none_yet(); GAMES];
-        kernel.worst_replies(
-            &self.queue.boards[..queued],
-            &mut worst,
-            |board| scoring.fixed_death().map_or(V::ILLEGAL, |death| dead(kernel, scoring, board, 1, death)),
-        );
+        kernel.worst_replies(&self.queue.boards[..queued], &mut worst, |board| {
+            scoring.fixed_death().map_or(V::ILLEGAL, |death| dead(kernel, scoring, board, 1, death))
+        });
         let mut queued_again = 0;
         for (place, &worst) in worst[..queued].iter().enumerate() {
             let (index, direction) = self.queue.owner(place);

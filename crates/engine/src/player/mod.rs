@@ -97,7 +97,7 @@ pub struct Explanation {
     pub values: [Option<f64>; 4],
     /// Where the adversary can force death after every move: each one's chance to survive real spawns.
     pub survival: Option<[f64; 4]>,
-    /// Whether the adversary threatened more than `trust`, so that the values are averages over spawns.
+    /// Whether the adversary threatened `hybrid` with more than its `trust`, so that the values are averages over spawns.
     pub averaged: bool,
 }
 

@@ -68,6 +68,7 @@ impl<K: Kernel> Root<'_, K> {
             return RootResult { direction, survival: Some(chances), ..result };
         }
         // Where every move loses much against the worst spawns, those say little about which one is best.
+        // Only `hybrid` has a limit to what it believes.
         let believable = search.scoring.believable(self.moves.best_evaluation(), left);
         if believable.is_some() && result.values.into_iter().max().flatten() < believable {
             return self.averaged(search, left);

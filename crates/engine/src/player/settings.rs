@@ -33,7 +33,7 @@ pub const ABSOLUTE_PRUNING: Parameter =
 
 pub fn of(kind: Kind) -> &'static [&'static Parameter] {
     match kind {
-        Kind::Alphabeta => &[&ORDERING, &AFTER_SPAWN],
+        Kind::Alphabeta | Kind::Hybrid => &[&ORDERING, &AFTER_SPAWN],
         Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET, &AFTER_SPAWN],
         Kind::Expectiminimax => &[&CHANCE_LAYERS, &AFTER_SPAWN],
         Kind::Minimax | Kind::WorstTile | Kind::Greedy => &[&AFTER_SPAWN],

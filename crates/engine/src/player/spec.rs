@@ -20,7 +20,7 @@ use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::uct::Uct;
 use super::{Budget, Kind, Strategy};
-use crate::heuristic::parameters::DEATH;
+use crate::heuristic::parameters::{DEATH, TRUST};
 use crate::heuristic::{AfterSpawn, Evaluation, Function, NewTile};
 use crate::host::Host;
 
@@ -52,7 +52,7 @@ impl PlayerSpec {
         // With no budget the depth is 1: the evaluation alone decides.
         let budget = self.budget.unwrap_or(Budget::Depth(1));
         let algorithm = match self.kind {
-            Kind::Alphabeta => match self.settings.of(&ORDERING) as u8 {
+            Kind::Alphabeta | Kind::Hybrid => match self.settings.of(&ORDERING) as u8 {
                 0 => Algorithm::Textbook(Textbook::Unordered),
                 1 => Algorithm::AlphaBeta,
                 _ => Algorithm::Textbook(Textbook::Oracle),
@@ -68,28 +68,28 @@ impl PlayerSpec {
             Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
             Kind::Random => return Box::new(RandomPlayer(Seed(0))),
         };
+        let weights = &self.search_weights(matches!(evaluation, Evaluation::Network(_)));
         match self.at_the_leaves(evaluation) {
             Evaluation::Network(network) => {
                 let function: Arc<dyn Function> = network.clone();
-                let player =
-                    Halving(TreePlayer::new(algorithm, budget, function, &self.weights_with_a_network(), host));
+                let player = Halving(TreePlayer::new(algorithm, budget, function, weights, host));
                 match budget {
                     Budget::Depth(1) => Box::new(DepthOne::new(network, player)),
                     _ => Box::new(player),
                 }
             }
             Evaluation::Terms(terms) => {
-                let player = TreePlayer::new(algorithm, budget, terms.clone(), &self.weights, host);
+                let player = TreePlayer::new(algorithm, budget, terms.clone(), weights, host);
                 match (algorithm, budget) {
-                    (Algorithm::AlphaBeta, Budget::Depth(2)) => Box::new(DepthTwo::new(terms, &self.weights, player)),
+                    (Algorithm::AlphaBeta, Budget::Depth(2)) => Box::new(DepthTwo::new(terms, weights, player)),
                     _ => Box::new(player),
                 }
             }
             Evaluation::Function(function) => {
-                let player = TreePlayer::new(algorithm, budget, function.clone(), &self.weights, host);
+                let player = TreePlayer::new(algorithm, budget, function.clone(), weights, host);
                 match (algorithm, budget) {
                     (Algorithm::AlphaBeta, Budget::Depth(2)) if function.is_quick() && !function.adds_points() => {
-                        Box::new(DepthTwo::new(function, &self.weights, player))
+                        Box::new(DepthTwo::new(function, weights, player))
                     }
                     _ => Box::new(player),
                 }
@@ -97,9 +97,12 @@ impl PlayerSpec {
         }
     }
 
-    /// Its values are points to come, so a lost board is worth its 0, and needs no cost on top.
-    pub fn weights_with_a_network(&self) -> Values {
-        [(DEATH.name, 0.0)].into_iter().chain(self.weights.iter()).collect()
+    /// The weights as its search reads them.
+    pub fn search_weights(&self, has_a_network: bool) -> Values {
+        // A network's values are points to come, so a lost board is worth its 0, and needs no cost on top.
+        let no_cost = has_a_network.then_some((DEATH.name, 0.0));
+        let own = self.weights.iter().filter(|&(name, _)| name != TRUST.name || self.kind == Kind::Hybrid);
+        no_cost.into_iter().chain(own).collect()
     }
 
     /// What a board after a slide is worth to this player.
@@ -109,7 +112,7 @@ impl PlayerSpec {
             return evaluation.clone();
         }
         let tile = match self.kind {
-            Kind::Alphabeta | Kind::Minimax | Kind::WorstTile => NewTile::Worst,
+            Kind::Alphabeta | Kind::Minimax | Kind::Hybrid | Kind::WorstTile => NewTile::Worst,
             _ => NewTile::Average,
         };
         Evaluation::function(AfterSpawn { function: evaluation.as_function(), tile })

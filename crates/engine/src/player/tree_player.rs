@@ -52,7 +52,8 @@ impl<E: Evaluator + ?Sized> TreePlayer<E> {
         let scoring = Scoring::new(weights, evaluator.units());
         let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
         // Under a node budget a look at all values, as `hint` takes, must leave no trace.
-        let keeps_table = matches!((algorithm, budget), (Algorithm::AlphaBeta | Algorithm::Expectimax(_), Budget::Depth(_)));
+        let keeps_table =
+            matches!((algorithm, budget), (Algorithm::AlphaBeta | Algorithm::Expectimax(_), Budget::Depth(_)));
         let lasting = (keeps_table && scoring.fixed_death().is_some()).then_some(STAMPS_A_MOVE);
         let shared = Shared { algorithm, budget, scoring, table, stamps: 0, lasting };
         Self { evaluator, shared, killers: no_killers(), host }

@@ -15,7 +15,7 @@ use self::lineup::Proposal;
 use self::screening::{Finding, Screening};
 use self::sensitivity::Sensitivity;
 use crate::optimizer::AnyOptimizer;
-use crate::{Dimension, GameSource, Halt, Setup, Space, State};
+use crate::{Dimension, GameSource, Halt, Setup, Space, State, judging};
 
 const FIRST_ROUND: u64 = 10;
 const GENERATIONS_A_ROUND: u64 = 20;
@@ -31,6 +31,10 @@ const MOST_TERMS: usize = 12;
 /// What a term must gain, as a share of the result: for being there, and for each table lookup that it adds.
 const PRICE_OF_A_TERM: f64 = 0.002;
 const PRICE_OF_A_LOOKUP: f64 = 0.003;
+
+/// A round's change must hold up in so many generations' games, and is taken back if it loses by so many standard errors.
+const GENERATIONS_TO_CONFIRM: u64 = 2;
+const CLEARLY_WORSE: f64 = 1.645;
 
 /// A found term's weight is tuned within this many times its size, and the range follows it from round to round.
 const RANGE: f64 = 6.0;
@@ -86,6 +90,8 @@ pub struct Round {
     pub screened: usize,
     pub added: Vec<String>,
     pub dropped: Vec<String>,
+    /// Whether it tried a change that then played worse.
+    pub was_taken_back: bool,
 }
 
 impl Default for Discovery {
@@ -148,14 +154,15 @@ pub(crate) fn round(
 ) -> Result<Round, Halt> {
     state.discovery.rounds += 1;
     let seed = setup.seed.for_purpose(Purpose::Discovery).child(state.generation);
-    let mut player = state.estimate(setup);
+    let player = state.estimate(setup);
     let mut round = Round::default();
+    let mut findings = Vec::new();
 
     // See where the player's moves hang in the balance, and what its parameters do there.
     let advice = laboratory.survey(&player, seed.child(0));
     let known = Sensitivity::measure(&state.space(setup), &player, state.discovery.tolerance, laboratory);
 
-    if let Some(known) = known {
+    if let Some(known) = &known {
         // Of many proposals, line up those that say something new and agree with a stronger player.
         let around: Vec<String> = state.discovery.terms.keys().chain(&state.discovery.promising).cloned().collect();
         let games = GENERATIONS_A_ROUND * state.effort.population * state.effort.games;
@@ -164,19 +171,43 @@ pub(crate) fn round(
         names.retain(|name| player.get(name).is_none() && state.discovery.price(name, laboratory).is_some());
         round.proposed = names.len();
         let proposals = names.iter().zip(laboratory.contrasts_of_terms(&names));
-        let proposals = proposals.filter_map(|(name, contrasts)| Proposal::new(name, contrasts, &known)).collect();
-        let lineup = lineup::choose(proposals, &advice, &known, &state.discovery.promising);
+        let proposals = proposals.filter_map(|(name, contrasts)| Proposal::new(name, contrasts, known)).collect();
+        let lineup = lineup::choose(proposals, &advice, known, &state.discovery.promising);
         round.screened = lineup.len();
 
-        // Let games decide among them, and keep those that earn their price.
-        let findings = Screening { setup, state, source, known: &known }.run(lineup, seed.child(2))?;
-        player = add_terms(&mut state.discovery, &findings, &known, laboratory, &mut round);
+        // Let games decide among them.
+        findings = Screening { setup, state, source, known }.run(lineup, seed.child(2))?;
     }
 
-    // Drop what the others can stand in for, and let CMA-ES go on with the rest.
-    let known = drop_terms(setup, &mut state.discovery, &mut player, laboratory, &mut round);
-    reshape(setup, state, &player, known);
-    Ok(round)
+    // Each slope was measured near the player, and all of them together may lead too far. Then the surest goes alone.
+    for count in [findings.len()].into_iter().chain((findings.len() > 1).then_some(1)) {
+        // Keep those that earn their price, and drop what the others can stand in for.
+        let (mut discovery, mut round) = (state.discovery.clone(), round.clone());
+        let add = |known| add_terms(&mut discovery, &findings[..count], known, laboratory, &mut round);
+        let mut changed = known.as_ref().map_or_else(|| player.clone(), add);
+        let known = drop_terms(setup, &mut discovery, &mut changed, laboratory, &mut round);
+
+        let is_the_same = round.added.is_empty() && round.dropped.is_empty();
+        if is_the_same || holds_up(setup, state, [&player, &changed], seed.child(3).child(count as u64), source)? {
+            state.discovery = discovery;
+            reshape(setup, state, &changed, known);
+            return Ok(round);
+        }
+    }
+    Ok(Round { was_taken_back: true, ..round })
+}
+
+/// Whether the player after a change is not clearly worse than before it.
+fn holds_up(
+    setup: &Setup,
+    state: &mut State,
+    before_and_after: [&Values; 2],
+    seed: Seed,
+    source: &mut dyn GameSource,
+) -> Result<bool, Halt> {
+    let each = GENERATIONS_TO_CONFIRM * state.effort.population * state.effort.games / 2;
+    let results = judging::judge(setup, state, before_and_after.map(Values::clone).into(), each, seed, source)?.results;
+    Ok(!results[0].exceeds(&results[1], CLEARLY_WORSE))
 }
 
 /// Gives the player with the new terms. The surest comes first, and each later one counts only for what it adds.

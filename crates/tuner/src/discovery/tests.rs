@@ -112,6 +112,7 @@ fn tuner(world: &World, seed: u64, games: u64) -> Tuner {
         seed: Seed(seed),
         population: Some(16),
         games: Some(games),
+        first_effort: None,
         step: 0.1,
         is_rough: false,
         may_drill: false,
@@ -136,7 +137,7 @@ fn useful_terms_are_found_and_tuned() {
     let mut tuner = tuner(&world, 1, 60);
     tuner.search(75, &mut world).unwrap();
     assert_eq!(kept(&tuner), ["good1", "good2"]);
-    tuner.finish(&mut world).unwrap();
+    tuner.finish(&mut world, false).unwrap();
     let champion = &tuner.state().published().champion().weights;
     assert!(world.mean_score(champion) > 990.0, "{champion:?}");
 }

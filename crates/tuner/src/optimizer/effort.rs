@@ -39,6 +39,13 @@ impl Effort {
         }
     }
 
+    /// It may pass the usual limits, and then grows no further.
+    pub fn start_at(&mut self, population: u64, games: u64) {
+        (self.population, self.games) = (population, games);
+        self.max_population = self.max_population.max(population);
+        self.max_games = self.max_games.min(Self::MAX_GAMES_A_GENERATION / self.max_population).max(games);
+    }
+
     /// The candidates of a generation, once it has grown as far as it may.
     pub fn max_population(&self) -> u64 {
         self.max_population

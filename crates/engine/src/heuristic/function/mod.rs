@@ -9,7 +9,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use self::batched::Batched;
-use super::{Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer, Units, with_packed_kernel};
+use super::{
+    Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer, Units,
+    with_packed_kernel,
+};
 use crate::game::Board;
 use crate::game::nibbles::LINES;
 

@@ -6,10 +6,10 @@
 
 use std::hint::select_unpredictable as select;
 
+use super::Packed;
 use super::line_values::LineValues;
 use super::list::List;
 use super::quad::{Instructions, Quad};
-use super::Packed;
 use crate::game::Spawns;
 use crate::game::nibbles::{line, slots, transpose};
 use crate::heuristic::Terms;
@@ -138,23 +138,27 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         let cells = cells.twos().bits();
         let mut starts = cells & !(cells << 4 & !FIRST_CELLS);
         let axis = Axis { before: slots(crossing), first: list.len(), begun: starts.wrapping_mul(CELLS) };
-        list.extend(starts.count_ones() as usize, #[inline(always)] || {
-            let start = starts.trailing_zeros() as usize;
-            starts &= starts.wrapping_sub(1);
-            let index = start / 16 % 4;
-            let gap = &self.gaps[line(slots(lines), index)][start / 8 % 2];
-            let place = &PLACES[index];
-            let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(place.to_column));
-            let own = self.cpu.widen_words(&gap.slid);
-            if self.values.terms().is_some() {
-                let rows = own | self.cpu.quad(place.first_entry);
-                GapSlides { rows, columns: boards.slots(), values: self.with_corner(others[index], boards) }
-            } else {
-                let along = along.without(self.cpu.quad(place.row)) | own.shifted(self.cpu.quad(place.to_row));
-                let (rows, columns) = select(vertical, (boards.slots(), along), (along, boards.slots()));
-                GapSlides { rows, columns, values: self.with_corner(self.cpu.splat(0), boards) }
-            }
-        });
+        list.extend(
+            starts.count_ones() as usize,
+            #[inline(always)]
+            || {
+                let start = starts.trailing_zeros() as usize;
+                starts &= starts.wrapping_sub(1);
+                let index = start / 16 % 4;
+                let gap = &self.gaps[line(slots(lines), index)][start / 8 % 2];
+                let place = &PLACES[index];
+                let boards = across ^ self.cpu.widen_bytes(&gap.changes).shifted(self.cpu.quad(place.to_column));
+                let own = self.cpu.widen_words(&gap.slid);
+                if self.values.terms().is_some() {
+                    let rows = own | self.cpu.quad(place.first_entry);
+                    GapSlides { rows, columns: boards.slots(), values: self.with_corner(others[index], boards) }
+                } else {
+                    let along = along.without(self.cpu.quad(place.row)) | own.shifted(self.cpu.quad(place.to_row));
+                    let (rows, columns) = select(vertical, (boards.slots(), along), (along, boards.slots()));
+                    GapSlides { rows, columns, values: self.with_corner(self.cpu.splat(0), boards) }
+                }
+            },
+        );
         axis
     }
 

@@ -55,12 +55,7 @@ fn board_of(lines: [&[u16; 2]; 4], side: usize) -> u64 {
 /// # Safety
 /// It must be laid out as four `u64`.
 pub unsafe trait Quad:
-    Copy
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
+    Copy + Add<Output = Self> + Sub<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     fn lanes(self) -> [u64; 4];
 

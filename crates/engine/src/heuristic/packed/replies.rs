@@ -197,7 +197,11 @@ static CELLS: [Cell; 16] = {
     while cell < 16 {
         let transposed = cell % 4 * 4 + cell / 4;
         let two = 4 * cell as u64;
-        cells[cell] = Cell { crossing: [changes(transposed), changes(cell)], codes: [two, two, two + 1, two + 1], transposed_code: 4 * transposed as u32 };
+        cells[cell] = Cell {
+            crossing: [changes(transposed), changes(cell)],
+            codes: [two, two, two + 1, two + 1],
+            transposed_code: 4 * transposed as u32,
+        };
         cell += 1;
     }
     cells

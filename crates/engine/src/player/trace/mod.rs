@@ -51,8 +51,8 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// Its count may be above that of the last step: before it moves, a player checks whether it is doomed.
     pub decision: Decision,
-    /// Whether the player did not believe the adversary's values, and averaged the spawns. That is not in the tree.
-    pub averaged: bool,
+    /// Whether the adversary can force death after every move, so that the chances to live decide. That is not in the tree.
+    pub is_doomed: bool,
 }
 
 pub struct TraceNode {
@@ -135,12 +135,14 @@ impl Question {
 
     pub fn trace(&self, player: &PlayerSpec, evaluation: &Evaluation, board: Board) -> Trace {
         assert!((1..=MAX_TRACED_DEPTH).contains(&self.depth));
-        match self.player(player).at_the_leaves(evaluation) {
-            Evaluation::Terms(terms) => self.trace_with(terms, &player.weights, board),
-            Evaluation::Function(function) => self.trace_with(function, &player.weights, board),
+        let player = self.player(player);
+        let weights = &player.search_weights(matches!(evaluation, Evaluation::Network(_)));
+        match player.at_the_leaves(evaluation) {
+            Evaluation::Terms(terms) => self.trace_with(terms, weights, board),
+            Evaluation::Function(function) => self.trace_with(function, weights, board),
             Evaluation::Network(network) => {
                 let function: Arc<dyn crate::heuristic::Function> = network;
-                self.trace_with(function, &player.weights_with_a_network(), crate::network::halved(board))
+                self.trace_with(function, weights, crate::network::halved(board))
             }
         }
     }

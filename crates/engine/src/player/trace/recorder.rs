@@ -20,7 +20,7 @@ struct Recording<V> {
     steps: Vec<Step>,
     /// The nodes below the root that have been entered and not left.
     line: Vec<Visit<V>>,
-    averaged: bool,
+    is_doomed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ struct Visit<V> {
 impl<V: Value> Recorder<V> {
     pub fn new(board: Board, question: Question, scale: f64) -> Self {
         let nodes = vec![TraceNode { board, edge: None, children: Vec::new() }];
-        Self(Mutex::new(Recording { question, scale, nodes, steps: Vec::new(), line: Vec::new(), averaged: false }))
+        Self(Mutex::new(Recording { question, scale, nodes, steps: Vec::new(), line: Vec::new(), is_doomed: false }))
     }
 
     fn recording(&self) -> MutexGuard<'_, Recording<V>> {
@@ -51,7 +51,7 @@ impl<V: Value> Recorder<V> {
                 child(&mut nodes, step.node, edge, board);
             }
         }
-        Trace { nodes, steps, decision, averaged: recording.averaged }
+        Trace { nodes, steps, decision, is_doomed: recording.is_doomed }
     }
 }
 
@@ -80,7 +80,7 @@ impl<V: Value> Tracer<V> for Recorder<V> {
 
 impl<V: Value> Recording<V> {
     fn enter(&mut self, is_it: &dyn Fn(Edge, Board) -> bool, path: V, window: [V; 2], count: u64) {
-        if self.averaged {
+        if self.is_doomed {
             return;
         }
         let parent = self.line.last().map_or(ROOT, |visit| visit.node);
@@ -90,9 +90,9 @@ impl<V: Value> Recording<V> {
             .expect("a search enters only what follows from its board");
         let known = self.nodes.len();
         let node = child(&mut self.nodes, parent, edge, board);
-        // The root comes back to a move only to search it again, with averages.
+        // The root comes back to a move only if it is doomed, to break a tie.
         if parent == ROOT && node < known {
-            self.averaged = true;
+            self.is_doomed = true;
             return;
         }
         let prunes = matches!(self.question.method, Method::Textbook | Method::Alphabeta);

@@ -56,13 +56,13 @@ fn a_trace_has_the_moves_values_and_counts_of_the_untraced_search() {
                     Method::Expectimax => question.depth == 3,
                     Method::Minimax | Method::Textbook => false,
                 };
-                if !(is_terms && (is_batched || trace.averaged)) {
+                if !(is_terms && (is_batched || trace.is_doomed)) {
                     assert_eq!(trace.decision.nodes, decision.nodes, "{question:?} {board:?}");
                 }
 
                 let explanation = player().explain(board, &Cancel::default());
                 let endings = endings(&trace);
-                for &child in trace.nodes[0].children.iter().filter(|_| question.all_values && !explanation.averaged) {
+                for &child in trace.nodes[0].children.iter().filter(|_| question.all_values) {
                     let Some(Edge::Move(direction)) = trace.nodes[child].edge else { panic!("the root moves") };
                     assert_eq!(endings[child].unwrap().value, explanation.values[direction as usize]);
                 }

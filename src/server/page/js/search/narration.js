@@ -68,7 +68,7 @@ function decision(trace) {
   if (!trace.move) return "No move is possible here.";
   if (trace.isForced) return `The player moves ${trace.move}, as it must.`;
   const cost = `The player moves ${trace.move}, after ${counted(trace.count, "node")}: slides that it tried, blocked ones too.`;
-  if (trace.averaged) return `${cost} Against the worst tiles every move fares badly, so their real odds have decided instead.`;
+  if (trace.doomed) return `${cost} The worst tiles would end the game after every move, so the best chance to live has decided.`;
   const checked = trace.count - trace.steps.at(-1).count;
   return checked > 0 ? `${cost} The last ${checked} made sure that the adversary cannot force its death.` : cost;
 }

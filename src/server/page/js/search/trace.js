@@ -55,7 +55,7 @@ export class Trace {
 
   /** The child that gives a node its value so far. A spawn that is worth "at least" so much holds the player to nothing. */
   bestChild(node) {
-    if (node === ROOT && this.position === this.end && !this.averaged) {
+    if (node === ROOT && this.position === this.end && !this.doomed) {
       return this.nodes[ROOT].children.find((child) => this.nodes[child].move === this.move);
     }
     const sign = this.isPlayersTurn(node) ? 1 : -1;

@@ -55,7 +55,7 @@ function card(trace) {
   trace.goTo(trace.end);
   const value = trace.latest(trace.bestChild(ROOT))?.value;
   trace.goTo(0);
-  const move = trace.move && `${ARROWS[trace.move]} ${trace.move}${trace.averaged || trace.isForced ? "" : `, ${valueText(value)}`}`;
+  const move = trace.move && `${ARROWS[trace.move]} ${trace.move}${trace.doomed || trace.isForced ? "" : `, ${valueText(value)}`}`;
   const share = trace.prunes && `${whole((100 * trace.count) / traces.minimax.count)}% of minimax`;
   const batched = trace.batched_count !== trace.count && `${whole(trace.batched_count)} when batched`;
   const title = batched ? "In games the engine takes many boards at once, which is faster but counts other nodes" : "";

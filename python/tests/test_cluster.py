@@ -154,6 +154,7 @@ def test_a_cancelled_task_stops_in_the_middle_of_its_game(cluster):
 def test_a_task_size_holds_for_new_weights_and_for_nothing_else():
     def batch(depth=1, merges=1, drill=None, stop_at=None):
         player = {"kind": "alphabeta", "budget": {"depth": depth}, "weights": {"merges": merges}}
+        player["heuristic"] = {"functions": ["humps"], "weights": {"humps": merges}}
         return {"sides": [{"built_in": player}], "games": [{"drill": drill}], "stop_at": stop_at}
 
     def size_after_quick_games(next_batch):
@@ -184,6 +185,32 @@ def dask_setup(worker):
     sizes = [int(size) for size in Path("sizes").read_text().split()]
     # Games that seemed to take no time would all go into one task.
     assert sum(sizes) == 60 and max(sizes) < 50
+
+
+def test_only_a_large_cluster_raises_a_new_runs_effort_and_that_run_repeats_at_home(cluster):
+    # Its time limit keeps the generations short.
+    experiment = "[player]\nkind = 'greedy'\n[stop]\nafter = '2s'\n[parameters]\nmerges = { min = 0, max = 50 }\n"
+    Path("open.toml").write_text(experiment)
+    with Client(cluster.address) as client:
+        for workers, (threads, out) in enumerate([(32, "small"), (1, "large")], start=1):
+            cluster.worker("--nthreads", str(threads))
+            client.wait_for_workers(workers)
+            tune2048.tune("open.toml", out, cluster=client)
+            assert ("first_effort" in Path(out, "experiment.toml").read_text()) == (out == "large")
+
+    # The same command goes on at home, and the run's own experiment repeats it.
+    generations = len(tune2048.read_log("large")) + 1
+    tune2048.tune("open.toml", "large", generations=generations)
+    tune2048.tune("large/experiment.toml", "again", generations=generations)
+    large, again = ([(row["population"], row["mean"]) for row in tune2048.read_log(run)] for run in ("large", "again"))
+    assert large == again and large[0][0] > 16
+
+
+def test_the_model_of_a_cluster_is_kept_busy():
+    bench = Path(__file__).parents[2] / "benches/cluster.py"
+    table = subprocess.check_output([sys.executable, bench, "--cores", "256", "--generations", "2"], text=True)
+    cells = [cell.strip() for cell in table.splitlines()[-1].split("|")]
+    assert int(cells[3].rstrip("%")) < 50 and int(cells[6].rstrip("%")) >= 75, table
 
 
 def test_a_dead_scheduler_stops_the_run_and_it_resumes_at_home(cluster, monkeypatch):

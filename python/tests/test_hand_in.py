@@ -93,6 +93,8 @@ def assert_plays_as_the_engine(command, boards, weights, *flags):
     [
         "alphabeta-2",
         "alphabeta-3",
+        "alphabeta-4",
+        "discovered --player alphabeta:after_spawn=on,depth=1",
         "untuned --player minimax --depth 3",
         "expectimax-2",
         "expectimax-3 --player expectimax:cutoff=0.02",
@@ -107,7 +109,7 @@ def test_at_a_fixed_depth_it_plays_the_engines_moves(command, boards, player):
 
 
 def test_it_follows_the_engine_where_the_adversary_is_not_believed(command, boards):
-    hints = assert_plays_as_the_engine(command, boards, "alphabeta-4", "--depth", "4")
+    hints = assert_plays_as_the_engine(command, boards, "discovered-4", "--depth", "4")
     doomed = [hint for hint in hints if hint["moves"][hint["move"]]["survival"] is not None]
     assert len(doomed) >= 5
     assert 5 <= sum(hint["averaged"] for hint in hints) < len(hints) - len(doomed) - 5
@@ -162,7 +164,7 @@ for name in "PlayerAI", "IntelligentAgent":
     assert [choose(np.array(board, dtype=float)) for board in (only_right, DEAD)] == [3, -1]
 
 
-@pytest.mark.parametrize("weights", ["alphabeta-4", "strongest", "lists.py"])
+@pytest.mark.parametrize("weights", ["alphabeta-4", "discovered-4", "strongest", "lists.py"])
 @pytest.mark.parametrize("tick", [0.01, 1])
 def test_the_search_ends_once_the_clock_says_so(command, monkeypatch, boards, weights, tick):
     Path("lists.py").write_text(LISTS)

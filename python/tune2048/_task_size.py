@@ -14,9 +14,14 @@ _LONGEST_TASK_SECONDS = 2.0
 _SCHEDULER_SECONDS = 0.0012
 
 
+def _without_weights(player: Message) -> Message:
+    heuristic = player.get("heuristic")
+    return player | {"weights": None, "heuristic": heuristic and heuristic | {"weights": None}}
+
+
 def _workload(batch: Message) -> object:
     """All that sets the time of a batch's games, but for the weights, which move it little between generations."""
-    players = {json.dumps(player | {"weights": None}) for side in batch["sides"] for player in side.values()}
+    players = {json.dumps(_without_weights(player)) for side in batch["sides"] for player in side.values()}
     drills = {game["drill"] is not None for game in batch["games"]}
     return players, drills, batch["stop_at"]
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use engine::heuristic::formula;
-use engine::player::{Budget, Kind as SearchKind, PlayerSpec};
-use players::{Choice, Chosen, NetworkFile, PlayerKind, is_python};
+use engine::player::PlayerSpec;
+use players::{Choice, Chosen, NetworkFile, is_python};
 
 use super::flags::SearchFlags;
 use super::output::{self, Force};
@@ -77,23 +77,10 @@ impl Args {
     }
 
     fn write_agent(&self, course: Course, choice: Choice) -> Result<()> {
-        // A time in a weights file is the engine's, and says nothing of what the course allows.
-        let time = if let Some(Budget::Time(time)) = choice.budget { Some(time) } else { None };
-        let choice = Choice { weights: Some(self.weights.clone()), ..choice };
-        let mut chosen = player::resolve_unchecked(&choice)?;
-        let is_hybrid = chosen.player.kind() == Some(PlayerKind::BuiltIn(SearchKind::Hybrid));
-        if is_hybrid && course == Course::Columbia && choice.kind.is_none() {
-            let pure = Choice { kind: Some(PlayerKind::BuiltIn(SearchKind::Alphabeta)), ..choice.clone() };
-            chosen = Chosen { warnings: Vec::new(), ..player::resolve_unchecked(&pure)? };
-            console::warn(format!(
-                "{} was tuned for hybrid, which averages over spawns, and this course asks for alpha-beta. So the file is \
-                 pure alpha-beta, and much weaker than these weights are. Export alphabeta-4, which was tuned for that; \
-                 or add --player hybrid, if your course allows it",
-                self.weights
-            ));
-        }
+        let chosen = player::resolve_unchecked(&Choice { weights: Some(self.weights.clone()), ..choice.clone() })?;
         choice.refuse_idle_grid([&chosen.player])?;
-        let hand_in = HandIn::new(&chosen.player, &self.weights, course, time)?;
+        let hand_in = HandIn::new(&chosen.player, &self.weights, course, &choice)?;
+        let chosen = Chosen { player: hand_in.player, ..chosen };
         console::introduce(&chosen);
         player::doubts(&chosen.player).into_iter().for_each(console::warn);
         self.write(&hand_in.text, output::HAND_IN, chosen.player.network())?;

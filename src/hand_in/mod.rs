@@ -17,7 +17,7 @@ use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
-use players::{BuiltIn, Heuristic, Player};
+use players::{BuiltIn, Choice, Heuristic, Player, PlayerKind};
 use section::Section;
 
 use crate::player::Disk;
@@ -56,13 +56,33 @@ impl Course {
 
 pub struct HandIn {
     pub text: String,
+    /// The one that the file is.
+    pub player: Player,
     /// What it leaves out, or does otherwise than the engine.
     pub notes: Vec<String>,
 }
 
 impl HandIn {
-    /// `source` names the weights. `time` is what the course allows for a move, if that is not the usual.
-    pub fn new(player: &Player, source: &str, course: Course, time: Option<Duration>) -> Result<Self> {
+    /// `source` names the weights, and `asked` is what the user has said of the search.
+    pub fn new(player: &Player, source: &str, course: Course, asked: &Choice) -> Result<Self> {
+        let is_hybrid = player.kind() == Some(PlayerKind::BuiltIn(Kind::Hybrid));
+        if !is_hybrid || course != Course::Columbia || asked.kind.is_some() {
+            return Self::of(player, source, course, asked);
+        }
+        let mut pure = player.clone();
+        let settings = player.built_in().map(|hybrid| hybrid.spec.settings.clone()).unwrap_or_default();
+        Choice { kind: Some(PlayerKind::BuiltIn(Kind::Alphabeta)), settings, ..Choice::default() }
+            .change_search(&mut pure)?;
+        let mut hand_in = Self::of(&pure, source, course, asked)?;
+        hand_in.notes.push(format!(
+            "The course asks for alpha-beta, so the file is pure. But {source} was tuned for hybrid, which averages over \
+             spawns, and is much weaker without that. Export alphabeta-4, which was tuned pure; or choose --player hybrid, \
+             if your course allows it."
+        ));
+        Ok(hand_in)
+    }
+
+    fn of(player: &Player, source: &str, course: Course, asked: &Choice) -> Result<Self> {
         let is_writable = |kind| has_adversary(kind) || matches!(kind, Kind::Expectimax | Kind::Greedy);
         let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|it| is_writable(it.spec.kind)) else {
             let error = Error::input(format!("the player {player} cannot be written as an agent"));
@@ -78,7 +98,8 @@ impl HandIn {
             );
         }
         player.python().into_iter().try_for_each(check_export)?;
-        let time = time.unwrap_or(COURSE_TIME);
+        // A time in a weights file is the engine's, and says nothing of what the course allows.
+        let time = if let Some(Budget::Time(time)) = asked.budget { time } else { COURSE_TIME };
         let own = player.heuristic().map(|heuristic| OwnCode::new(heuristic, course)).transpose()?;
         let search = section::join(&sections(built_in, own.as_ref(), time)?);
         let entry = section::join(&[Section::of_file(course.template())]);
@@ -97,7 +118,7 @@ impl HandIn {
             notes
                 .push("The file is too large for --player agent:FILE, so measure the weights in its place.".to_owned());
         }
-        Ok(Self { text, notes })
+        Ok(Self { text, player: player.clone(), notes })
     }
 }
 
@@ -225,6 +246,9 @@ fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
     }
     if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
         notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
+    }
+    if spec.kind == Kind::Hybrid {
+        notes.push("This is no pure alpha-beta: on many moves it averages over spawns, as expectimax does.".to_owned());
     }
     notes
 }

@@ -56,7 +56,8 @@ impl OwnCode {
                 own.notes.push(format!("Your `{name}` is now `{new_name}`: the skeleton calls the new one."));
             }
         }
-        if form == GridForm::Numpy || !loaded.constants.script.imported_modules().is_empty() {
+        if form == GridForm::Numpy || loaded.constants.script.imported_modules().iter().any(|module| *module != "math")
+        {
             let numpy = if form == GridForm::Numpy { ", and it takes a numpy array" } else { "" };
             own.notes.push(format!(
                 "Left out: what {} imports{numpy}. The grader must have any of that which is not in Python itself.",

@@ -26,6 +26,9 @@ const GAMES_IN_A_ROW: f64 = 12.0;
 /// CMA-ES needs many steps, however sure each is. So a run with a time limit gets shorter generations if it must.
 const FEWEST_GENERATIONS: f64 = 100.0;
 
+/// With so many whole games a candidate, drills have nothing to add, and their number would flood the tuner's machine.
+const ENOUGH_WHOLE_GAMES: f64 = 100.0;
+
 const TIMED_GAMES: u64 = 32;
 const LONGEST_TIMING: Duration = Duration::from_secs(10);
 
@@ -46,8 +49,10 @@ impl Plan {
         }
         let timing = self.time_games(arena, watcher)?;
         let effort = effort_for(&self.experiment.setup(None), &timing, self.stop(0.0).after);
-        if let (Work::Tuning(tuning), Some(FirstEffort { population, games })) = (&mut self.experiment.work, effort) {
-            tuning.first_effort = effort;
+        if let (Work::Tuning(tuning), Some((effort, may_drill))) = (&mut self.experiment.work, effort) {
+            let FirstEffort { population, games } = effort;
+            tuning.first_effort = Some(effort);
+            tuning.drills &= may_drill;
             self.notes.push(format!(
                 "for this cluster's {} cores, a generation starts at {population} candidates of {}; \
                  the run's experiment.toml has that as `first_effort`",
@@ -89,8 +94,8 @@ impl Plan {
     }
 }
 
-/// `None` if a local run's effort is enough. `time` is the run's limit.
-fn effort_for(setup: &Setup, timing: &Timing, time: Option<Duration>) -> Option<FirstEffort> {
+/// Also says whether drills still pay. `None` if a local run's effort is enough. `time` is the run's limit.
+fn effort_for(setup: &Setup, timing: &Timing, time: Option<Duration>) -> Option<(FirstEffort, bool)> {
     if timing.cores <= MOST_LOCAL_CORES {
         return None;
     }
@@ -103,18 +108,20 @@ fn effort_for(setup: &Setup, timing: &Timing, time: Option<Duration>) -> Option<
     } else {
         cores
     };
+    let local = setup.first_effort();
+    let may_drill = work < ENOUGH_WHOLE_GAMES * local.max_population() as f64;
     // What one of a candidate's games costs, which is less if drills take its place.
     const MANY: u64 = 3000;
-    let cost = tuner::drilled_work(setup, 0, MANY, timing.moves.mean).map_or(1.0, |work| work / MANY as f64);
+    let cost = tuner::drilled_work(setup, 0, MANY, timing.moves.mean)
+        .filter(|_| may_drill)
+        .map_or(1.0, |work| work / MANY as f64);
     let all_games = (work / cost).ceil() as u64;
 
     // The population grows first, as it does during a run.
-    let local = setup.first_effort();
     let population = all_games.div_ceil(local.games).clamp(local.population, local.max_population());
-    // Drills are a third more than the games that they stand for.
-    let most_games = Effort::MAX_GAMES_A_GENERATION * 3 / 4 / local.max_population();
+    let most_games = Effort::MAX_GAMES_A_GENERATION / local.max_population();
     let games = all_games.div_ceil(population).min(most_games).max(local.games);
-    ((population, games) != (local.population, local.games)).then_some(FirstEffort { population, games })
+    ((population, games) != (local.population, local.games)).then_some((FirstEffort { population, games }, may_drill))
 }
 
 #[cfg(test)]
@@ -124,28 +131,27 @@ mod tests {
     use super::*;
     use crate::experiment::shipped;
 
-    /// For `overnight`, if its games take so long.
-    fn effort(cores: u64, seconds_a_game: Option<f64>, minutes: u64) -> Option<(u64, u64)> {
+    /// For `overnight`, if its games have so many moves of 10 µs.
+    fn effort(cores: u64, moves: Option<f64>, minutes: u64) -> Option<(u64, u64, bool)> {
         let setup = shipped::open("overnight", GridClues::default()).unwrap().setup(None);
-        let timing = Timing {
-            cores,
-            seconds: seconds_a_game.into_iter().collect(),
-            moves: seconds_a_game.map(|_| 5600.0).into_iter().collect(),
-        };
-        effort_for(&setup, &timing, Some(Duration::from_secs(60 * minutes))).map(|it| (it.population, it.games))
+        let seconds = moves.map(|moves| 1e-5 * moves).into_iter().collect();
+        let timing = Timing { cores, seconds, moves: moves.into_iter().collect() };
+        let chosen = effort_for(&setup, &timing, Some(Duration::from_secs(60 * minutes)));
+        chosen.map(|(effort, may_drill)| (effort.population, effort.games, may_drill))
     }
 
     #[test]
     fn only_a_large_cluster_gets_more_than_a_local_run() {
-        assert_eq!(effort(32, Some(0.001), 480), None);
-        let [small, large] = [33, 1024].map(|cores| effort(cores, Some(0.001), 480).unwrap());
-        assert!(small.1 < large.1 && large.0 * large.1 * 4 / 3 <= Effort::MAX_GAMES_A_GENERATION);
+        assert_eq!(effort(32, Some(100.0), 480), None);
+        let [small, large] = [33, 1024].map(|cores| effort(cores, Some(100.0), 480).unwrap());
+        assert!(small.1 < large.1 && large.0 * large.1 <= Effort::MAX_GAMES_A_GENERATION);
+        assert_eq!([64, 1024].map(|cores| effort(cores, Some(5600.0), 480).unwrap().2), [true, false]);
     }
 
     #[test]
     fn a_short_run_keeps_enough_generations_and_a_slow_player_gets_a_game_a_core() {
-        let [short, long] = [2, 480].map(|minutes| effort(1024, Some(0.1), minutes).unwrap().1);
-        assert!(5 * short < long, "{short} {long}");
-        assert_eq!(effort(10_240, None, 480), Some((128, 80)));
+        let [short, long] = [2, 480].map(|minutes| effort(1024, Some(1000.0), minutes).unwrap().1);
+        assert!(4 * short < long, "{short} {long}");
+        assert_eq!(effort(10_240, None, 480), Some((128, 80, true)));
     }
 }

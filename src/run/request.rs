@@ -76,8 +76,10 @@ impl Request {
         }
         if let (Work::Tuning(tuning), Some(chosen)) =
             (&mut experiment.work, saved.as_ref().and_then(Experiment::tuning))
+            && tuning.first_effort.is_none()
+            && chosen.first_effort.is_some()
         {
-            tuning.first_effort = tuning.first_effort.or(chosen.first_effort);
+            (tuning.first_effort, tuning.drills) = (chosen.first_effort, tuning.drills && chosen.drills);
         }
         let mut notes = Vec::new();
         // A student's whole file names no search, unless the flags do.

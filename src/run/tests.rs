@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use base::error::Result;
+use base::units::significant;
 use players::Player;
 use tuner::Outcome;
 
@@ -16,7 +17,7 @@ use crate::report::RunView;
 const EXPERIMENT: &str = "[player]\nkind = 'greedy'\n[search]\npopulation = 8\ngames = 10\n\
     [parameters]\nmerges = { start = 1, min = 0, max = 10 }";
 
-/// Each game moves the clock on, and scores better the higher `merges` is.
+/// Each game moves the clock on, and scores better the higher `merges` is. Its CPU time grows with that too.
 struct FakeArena {
     /// In seconds from the start.
     clock: Rc<Cell<f64>>,
@@ -33,7 +34,8 @@ impl Arena for FakeArena {
             let Player::BuiltIn(player) = &batch.sides[game.side] else { unreachable!() };
             let score = 1000.0 * player.spec.weights.get("merges").unwrap_or(0.0).min(10.0)
                 + 1000.0 * game.seed.random().unit();
-            let outcome = Outcome { score, cpu_seconds: self.seconds_a_game, ..Outcome::default() };
+            let cpu_seconds = self.seconds_a_game * player.spec.weights.get("merges").unwrap_or(0.0);
+            let outcome = Outcome { score, moves: 100, cpu_seconds, ..Outcome::default() };
             if !report(Update { finished: vec![(index, outcome)], ..Update::default() }) {
                 break;
             }
@@ -79,7 +81,17 @@ fn a_run_keeps_back_time_for_its_final_measurement_and_ends_by_its_deadline() {
     let (view, ended) = tune_for(tempfile::tempdir().unwrap().path(), 14, 0.005, AWAKE);
     let champion = view.champion().unwrap();
     assert!(champion.closing && champion.from_generation > 0 && champion.evidence.estimate.games >= 40);
-    assert!((13.0..14.0).contains(&ended), "{ended}");
+    assert!((13.6..14.0).contains(&ended), "{ended}");
+}
+
+#[test]
+fn the_verdict_gives_each_sides_time_a_move_and_the_headline_a_dear_one() {
+    let (view, _) = tune_for(tempfile::tempdir().unwrap().path(), 14, 0.005, AWAKE);
+    let merges = view.champion().unwrap().weights.get("merges").unwrap();
+    let sentence = format!("stronger than its start. But its moves take {} times as long.", significant(merges, 2));
+    assert!(view.headline().ends_with(&sentence), "{}", view.headline());
+    let times = format!("champion {} µs, start 50 µs, shipped", significant(50.0 * merges, 3));
+    assert!(view.verdict().contains(&times), "{}", view.verdict());
 }
 
 #[test]

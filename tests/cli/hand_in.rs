@@ -10,7 +10,7 @@ fn every_export_says_what_it_leaves_out() {
         &said("export alphabeta-2 --python"),
         &["only evaluate()", "alphabeta:depth=2", "path_weight", "death", "--agent"],
     );
-    assert_has(&said("export alphabeta-4 --agent columbia"), &["alphabeta:nodes=20000", "Left out", "200ms"]);
+    assert_has(&said("export alphabeta-4 --agent columbia"), &["alphabeta:depth=4", "Left out", "200ms"]);
     assert_has(&said("export fast --agent columbia --time 1s"), &["allow only 200ms"]);
     sandbox.write("mine.py", "import numpy as np\ndef evaluate(board):\n    return np.sum(board == 0)\n");
     assert_has(&said("export mine.py --agent zhaw"), &["what mine.py imports", "numpy"]);
@@ -41,7 +41,18 @@ fn a_hand_in_that_averages_over_spawns_says_so() {
         let (_, notes) = Sandbox::new().expect(0, &format!("export {weights} --agent zhaw"));
         notes.contains("averages over spawns")
     };
-    assert!(says_so("alphabeta-4") && !says_so("alphabeta-2"));
+    assert!(says_so("discovered-4") && !says_so("alphabeta-4"));
+}
+
+#[test]
+fn a_columbia_hand_in_is_pure_unless_hybrid_is_asked_for() {
+    let sandbox = Sandbox::new();
+    let averages = |file: &str| file.contains("class Expectimax") || file.contains("TRUST");
+    assert!(!averages(&sandbox.ok("export alphabeta-4 --agent columbia")));
+    let (file, notes) = sandbox.expect(0, "export discovered-4 --agent columbia");
+    assert!(!averages(&file));
+    assert_has(&notes, &["alphabeta:nodes=20000", "was tuned for hybrid", "Export alphabeta-4", "--player hybrid"]);
+    assert_has(&sandbox.ok("export discovered-4 --agent columbia --player hybrid"), &["class Hybrid", "TRUST = 60.5"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod formats;
 mod grids;
 mod hand_in;
 mod heuristics;
+mod hybrid;
 mod learning;
 mod losing_nothing;
 mod matching;

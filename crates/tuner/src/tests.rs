@@ -284,6 +284,54 @@ fn a_real_gain_is_taken_soon_after_it_first_shows() {
     }
 }
 
+/// The final measurement after so much `work`, whose estimates were all `gain` better than the start.
+fn measured(seed: u64, gain: f64, work: u64) -> (Tuner, FakeArena) {
+    let setup = setup(seed);
+    let mut arena = FakeArena::new(move |weights| if x(weights) == 0.2 { 1000.0 } else { 1000.0 * (1.0 + gain) });
+    let optimizer = optimizer::AnyOptimizer::CmaEs(optimizer::CmaEs::new(vec![0.5], 0.1));
+    let mut state = State { optimizer, ..State::new(&setup) };
+    while state.work < work {
+        state.generation += 1;
+        state.work += 80;
+        if check::is_due(&setup, &state) {
+            check::routine(&setup, &mut state, &mut arena).unwrap();
+        }
+    }
+    let mut tuner = Tuner::new(setup, state, None);
+    let planned = tuner.final_games();
+    tuner.finish(&mut arena, false).unwrap();
+    assert!(tuner.state().final_games <= planned && 4 * planned <= work, "{planned}");
+    (tuner, arena)
+}
+
+#[test]
+fn the_final_measurement_has_the_games_that_its_gain_needs_within_a_fifth_of_the_run() {
+    for (gain, work, fewest_proven) in [(0.07, 10_000, 50), (0.07, 20_000, 80), (0.03, 100_000, 75)] {
+        let is_proven = |seed: &u64| {
+            let champions = measured(*seed, gain, work).0.state().published().clone();
+            champions.champion().evidence.objective.exceeds(&champions.start.evidence.objective, 1.96)
+        };
+        let proven = (0..100).filter(is_proven).count();
+        println!("gain {gain} after {work} games: proven in {proven} of 100 runs");
+        assert!(proven >= fewest_proven);
+    }
+    // A large gain leaves the time to the tuning.
+    assert!(measured(1, 1.0, 100_000).0.state().final_games < 8000);
+}
+
+#[test]
+fn a_measurement_that_fills_the_time_plays_new_games_until_there_is_none() {
+    let mut arena = FakeArena::with_a_hill();
+    let mut tuner = tuner(setup(1));
+    tuner.search(60, &mut arena).unwrap();
+    arena.games_left = 10 * tuner.final_games() as usize;
+    tuner.finish(&mut arena, true).unwrap();
+    assert_eq!(arena.games_left, 0);
+    assert!(3 * tuner.state().published().champion().evidence.games() > tuner.state().final_games);
+    let seeds = arena.schedules.iter().flat_map(|played| &played.games).map(|game| game.seed.0);
+    assert_eq!(seeds.clone().collect::<std::collections::HashSet<_>>().len(), seeds.count());
+}
+
 /// A weight of a Python file, which starts at 1.
 fn weight(widen: Widen) -> Dimension {
     Dimension { widen, ..Dimension::bounded(1.0, 1.0 / 30.0, 30.0, Scale::Log) }

@@ -2,7 +2,6 @@
 
 use base::error::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use engine::player::Budget;
 use players::{Heuristic, NetworkFile, Player, PythonFile, weights_file};
 use serde::{Deserialize, Serialize};
 
@@ -47,9 +46,7 @@ pub fn download(call: &Call) -> Result<()> {
     let spec = player.resolve()?.player;
     spec.network().into_iter().try_for_each(network_file::refuse_empty)?;
     let hand_in = |course, name: &str| {
-        // A time in a weights file is the engine's, and says nothing of what the course allows.
-        let time = if let Some(Budget::Time(time)) = player.search()?.budget { Some(time) } else { None };
-        let HandIn { text, notes } = HandIn::new(&spec, &player.name, course, time)?;
+        let HandIn { text, notes, .. } = HandIn::new(&spec, &player.name, course, &player.search()?)?;
         Ok::<_, Error>(File { name: name.to_owned(), text, notes, ..File::default() })
     };
     let file = match form {

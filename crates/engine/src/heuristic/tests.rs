@@ -81,16 +81,19 @@ fn one_by_one<K: Kernel>(kernel: K, position: K::Position) -> String {
     format!("{:?}", (kernel.evaluate(position), after.map(Position::board), values, replies, slides, reached))
 }
 
-/// All that a kernel says about many boards at once: their slides, and a hash of their replies.
+/// All that a kernel says about many boards at once: their slides, and the sum and the worst of their replies.
 fn in_bulk<K: Kernel>(kernel: K, boards: &[K::Position]) -> String {
     let mut slides = Vec::new();
     kernel.slides_of_all(boards, |index, after, values| slides.push((index, after.map(Position::board), values)));
-    let mut hashes = vec![0; boards.len()];
     let dead = |board: K::Position| Value::from_f64(f64::from(board.board().bits().0 as u32));
-    kernel.fold_best_replies(boards, &mut hashes, dead, |hash, two, [after_two, after_four]| {
-        [two.code().into(), after_two.to_bits(), after_four.to_bits()].into_iter().fold(hash, base::seed::mix)
-    });
-    format!("{slides:?} {hashes:?}")
+    let mut sums = vec![Value::ZERO; boards.len()];
+    kernel.sum_replies(boards, &mut sums, dead);
+    // A full board has no spawn, and no search asks for its worst.
+    let open: Vec<_> = boards.iter().copied().filter(|board| !board.spawns().is_empty()).collect();
+    let mut worst = vec![Worst::none_yet(); open.len()];
+    kernel.worst_replies(&open, &mut worst, dead);
+    let worst: Vec<_> = worst.into_iter().map(|worst| (worst.spawn, worst.value)).collect();
+    format!("{slides:?} {sums:?} {worst:?}")
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::tree_player::TreePlayer;
 use super::{Budget, Decision, Strategy};
 use crate::cancel::Cancel;
 use crate::game::Board;
+use crate::heuristic::function::tests::TabledLines;
 use crate::heuristic::{Evaluator, Function, KernelChoice, KernelTask, Packed, Portable, Terms, Units};
 use crate::host::FakeHost;
 use crate::network::tests::noisy;
@@ -94,9 +95,13 @@ fn every_kernel_counts_the_nodes_of_the_plain_one() {
         assert_eq!(decisions(terms.clone(), weights, &boards), plain, "the best kernel of this CPU");
         assert_eq!(decisions(Arc::new(OnPortable(terms)), weights, &boards), plain, "the portable kernel");
 
-        let functions: [Arc<dyn Function>; 3] =
-            [Arc::new(Noise { is_quick: true }), Arc::new(Noise { is_quick: false }), noisy()];
-        for (name, function) in ["quick", "batched", "network"].into_iter().zip(functions) {
+        let functions: [Arc<dyn Function>; 4] = [
+            Arc::new(Noise { is_quick: true }),
+            Arc::new(Noise { is_quick: false }),
+            noisy(),
+            Arc::new(TabledLines::new()),
+        ];
+        for (name, function) in ["quick", "batched", "network", "line tables"].into_iter().zip(functions) {
             let plain = decisions(Arc::new(OnPlain(function.clone())), weights, &boards);
             assert_eq!(decisions(function, weights, &boards), plain, "{name}");
         }

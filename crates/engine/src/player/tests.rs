@@ -159,12 +159,18 @@ proptest! {
     #[test]
     fn alphabeta_has_the_values_and_the_move_of_plain_minimax(weights in any_weights(), board in arbitrary::board(), depth in 1..=3u8) {
         let minimax = explain(&format!("minimax:depth={depth}"), &weights, board);
-        let plain = if minimax.averaged { plain_averages(&weights, board, depth, 0.0) } else { plain_values(&weights, board, depth, 0) };
-        prop_assert_eq!(minimax.values, plain);
+        prop_assert_eq!((minimax.values, minimax.averaged), (plain_values(&weights, board, depth, 0), false));
         for ordering in 0..3 {
             let pruned = explain(&format!("alphabeta:depth={depth},ordering={ordering}"), &weights, board);
             prop_assert_eq!((pruned.values, pruned.decision.direction), (minimax.values, minimax.decision.direction));
         }
+    }
+
+    #[test]
+    fn hybrid_has_the_values_of_minimax_or_the_averages(weights in any_weights(), board in arbitrary::board(), depth in 1..=3u8, ordering in 0..3) {
+        let hybrid = explain(&format!("hybrid:depth={depth},ordering={ordering}"), &weights, board);
+        let plain = if hybrid.averaged { plain_averages(&weights, board, depth, 0.0) } else { plain_values(&weights, board, depth, 0) };
+        prop_assert_eq!(hybrid.values, plain);
     }
 
     #[test]
@@ -209,12 +215,12 @@ fn deep_pruning_keeps_the_values_on_boards_of_a_real_game() {
 fn null_windows_find_the_move_of_the_full_window() {
     proptest!(arbitrary::seeded(60), |(weights in any_weights(), board in arbitrary::board(), depth in 4..=5u8)| {
         // It checks that the move is the same when the values are not asked for.
-        explain(&format!("alphabeta:depth={depth}"), &weights, board);
+        explain(&format!("hybrid:depth={depth}"), &weights, board);
     });
     let mut trusting = spec("alphabeta").weights;
     trusting.set("trust", 40.0);
     let boards = boards_of("greedy", 7).into_iter().step_by(7);
-    let averaged = boards.filter(|&board| explain("alphabeta:depth=4", &trusting, board).averaged).count();
+    let averaged = boards.filter(|&board| explain("hybrid:depth=4", &trusting, board).averaged).count();
     assert!(averaged > 5, "{averaged}");
 }
 
@@ -236,17 +242,17 @@ fn played(player: &mut dyn Strategy, at_once: usize) -> Vec<(Board, u32, u64, St
 }
 
 #[test]
-fn games_at_once_are_those_of_minimax_one_by_one() {
+fn games_at_once_are_those_of_the_textbook_search_one_by_one() {
     let shipped = spec("alphabeta:weights=alphabeta-2").weights;
     let mut trusting = shipped.clone();
     trusting.set("trust", 30.0);
     let full_of_ties = [("empty_cells", 1.0), ("max_in_corner", 2.0)].into_iter().collect();
     for weights in [shipped, trusting, full_of_ties] {
         let build = |text| PlayerSpec { weights: weights.clone(), ..spec(text) }.with_terms();
-        let mut player = build("alphabeta:depth=2");
+        let mut player = build("hybrid:depth=2");
         let together = played(&mut *player, 16);
         assert_eq!(together, played(&mut *player, 1));
-        for (together, alone) in together.into_iter().zip(played(&mut *build("minimax:depth=2"), 1)) {
+        for (together, alone) in together.into_iter().zip(played(&mut *build("hybrid:depth=2,ordering=0"), 1)) {
             assert_eq!((together.0, together.1, together.3), (alone.0, alone.1, alone.3));
         }
     }
@@ -282,6 +288,29 @@ fn games_at_once_take_a_quick_function_whose_fault_ends_only_its_own_game() {
     assert_eq!(together, played(&mut *player, 1));
     let faults = together.iter().filter(|game| game.3.contains("Fault")).count();
     assert!((1..16).contains(&faults), "{faults}");
+}
+
+#[test]
+fn a_table_that_is_kept_from_move_to_move_changes_no_move_and_ends_with_its_game() {
+    let (boards, cancel) = (boards_of("greedy", 9), &Cancel::default());
+    let late = &boards[boards.len() - 120..];
+    for text in ["alphabeta:depth=4", "expectimax:depth=3"] {
+        let mut player = spec(text).with_terms();
+        let mut play = || {
+            player.begin_game(Seed(0));
+            late.iter().map(|&board| player.choose(board, cancel)).collect::<Vec<_>>()
+        };
+        let kept = play();
+        assert_eq!(kept, play(), "{text}");
+        let mut nodes_afresh = 0;
+        for (&board, kept) in late.iter().zip(&kept) {
+            player.begin_game(Seed(0));
+            let afresh = player.choose(board, cancel);
+            assert_eq!(afresh.direction, kept.direction, "{text}");
+            nodes_afresh += afresh.nodes;
+        }
+        assert!(kept.iter().map(|decision| decision.nodes).sum::<u64>() < nodes_afresh, "{text}");
+    }
 }
 
 #[test]
@@ -395,7 +424,6 @@ impl Host for ThreeThreads {
 #[test]
 fn threads_that_share_a_table_find_the_values_of_one() {
     let board = *boards_of("greedy", 5).iter().rev().nth(20).unwrap();
-    // These weights have no `trust`. An average under a cut-off depends on which line reaches a board first.
     let timed = spec("alphabeta:time=20ms,weights=alphabeta-2");
     let shared = timed
         .build(&Evaluation::terms(&timed.weights), Arc::new(ThreeThreads::default()))

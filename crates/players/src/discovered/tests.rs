@@ -2,10 +2,13 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Seed;
 use compiler::Script;
+use engine::game::nibbles;
 use engine::game::{Board, Direction, Game, tile_value};
 use engine::heuristic::formula;
 use engine::network::Network;
@@ -122,6 +125,30 @@ fn a_player_s_evaluation_is_the_sum_of_its_terms() {
             summands.extend(formula::shares(&weights, board).iter().map(|(_, share)| share));
             let tolerance = 1e-9 * summands.iter().map(|summand| summand.abs()).fold(1.0, f64::max);
             assert!((function.value(board) - summands.iter().sum::<f64>()).abs() < tolerance, "{own:?} on {board:?}");
+        }
+    }
+}
+
+#[test]
+fn only_terms_of_rows_and_columns_offer_line_tables_whose_sum_is_the_value() {
+    let (by_line, others): (Vec<_>, Vec<_>) =
+        sample().into_iter().partition(|term| DiscoveredTerm::lookups([*term].into_iter()) == 0);
+    let function_of = |terms: &[DiscoveredTerm]| {
+        let keys: Vec<String> = terms.iter().map(DiscoveredTerm::key).collect();
+        let own = keys.iter().zip(1..).map(|(key, number)| (key.as_str(), 0.3 * f64::from(number)));
+        let values = [("monotonicity", 9.0), ("max_in_corner", 0.7)].into_iter().chain(own).collect();
+        BuiltIn::at_depth(Kind::Alphabeta, 2).with(&values).evaluation(&Bare).unwrap().as_function()
+    };
+    assert!(function_of(&[&by_line[..3], &others[..1]].concat()).line_tables().is_none());
+    for terms in by_line.chunks_exact(9) {
+        let function = function_of(terms);
+        let tables = function.line_tables().unwrap();
+        for (board, bits) in boards().into_iter().filter_map(|board| Some((board, board.as_nibbles(0)?))) {
+            let value = function.value(board);
+            let slot = |line: usize| nibbles::line(nibbles::slots(nibbles::facing(bits, line >= 4)), line % 4);
+            let sum: f64 = (0..8).map(|line| f64::from_bits(tables.lines[line][slot(line)].load(Relaxed))).sum();
+            let corner = [("max_in_corner", tables.corner)].into_iter().collect();
+            assert_eq!(sum + formula::shares(&corner, board).get("max_in_corner").unwrap(), value, "{board:?}");
         }
     }
 }

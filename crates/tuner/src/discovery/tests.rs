@@ -15,6 +15,8 @@ struct World {
     ideal: Vec<f64>,
     /// Games until the clock runs out.
     games_left: usize,
+    /// Beyond this size a term's weight is ruinous, which no close call shows.
+    cliff: f64,
     rounds: Vec<Round>,
 }
 
@@ -35,7 +37,7 @@ impl World {
     /// The ideal player has the start's `anchor`, an `x` of 0.5, and these.
     fn where_it_pays_to_have(terms: &[(&str, f64)]) -> Self {
         let ideal = sum([("anchor", 1.0), ("x", 0.5)].into_iter().chain(terms.iter().copied()));
-        Self { ideal, games_left: usize::MAX, rounds: Vec::new() }
+        Self { ideal, games_left: usize::MAX, cliff: f64::INFINITY, rounds: Vec::new() }
     }
 
     fn misses(&self, player: &Values) -> impl Iterator<Item = f64> {
@@ -43,7 +45,10 @@ impl World {
     }
 
     fn mean_score(&self, player: &Values) -> f64 {
-        1000.0 * libm::exp(-0.12 * self.misses(player).map(|miss| miss * miss).sum::<f64>())
+        let is_past_the_cliff =
+            player.iter().any(|(name, weight)| name.starts_with("good") && weight.abs() > self.cliff);
+        (if is_past_the_cliff { 500.0 } else { 1000.0 })
+            * libm::exp(-0.12 * self.misses(player).map(|miss| miss * miss).sum::<f64>())
     }
 
     fn added(&self) -> Vec<&str> {
@@ -168,6 +173,14 @@ fn a_term_must_earn_its_lookups_and_fit() {
     let mut one_pays = tuner(&world, 1, 600);
     one_pays.search(12, &mut world).unwrap();
     assert_eq!(kept(&one_pays), ["good1"]);
+}
+
+#[test]
+fn a_change_that_plays_worse_than_its_slope_foretold_is_taken_back() {
+    let mut world = World { cliff: 0.6, ..World::where_it_pays_to_have(&[("good1", 1.5)]) };
+    let mut tuner = tuner(&world, 1, 60);
+    tuner.search(10, &mut world).unwrap();
+    assert!(world.rounds[0].was_taken_back && kept(&tuner).is_empty(), "{:?}", world.rounds);
 }
 
 #[test]

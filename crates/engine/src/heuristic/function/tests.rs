@@ -1,10 +1,12 @@
+use std::sync::atomic::Ordering;
+
 use base::seed::{Seed, mix};
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Direction, arbitrary, plain};
-use crate::heuristic::Kernel;
+use crate::game::{Direction, arbitrary, nibbles, plain};
 use crate::heuristic::tests::assert_matches_plain;
+use crate::heuristic::{Kernel, Packed, Portable, formula};
 
 /// A function with nothing but its one-board form.
 pub struct OneByOne<F>(pub F);
@@ -36,6 +38,56 @@ impl Function for RandomLines {
     fn is_quick(&self) -> bool {
         true
     }
+}
+
+/// The same lines in tables, which it fills as boards come. Every sum rounds, so only one order of adding is right.
+pub struct TabledLines(LineTables);
+
+impl TabledLines {
+    pub fn new() -> Self {
+        let missing = |_| nibbles::table(|_| AtomicU64::new(f64::NAN.to_bits())).into();
+        Self(LineTables { lines: std::array::from_fn(missing), corner: 0.7 })
+    }
+}
+
+impl Function for TabledLines {
+    fn value(&self, board: Board) -> f64 {
+        let ranks = board.ranks();
+        let line = |number: usize| {
+            let direction = if number < 4 { Direction::Left } else { Direction::Up };
+            let line = plain::line_cells(direction, number % 4).map(|at| ranks[at]);
+            let value = random_line(number, line);
+            if board.as_nibbles(0).is_some() {
+                let slot = nibbles::slots(line.iter().rev().fold(0, |bits, &rank| bits << 4 | u64::from(rank)));
+                self.0.lines[number][slot as usize].store(value.to_bits(), Ordering::Relaxed);
+            }
+            value
+        };
+        (0..8).map(line).sum::<f64>() + self.0.corner * formula::max_in_corner(ranks, 1.0)
+    }
+
+    fn is_quick(&self) -> bool {
+        true
+    }
+
+    fn line_tables(&self) -> Option<&LineTables> {
+        Some(&self.0)
+    }
+}
+
+#[test]
+fn the_kernel_of_line_tables_has_the_functions_own_values_to_the_last_bit() {
+    let (function, reference) = (&TabledLines::new(), TabledLines::new());
+    let values = Tabled { function, tables: &function.0 };
+    let evaluate = |board| Real(reference.value(board));
+    proptest!(arbitrary::seeded(40), |(boards in prop::collection::vec(arbitrary::board(), 0..30))| {
+        // The first kernel finds entries missing, and the second finds them filled.
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = crate::cpu::Avx2::detect() {
+            assert_matches_plain(Packed::new(values, proof), Plain::new(&evaluate), &boards);
+        }
+        assert_matches_plain(Packed::new(values, Portable), Plain::new(&evaluate), &boards);
+    });
 }
 
 #[test]

@@ -31,6 +31,7 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "alphabeta-2",
     "alphabeta-3",
     "alphabeta-4",
+    "discovered-4",
     "expectimax-2",
     "expectimax-3",
     "worst-tile",

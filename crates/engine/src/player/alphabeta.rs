@@ -80,7 +80,8 @@ fn worst_spawn<K: Kernel>(
     // The table may settle the matter. If not, it knows which spawn hurt here before, or the killer which hurt nearby.
     let place = killer_place(left, search.last_slide);
     let mut killer = search.killers[place];
-    if let Some(known) = search.recall(after) {
+    let known = search.recall(after);
+    if let Some(known) = known {
         if known.left == left && (known.low >= beta || known.low == known.high) {
             return known.low;
         }
@@ -94,7 +95,8 @@ fn worst_spawn<K: Kernel>(
 
     let first = after.spawns().nearest(killer);
     let worst = if search.kernel.lists_successors() && left == 2 {
-        two_moves::worst_spawn(search, after, first, alpha, beta)
+        // An entry of the last layer has a value, and no spawn.
+        two_moves::worst_spawn(search, after, known.filter(|known| known.left > 1).map(|_| first), alpha, beta)
     } else {
         try_spawns(search, after, first, left, alpha, beta)
     };

@@ -1,7 +1,7 @@
 //! The last two moves of alpha-beta, for a kernel that is fastest on many boards at once.
 //!
-//! Nearly always either the first spawn refutes a move, or none does. So after the first, every spawn is answered by
-//! the move that looks best, all at once. Only where that answer is not good enough are the other moves tried.
+//! Nearly always either the spawn that looks worst refutes a move, or none does. So after that one, every spawn is
+//! answered by the move that looks best, all at once. Only where that answer is not good enough are the others tried.
 
 use super::last_layer;
 use super::moves::Moves;
@@ -10,50 +10,39 @@ use super::transpositions::Entry;
 use crate::game::Spawn;
 use crate::heuristic::{BySuccessor, Kernel, NewTile, Position, SuccessorSet, Successors, Value, Worst};
 
-/// The adversary's turn. `first` is the spawn that is most likely to be the worst.
+/// The adversary's turn. `known` is the spawn that was worst here before, if there is one.
 #[inline(always)]
 pub fn worst_spawn<K: Kernel>(
     search: &mut Search<K>,
     after: K::Position,
-    first: Spawn,
+    known: Option<Spawn>,
     alpha: K::Value,
     beta: K::Value,
 ) -> Worst<K::Value> {
     if search.meter.must_stop() {
-        return Worst { spawn: first, value: Value::ZERO };
+        return Worst { spawn: after.spawns().nearest(Spawn::default()), value: Value::ZERO };
     }
-    let moves = search.moves(after.with(first));
-    let worst = Worst { spawn: first, value: player(search, &moves, alpha, beta) };
+    let successors = &mut Successors::new();
+    last_layer::list_successors(search, after, successors);
+
+    let mut answers = [0; 64];
+    let mut looks_worst = Worst::none_yet();
+    for spawn in after.spawns() {
+        let slides = successors.after(spawn);
+        let (evaluation, direction) = Value::best(successors.evaluations.of(slides));
+        answers[spawn.code() as usize] = slides[direction] as u8;
+        looks_worst.take_if_lower(spawn, evaluation);
+    }
+    let first = known.unwrap_or(looks_worst.spawn);
+    let mut worst = Worst { spawn: first, value: player(search, &Moves::among(successors, after, first), alpha, beta) };
     if worst.value <= alpha {
         return worst;
     }
-    search.kernel.enter(
-        #[inline(always)]
-        || worst_of_the_rest(search, after, worst, alpha, beta),
-    )
-}
 
-#[inline(always)]
-fn worst_of_the_rest<K: Kernel>(
-    search: &mut Search<K>,
-    after: K::Position,
-    mut worst: Worst<K::Value>,
-    alpha: K::Value,
-    beta: K::Value,
-) -> Worst<K::Value> {
-    let successors = &mut Successors::new();
-    last_layer::list_successors(search, after, successors);
     let mut open = after.spawns();
-    open.remove(worst.spawn);
-
-    let mut answers = [0; 64];
+    open.remove(first);
     let mut wanted = SuccessorSet::default();
-    for spawn in open {
-        let slides = successors.after(spawn);
-        let answer = slides[Value::best(successors.evaluations.of(slides)).1];
-        answers[spawn.code() as usize] = answer as u8;
-        wanted.insert(answer);
-    }
+    open.for_each(|spawn| wanted.insert(answers[spawn.code() as usize].into()));
     let lines = &mut BySuccessor::new();
     last_layer::lines(search, successors, wanted, NewTile::Worst, lines);
 

@@ -17,6 +17,8 @@ pub struct Register(__m256i);
 impl Instructions for Avx2 {
     type Quad = Register;
 
+    const CHOOSES_IN_QUADS: bool = true;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         self.run(work)

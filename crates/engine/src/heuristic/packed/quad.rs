@@ -9,6 +9,9 @@ use crate::game::nibbles::{slots, transpose};
 pub trait Instructions: Copy {
     type Quad: Quad;
 
+    /// Whether it is quicker to compare and choose in a whole quad than in one word.
+    const CHOOSES_IN_QUADS: bool;
+
     /// Runs `work`, which must be `#[inline(always)]` all the way down to be compiled for these instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
@@ -133,6 +136,8 @@ pub struct Portable;
 
 impl Instructions for Portable {
     type Quad = Words;
+
+    const CHOOSES_IN_QUADS: bool = false;
 
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {

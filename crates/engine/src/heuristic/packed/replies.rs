@@ -115,6 +115,17 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
 
     #[inline(always)]
     pub(super) fn worst_reply(self, gaps: &Gaps<I::Quad>, dead: impl Fn(u64) -> L::Value) -> Worst<L::Value> {
+        // Only a board that the spawn fills can be dead, and then there is no other cell.
+        let or_dead = |best, spawn: Spawn| if best == Value::ILLEGAL { dead(gaps.board | spawn.bit()) } else { best };
+        if !I::CHOOSES_IN_QUADS && Spawns::on_empty(gaps.board).cells() > 1 {
+            let mut worst = Worst::none_yet();
+            self.each_reply(
+                gaps,
+                #[inline(always)]
+                |two, best| worst.lower(two, best),
+            );
+            return worst;
+        }
         let mut lowest = self.cpu.splat(L::Value::INFINITE.to_bits().wrapping_add(L::OFFSET));
         let mut codes = self.cpu.splat(0);
         for two in Spawns::on_empty(gaps.board).twos() {
@@ -125,8 +136,6 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
         }
         let [two, _, four, _] = codes.lanes().map(|code| Spawn::from_code(code as u32));
         let [after_two, after_four] = self.after_two_and_four(lowest);
-        // Only a board that the spawn fills can be dead, and then there is no other cell.
-        let or_dead = |best, spawn: Spawn| if best == Value::ILLEGAL { dead(gaps.board | spawn.bit()) } else { best };
         let (after_two, after_four) = (or_dead(after_two, two), or_dead(after_four, four));
         let four_is_worse = (after_four < after_two) | (after_four == after_two) & (four.code() < two.code());
         Worst { spawn: select(four_is_worse, four, two), value: after_two.min(after_four) }

@@ -17,7 +17,7 @@ use engine::player::settings::{AFTER_SPAWN, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
-use players::{BuiltIn, Choice, Heuristic, Player, PlayerKind};
+use players::{BuiltIn, Choice, HAND_IN_BEGINS, Heuristic, Player, PlayerKind};
 use section::Section;
 
 use crate::player::Disk;
@@ -113,7 +113,7 @@ impl HandIn {
         let body = format!("{}\n{code}", header(built_in, source));
         let mut notes = notes(spec, course, time);
         notes.extend(own.into_iter().flat_map(|own| own.notes));
-        let text = format!("{FIRST_WORDS}{}\n{body}", fingerprint(&body));
+        let text = format!("{HAND_IN_BEGINS}{}\n{body}", fingerprint(&body));
         if text.len() > compiler::MOST_SOURCE_BYTES {
             notes
                 .push("The file is too large for --player agent:FILE, so measure the weights in its place.".to_owned());
@@ -122,11 +122,9 @@ impl HandIn {
     }
 }
 
-const FIRST_WORDS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";
-
 /// Whether this is a hand-in in which nobody has changed anything, and that can be no network's last copy.
 pub fn is_untouched(text: &str) -> bool {
-    let parts = text.strip_prefix(FIRST_WORDS).and_then(|rest| rest.split_once('\n'));
+    let parts = text.strip_prefix(HAND_IN_BEGINS).and_then(|rest| rest.split_once('\n'));
     parts.is_some_and(|(stated, body)| stated == fingerprint(body) && !network::is_carried_in(body))
 }
 

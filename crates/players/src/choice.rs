@@ -12,7 +12,7 @@ use engine::player::{Budget, Kind, PlayerSpec, settings};
 use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
-use crate::{Agent, BuiltIn, Evaluator, GridClues, Loader, Player, shipped, weights_file};
+use crate::{Agent, BuiltIn, Evaluator, GridClues, Heuristic, Loader, Player, discovered, shipped, weights_file};
 
 /// What `--player` can name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -167,7 +167,8 @@ impl Choice {
 
     /// Refuses `--grid` and `--function` if none of these takes a grid.
     pub fn refuse_idle_grid<'a>(&self, players: impl IntoIterator<Item = &'a Player>) -> Result<()> {
-        let is_idle = players.into_iter().all(|player| player.heuristic().is_none());
+        let is_the_users = |heuristic: &Heuristic| !discovered::without_terms(&heuristic.python.source).is_empty();
+        let is_idle = !players.into_iter().filter_map(Player::heuristic).any(is_the_users);
         if is_idle && self.function.is_some() {
             let error = Error::input("only a heuristic in Python has a function to name, and there is none here");
             return Err(error.help("leave out --function"));

@@ -4,11 +4,11 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
-use base::error::Result;
+use base::error::{Error, Result};
 use compiler::{DiagnosticKind, GridForm, Observation, trial_boards};
 
 use crate::in_python::InPython;
-use crate::{Compiled, Heuristic, Loader, PythonFile};
+use crate::{Compiled, HAND_IN_BEGINS, Heuristic, Loader, PythonFile};
 
 /// The workbench reads its player anew for every move, and a decision compiles the file in each form.
 const DECISIONS_KEPT: usize = 64;
@@ -46,6 +46,11 @@ impl GridClues<'_> {
         }
         if let Some((.., function)) = found().iter().find(|it| it.0 == *python && it.1.as_deref() == self.function) {
             return Ok(function.clone());
+        }
+        if self.function.is_none() && python.source.starts_with(HAND_IN_BEGINS) {
+            let name = python.name();
+            let error = Error::input(format!("{name} is a hand-in, whose heuristic is woven into its search"));
+            return Err(error.help(format!("tune the weights that it was exported from, or play it as agent:{name}")));
         }
         let function = python.parse()?.find_heuristic(self.function).map_err(|mut why| {
             if matches!(why.kind, DiagnosticKind::Ambiguous | DiagnosticKind::SearchState) {

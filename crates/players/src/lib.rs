@@ -39,5 +39,5 @@ pub use in_python::{Failure, Interpreter, Job};
 pub use key::Key;
 pub use loader::Loader;
 pub use player::Player;
-pub use python::{Constants, HOW_TO_ALLOW, PythonFile, is_python, unknown_name};
+pub use python::{Constants, HAND_IN_BEGINS, HOW_TO_ALLOW, PythonFile, is_python, unknown_name};
 pub use summands::{Shares, Summand};

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Encoding, Loader};
 
+/// How a file that `export --agent` has written begins.
+pub const HAND_IN_BEGINS: &str = "# A 2048 agent, written by `tune2048 export --agent`. Fingerprint: ";
+
 pub const HOW_TO_ALLOW: &str =
     "read it in the weights file or in the run's experiment.toml, and if you trust it, add --run-python";
 

@@ -22,11 +22,9 @@ facts_of = table(LineFacts)
 def sum_of_terms(a: LineFacts, b: LineFacts, c: LineFacts, d: LineFacts, vertical: bool = False) -> float:
     """Takes the four rows, or the four columns if `vertical`."""
     e, f, g, h = map(facts_of, zip(a.tiles, b.tiles, c.tiles, d.tiles))
-    value: float
     if vertical:
-        value = e.worth[0] + f.worth[1] + g.worth[2] + h.worth[3] + a.worth[4] + b.worth[5] + c.worth[6] + d.worth[7]
-    else:
-        value = a.worth[0] + b.worth[1] + c.worth[2] + d.worth[3] + e.worth[4] + f.worth[5] + g.worth[6] + h.worth[7]
+        a, b, c, d, e, f, g, h = e, f, g, h, a, b, c, d
+    value: float = a.worth[0] + b.worth[1] + c.worth[2] + d.worth[3] + e.worth[4] + f.worth[5] + g.worth[6] + h.worth[7]
     corner = a.end if a.end > d.end else d.end
     if corner >= a.top and corner >= b.top and corner >= c.top and corner >= d.top:
         value += MAX_IN_CORNER

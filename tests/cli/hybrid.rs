@@ -49,7 +49,7 @@ fn a_run_is_hybrid_if_its_experiment_has_trust_and_stays_pure_if_only_its_parent
     let experiment = "[player]\nkind = 'alphabeta'\ndepth = 2\n[search]\npopulation = 4\ngames = 1\n[stop]\ngenerations = 1\n\
         [parameters]\nmonotonicity = 100\nmerges = { min = 1, max = 50 }\n";
     sandbox.write("pure.toml", experiment);
-    sandbox.write("trusting.toml", &format!("{experiment}trust = 5\n"));
+    sandbox.write("trusting.toml", format!("{experiment}trust = 5\n"));
     sandbox.write("w.toml", TRUSTING);
     let player = |run: &str| sandbox.json(&format!("hint {BOARD} --weights {run}"))["player"].take();
 
@@ -63,7 +63,7 @@ fn a_run_is_hybrid_if_its_experiment_has_trust_and_stays_pure_if_only_its_parent
     // What `--from` made of such a parent before there was a `hybrid`.
     sandbox.ok("tune pure.toml --player hybrid --from w.toml --out d");
     for file in ["d/experiment.toml", "d/checkpoint.json"] {
-        sandbox.write(file, &sandbox.read(file).replace("hybrid", "alphabeta"));
+        sandbox.write(file, sandbox.read(file).replace("hybrid", "alphabeta"));
     }
     assert_has(&sandbox.expect(0, "tune pure.toml --from w.toml --out d --generations 2").1, &["from generation 1"]);
     assert_eq!(player("d"), "hybrid:depth=2");

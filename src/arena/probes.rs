@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn a_player_depends_only_on_its_own_search_and_sort_of_budget() {
         assert_eq!(probes("alphabeta:depth=2"), ["hybrid:depth=2", "hybrid:depth=4"]);
-        assert_eq!(probes("minimax:time=1ms"), ["hybrid:nodes=2000", "minimax:depth=3"]);
+        assert_eq!(probes("minimax:time=1ms,weights=untuned"), ["hybrid:nodes=2000", "minimax:depth=3"]);
         assert_eq!(probes("fast"), ["expectimax:depth=3", "expectimax:nodes=3000", "expectimax:nodes=40000"]);
         for kind in Kind::ALL {
             assert!(!probes(kind.name()).is_empty(), "{kind}");

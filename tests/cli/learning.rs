@@ -169,7 +169,7 @@ fn swapped_tables_have_no_evidence_and_are_neither_played_nor_gone_on_from() {
         }
         sandbox.write(&format!("run/{name}"), own);
     }
-    assert_has(&sandbox.ok("log run"), &["It worked"]);
+    assert_has(&sandbox.ok("log run"), &["95%"]);
 }
 
 #[test]

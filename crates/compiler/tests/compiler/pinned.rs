@@ -66,7 +66,7 @@ fn the_built_in_terms_and_playouts_play_the_same_games() {
         (Kind::Uct, Budget::Playouts(40)),
     ];
     let hashes = [hash_of_games(&terms, &SEARCHES, 1000), hash_of_games(&terms, &slow, 40)];
-    assert_eq!(hashes.map(short), ["cb5d3ea8", "2b3cddf9"]);
+    assert_eq!(hashes.map(short), ["474c166f", "2b3cddf9"]);
 }
 
 #[test]
@@ -91,5 +91,5 @@ fn one_thread_learns_the_same_network_and_it_plays_the_same_games() {
     let mut network = Network::new(shape, 1, 0).unwrap();
     network.bytes_mut().copy_from_slice(tables);
     let of_games = hash_of_games(&Evaluation::Network(Arc::new(network)), &SEARCHES, 500);
-    assert_eq!([of_tables, of_games].map(short), ["6d1cfb05", "9d6c3825"]);
+    assert_eq!([of_tables, of_games].map(short), ["6d1cfb05", "a09a0792"]);
 }

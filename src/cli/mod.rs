@@ -11,6 +11,7 @@ mod compare;
 mod console;
 mod contest;
 mod csv_file;
+mod endgames;
 mod eval;
 mod export;
 mod export_network;
@@ -63,6 +64,7 @@ enum Command {
     Log(log::Args),
     Report(report::Args),
     Export(export::Args),
+    Endgames(endgames::Args),
     Serve(serve::Args),
     #[cfg(feature = "browser")]
     Browser(browser::Args),
@@ -89,6 +91,7 @@ impl Command {
             Self::Log(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Export(args) => args.run(),
+            Self::Endgames(args) => args.run(),
             Self::Serve(args) => args.run(),
             #[cfg(feature = "browser")]
             Self::Browser(args) => args.run(),

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use base::error::{Error, Result};
 use engine::network::Network;
-use players::{Encoding, Interpreter, Job, Loader, NetworkFile, PythonFile, STRAY};
+use players::{Encoding, Endgames, Interpreter, Job, Loader, NetworkFile, PythonFile, STRAY};
+use solver::Tables;
 
 use super::consent::Code;
 use super::in_python::PythonProcesses;
-use super::{network_file, networks};
+use super::{endgames, network_file, networks};
 use crate::system::text_file::{decode, read_bytes};
 
 macro_rules! texts {
@@ -43,6 +44,10 @@ impl Loader for Disk {
 
     fn load_network(&self, named: &NetworkFile) -> Result<Arc<Network>> {
         networks::load(named)
+    }
+
+    fn load_endgames(&self, wanted: Endgames) -> Result<Arc<Tables>> {
+        endgames::load(endgames::settled(wanted))
     }
 
     fn shipped_weights(&self, name: &str) -> Option<&'static str> {

@@ -3,6 +3,8 @@
 pub mod command_files;
 pub mod consent;
 mod disk;
+pub mod endgame_building;
+pub mod endgames;
 mod in_python;
 pub mod network_file;
 pub mod networks;
@@ -48,7 +50,10 @@ pub fn checked(decision: Decision, player: &Player) -> Result<Option<Direction>>
 /// Says why the player has failed on this board.
 pub fn fault(player: &Player, board: Board) -> Error {
     match player {
-        Player::BuiltIn(player) => player.fault(board, &Disk),
+        Player::BuiltIn(built_in) => {
+            let damage = built_in.endgames().and_then(|_| endgames::chances(player, board).err());
+            damage.unwrap_or_else(|| built_in.fault(board, &Disk))
+        }
         Player::Agent(file) => agent::fault(file, board),
         Player::Command(_) => Error::failure(format!("{player} failed")),
     }
@@ -61,6 +66,7 @@ pub fn shares(player: &Player) -> Result<Shares> {
 
 /// Refuses a player that cannot be played. Warns if it is in doubt or will be slow, and of a blank network.
 pub fn check(player: &Player) -> Result<Vec<String>> {
+    endgames::set_of(player).map(endgames::load).transpose()?;
     match player {
         Player::BuiltIn(built_in) => match &built_in.evaluator {
             Evaluator::Terms => Ok(Vec::new()),

@@ -71,6 +71,18 @@ pub fn number_or_switch(name: &str, text: &str) -> Result<f64> {
     switch(name, text).map(f64::from).or_else(|_| number(name, text))
 }
 
+/// An amount of memory, in bytes: `6GB`, `500 MB`, `1.5g`. A GiB counts as a GB.
+pub fn bytes(text: &str) -> Result<u64> {
+    let lower = text.trim().to_lowercase();
+    let bare = lower.trim_end_matches('b').trim_end_matches('i');
+    let scaled = |(unit, size): (char, f64)| Some(bare.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+    let bytes = [('m', 1e6), ('g', 1e9), ('t', 1e12)].into_iter().find_map(scaled).filter(|&bytes| bytes > 0.0);
+    bytes.map(|bytes| bytes as u64).ok_or_else(|| {
+        Error::input(format!("`{text}` is not an amount of memory"))
+            .help("give a number and a unit, such as 500MB or 16GB")
+    })
+}
+
 /// A length of time above zero and up to a year: `200ms`, `0.2s`, `1h 30m`, `2 days`.
 pub fn duration(text: &str) -> Result<Duration> {
     let span = text.trim().to_lowercase().parse::<Span>().ok().filter(|_| !has_comma_in_a_number(text));

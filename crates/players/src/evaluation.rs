@@ -8,6 +8,7 @@ use engine::game::{Board, tile_value};
 use engine::heuristic::{Evaluation, Terms, formula};
 use engine::host::Host;
 use engine::player::Strategy;
+use solver::WithTables;
 
 use crate::in_python::InPython;
 use crate::summands::part_name;
@@ -16,7 +17,9 @@ use crate::{BuiltIn, Compiled, Evaluator, Failure, Heuristic, Loader, Route, gri
 impl BuiltIn {
     /// The host is used only under a time budget.
     pub fn build(&self, loader: &dyn Loader, host: Arc<dyn Host>) -> Result<Box<dyn Strategy>> {
-        Ok(self.spec.build(&self.evaluation(loader)?, host))
+        let search = self.spec.build(&self.evaluation(loader)?, host);
+        let Some(wanted) = self.endgames() else { return Ok(search) };
+        Ok(Box::new(WithTables::new(search, loader.load_endgames(wanted)?, &self.spec.settings)))
     }
 
     pub fn evaluation(&self, loader: &dyn Loader) -> Result<Evaluation> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use base::error::Result;
 use engine::network::Network;
+use solver::Tables;
 
-use crate::{Interpreter, Job, NetworkFile, PythonFile};
+use crate::{Endgames, Interpreter, Job, NetworkFile, PythonFile};
 
 pub trait Loader {
     /// A Python file, which may not run until somebody says so.
@@ -16,6 +17,8 @@ pub trait Loader {
     fn name_network(&self, file: &str, directory: &Path, checksum: Option<u32>) -> Result<NetworkFile>;
 
     fn load_network(&self, named: &NetworkFile) -> Result<Arc<Network>>;
+
+    fn load_endgames(&self, wanted: Endgames) -> Result<Arc<Tables>>;
 
     /// The text of the weights that have one of the [shipped names](crate::shipped::NAMES).
     fn shipped_weights(&self, name: &str) -> Option<&'static str>;

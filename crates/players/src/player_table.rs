@@ -6,11 +6,12 @@ use std::time::Duration;
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::units;
+use engine::player::settings::ENDGAMES;
 use engine::player::{Budget, Kind, PlayerSpec};
 use toml_edit::{Array, Table, Value, value};
 
 use crate::document::{Document, Entry};
-use crate::{Agent, Choice, Command, CommandLine, Loader, NetworkFile, Player, PlayerKind, heuristic_table};
+use crate::{Agent, Choice, Command, CommandLine, Endgames, Loader, NetworkFile, Player, PlayerKind, heuristic_table};
 
 /// The `kind` of a player that is an outside program.
 const COMMAND: &str = "command";
@@ -80,7 +81,13 @@ pub fn write(player: &Player) -> Table {
     table["kind"] = value(player.kind().map_or(COMMAND.to_owned(), |kind| kind.to_string()));
     table.extend(player.budget().map(|amount| (amount.key(), budget(amount))));
     match player {
-        Player::BuiltIn(player) => table.extend(numbers(&player.spec.settings)),
+        Player::BuiltIn(player) => {
+            table.extend(numbers(&player.spec.settings));
+            table.extend(player.endgames().map(|wanted| match wanted {
+                Endgames::Any => (ENDGAMES.name, Value::from(true)),
+                Endgames::Set(set) => (ENDGAMES.name, set.name.into()),
+            }));
+        }
         Player::Agent(_) => {}
         Player::Command(command) => table["command"] = value(command.line.words.iter().collect::<Array>()),
     }

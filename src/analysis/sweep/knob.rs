@@ -77,7 +77,7 @@ impl Knob {
             return Self::setting(spec, &key);
         }
         known.extend(parameters::ALL.iter().filter(|_| spec.kind.uses_weights()).map(|known| known.name.to_owned()));
-        known.extend(settings::of(spec.kind).iter().map(|setting| Key::Setting(setting.name).to_string()));
+        known.extend(settings::of(spec.kind).map(|setting| Key::Setting(setting.name).to_string()));
         if known.is_empty() {
             return Err(Error::input(format!("the {} player has no parameters", spec.kind)).help("choose another"));
         }

@@ -99,6 +99,8 @@ pub struct Explanation {
     pub survival: Option<[f64; 4]>,
     /// Whether the adversary threatened `hybrid` with more than its `trust`, so that the values are averages over spawns.
     pub averaged: bool,
+    /// Whether an endgame table has decided, so that the values are its chances.
+    pub is_from_a_table: bool,
 }
 
 /// The first direction with the highest key.

@@ -31,7 +31,30 @@ pub const EXPLORATION: Parameter =
 pub const ABSOLUTE_PRUNING: Parameter =
     whole("absolute_pruning", "stop once a move has over half of the planned visits", 1.0, 0.0, 1.0);
 
-pub fn of(kind: Kind) -> &'static [&'static Parameter] {
+/// Which endgame tables stand in front of the search: none, those that this machine has, or a set by its name.
+pub const ENDGAME_WORDS: [&str; 6] = ["off", "on", "sample", "small", "usual", "large"];
+pub const ENDGAMES: Parameter =
+    whole("endgames", "follow exact endgame tables where they apply", 0.0, 0.0, (ENDGAME_WORDS.len() - 1) as f64);
+pub const LEAST_CHANCE: Parameter = Parameter {
+    name: "least_chance",
+    meaning: "an endgame table that offers less than this is not followed",
+    neutral: 0.5,
+    min: 0.0,
+    max: 1.0,
+    whole: false,
+};
+pub const LEAST_TIGHT_CHANCE: Parameter = Parameter {
+    name: "least_tight_chance",
+    meaning: "the same where the goal leaves no cell to spare",
+    neutral: 0.1,
+    ..LEAST_CHANCE
+};
+
+pub fn of(kind: Kind) -> impl Iterator<Item = &'static Parameter> {
+    of_the_search(kind).iter().copied().chain([&ENDGAMES, &LEAST_CHANCE, &LEAST_TIGHT_CHANCE])
+}
+
+fn of_the_search(kind: Kind) -> &'static [&'static Parameter] {
     match kind {
         Kind::Alphabeta | Kind::Hybrid => &[&ORDERING, &AFTER_SPAWN],
         Kind::Expectimax => &[&CUTOFF, &DEPTH_OFFSET, &AFTER_SPAWN],
@@ -44,13 +67,13 @@ pub fn of(kind: Kind) -> &'static [&'static Parameter] {
 }
 
 pub fn find(kind: Kind, name: &str) -> Result<&'static Parameter> {
-    let named = |kind: Kind| of(kind).iter().copied().find(|setting| setting.name == name);
+    let named = |kind: Kind| of(kind).find(|setting| setting.name == name);
     named(kind).ok_or_else(|| match Kind::ALL.into_iter().find(|&other| named(other).is_some()) {
         Some(owner) => Error::input(format!("the {kind} player has no `{name}`"))
             .help(format!("it is a setting of {owner}: leave it out, or choose that player")),
         None if Budget::KEYS.contains(&name) => {
             Error::input(format!("`{name}` is a budget, and cannot be tuned")).help("set it under [player]")
         }
-        None => Error::unknown("setting", name, of(kind).iter().map(|setting| setting.name).chain(Budget::KEYS)),
+        None => Error::unknown("setting", name, of(kind).map(|setting| setting.name).chain(Budget::KEYS)),
     })
 }

@@ -160,6 +160,7 @@ fn explained<V: Value>(decision: Decision, result: RootResult<V>, scoring: &Scor
     Explanation {
         decision,
         averaged: result.averaged,
+        is_from_a_table: false,
         values: result.values.map(|value| value.map(|value| scoring.in_user_units(value))),
         survival: result.survival.map(|chances| chances.map(|chance| chance as f64 / survival::CERTAIN as f64)),
     }

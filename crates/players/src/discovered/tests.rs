@@ -22,6 +22,10 @@ use crate::{Compiled, GridClues, Interpreter, Job, Loader, NetworkFile};
 struct Bare;
 
 impl Loader for Bare {
+    fn load_endgames(&self, _: crate::Endgames) -> Result<Arc<solver::Tables>> {
+        Err(Error::input("no files"))
+    }
+
     fn read_python(&self, _: &Path) -> Result<PythonFile> {
         Err(Error::input("no files"))
     }

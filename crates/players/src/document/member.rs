@@ -37,7 +37,7 @@ impl Member {
 fn known_spelling(typed: &str) -> String {
     let key = plain_key(&typed.replace(char::is_whitespace, " "));
     let settings = Kind::ALL.into_iter().flat_map(settings::of);
-    let mut names = parameters::ALL.iter().chain(settings).map(|parameter| parameter.name);
+    let mut names = parameters::ALL.iter().copied().chain(settings).map(|parameter| parameter.name);
     let known = names.find(|name| name.chars().filter(|&c| c != '_').eq(key.chars().filter(|&c| c != '_')));
     known.map_or(key, str::to_owned)
 }

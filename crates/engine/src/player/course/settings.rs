@@ -6,7 +6,7 @@ use base::units;
 
 use crate::game::{Board, Direction, tile_value};
 use crate::heuristic::MAX_DEPTH;
-use crate::player::settings::AFTER_SPAWN;
+use crate::player::settings::{AFTER_SPAWN, ENDGAME_WORDS, ENDGAMES};
 
 const fn whole(name: &'static str, meaning: &'static str, neutral: u32, min: u32, max: u32) -> Parameter {
     Parameter { name, meaning, neutral: neutral as f64, min: min as f64, max: max as f64, whole: true }
@@ -84,14 +84,20 @@ pub(super) const ORDERS: [&str; 24] = [
 
 /// The words that stand for a setting's values, from 0 up. Most settings have none.
 fn words(setting: &str) -> &'static [&'static str] {
-    let named: [(_, &[_]); 3] = [(SPAWN.name, &SpawnRule::NAMES), (DEAD.name, &Dead::NAMES), (ORDER.name, &ORDERS)];
+    let named: [(_, &[_]); 4] = [
+        (SPAWN.name, &SpawnRule::NAMES),
+        (DEAD.name, &Dead::NAMES),
+        (ORDER.name, &ORDERS),
+        (ENDGAMES.name, &ENDGAME_WORDS),
+    ];
     named.into_iter().find(|&(name, _)| name == setting).map_or(&[], |(_, words)| words)
 }
 
 /// The value of any player's setting, from a number, a switch or one of the setting's own words.
 pub fn read(setting: &Parameter, text: &str) -> Result<f64> {
     let words = words(setting.name);
-    if words.is_empty() || text.parse::<f64>().is_ok() {
+    let is_a_switch = words.contains(&"on") && units::switch(setting.name, text).is_ok();
+    if words.is_empty() || is_a_switch || text.parse::<f64>().is_ok() {
         return setting.check(units::number_or_switch(setting.name, text)?);
     }
     let found = words.iter().position(|word| word.eq_ignore_ascii_case(&text.replace('_', "-")));

@@ -1,0 +1,98 @@
+//! The endgame tables on this machine: where they lie, and opening them. All players of a process share them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use base::error::{Error, Result};
+use base::units::rough_duration;
+use engine::game::Board;
+use etcetera::BaseStrategy;
+use players::{Endgames, Player};
+use solver::{Bytes, Chances, Formation, Table, TableSet, Tables};
+
+use crate::system::memory;
+
+/// A file with the name of the set that was last built.
+pub(super) const CHOSEN: &str = "set.txt";
+
+pub fn folder() -> Result<PathBuf> {
+    let usual = || etcetera::choose_base_strategy().map(|folders| folders.cache_dir().join("tune2048"));
+    let named = std::env::var_os("TUNE2048_TABLES").filter(|name| !name.is_empty());
+    let no_home = |_| Error::failure("this user has no home folder").help("name a folder in TUNE2048_TABLES");
+    named.map_or_else(usual, |name| Ok(name.into())).map_err(no_home)
+}
+
+/// What `endgames = true` means here. A process keeps to the first that it finds, so that its games stay the same.
+pub fn chosen() -> Option<&'static TableSet> {
+    static FOUND: OnceLock<&TableSet> = OnceLock::new();
+    let read = || TableSet::named(fs::read_to_string(folder().ok()?.join(CHOSEN)).ok()?.trim());
+    FOUND.get().copied().or_else(|| read().map(|set| *FOUND.get_or_init(|| set)))
+}
+
+/// The tables that this player has, or would have once they are built.
+pub fn set_of(player: &Player) -> Option<&'static TableSet> {
+    player.built_in()?.endgames().map(settled)
+}
+
+pub(super) fn settled(wanted: Endgames) -> &'static TableSet {
+    match wanted {
+        Endgames::Any => chosen().unwrap_or(TableSet::usual()),
+        Endgames::Set(set) => set,
+    }
+}
+
+pub fn load(set: &'static TableSet) -> Result<Arc<Tables>> {
+    static LOADED: Mutex<Vec<(&TableSet, Arc<Tables>)>> = Mutex::new(Vec::new());
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, tables)) = loaded.iter().find(|(known, _)| *known == set) {
+        return Ok(tables.clone());
+    }
+    let folder = folder()?;
+    let open = |formation: Formation| {
+        let path = folder.join(formation.file_name());
+        if !path.exists() {
+            return Err(missing(set, &folder));
+        }
+        Table::open(formation, map(&path)?).map_err(|damage| damaged(&path, damage, set))
+    };
+    let tables = Arc::new(Tables::new(set.formations().into_iter().map(open).collect::<Result<_>>()?));
+    loaded.push((set, tables.clone()));
+    Ok(tables)
+}
+
+/// What the tables say of a board: those of the player, or else any that this machine has.
+pub fn chances(player: &Player, board: Board) -> Result<Option<Chances>> {
+    let Some(set) = set_of(player).or_else(chosen) else { return Ok(None) };
+    let tables = load(set)?;
+    tables
+        .chances(board)
+        .or_else(|(formation, damage)| Err(damaged(&folder()?.join(formation.file_name()), damage, set)))
+}
+
+#[allow(unsafe_code)]
+pub(super) fn map(path: &Path) -> Result<Bytes> {
+    // SAFETY: nobody changes mapped bytes. A finished table is never written to, and an unfinished one is only added
+    // to, by whoever holds the folder's lock.
+    let mapped = File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
+    Ok(Box::new(mapped.map_err(|error| Error::reading(path, &error))?))
+}
+
+fn command(set: &TableSet) -> String {
+    let memory = format!(" --memory {}", memory::size(set.memory).replace(".0", "").replace(' ', ""));
+    format!("tune2048 endgames{}", if set == TableSet::usual() { "" } else { &memory })
+}
+
+fn missing(set: &TableSet, folder: &Path) -> Error {
+    Error::input(format!("this player needs endgame tables, which are not in {}", folder.display())).help(format!(
+        "build them once with `{}`. That takes {} on two fast cores, {} of disk, and a machine with {} of memory",
+        command(set),
+        rough_duration(set.seconds.into()),
+        memory::size(set.disk),
+        memory::size(set.memory),
+    ))
+}
+
+fn damaged(path: &Path, damage: solver::Damage, set: &TableSet) -> Error {
+    Error::input(format!("{} is damaged: {damage}", path.display())).help(format!("`{}` builds it again", command(set)))
+}

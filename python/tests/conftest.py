@@ -22,6 +22,7 @@ def folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("TUNE2048_WEIGHTS", raising=False)
     monkeypatch.setenv("TUNE2048_DATA", str(tmp_path_factory.mktemp("data")))
+    monkeypatch.setenv("TUNE2048_TABLES", str(tmp_path_factory.mktemp("tables")))
     (tmp_path / "tiny.toml").write_text(TINY)
     return tmp_path
 

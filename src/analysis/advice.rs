@@ -9,8 +9,9 @@ use engine::player::{Explanation, Kind, Strategy};
 use indexmap::IndexMap;
 use players::{BuiltIn, Chosen, Shares};
 use serde::Serialize;
+use solver::Chances;
 
-use crate::player;
+use crate::player::{self, endgames};
 
 pub struct Adviser {
     chosen: Chosen,
@@ -33,7 +34,17 @@ impl Adviser {
         self.player.begin_game(seed);
         let explanation = self.player.explain(board, cancel);
         player::checked(explanation.decision, &self.chosen.player)?;
-        Ok(Advice { chosen: &self.chosen, shares: &self.shares, board, explanation })
+        let mut chances = endgames::chances(&self.chosen.player, board)?;
+        if explanation.is_from_a_table {
+            // It may have passed over a table that offers too little.
+            chances.retain(|chances| {
+                explanation
+                    .decision
+                    .direction
+                    .is_some_and(|best| explanation.values[best as usize] == Some(chances.best()))
+            });
+        }
+        Ok(Advice { chosen: &self.chosen, shares: &self.shares, board, explanation, chances: chances.first().copied() })
     }
 }
 
@@ -42,6 +53,8 @@ pub struct Advice<'a> {
     shares: &'a Shares,
     pub board: Board,
     pub explanation: Explanation,
+    /// Where an endgame table applies.
+    pub chances: Option<Chances>,
 }
 
 /// The form of `--json`.
@@ -59,6 +72,17 @@ pub struct Record<'a> {
     /// Only with a network: whether the values are those of the board with its large tiles halved.
     #[serde(skip_serializing_if = "Option::is_none")]
     halved: Option<bool>,
+    /// Only where an endgame table applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact: Option<Exact>,
+}
+
+#[derive(Serialize)]
+struct Exact {
+    tile: u32,
+    free_cells: usize,
+    /// Whether the player has followed the table.
+    decides: bool,
 }
 
 #[derive(Serialize)]
@@ -71,6 +95,9 @@ pub struct LegalMove {
     /// Only where values are expected points: how many fewer this move has than the best.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,
+    /// Only for a move within an endgame table: the exact chance of building its tile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
 }
 
 impl Advice<'_> {
@@ -91,6 +118,11 @@ impl Advice<'_> {
             player: self.chosen.player.to_string(),
             weights: self.chosen.source.as_deref(),
             halved: self.chosen.player.network().map(|_| self.is_halved()),
+            exact: self.chances.map(|Chances { goal, free_cells, .. }| Exact {
+                tile: goal,
+                free_cells,
+                decides: self.explanation.is_from_a_table,
+            }),
         }
     }
 
@@ -103,6 +135,7 @@ impl Advice<'_> {
             survival: self.explanation.survival.map(|chances| chances[direction as usize]),
             shares: self.shares.on(after),
             cost: self.cost(direction),
+            chance: self.chances.and_then(|chances| chances.by_move[direction as usize]),
         })
     }
 
@@ -112,7 +145,8 @@ impl Advice<'_> {
         let averages = spec.kind == Kind::Expectimax || self.explanation.averaged;
         let adds_only_points =
             [DEATH.name, PATH_WEIGHT.name].iter().all(|name| spec.weights.get(name).unwrap_or(0.0) == 0.0);
-        player.network().is_some() && (self.explanation.decision.depth == 1 || averages && adds_only_points)
+        let is_the_networks = player.network().is_some() && !self.explanation.is_from_a_table;
+        is_the_networks && (self.explanation.decision.depth == 1 || averages && adds_only_points)
     }
 
     fn cost(&self, direction: Direction) -> Option<f64> {
@@ -127,6 +161,11 @@ impl Advice<'_> {
 
     /// What the values mean, a sentence a line.
     pub fn legend(&self) -> String {
+        let of_the_search = (!self.explanation.is_from_a_table).then(|| self.legend_of_the_search());
+        of_the_search.into_iter().chain(self.chances.as_ref().map(Chances::meaning)).collect::<Vec<_>>().join("\n")
+    }
+
+    fn legend_of_the_search(&self) -> String {
         let Some(player) = self.chosen.player.built_in() else {
             return format!("A value is {}.", crate::files::recording::value_meaning(&self.chosen.player));
         };

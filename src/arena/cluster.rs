@@ -11,6 +11,7 @@ use players::Player;
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, Batch, Update, probes};
+use crate::player::endgames;
 use crate::system::capture::Capture;
 use crate::system::child::Supervised;
 use crate::system::python::{Python, with_interpreter};
@@ -82,6 +83,7 @@ impl<L: Link> Arena for Cluster<L> {
         }
         // It was loaded here only to be checked, and a worker on this machine needs the room for its own copy.
         crate::player::networks::unload();
+        let batch = &Batch { sides: batch.sides.iter().cloned().map(endgames::pinned).collect(), ..batch.clone() };
         self.batches += 1;
         self.send(&ClusterRequest::Play {
             batch: self.batches,

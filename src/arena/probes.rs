@@ -10,8 +10,10 @@ use engine::heuristic::parameters::MARGIN;
 use engine::player::settings::AFTER_SPAWN;
 use engine::player::{Budget, Kind, PlayerSpec};
 use players::{BuiltIn, Evaluator, Player};
+use solver::{SETS, TableSet};
 
 use super::bench::{self, Exercise};
+use crate::player::endgames;
 
 struct Probe {
     exercise: Exercise,
@@ -58,29 +60,38 @@ fn probes_of(sides: &[Player]) -> impl Iterator<Item = &'static Probe> {
     PROBES.iter().filter(|probe| sides.iter().filter_map(Player::built_in).any(|side| probe.matters_to(side)))
 }
 
-fn combined<'a>(probes: impl Iterator<Item = &'a Probe>) -> String {
-    format!("{:08x}", probes.fold(0, |hash, probe| mix(hash, probe.hash().into())) >> 32)
+fn table_sets_of(sides: &[Player]) -> impl Iterator<Item = &'static TableSet> {
+    SETS.iter().filter(|&set| sides.iter().any(|side| endgames::set_of(side) == Some(set)))
+}
+
+fn word_of_tables(set: &TableSet) -> String {
+    format!("endgames={}#{:08x}", set.name, set.checksum())
+}
+
+fn combined(hashes: impl Iterator<Item = u32>) -> String {
+    format!("{:08x}", hashes.map(u64::from).fold(0, mix) >> 32)
 }
 
 /// Eight hex digits that change only when the play of these sides does.
 pub fn fingerprint(sides: &[Player]) -> String {
-    combined(probes_of(sides))
+    combined(probes_of(sides).map(Probe::hash).chain(table_sets_of(sides).map(TableSet::checksum)))
 }
 
 /// The same for all players: the engine's signature.
 pub fn signature() -> String {
-    combined(PROBES.iter())
+    combined(PROBES.iter().map(Probe::hash))
 }
 
 /// What a cluster's worker must have to play these sides as this machine would: a word for each probe.
 pub fn needs(sides: &[Player]) -> Vec<String> {
-    probes_of(sides).map(Probe::word).collect()
+    probes_of(sides).map(Probe::word).chain(table_sets_of(sides).map(word_of_tables)).collect()
 }
 
-/// What a worker answers: the signature, and then the word of every probe.
+/// What a worker answers: the signature, and then the word of every probe and of all tables that it can build.
 #[cfg(feature = "python")]
 pub fn of_worker() -> String {
-    [signature()].into_iter().chain(PROBES.iter().map(Probe::word)).collect::<Vec<_>>().join(" ")
+    let words = PROBES.iter().map(Probe::word).chain(SETS.iter().map(word_of_tables));
+    [signature()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

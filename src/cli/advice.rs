@@ -6,8 +6,8 @@ use players::Summand;
 
 use super::play;
 use crate::analysis::advice::{Advice, LegalMove};
-use crate::report::Table;
 use crate::report::figures::percent;
+use crate::report::{Table, exact_text};
 
 /// Begins with the board as it was read.
 pub fn text(advice: &Advice) -> String {
@@ -17,7 +17,10 @@ pub fn text(advice: &Advice) -> String {
         let reason = if advice.board == Board::default() { "the board is empty" } else { "the game is over" };
         return format!("{drawing}\nNo move is possible: {reason}.");
     };
-    let cost = format!("depth {}, {}", decision.depth, counted(decision.nodes, "node"));
+    let cost = match advice.explanation.is_from_a_table {
+        true => "from an endgame table".to_owned(),
+        false => format!("depth {}, {}", decision.depth, counted(decision.nodes, "node")),
+    };
     format!("{drawing}\nBest move: {best} ({cost})\n\n{}\n\n{}", table(advice), advice.legend())
 }
 
@@ -28,6 +31,14 @@ fn table(advice: &Advice) -> Table {
         let cells = moves.iter().map(|legal| legal.as_ref().map_or("-".to_owned(), cell));
         table.row([name.to_owned()].into_iter().chain(cells));
     };
+    if let Some(chances) = advice.chances {
+        row(&format!("chance of {}", chances.goal), &|legal| {
+            legal.chance.map_or("leaves".to_owned(), exact_text::chance)
+        });
+    }
+    if advice.explanation.is_from_a_table {
+        return table;
+    }
     if advice.values_are_expected_points() {
         row("value", &|legal| readable(legal.value.unwrap_or_default().round()));
         row("cost", &|legal| readable(legal.cost.unwrap_or_default().round()));

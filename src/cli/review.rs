@@ -14,7 +14,7 @@ use crate::analysis::review::{DEFAULT_JUDGE, Review, Reviewer};
 use crate::arena::Threads;
 use crate::files::recording::Recording;
 use crate::player;
-use crate::report::{outcome_of, replay_page, review_json, review_text};
+use crate::report::{exact_text, outcome_of, replay_page, review_json, review_text};
 
 /// The page and the JSON have them all.
 const BLUNDERS_SHOWN: usize = 10;
@@ -80,6 +80,7 @@ impl Args {
 fn summary(game: &Recording, review: &Review) -> String {
     let mut lines = vec![format!("{}. {}.", outcome_of(game), review_text::headline(review))];
     lines.extend(review_text::reasons(review));
+    lines.extend(exact_text::of_game(review));
     let blunders = review_text::by_risk(review);
     let heading = review_text::blunders_heading(review);
     if blunders.is_empty() {

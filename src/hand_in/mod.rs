@@ -13,7 +13,7 @@ use base::seed::mix;
 use base::units;
 use engine::heuristic::formula;
 use engine::heuristic::parameters::PATH_WEIGHT;
-use engine::player::settings::{AFTER_SPAWN, ORDERING};
+use engine::player::settings::{AFTER_SPAWN, ENDGAMES, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
@@ -244,6 +244,11 @@ fn notes(spec: &PlayerSpec, course: Course, time: Duration) -> Vec<String> {
     }
     if spec.kind == Kind::Minimax || spec.settings.of(&ORDERING) != ORDERING.neutral {
         notes.push("It prunes and orders moves as alphabeta does, which finds the same moves sooner.".to_owned());
+    }
+    if spec.settings.of(&ENDGAMES) != 0.0 {
+        notes.push(
+            "Left out: the endgame tables. A player that was tuned to lead into them is far weaker without.".to_owned(),
+        );
     }
     if spec.kind == Kind::Hybrid {
         notes.push("This is no pure alpha-beta: on many moves it averages over spawns, as expectimax does.".to_owned());

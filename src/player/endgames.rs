@@ -61,13 +61,21 @@ pub fn load(set: &'static TableSet) -> Result<Arc<Tables>> {
     Ok(tables)
 }
 
-/// What the tables say of a board: those of the player, or else any that this machine has.
-pub fn chances(player: &Player, board: Board) -> Result<Option<Chances>> {
-    let Some(set) = set_of(player).or_else(chosen) else { return Ok(None) };
+/// What the tables say of a board, the one with the most free cells first. They are the player's, or else any that
+/// this machine has.
+pub fn chances(player: &Player, board: Board) -> Result<Vec<Chances>> {
+    let Some(set) = set_of(player).or_else(chosen) else { return Ok(Vec::new()) };
     let tables = load(set)?;
-    tables
-        .chances(board)
-        .or_else(|(formation, damage)| Err(damaged(&folder()?.join(formation.file_name()), damage, set)))
+    let chances: Result<_, _> = tables.chances(board).collect();
+    chances.or_else(|(formation, damage)| Err(damaged(&folder()?.join(formation.file_name()), damage, set)))
+}
+
+/// The same player for any machine: it names the set that it has here.
+pub fn pinned(mut player: Player) -> Player {
+    if let (Some(set), Player::BuiltIn(player)) = (set_of(&player), &mut player) {
+        player.name_its_tables(set);
+    }
+    player
 }
 
 #[allow(unsafe_code)]

@@ -1,6 +1,6 @@
 //! Where games are played: on threads, or on a cluster that Python reaches. And what that cluster's workers call.
 
-use base::error::{Error, Result};
+use base::error::{Cause, Error, Result};
 use base::units;
 use pyo3::prelude::*;
 
@@ -9,6 +9,7 @@ use super::from_json;
 use super::listener::Listener;
 use crate::arena::cluster::{Cluster, Link};
 use crate::arena::{Arena, Batch, Threads, Update, probes};
+use crate::player::{endgame_building, endgames};
 
 /// A `tune2048._cluster.Link`.
 struct PythonLink(Py<PyAny>, Listener);
@@ -63,9 +64,22 @@ pub fn play(py: Python<'_>, batch: &str, is_cancelled: Py<PyAny>) -> Result<Stri
         update.finished.into_iter().for_each(|(game, outcome)| outcomes[game] = Some(outcome));
         !is_cancelled()
     };
-    py.detach(|| Threads::new(1)?.play(&batch, &mut gather))?;
+    py.detach(|| match provide_tables(&batch, &is_cancelled) {
+        Err(error) if error.cause() == Cause::Interrupted => Ok(()),
+        provided => provided.and_then(|()| Threads::new(1)?.play(&batch, &mut gather)),
+    })?;
     let outcomes: Vec<_> = outcomes.into_iter().map_while(|outcome| outcome).collect();
     Ok(serde_json::to_string(&outcomes).expect("outcomes are JSON"))
+}
+
+/// Solving endgame tables is quicker than sending them. One thread of a machine does it on all cores, and the others wait.
+fn provide_tables(batch: &Batch, is_cancelled: &dyn Fn() -> bool) -> Result<()> {
+    for set in batch.sides.iter().filter_map(endgames::set_of) {
+        if endgames::load(set).is_err() {
+            endgame_building::build(set, Threads::all_cores(), &mut |_, _| !is_cancelled())?;
+        }
+    }
+    Ok(())
 }
 
 #[pyfunction(name = "engine")]

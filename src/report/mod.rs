@@ -1,6 +1,7 @@
 //! Tables and HTML, made from runs, comparisons and recorded games.
 
 pub mod chart;
+pub mod exact_text;
 pub mod figures;
 pub mod json;
 mod league_grades;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use engine::game::Direction;
 use serde::Serialize;
 
+use super::exact_text;
 use super::review_text::{self, chance};
-use crate::analysis::review::{Cause, Deaths, HORIZON, Review, Risk, Turn};
+use crate::analysis::review::{Cause, Deaths, ExactMove, HORIZON, Review, Risk, Turn};
 
 /// Arrays are by direction.
 #[derive(Serialize)]
@@ -37,6 +38,7 @@ fn opinion(turn: &Turn, review: &Review) -> Opinion {
         Some(blunder) => format!("A blunder. {}", review_text::blunder(blunder)),
         None => other_move(turn, review, &mut deaths),
     };
+    let text = ExactMove::of(turn).map_or(text.clone(), |exact| format!("{text} {}", exact_text::of_move(&exact)));
     let danger = deaths.map(|deaths| deaths.map(with_interval));
     Opinion { text, points, danger, blunder: blunder.map(|blunder| Marked { better: blunder.better }) }
 }

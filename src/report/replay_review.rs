@@ -3,7 +3,7 @@
 use base::units::{counted, readable};
 use maud::{Markup, html};
 
-use super::review_text;
+use super::{exact_text, review_text};
 use crate::analysis::review::{Danger, HORIZON, Review, Reviewer};
 use crate::files::recording::Recording;
 
@@ -73,5 +73,7 @@ pub fn blunder_list(reviewer: &Reviewer, review: &Review) -> Markup {
             " by playing on from them, up to " (readable(reviewer.playouts.into())) " times, and the intervals allow for that many. "
             "The plot's band is a 95% interval."
         }
+        @let exact = exact_text::of_game(review);
+        @if !exact.is_empty() { p { (exact.join(" ")) } }
     }
 }

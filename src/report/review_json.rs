@@ -4,6 +4,7 @@ use std::path::Path;
 
 use base::seed::Seed;
 use engine::game::{Direction, tile_value};
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::json;
@@ -25,7 +26,23 @@ struct Reviewed<'a> {
     blunders: Vec<Blunder>,
     ending: Option<EndingJson>,
     danger: Vec<Danger>,
+    exact_moves: Vec<ExactMove>,
     page: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ExactMove {
+    #[serde(rename = "move")]
+    number: usize,
+    played: Direction,
+    tile: u32,
+    chances: IndexMap<Direction, Option<f64>>,
+}
+
+impl ExactMove {
+    fn of(review::ExactMove { number, played, chances }: review::ExactMove) -> Self {
+        Self { number, played, tile: chances.goal, chances: Direction::ALL.into_iter().zip(chances.by_move).collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -121,6 +138,7 @@ pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page:
         blunders: review.blunders.iter().map(Blunder::of).collect(),
         ending: review.ending().map(EndingJson::of),
         danger: review.danger.iter().map(Danger::of).collect(),
+        exact_moves: review.exact_moves().map(ExactMove::of).collect(),
         page: page.map(|page| page.display().to_string()),
     })
 }

@@ -4,6 +4,7 @@ mod advice;
 mod consenting;
 mod discovering;
 mod drilling;
+mod endgames;
 mod formats;
 mod grids;
 mod hand_in;

@@ -102,7 +102,12 @@ impl Sandbox {
 
     fn running<'a>(&self, program: &str, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.0.path()).env("TUNE2048_DATA", self.1.path()).stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("TUNE2048_DATA", self.1.path())
+            .env("TUNE2048_TABLES", self.1.path().join("tables"))
+            .stdin(Stdio::null());
         command
     }
 

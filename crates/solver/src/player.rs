@@ -33,20 +33,19 @@ impl WithTables {
 
     /// `None` where no table is to be followed.
     fn by_table(&mut self, board: Board, cancel: &Cancel) -> Option<Explanation> {
-        let answer =
-            self.tables.all_chances(board).find(|answer| answer.as_ref().map_or(true, |it| self.trusts(it)))?;
+        let answer = self.tables.chances(board).find(|answer| answer.as_ref().map_or(true, |it| self.trusts(it)))?;
         let Ok(chances) = answer else {
             let direction = board.moves().next().map(|(direction, _)| direction);
             let decision = Decision { direction, fault: Some(board), ..Decision::default() };
             return Some(Explanation { decision, ..Explanation::default() });
         };
-        let best = || Direction::ALL.into_iter().filter(|&it| chances.by_move[it as usize] == Some(chances.best()));
-        let mut decision = Decision { direction: best().next(), ..Decision::default() };
+        let mut decision = Decision { direction: Some(chances.best_move()), ..Decision::default() };
         // Once the goal is certain, the table no longer cares what the board will be like afterwards. The search does.
-        if best().count() > 1 {
+        if chances.best_moves().count() > 1 {
             let Explanation { values, decision: searched, .. } = self.search.explain(lowered(board), cancel);
-            let direction = best().reduce(|a, b| if values[b as usize] > values[a as usize] { b } else { a });
-            decision = Decision { direction, ..searched };
+            let direction =
+                chances.best_moves().reduce(|a, b| if values[b as usize] > values[a as usize] { b } else { a });
+            decision = Decision { direction, depth: 0, ..searched };
         }
         let values = Direction::ALL.map(|it| board.slide(it).map(|_| chances.by_move[it as usize].unwrap_or(0.0)));
         Some(Explanation { decision, values, is_from_a_table: true, ..Explanation::default() })

@@ -24,6 +24,25 @@ impl Chances {
         self.by_move.into_iter().flatten().fold(0.0, f64::max)
     }
 
+    /// The moves that have the best chance.
+    pub fn best_moves(&self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(|&direction| self.by_move[direction as usize] == Some(self.best()))
+    }
+
+    pub fn best_move(&self) -> Direction {
+        self.best_moves().next().expect("a table speaks only where some move has a chance")
+    }
+
+    /// For a reader.
+    pub fn meaning(&self) -> String {
+        format!(
+            "The chance of building a {} is exact, for the best play that leaves the {} largest tiles where they are.\n\
+             A move leaves that formation if it shifts one of them, or takes a tile where the endgame table does not follow.",
+            self.goal,
+            16 - self.free_cells
+        )
+    }
+
     /// Whether the goal leaves no cell to spare, so that even the best play often fails.
     pub fn is_tight(&self) -> bool {
         self.goal.ilog2() as usize + 1 >= self.free_cells
@@ -36,13 +55,8 @@ impl Tables {
         Self(tables)
     }
 
-    /// The first that [`Tables::all_chances`] gives.
-    pub fn chances(&self, board: Board) -> Result<Option<Chances>, (&Formation, Damage)> {
-        self.all_chances(board).next().transpose()
-    }
-
     /// One answer for each shape of formation that the board has, the one with the most free cells first.
-    pub fn all_chances(&self, board: Board) -> impl Iterator<Item = Result<Chances, (&Formation, Damage)>> {
+    pub fn chances(&self, board: Board) -> impl Iterator<Item = Result<Chances, (&Formation, Damage)>> {
         let ranks = board.ranks();
         let shapes = self.0.chunk_by(|a, b| a.formation.has_the_shape_of(&b.formation));
         shapes.flat_map(move |tables| Orientation::ALL.into_iter().filter_map(move |turn| ask(tables, turn, ranks)))

@@ -6,6 +6,7 @@ mod blunders;
 mod danger;
 mod deaths;
 mod ending;
+mod exact;
 mod playouts;
 
 use base::error::{Error, Result};
@@ -16,13 +17,15 @@ pub use deaths::{Deaths, Risk};
 pub use ending::{Cause, Ending, WorstTile};
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
+pub use exact::ExactMove;
 use players::Chosen;
 use playouts::Playouts;
+use solver::Chances;
 use tuner::Forfeit;
 
 use crate::arena::{Arena, Watcher};
 use crate::files::recording::Recording;
-use crate::player;
+use crate::player::{self, endgames};
 
 /// The moves that a playout must live through.
 pub const HORIZON: u32 = 100;
@@ -80,6 +83,8 @@ pub struct Turn {
     pub judges_move: Direction,
     /// By direction, the points that the shipped network expects to score from here on.
     pub points: [Option<f64>; 4],
+    /// Where an endgame table applies.
+    pub chances: Option<Chances>,
 }
 
 impl Turn {
@@ -129,7 +134,8 @@ impl Reviewer {
             let Some(played) = step.direction else { continue };
             let judges_move = player::checked(judge.choose(step.board, &never), spec)?.unwrap_or(played);
             let points = network.explain(step.board, &never).values;
-            turns.push(Turn { number, board: step.board, played, judges_move, points });
+            let chances = endgames::chances(spec, step.board)?.first().copied();
+            turns.push(Turn { number, board: step.board, played, judges_move, points, chances });
         }
         Ok(turns)
     }

@@ -190,6 +190,7 @@ impl Recorder {
 /// What the values of a player's moves are.
 pub fn value_meaning(player: &Player) -> &'static str {
     match player.built_in() {
+        Some(player) if player.endgames().is_some() => "its search's value, or at depth 0 an endgame table's chance",
         Some(player) if player.network().is_some() => "the points that it expects to score from here",
         Some(player) => player.spec.kind.value_meaning(),
         None => "1 for the agent's move, and 0 for the others",

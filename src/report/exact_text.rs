@@ -1,0 +1,47 @@
+//! What an endgame table says, in words.
+
+use base::units::{counted, readable};
+
+use crate::analysis::review::{ExactMove, Review};
+
+/// A chance near 100% gets more digits, as it is the risk that tells moves apart.
+pub fn chance(chance: f64) -> String {
+    let digits = if chance > 0.999 && chance < 1.0 { 4 } else { 2 };
+    format!("{:.digits$}%", 100.0 * chance)
+}
+
+pub fn of_move(exact: &ExactMove) -> String {
+    let ExactMove { number, played, chances } = exact;
+    let (goal, best, most) = (chances.goal, chances.best_move(), chance(chances.best()));
+    let number = readable(*number as f64);
+    match (exact.chance(), exact.loss()) {
+        (None, _) => format!(
+            "Move {number} left the formation, in which {best} had an exact chance of {most} to build a {goal}."
+        ),
+        (Some(own), None) => format!("Move {number} had the best exact chance to build a {goal}: {}.", chance(own)),
+        (Some(own), Some(_)) => format!(
+            "Move {number} went {played}, with an exact chance of {} to build a {goal}; {best} had {most}.",
+            chance(own)
+        ),
+    }
+}
+
+/// A sentence each. None if no table applied.
+pub fn of_game(review: &Review) -> Vec<String> {
+    let moves: Vec<_> = review.exact_moves().collect();
+    let Some(last) = moves.last() else { return Vec::new() };
+    let losses = || moves.iter().filter_map(|exact| Some((exact.loss()?, exact)));
+    let left = moves.iter().filter(|exact| exact.chance().is_none()).count();
+    let mut lines = vec![format!(
+        "An endgame table applied to {}. Of those, {} gave some chance away, and {} left the formation.",
+        counted(moves.len() as u64, "move"),
+        readable(losses().count() as f64),
+        readable(left as f64),
+    )];
+    let worst = losses().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, exact)| exact);
+    lines.extend(worst.map(|exact| format!("The worst: {}", of_move(exact))));
+    if worst.is_none_or(|worst| worst.number != last.number) {
+        lines.push(format!("The last: {}", of_move(last)));
+    }
+    lines
+}

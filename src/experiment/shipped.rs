@@ -38,6 +38,7 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "deep",
     "fast",
     "strongest",
+    "master",
     "network"
 ];
 

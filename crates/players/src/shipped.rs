@@ -19,6 +19,7 @@ macro_rules! with_shipped_weights {
             "worst-tile",
             "fast",
             "strongest",
+            "master",
             "network"
         ]
     };

@@ -27,9 +27,9 @@ const MB: u64 = 1_000_000;
 /// Each holds the tables of those before it.
 pub static SETS: [TableSet; 4] = [
     TableSet { name: ENDGAME_WORDS[2], memory: 100 * MB, disk: 10 * MB, seconds: 1, count: 1 },
-    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, count: 6 },
-    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_800 * MB, seconds: 120, count: 7 },
-    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_000 * MB, seconds: 300, count: 9 },
+    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, count: 7 },
+    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_800 * MB, seconds: 120, count: 8 },
+    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_000 * MB, seconds: 300, count: 10 },
 ];
 
 fn all_formations() -> Vec<Formation> {
@@ -41,6 +41,7 @@ fn all_formations() -> Vec<Formation> {
         block(64, 0..=96, [[X, X, X, 32], [X, X, X, 64], [32, 32, 64, 32], [16, 16, 16, 16]]),
         block(256, 0..=304, [[X, X, X, 128], [X, X, X, 256], [128, 128, 256, 128], [32, 32, 32, 32]]),
         block(512, 0..=568, [[X, X, X, 256], [X, X, X, 512], [256, 256, 512, 256], [64, 64, 32, 32]]),
+        corner(32, 0..=60, [[X, X, X, 16], [X, X, 32, 16], [16, 16, 16, 16], [16, 16, 16, 16]]),
         corner(64, 0..=96, [[X, X, X, 32], [X, X, 64, 32], [32, 32, 32, 32], [16, 16, 16, 16]]),
         corner(128, 0..=164, [[X, X, X, 64], [X, X, 128, 64], [64, 64, 64, 64], [32, 32, 16, 16]]),
         corner(256, 0..=296, [[X, X, X, 128], [X, X, 256, 128], [128, 128, 128, 128], [32, 32, 16, 16]]),

@@ -93,10 +93,12 @@ impl Fit {
     fn of(shape: &Formation, ranks: [Rank; 16]) -> Option<Self> {
         let cells = |locked: bool| (0..16).filter(move |&cell| shape.is_locked(cell) == locked).map(|cell| ranks[cell]);
         let (smallest_locked, largest_free) = (cells(true).min()?, cells(false).max()?);
-        // Two equal large tiles are waiting to merge, which is work for the search.
-        let all_differ =
-            || cells(true).fold(0u32, |seen, rank| seen | 1 << rank).count_ones() as usize == cells(true).count();
-        (largest_free < smallest_locked && all_differ()).then(|| Self {
+        // Large tiles that are about to merge are work for the search: equal neighbours, and the next of a chain.
+        let wait_to_merge =
+            |a: usize, b: usize| ranks[a] == ranks[b] && (ranks[a] == smallest_locked || is_beside(a, b));
+        let locked = |from: usize| (from..16).filter(|&cell| shape.is_locked(cell));
+        let is_settled = || !locked(0).any(|a| locked(a + 1).any(|b| wait_to_merge(a, b)));
+        (largest_free < smallest_locked && is_settled()).then(|| Self {
             ranks,
             smallest_locked,
             largest_free,
@@ -106,7 +108,6 @@ impl Fit {
 
     fn suits(&self, formation: &Formation) -> bool {
         let goal = formation.goal_rank();
-        let is_beside = |a: usize, b: usize| (a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4) == 1;
         let can_merge = |&home: &usize| (0..16).any(|cell| self.ranks[cell] == goal && is_beside(cell, home));
         let is_wanted =
             goal < self.smallest_locked || goal == self.smallest_locked && formation.homes.iter().all(can_merge);
@@ -117,6 +118,10 @@ impl Fit {
         let rank = |cell| if formation.is_locked(cell) { *formation.ranks(cell).start() } else { self.ranks[cell] };
         (0..16).map(|cell| u64::from(rank(cell)) << (4 * cell)).sum()
     }
+}
+
+fn is_beside(a: usize, b: usize) -> bool {
+    (a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4) == 1
 }
 
 /// How a formation's drawing lies on the real board: transposed first, and then mirrored.

@@ -152,8 +152,8 @@ fn no_table_applies_while_large_tiles_wait_to_merge_or_the_new_one_could_not() {
         changes.iter().for_each(|&(cell, rank)| ranks[cell] = rank);
         chances(&tables, Board::from_ranks(ranks)).is_some()
     };
-    assert!(applies(&[]) && applies(&[(9, 5)]));
-    assert!(!applies(&[(0, 9)]) && !applies(&[(0, 5)]) && !applies(&[(9, 4)]));
+    assert!(applies(&[]) && applies(&[(9, 5)]) && applies(&[(0, 9)]));
+    assert!(!applies(&[(0, 13)]) && !applies(&[(0, 6)]) && !applies(&[(0, 5)]) && !applies(&[(9, 4)]));
 }
 
 fn player(tables: Arc<Tables>, least_chance: f64) -> WithTables {

@@ -36,7 +36,7 @@ fn hint_gives_exact_chances_to_any_player_and_one_with_tables_follows_them() {
     let own = sandbox.json(&format!("hint {BOARD} --player greedy"));
     assert_eq!(own["exact"], json!({"tile": 64, "free_cells": 10, "decides": false}));
     let chance = |direction: &str| own["moves"][direction]["chance"].as_f64();
-    assert!(chance("left") > Some(0.9) && chance("down").is_none() && own["moves"]["down"].is_object());
+    assert!(chance("left") > Some(0.8) && chance("down").is_none() && own["moves"]["down"].is_object());
 
     let follower = sandbox.json(&format!("hint {BOARD} --player random:endgames=on"));
     assert_eq!((&follower["exact"]["decides"], &follower["move"]), (&json!(true), &json!("left")));

@@ -8,7 +8,7 @@ use engine::player::settings::ENDGAME_WORDS;
 use crate::Formation;
 use crate::formation::LOCKED as X;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct TableSet {
     /// As the setting `endgames` takes it.
     pub name: &'static str,
@@ -18,38 +18,75 @@ pub struct TableSet {
     pub disk: u64,
     /// On two cores of a recent CPU.
     pub seconds: u32,
-    /// How many of [`all_formations`] it has.
-    count: usize,
+    formations: fn() -> Vec<Formation>,
 }
 
 const MB: u64 = 1_000_000;
 
-/// Each holds the tables of those before it.
 pub static SETS: [TableSet; 4] = [
-    TableSet { name: ENDGAME_WORDS[2], memory: 100 * MB, disk: 10 * MB, seconds: 1, count: 1 },
-    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, count: 7 },
-    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_800 * MB, seconds: 120, count: 8 },
-    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_000 * MB, seconds: 300, count: 10 },
+    TableSet { name: ENDGAME_WORDS[2], memory: 100 * MB, disk: 10 * MB, seconds: 1, formations: sample },
+    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, formations: small },
+    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_900 * MB, seconds: 120, formations: usual },
+    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_500 * MB, seconds: 300, formations: large },
 ];
 
-fn all_formations() -> Vec<Formation> {
-    // Six large tiles leave ten cells. The new tile is built beside the smallest of them, where it merges at once.
-    let block = |goal, sums, largest| Formation { largest, goal, homes: vec![7, 10], sums };
-    // Five leave eleven. The new tile either merges with the smallest, or makes the six of a block.
-    let corner = |goal, sums, largest| Formation { largest, goal, homes: vec![6], sums };
-    vec![
-        block(64, 0..=96, [[X, X, X, 32], [X, X, X, 64], [32, 32, 64, 32], [16, 16, 16, 16]]),
-        block(256, 0..=304, [[X, X, X, 128], [X, X, X, 256], [128, 128, 256, 128], [32, 32, 32, 32]]),
-        block(512, 0..=568, [[X, X, X, 256], [X, X, X, 512], [256, 256, 512, 256], [64, 64, 32, 32]]),
-        corner(32, 0..=60, [[X, X, X, 16], [X, X, 32, 16], [16, 16, 16, 16], [16, 16, 16, 16]]),
-        corner(64, 0..=96, [[X, X, X, 32], [X, X, 64, 32], [32, 32, 32, 32], [16, 16, 16, 16]]),
-        corner(128, 0..=164, [[X, X, X, 64], [X, X, 128, 64], [64, 64, 64, 64], [32, 32, 16, 16]]),
-        corner(256, 0..=296, [[X, X, X, 128], [X, X, 256, 128], [128, 128, 128, 128], [32, 32, 16, 16]]),
-        corner(512, 0..=560, [[X, X, X, 256], [X, X, 512, 256], [256, 256, 256, 256], [32, 32, 32, 32]]),
-        // The last step to 32768, with a 512 that may move; and that to 65536.
-        corner(1024, 512..=1080, [[X, X, X, 512], [X, X, 1024, 512], [512, 512, 512, 512], [64, 64, 32, 32]]),
-        block(1024, 0..=1080, [[X, X, X, 512], [X, X, X, 1024], [512, 512, 1024, 512], [64, 64, 32, 32]]),
-    ]
+fn sample() -> Vec<Formation> {
+    vec![block(64)]
+}
+
+fn small() -> Vec<Formation> {
+    [block(256), block(512)].into_iter().chain([32, 64, 128, 256].map(corner)).collect()
+}
+
+fn usual() -> Vec<Formation> {
+    let corners = [32, 64, 128, 256, 512].map(corner);
+    [block(512)].into_iter().chain(corners).chain([32, 64, 128].map(corner_out_of_order)).collect()
+}
+
+/// It adds the last step to 32768 with a 512 that may move, and that to 65536.
+fn large() -> Vec<Formation> {
+    usual().into_iter().chain([corner_out_of_order(256), block(1024), corner(1024)]).collect()
+}
+
+/// Six large tiles leave ten cells. The goal is built beside the smallest of them, where it merges at once.
+fn block(goal: u32) -> Formation {
+    let half = goal / 2;
+    let (bottom, spare) = match goal {
+        64 => ([16, 16, 16, 16], 32),
+        256 => ([32, 32, 32, 32], 48),
+        _ => ([64, 64, 32, 32], 56),
+    };
+    let largest = [[X, X, X, half], [X, X, X, goal], [half, half, goal, half], bottom];
+    Formation { largest, goal, homes: vec![7, 10], sums: 0..=goal + spare }
+}
+
+/// Five leave eleven. The goal either merges with the smallest of them, or makes the six of a block.
+fn corner(goal: u32) -> Formation {
+    let half = goal / 2;
+    let (bottom, sums) = match goal {
+        32 => ([16, 16, 16, 16], 0..=60),
+        64 => ([16, 16, 16, 16], 0..=96),
+        128 => ([32, 32, 16, 16], 0..=164),
+        256 => ([32, 32, 16, 16], 0..=296),
+        512 => ([32, 32, 32, 32], 0..=560),
+        // Below 512 the table of that goal leads the way.
+        _ => ([64, 64, 32, 32], half..=goal + 56),
+    };
+    let largest = [[X, X, X, half], [X, X, goal, half], [half; 4], bottom];
+    Formation { largest, goal, homes: vec![6], sums }
+}
+
+/// A chain of merges may let a small tile slip in at the start of the second row. Then that must grow from below.
+fn corner_out_of_order(goal: u32) -> Formation {
+    let mut formation = Formation { homes: vec![8], ..corner(goal) };
+    (formation.largest[1][2], formation.largest[2][0]) = (goal / 2, goal);
+    formation
+}
+
+impl PartialEq for TableSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl TableSet {
@@ -68,7 +105,7 @@ impl TableSet {
     }
 
     pub fn formations(&self) -> Vec<Formation> {
-        all_formations().into_iter().take(self.count).collect()
+        (self.formations)()
     }
 
     /// A table follows from its formation, so this tells these tables from any others.

@@ -66,7 +66,9 @@ impl Tables {
 /// `tables` have one shape, and falling goals.
 fn ask(tables: &[Table], turn: Orientation, ranks: [Rank; 16]) -> Option<Result<Chances, (&Formation, Damage)>> {
     let fit = Fit::of(&tables[0].formation, std::array::from_fn(|cell| ranks[turn.cell(cell)]))?;
-    let table = tables.iter().find(|table| fit.suits(&table.formation))?;
+    // A smaller goal than the board needs would only put one more tile in the way.
+    let goal = tables.iter().map(|table| &table.formation).find(|it| fit.may_aim_at(it))?.goal;
+    let table = tables.iter().find(|table| table.formation.goal == goal && fit.suits(&table.formation))?;
     let formation = &table.formation;
     let board = fit.with_stand_ins(formation);
     let slides = nibbles::slide_all(nibbles::tables(), board);
@@ -106,12 +108,15 @@ impl Fit {
         })
     }
 
+    fn may_aim_at(&self, formation: &Formation) -> bool {
+        formation.goal_rank() <= self.smallest_locked && *formation.sums.start() <= self.sum
+    }
+
+    /// The goal must be still to build. If it equals a large tile, it must come to lie beside that one.
     fn suits(&self, formation: &Formation) -> bool {
         let goal = formation.goal_rank();
         let can_merge = |&home: &usize| (0..16).any(|cell| self.ranks[cell] == goal && is_beside(cell, home));
-        let is_wanted =
-            goal < self.smallest_locked || goal == self.smallest_locked && formation.homes.iter().all(can_merge);
-        is_wanted && self.largest_free < goal && formation.sums.contains(&self.sum)
+        self.largest_free < goal && (goal < self.smallest_locked || formation.homes.iter().all(can_merge))
     }
 
     fn with_stand_ins(&self, formation: &Formation) -> u64 {

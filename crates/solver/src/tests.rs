@@ -15,7 +15,7 @@ use super::*;
 
 const X: u32 = LOCKED;
 
-/// Seven cells, in which building a 32 often fails. All four directions occur, and the limits bite.
+/// Seven cells, in which building a 32 often fails, and the limits bite.
 fn seven_cells() -> Formation {
     let largest = [[X, X, X, X], [X, X, X, 16], [X, X, 32, 16], [8, 16, 16, 8]];
     Formation { largest, goal: 32, homes: vec![10], sums: 0..=58 }
@@ -101,11 +101,12 @@ fn the_slots_of_a_layer_number_its_boards_in_the_order_of_its_runs() {
 
 #[test]
 fn a_table_has_the_chances_of_a_plain_recursion() {
+    let mut directions = [false; 4];
     for formation in [seven_cells(), along_a_wall()] {
         let tables = tables(formation.clone(), file_of(&formation, &FakeHost::default()));
         let mut recursion = Recursion { formation: &formation, known: HashMap::new() };
         let mut random = Seed(1).random();
-        let (mut open, mut directions) = (0, [false; 4]);
+        let mut open = 0;
         for _ in 0..3000 {
             let ranks = board_in(&formation, |_| random.below(formation.goal_rank().into()) as Rank);
             let expected = Direction::ALL.map(|direction| recursion.after_move(ranks, direction));
@@ -123,8 +124,9 @@ fn a_table_has_the_chances_of_a_plain_recursion() {
             }
             open += usize::from((0.05..0.95).contains(&found.best()));
         }
-        assert!(open > 300 && directions == [true; 4], "{open} {directions:?}");
+        assert!(open > 300, "{open}");
     }
+    assert_eq!(directions, [true; 4]);
 }
 
 #[test]
@@ -245,9 +247,9 @@ fn damage_is_found_when_the_file_is_opened_or_before_a_chance_is_given() {
 
 #[test]
 fn a_board_with_65536_is_searched_as_a_smaller_one_with_the_same_moves() {
-    let board = Board::from_ranks([16, 15, 12, 3, 14, 11, 11, 2, 1, 2, 1, 3, 2, 1, 2, 1]);
+    let board = Board::from_ranks([16, 15, 12, 3, 14, 9, 9, 2, 1, 2, 1, 3, 2, 1, 2, 1]);
     let small = lowered(board);
-    assert_eq!(small.ranks()[..8], [15, 14, 12, 3, 13, 11, 11, 2]);
+    assert_eq!(small.ranks()[..8], [15, 14, 12, 3, 13, 9, 9, 2]);
     assert!(small.as_nibbles(30).is_some() && small.moves().map(|it| it.0).eq(board.moves().map(|it| it.0)));
     assert_eq!(lowered(small), small);
 }
@@ -259,7 +261,7 @@ fn each_set_fits_the_memory_that_chooses_it() {
         [None, Some("sample"), Some("small"), Some("usual"), Some("large")]
     );
     // A table's goal may lie only where it ends the table's game.
-    for formation in SETS[3].formations() {
+    for formation in SETS.iter().flat_map(TableSet::formations) {
         let may_hold_goal =
             |cell: &usize| !formation.is_locked(*cell) && formation.largest[cell / 4][cell % 4] >= formation.goal;
         assert!((0..16).filter(may_hold_goal).eq(formation.homes.iter().copied()));

@@ -95,9 +95,7 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
         findings.push(format!("tuning {} of {}", by_variable(tuned.iter().copied()), python.name()));
     }
     findings.extend(
-        heuristic
-            .and_then(Heuristic::named_function)
-            .map(|name| format!("the heuristic is {name} (--function {name})")),
+        heuristic.and_then(Heuristic::sole_function).map(|name| format!("the heuristic is {name} (--function {name})")),
     );
     for parameter in &constants.parameters {
         let verb = if tuned.contains(&&*parameter.name) { "expect little from" } else { "holding" };

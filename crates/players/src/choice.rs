@@ -330,7 +330,7 @@ impl fmt::Display for Chosen {
         };
         self.player.fmt(f)?;
         self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))?;
-        let function = self.player.heuristic().and_then(crate::Heuristic::named_function);
+        let function = self.player.heuristic().and_then(crate::Heuristic::sole_function);
         function.map_or(Ok(()), |function| write!(f, " (the heuristic is {function})"))
     }
 }

@@ -43,6 +43,12 @@ impl Heuristic {
         first.filter(|&name| name != EVALUATE && DiscoveredTerm::named(name).is_none())
     }
 
+    /// The same for a reader. Where several of the user's functions are weighed, none is the heuristic alone.
+    pub fn sole_function(&self) -> Option<&str> {
+        let others_are_terms = self.functions.iter().skip(1).all(|name| DiscoveredTerm::named(name).is_some());
+        self.named_function().filter(|_| others_are_terms)
+    }
+
     /// Takes the function of this name in place of the first.
     pub fn name_function(&mut self, name: &str) -> Result<()> {
         let whole = GridClues { function: Some(name), ..GridClues::default() }.function_of(&self.python)?;

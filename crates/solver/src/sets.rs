@@ -27,7 +27,7 @@ pub static SETS: [TableSet; 4] = [
     TableSet { name: ENDGAME_WORDS[2], memory: 100 * MB, disk: 10 * MB, seconds: 1, formations: sample },
     TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, formations: small },
     TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_900 * MB, seconds: 120, formations: usual },
-    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_500 * MB, seconds: 300, formations: large },
+    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 9_000 * MB, seconds: 360, formations: large },
 ];
 
 fn sample() -> Vec<Formation> {
@@ -43,9 +43,9 @@ fn usual() -> Vec<Formation> {
     [block(512)].into_iter().chain(corners).chain([32, 64, 128].map(corner_out_of_order)).collect()
 }
 
-/// It adds the last step to 32768 with a 512 that may move, and that to 65536.
+/// It adds the harder goals out of order, the last step to 32768 with a 512 that may move, and that to 65536.
 fn large() -> Vec<Formation> {
-    usual().into_iter().chain([corner_out_of_order(256), block(1024), corner(1024)]).collect()
+    usual().into_iter().chain([256, 512].map(corner_out_of_order)).chain([block(1024), corner(1024)]).collect()
 }
 
 /// Six large tiles leave ten cells. The goal is built beside the smallest of them, where it merges at once.

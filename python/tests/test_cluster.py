@@ -316,3 +316,16 @@ def test_missing_dask_gets_the_install_command(command):
         ({"TUNE2048_PYTHON": "no-such-python"}, 'in a clone of tune2048: pip install ".[cluster]"'),
     ):
         assert advice in command("eval", "--cluster", "local", status=1, env=os.environ | variables).stderr
+
+
+def test_a_worker_builds_the_tuners_endgame_tables_and_plays_the_same_games(cluster, command, monkeypatch, tmp_path):
+    command("endgames", "--memory", "100MB")
+    flags = ["--weights", "master", "--depth", "2", "--games", "6", "--json"]
+    local = json.loads(command("eval", *flags).stdout)
+    own = os.environ["TUNE2048_TABLES"]
+    monkeypatch.setenv("TUNE2048_TABLES", str(tmp_path / "the worker's"))
+    cluster.worker("--nthreads", "2")
+    monkeypatch.setenv("TUNE2048_TABLES", own)
+    remote = json.loads(command("eval", *flags, "--cluster", cluster.address).stdout)
+    assert remote["mean_score"] == local["mean_score"]
+    assert len(list((tmp_path / "the worker's").glob("*.endgame"))) == 1

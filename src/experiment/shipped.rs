@@ -36,8 +36,6 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "expectimax-3",
     "worst-tile",
     "deep",
-    "fast",
-    "strongest",
     "master",
     "network"
 ];

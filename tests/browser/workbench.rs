@@ -83,6 +83,22 @@ impl Chromium {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn play_shows_the_exact_chances_of_an_endgame_table() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("endgames --memory 100MB");
+    let server = Server::start(&sandbox);
+    let page = open(&server, "play");
+    page.wait_for_text("#advice-title", "Best move");
+    page.press(['e']);
+    page.wait_until("one('dialog[open]')");
+    page.press("4096,1024,256,4/2048,512,64,16/2,8,16,8/0,2,4,2".chars().chain([key::TAB, key::ENTER]));
+    page.wait_for_text("#advice", "chance of 64–leaves89.28%–");
+    assert_has(&page.text("#advice-legend"), &["The chance of building a 64 is exact"]);
+    page.look("endgame");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn play_is_watched_taken_over_and_follows_a_slider() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);

@@ -53,6 +53,7 @@ fn every_file_in_weights_and_experiments_is_built_in_and_valid() {
     for (name, text) in files("weights") {
         assert_eq!(sandbox.ok(&format!("export {name}")).trim(), text.trim());
     }
+    sandbox.ok("endgames --memory 100MB");
     for (name, text) in files("experiments") {
         sandbox.ok(&format!("tune {name} --for 1ms"));
         sandbox.ok(&format!("init {name}"));

@@ -147,14 +147,3 @@ fn a_parameter_that_can_do_nothing_is_pointed_out() {
     sandbox.write("tiny.toml", format!("{TINY}gradient_power = {{ min = 1, max = 3 }}"));
     assert_has(&sandbox.expect(0, "tune tiny.toml --generations 1").1, &["does nothing while gradient is off"]);
 }
-
-#[test]
-fn fast_and_strongest_are_the_starts_of_their_experiments() {
-    let sandbox = Sandbox::new();
-    for name in ["fast", "strongest"] {
-        sandbox.ok(&format!("tune {name} --for 1ms"));
-        let shipped = sandbox.ok(&format!("export {name}"));
-        let (without_evidence, _) = shipped.split_once("\n# From:").unwrap();
-        assert_eq!(sandbox.ok(&format!("export runs/{name}")), without_evidence);
-    }
-}

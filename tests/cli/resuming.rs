@@ -22,7 +22,7 @@ fn resume_after_kill_matches_unbroken_run() {
         }
         child.kill().unwrap();
         child.wait().unwrap();
-        if sandbox.path("broken/log.jsonl").exists() {
+        if ["broken/log.jsonl", "broken/experiment.toml"].iter().all(|file| sandbox.path(file).exists()) {
             last = last.max(sandbox.json("log broken")["generations"].as_u64().unwrap());
         }
     }

@@ -42,6 +42,7 @@ fn advice_score_and_downloads_follow_a_slider_as_the_commands_follow_a_file() {
 #[test]
 fn every_listed_player_advises_and_a_game_is_that_of_play() {
     let sandbox = Sandbox::new();
+    sandbox.ok("endgames --memory 100MB");
     let server = Server::start(&sandbox);
     let lists = server.call("lists", Value::Null);
     assert_eq!(lists["experiment_files"], json!(["drilled.toml", "tiny.toml"]));

@@ -17,7 +17,7 @@ mod tables;
 pub use building::Builder;
 pub use file::{Damage, FORMAT};
 pub use formation::{Formation, LOCKED};
-pub use player::WithTables;
+pub use player::{WithTables, lowered};
 use risk::Risk;
 pub use sets::{SETS, TableSet};
 pub use table::{Bytes, Table};

@@ -69,7 +69,7 @@ impl Strategy for WithTables {
 /// A board with the same moves that the fast kernels can take. They know no 65536, so the largest tiles are halved.
 ///
 /// Only those above a missing tile are, and so no two become equal. A board with no such gap stays as it is.
-pub(crate) fn lowered(mut board: Board) -> Board {
+pub fn lowered(mut board: Board) -> Board {
     while board.as_nibbles(MAX_DEPTH.into()).is_none() {
         let ranks = board.ranks();
         let Some(gap) = (3..board.top_rank()).rfind(|rank| !ranks.contains(rank)) else { break };

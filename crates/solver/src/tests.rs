@@ -10,7 +10,6 @@ use engine::host::{FakeHost, Host};
 use engine::player::{Kind, PlayerSpec, Strategy};
 
 use super::index::{Index, OUTSIDE};
-use super::player::lowered;
 use super::*;
 
 const X: u32 = LOCKED;

@@ -132,7 +132,8 @@ impl Reviewer {
             }
             watcher.progress(0.0, &|| format!("asking the judge about move {number}"));
             let Some(played) = step.direction else { continue };
-            let judges_move = player::checked(judge.choose(step.board, &never), spec)?.unwrap_or(played);
+            let judges_move =
+                player::checked(judge.choose(solver::lowered(step.board), &never), spec)?.unwrap_or(played);
             let points = network.explain(step.board, &never).values;
             let chances = endgames::chances(spec, step.board)?.first().copied();
             turns.push(Turn { number, board: step.board, played, judges_move, points, chances });

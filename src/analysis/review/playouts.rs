@@ -64,7 +64,11 @@ impl Start {
             let seed = seeds.child(index.into());
             let tile = self.lacks_tile.then(|| self.board.spawns().draw(&mut seed.child(0).random()));
             let board = tile.map_or(self.board, |tile| self.board.with(tile));
-            Fixture { side: 0, seed, drill: Some(Drill { from: Position(board.ranks()), moves: HORIZON }) }
+            Fixture {
+                side: 0,
+                seed,
+                drill: Some(Drill { from: Position(solver::lowered(board).ranks()), moves: HORIZON }),
+            }
         })
     }
 }

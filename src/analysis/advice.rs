@@ -162,7 +162,16 @@ impl Advice<'_> {
     /// What the values mean, a sentence a line.
     pub fn legend(&self) -> String {
         let of_the_search = (!self.explanation.is_from_a_table).then(|| self.legend_of_the_search());
-        of_the_search.into_iter().chain(self.chances.as_ref().map(Chances::meaning)).collect::<Vec<_>>().join("\n")
+        self.chances.iter().map(Chances::meaning).chain(of_the_search).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Where a player with no tables passes up a better chance.
+    pub fn dissent(&self) -> Option<String> {
+        let chances =
+            self.chances.filter(|_| self.chosen.player.built_in().is_none_or(|it| it.endgames().is_none()))?;
+        let is_among_the_best = chances.best_moves().any(|best| Some(best) == self.explanation.decision.direction);
+        let fix = "a player with endgames=on, such as master, follows it";
+        (!is_among_the_best).then(|| format!("The endgame table would go {}; {fix}.", chances.best_move()))
     }
 
     fn legend_of_the_search(&self) -> String {

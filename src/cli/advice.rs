@@ -21,7 +21,8 @@ pub fn text(advice: &Advice) -> String {
         true => "from an endgame table".to_owned(),
         false => format!("depth {}, {}", decision.depth, counted(decision.nodes, "node")),
     };
-    format!("{drawing}\nBest move: {best} ({cost})\n\n{}\n\n{}", table(advice), advice.legend())
+    let dissent = advice.dissent().map(|dissent| format!("\n{dissent}")).unwrap_or_default();
+    format!("{drawing}\nBest move: {best} ({cost}){dissent}\n\n{}\n\n{}", table(advice), advice.legend())
 }
 
 fn table(advice: &Advice) -> Table {

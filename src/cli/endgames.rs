@@ -16,18 +16,23 @@ use crate::system::memory::{self, size};
 
 /// Builds the exact endgame tables, once. The strongest player needs them, and `hint` and `review` quote them
 #[derive(clap::Args)]
-#[command(after_help = WHERE)]
+#[command(after_help = sets_and_folder())]
 pub struct Args {
-    /// The memory that the tables may have: 2GB for a small laptop, or 16GB for the largest [default: 6GB, if it is free]
+    /// Build the largest set that fits into this memory [default: the set that was last built, or else 6GB]
     #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
     memory: Option<u64>,
     #[command(flatten)]
     run: RunFlags,
 }
 
-const WHERE: &str = "\
-They go into your cache folder, or into the one that TUNE2048_TABLES names.
-The same command goes on after any interruption, and mends a table that is damaged.";
+fn sets_and_folder() -> String {
+    let line = |set: &TableSet| format!("  {:16}{:8}{} of disk\n", endgames::flag(set), set.name, size(set.disk));
+    format!(
+        "Sets:\n{}\nThey go into your cache folder, or into the one that TUNE2048_TABLES names.\n\
+         The same command goes on after any interruption, and mends a table that is damaged.",
+        SETS.iter().map(line).collect::<String>()
+    )
+}
 
 #[derive(Serialize)]
 struct Built {
@@ -41,13 +46,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let set = self.set()?;
         let folder = endgames::folder()?;
-        console::say(format_args!(
-            "The {} set takes {} in {}, and from nothing about {} on two fast cores.",
-            set.name,
-            size(set.disk),
-            folder.display(),
-            rough_duration(set.seconds.into()),
-        ));
+        let (disk, time) = (size(set.disk), rough_duration(set.seconds.into()));
+        console::say(format_args!("The {} set goes into {}.", set.name, folder.display()));
+        console::say(format_args!("It fills up to {disk}. To build all of it takes about {time} on two fast cores."));
         let mut console = Console::new();
         let built = endgame_building::build(set, self.run.threads(), &mut |done, formation| {
             console.progress(done, &|| match formation {
@@ -60,7 +61,8 @@ impl Args {
             console.say("Stopped. The same command goes on from here.");
         }
         drop(console);
-        let files = built?;
+        let built = built?;
+        let files: Vec<_> = set.formations().iter().map(|formation| folder.join(formation.file_name())).collect();
         endgame_building::choose(set)?;
 
         let bytes = files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
@@ -68,7 +70,11 @@ impl Args {
             return console::print(json::text(&Built { set: set.name, folder, files, bytes }));
         }
         let tables = counted(files.len() as u64, "table");
-        console::print(format_args!("Ready: {tables}, {}.\nNext:  tune2048 play --weights master", size(bytes)))
+        console::print(format_args!("Ready: {tables}, {}. Built now: {built}.", size(bytes)))?;
+        console::print(match *set == SETS[0] {
+            true => "This sample is only for trying things out. For strong play: tune2048 endgames --memory 6GB",
+            false => "Next:  tune2048 play --weights master",
+        })
     }
 
     /// Without the flag, a set that was built before stays, so that mending it changes no player.
@@ -80,7 +86,7 @@ impl Args {
         let allowed = self.memory.unwrap_or(TableSet::usual().memory.min(free));
         let set = TableSet::within(allowed).ok_or_else(|| {
             Error::input(format!("no tables fit into {}", size(allowed)))
-                .help(format!("the sets need {}", SETS.each_ref().map(|set| size(set.memory)).join(", ")))
+                .help(format!("the smallest set needs {}; --help lists them all", size(SETS[0].memory)))
         })?;
         if set.disk > free {
             let error =

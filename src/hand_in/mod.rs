@@ -13,7 +13,7 @@ use base::seed::mix;
 use base::units;
 use engine::heuristic::formula;
 use engine::heuristic::parameters::PATH_WEIGHT;
-use engine::player::settings::{AFTER_SPAWN, ENDGAMES, ORDERING};
+use engine::player::settings::{self, AFTER_SPAWN, ENDGAMES, ORDERING};
 use engine::player::{Budget, Kind, PlayerSpec};
 use limits::COURSE_TIME;
 use own_code::OwnCode;
@@ -134,6 +134,8 @@ fn fingerprint(body: &str) -> String {
 
 fn header(player @ BuiltIn { spec, .. }: &BuiltIn, source: &str) -> String {
     let in_comment = |name: &str| name.replace(char::is_control, " ");
+    let mut spec = spec.clone();
+    settings::OF_ENDGAMES.iter().for_each(|setting| _ = spec.settings.remove(setting.name));
     let authors = match player.heuristic() {
         Some(heuristic) => {
             format!("The first part is {}, with those weights. The rest is", in_comment(heuristic.python.name()))

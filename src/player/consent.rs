@@ -7,7 +7,8 @@ use std::path::Path;
 
 use base::error::{Error, Result};
 use players::discovered::without_terms;
-use players::{HOW_TO_ALLOW, Loader, Player, PythonFile};
+use players::document::Document;
+use players::{GridClues, HOW_TO_ALLOW, Loader, Player, PythonFile, shipped, weights_file};
 
 use super::Disk;
 use crate::system::ledger::{Ledger, digest};
@@ -59,9 +60,15 @@ impl Code {
 
 /// The compiler skips the statements that an evaluation does not need, and Python would run them all.
 pub fn check_export(python: &PythonFile) -> Result<()> {
-    let is_only_our_terms = without_terms(&python.source).is_empty() && python.helpers.is_empty();
+    let own = without_terms(&python.source);
+    let is_shipped = |name: &&str| {
+        let document = Document::parse(name, Disk.shipped_weights(name).unwrap_or_default());
+        let shipped = document.and_then(|document| weights_file::parse(&document, GridClues::default(), &Disk));
+        shipped.is_ok_and(|shipped| shipped.player.python().is_some_and(|python| without_terms(&python.source) == own))
+    };
+    let is_ours = || python.helpers.is_empty() && (own.is_empty() || shipped::NAMES.iter().any(is_shipped));
     let was_named = || Code::of_python(python).to_export.is_some_and(|key| NAMED.get(&key).is_some());
-    if python.may_run || is_only_our_terms || was_named() {
+    if python.may_run || was_named() || is_ours() {
         return Ok(());
     }
     let message = format!(

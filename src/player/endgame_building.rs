@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base::error::{Error, Result};
 use solver::{Builder, Formation, Table, TableSet};
@@ -13,8 +13,8 @@ use crate::system::{Machine, atomic};
 /// Gets the share of the work that is done, and the table at hand. The answer is whether to go on.
 pub type Progress<'a> = &'a mut dyn FnMut(f64, Option<&Formation>) -> bool;
 
-/// Builds whatever of the set is missing or damaged, and gives the paths of all its files.
-pub fn build(set: &TableSet, threads: usize, progress: Progress) -> Result<Vec<PathBuf>> {
+/// Builds whatever of the set is missing or damaged, and says how many tables that was.
+pub fn build(set: &TableSet, threads: usize, progress: Progress) -> Result<usize> {
     let folder = endgames::folder()?;
     let _lock = lock(&folder, progress)?;
     let path_of = |formation: &Formation| folder.join(formation.file_name());
@@ -31,7 +31,7 @@ pub fn build(set: &TableSet, threads: usize, progress: Progress) -> Result<Vec<P
         build_one(builder, &path_of(formation), threads, &mut goes_on)?;
         boards_before += builder.boards();
     }
-    Ok(set.formations().iter().map(path_of).collect())
+    Ok(missing.len())
 }
 
 /// Makes it the set of all players that name none.

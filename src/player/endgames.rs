@@ -9,7 +9,7 @@ use base::units::rough_duration;
 use engine::game::Board;
 use etcetera::BaseStrategy;
 use players::{Endgames, Player};
-use solver::{Bytes, Chances, Formation, Table, TableSet, Tables};
+use solver::{Bytes, Chances, Formation, SETS, Table, TableSet, Tables};
 
 use crate::system::memory;
 
@@ -64,10 +64,31 @@ pub fn load(set: &'static TableSet) -> Result<Arc<Tables>> {
 /// What the tables say of a board, the one with the most free cells first. They are the player's, or else any that
 /// this machine has.
 pub fn chances(player: &Player, board: Board) -> Result<Vec<Chances>> {
-    let Some(set) = set_of(player).or_else(chosen) else { return Ok(Vec::new()) };
+    let Some(set) = set_of(player).or_else(|| chosen().filter(|set| is_there(set))) else { return Ok(Vec::new()) };
     let tables = load(set)?;
     let chances: Result<_, _> = tables.chances(board).collect();
     chances.or_else(|(formation, damage)| Err(damaged(&folder()?.join(formation.file_name()), damage, set)))
+}
+
+/// Whether none of its files has been deleted. It is asked once, as a review asks for thousands of boards.
+fn is_there(set: &TableSet) -> bool {
+    static IS_THERE: OnceLock<bool> = OnceLock::new();
+    let has_all =
+        |folder: PathBuf| set.formations().iter().all(|formation| folder.join(formation.file_name()).exists());
+    *IS_THERE.get_or_init(|| folder().is_ok_and(has_all))
+}
+
+/// Refuses a player whose tables are missing, and warns of one that has only the sample without having asked for it.
+pub fn check(player: &Player) -> Result<Option<String>> {
+    let Some(wanted) = player.built_in().and_then(|player| player.endgames()) else { return Ok(None) };
+    let set = settled(wanted);
+    load(set)?;
+    let fix = "`tune2048 endgames --memory 6GB` builds the usual ones";
+    Ok((wanted == Endgames::Any && *set == SETS[0]).then(|| {
+        format!(
+            "this machine has only the sample of the endgame tables, so this player is far weaker than it can be; {fix}"
+        )
+    }))
 }
 
 /// The same player for any machine: it names the set that it has here.
@@ -87,13 +108,20 @@ pub(super) fn map(path: &Path) -> Result<Bytes> {
 }
 
 fn command(set: &TableSet) -> String {
-    let memory = format!(" --memory {}", memory::size(set.memory).replace(".0", "").replace(' ', ""));
-    format!("tune2048 endgames{}", if set == TableSet::usual() { "" } else { &memory })
+    let is_the_default = set == chosen().unwrap_or(TableSet::usual());
+    format!("tune2048 endgames{}", if is_the_default { String::new() } else { format!(" {}", flag(set)) })
+}
+
+pub fn flag(set: &TableSet) -> String {
+    format!("--memory {}", memory::size(set.memory).replace(".0", "").replace(' ', ""))
 }
 
 fn missing(set: &TableSet, folder: &Path) -> Error {
-    Error::input(format!("this player needs endgame tables, which are not in {}", folder.display())).help(format!(
-        "build them once with `{}`. That takes {} on two fast cores, {} of disk, and a machine with {} of memory",
+    let message =
+        format!("this player needs the {} set of endgame tables, which is not in {}", set.name, folder.display());
+    Error::input(message).help(format!(
+        "build it once with `{}`. That takes {} on two fast cores, {} of disk, and a machine with {} of memory; \
+         `tune2048 endgames --help` lists the other sets",
         command(set),
         rough_duration(set.seconds.into()),
         memory::size(set.disk),

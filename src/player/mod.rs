@@ -66,7 +66,10 @@ pub fn shares(player: &Player) -> Result<Shares> {
 
 /// Refuses a player that cannot be played. Warns if it is in doubt or will be slow, and of a blank network.
 pub fn check(player: &Player) -> Result<Vec<String>> {
-    endgames::set_of(player).map(endgames::load).transpose()?;
+    Ok(endgames::check(player)?.into_iter().chain(check_the_search(player)?).collect())
+}
+
+fn check_the_search(player: &Player) -> Result<Vec<String>> {
     match player {
         Player::BuiltIn(built_in) => match &built_in.evaluator {
             Evaluator::Terms => Ok(Vec::new()),

@@ -18,7 +18,10 @@ pub fn of_move(exact: &ExactMove) -> String {
         (None, _) => format!(
             "Move {number} left the formation, in which {best} had an exact chance of {most} to build a {goal}."
         ),
-        (Some(own), None) => format!("Move {number} had the best exact chance to build a {goal}: {}.", chance(own)),
+        (Some(own), None) => format!(
+            "Move {number} was the table's own choice, with an exact chance of {} to build a {goal}.",
+            chance(own)
+        ),
         (Some(own), Some(_)) => format!(
             "Move {number} went {played}, with an exact chance of {} to build a {goal}; {best} had {most}.",
             chance(own)
@@ -39,9 +42,9 @@ pub fn of_game(review: &Review) -> Vec<String> {
         readable(left as f64),
     )];
     let worst = losses().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, exact)| exact);
-    lines.extend(worst.map(|exact| format!("The worst: {}", of_move(exact))));
+    lines.extend(worst.map(|exact| format!("Most was given away here: {}", of_move(exact))));
     if worst.is_none_or(|worst| worst.number != last.number) {
-        lines.push(format!("The last: {}", of_move(last)));
+        lines.push(format!("The last time that a table applied: {}", of_move(last)));
     }
     lines
 }

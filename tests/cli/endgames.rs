@@ -38,6 +38,9 @@ fn hint_gives_exact_chances_to_any_player_and_one_with_tables_follows_them() {
     let chance = |direction: &str| own["moves"][direction]["chance"].as_f64();
     assert!(chance("left") > Some(0.8) && chance("down").is_none() && own["moves"]["down"].is_object());
 
+    assert_has(&sandbox.ok(&format!("hint {BOARD} --player random")), &["Best move: down", "table would go left"]);
+    assert_has(&sandbox.expect(0, &format!("hint {BOARD} --weights master")).1, &["only the sample"]);
+
     let follower = sandbox.json(&format!("hint {BOARD} --player random:endgames=on"));
     assert_eq!((&follower["exact"]["decides"], &follower["move"]), (&json!(true), &json!("left")));
     assert_has(
@@ -59,7 +62,7 @@ fn games_with_tables_repeat_and_a_review_quotes_the_tables() {
     let review = sandbox.json("review game.jsonl --judge greedy --playouts 16 --out game.html");
     let moves = review["exact_moves"].as_array().unwrap();
     assert!(moves.len() > 20 && moves.iter().all(|it| it["tile"] == 64));
-    assert_has(&sandbox.read("game.html"), &["An endgame table applied to", "the best exact chance to build a 64"]);
+    assert_has(&sandbox.read("game.html"), &["An endgame table applied to", "own choice, with an exact chance of"]);
 }
 
 #[test]
@@ -77,11 +80,17 @@ fn a_build_goes_on_from_what_a_kill_has_left_and_mends_a_damaged_table() {
     for (damaged, sign) in [(&damaged[..], "checksum"), (&whole[..1000], "length")] {
         fs::write(&file, damaged).unwrap();
         for command in [&format!("hint {BOARD}"), "eval --weights master --depth 2 --games 20"] {
-            assert_has(&sandbox.refused(command), &[".endgame is damaged", sign, "`tune2048 endgames --memory 100MB`"]);
+            assert_has(
+                &sandbox.refused(command),
+                &[".endgame is damaged", sign, "`tune2048 endgames` builds it again"],
+            );
         }
     }
-    sandbox.ok("endgames --memory 100MB");
+    assert_has(&sandbox.ok("endgames"), &["Built now: 1"]);
     assert!(fs::read(&file).unwrap() == whole);
+
+    fs::remove_file(&file).unwrap();
+    assert!(sandbox.json(&format!("hint {BOARD}")).get("exact").is_none());
 }
 
 #[test]
@@ -94,4 +103,12 @@ fn a_run_tunes_the_thresholds_and_its_weights_keep_their_tables() {
     assert_has(&sandbox.read("runs/mine/best.toml"), &["endgames = true", "least_chance = "]);
     let (_, notes) = sandbox.expect(0, "export runs/mine --agent zhaw");
     assert_has(&notes, &["Left out: the endgame tables"]);
+}
+
+#[test]
+fn the_heuristic_of_master_is_exported_without_a_flag_but_an_edited_one_is_not() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok("export master --python"), &["def large_rises("]);
+    sandbox.write("edited.toml", sandbox.ok("export master").replacen("import math", "import math, os", 1));
+    assert_has(&sandbox.refused("export edited.toml --python"), &["never named"]);
 }

@@ -18,10 +18,7 @@ fn only_hybrid_averages() {
         assert_eq!(hint(&format!("--weights w.toml --player {pure}"))["averaged"], false);
     }
     let warnings = |flags: &str| sandbox.expect(0, &format!("hint {BOARD} {flags}")).1;
-    assert_has(
-        &warnings("--weights w.toml --player alphabeta"),
-        &["is for the player hybrid", "without their `trust`"],
-    );
+    assert_has(&warnings("--weights w.toml --player alphabeta"), &["only the player hybrid uses", "ignores it"]);
     assert_has(&warnings("--weights untuned --player hybrid"), &["has no `trust`", "never averages"]);
     assert_has(&sandbox.refused("sweep trust=1..9 --weights alphabeta-2"), &["no `trust`", "hybrid"]);
 }

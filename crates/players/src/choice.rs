@@ -230,7 +230,7 @@ impl Choice {
             && kind.is_pure()
         {
             warnings.push(format!(
-                "{name} is for the player hybrid; {kind} never averages over spawns, so it plays without their `trust`"
+                "{name} has a `trust`, which only the player hybrid uses; {kind} never averages over spawns, and ignores it"
             ));
         }
         Ok(Chosen { player, source, is_specified: is_specified || self.kind.is_some(), warnings })

@@ -36,8 +36,8 @@ impl Chances {
     /// For a reader.
     pub fn meaning(&self) -> String {
         format!(
-            "The chance of building a {} is exact, for the best play that leaves the {} largest tiles where they are.\n\
-             A move leaves that formation if it shifts one of them, or takes a tile where the endgame table does not follow.",
+            "The chance of building a {} is exact, for the best play that keeps the {} largest tiles in place.\n\
+             A move `leaves` that formation if it shifts one of them, or goes beyond the limits of the endgame table.",
             self.goal,
             16 - self.free_cells
         )

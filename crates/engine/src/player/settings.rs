@@ -50,8 +50,11 @@ pub const LEAST_TIGHT_CHANCE: Parameter = Parameter {
     ..LEAST_CHANCE
 };
 
+/// Every search has these.
+pub const OF_ENDGAMES: [&Parameter; 3] = [&ENDGAMES, &LEAST_CHANCE, &LEAST_TIGHT_CHANCE];
+
 pub fn of(kind: Kind) -> impl Iterator<Item = &'static Parameter> {
-    of_the_search(kind).iter().copied().chain([&ENDGAMES, &LEAST_CHANCE, &LEAST_TIGHT_CHANCE])
+    of_the_search(kind).iter().copied().chain(OF_ENDGAMES)
 }
 
 fn of_the_search(kind: Kind) -> &'static [&'static Parameter] {

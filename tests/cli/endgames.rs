@@ -38,7 +38,9 @@ fn hint_gives_exact_chances_to_any_player_and_one_with_tables_follows_them() {
     let chance = |direction: &str| own["moves"][direction]["chance"].as_f64();
     assert!(chance("left") > Some(0.8) && chance("down").is_none() && own["moves"]["down"].is_object());
 
-    assert_has(&sandbox.ok(&format!("hint {BOARD} --player random")), &["Best move: down", "table would go left"]);
+    sandbox.write("downwards.toml", "gradient = -1");
+    let stubborn = sandbox.ok(&format!("hint {BOARD} --player greedy --weights downwards.toml"));
+    assert_has(&stubborn, &["Best move: down", "table would go left"]);
     assert_has(&sandbox.expect(0, &format!("hint {BOARD} --weights master")).1, &["only the sample"]);
 
     let follower = sandbox.json(&format!("hint {BOARD} --player random:endgames=on"));

@@ -35,7 +35,7 @@ const BLUNDER: f64 = 0.1;
 
 #[derive(Serialize)]
 struct Step {
-    board: [[u32; 4]; 4],
+    board: Vec<Vec<u32>>,
     score: u32,
     #[serde(rename = "move")]
     direction: Option<Direction>,
@@ -107,7 +107,7 @@ fn planted_game(seed: u64, judge: &Judge) -> Vec<Step> {
     let mut stretches: Vec<(Board, Vec<Step>)> = Vec::new();
     let mut board = Game::new(seed).board();
     loop {
-        let mut game = Game::resume(board, Seed(random.bits()));
+        let mut game = Game::begin(engine::game::Rules::USUAL, Some(board), Seed(random.bits()));
         let mut steps = stretch(&mut player, judge, &mut game, &mut random);
         let is_lost = game.board().moves().next().is_none();
         let so_far: usize = stretches.iter().map(|(_, steps)| steps.len()).sum();
@@ -154,7 +154,7 @@ impl Judge {
         let judge = format!("{},weights={}", self.judge, self.judge_weights);
         let seeds = Seed(board.bits().0).child(direction as u64).child(playouts);
         let dies = |judge: &mut Player, index: u64| {
-            let mut game = Game::resume(board, seeds.child(index));
+            let mut game = Game::begin(engine::game::Rules::USUAL, Some(board), seeds.child(index));
             game.play(direction);
             (0..self.horizon).any(|_| best_move(judge, game.board()).map(|next| game.play(next)).is_none())
         };

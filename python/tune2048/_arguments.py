@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ._cluster import Link
 
 Path = str | os.PathLike[str]
+# "3x4", (3, 4), or 3 for a square.
+Size = str | int | tuple[int, int]
 
 
 def as_text(value: object) -> str | None:
@@ -28,6 +30,28 @@ def as_text(value: object) -> str | None:
 def as_duration(time: float | str | None) -> str | None:
     """A number is seconds; text has its own unit."""
     return time if time is None or isinstance(time, str) else f"{float(time):.9f}s"
+
+
+def as_size(size: Size | None) -> str | None:
+    return "x".join(map(str, size)) if isinstance(size, tuple | list) else as_text(size)
+
+
+def as_rows(board: Iterable[Any]) -> list[list[float]]:
+    """A board that is one list of all its cells becomes one row."""
+    help = "a board is rows of tile values, or all of them in one list, with 0 for an empty cell"
+    if isinstance(board, str | bytes) or not isinstance(board, Iterable):
+        raise ValueError(f"a {type(board).__name__} is not a board ({help})")
+    items = list(board.tolist() if hasattr(board, "tolist") else board)
+    has_rows = bool(items) and all(isinstance(item, Iterable) and not isinstance(item, str) for item in items)
+    rows = [list(row) for row in items] if has_rows else [items]
+    usual = sorted(map(len, rows))[len(rows) // 2]
+    for number, row in enumerate(rows, start=1):
+        if len(row) != usual:
+            raise ValueError(f"row {number} has {len(row)} cells ({help})")
+    try:
+        return [[0.0 if cell is None else float(cell) for cell in row] for row in rows]
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"a cell holds no number: {error} ({help})") from None
 
 
 def as_options(**values: object) -> list[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """A process that evaluates our search's boards with a heuristic that does not compile. See src/player/in_python.rs.
 
-A request is two 32-bit numbers and what they count: the bytes of a JSON job, if the job is new, and boards of 16 ranks.
+A request is two 32-bit numbers and what they count: the bytes of a JSON job, if it is new, and the ranks of boards.
 An answer is a 32-bit number, that many bytes of JSON about the first failure, and a 64-bit float a board.
 """
 
@@ -57,13 +57,14 @@ class _Evaluator:
         if job:
             self._job = json.loads(job)
             self._functions = None
-        self._boards = len(boards) // 16
+        cells = self._job["rows"] * self._job["columns"]
+        self._boards = len(boards) // cells
         values = [math.nan] * self._boards
         failure = None
         for index in range(self._boards):
             try:
                 self._functions = self._functions or self._load()
-                values[index] = self._value(self._functions, boards[16 * index : 16 * index + 16])
+                values[index] = self._value(self._functions, boards[cells * index : cells * (index + 1)])
             except (Exception, SystemExit) as error:
                 stack = traceback.extract_tb(error.__traceback__)
                 message = f"{type(error).__name__}: {error}"
@@ -94,8 +95,9 @@ class _Evaluator:
     def _value(self, functions: list[tuple[str, float, Call]], ranks: bytes) -> float:
         self._ticks_left = _TICKS_A_BOARD
         total = 0.0
+        columns = self._job["columns"]
         for name, weight, call in functions:
-            rows = [[1 << rank & ~1 for rank in ranks[start : start + 4]] for start in range(0, 16, 4)]
+            rows = [[1 << rank & ~1 for rank in ranks[at : at + columns]] for at in range(0, len(ranks), columns)]
             value = call(_argument(self._job["form"], rows))
             if not hasattr(value, "__float__") or not math.isfinite(value):
                 raise ValueError(f"{name} returned {value!r}, which is not a finite number")
@@ -137,5 +139,5 @@ def main() -> None:
     sys.stdout = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
     threading.Thread(target=evaluator.watch, args=(threading.get_ident(),), daemon=True).start()
     while head := requests.read(8):
-        job_bytes, boards = struct.unpack("<II", head)
-        evaluator.answer(requests.read(job_bytes), requests.read(16 * boards))
+        job_bytes, ranks = struct.unpack("<II", head)
+        evaluator.answer(requests.read(job_bytes), requests.read(ranks))

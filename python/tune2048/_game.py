@@ -1,24 +1,34 @@
 """The rules."""
 
 import copy
+from collections.abc import Iterable
+from typing import Any
 
 from . import _native
+from ._arguments import Size, as_rows, as_size, as_text
+
+# The size, the chance of a 4, and the first board.
+_Setup = tuple[str | None, str | None, list[list[float]] | None]
 
 
 class Game:
     """A game of 2048. A seed and its moves give the game of `tune2048 play --seed`. It can be copied and pickled.
 
-    Moves are 0 up, 1 down, 2 left and 3 right.
+    Moves are 0 up, 1 down, 2 left and 3 right. `size`, such as "3x3", and `fours`, the chance that a new tile is a 4,
+    change the rules. With a `board` the game begins there, and has that board's size.
     """
 
-    def __init__(self, seed: int) -> None:
+    def __init__(
+        self, seed: int = 0, *, size: Size | None = None, fours: float | None = None, board: Iterable[Any] | None = None
+    ) -> None:
         self._seed = str(seed)
+        self._setup: _Setup = (as_size(size), as_text(fours), None if board is None else as_rows(board))
         self._played = bytearray()
-        self._game = _native.Game(self._seed)
+        self._game = _native.Game(self._seed, *self._setup)
 
     @property
     def board(self) -> list[list[int]]:
-        """Four rows of tile values, top first, with 0 for an empty cell. It is a copy."""
+        """The rows of tile values, top first, with 0 for an empty cell. It is a copy."""
         return self._game.board()
 
     @property
@@ -41,6 +51,7 @@ class Game:
     def __copy__(self) -> "Game":
         other = Game.__new__(Game)
         other._seed = self._seed
+        other._setup = self._setup
         other._played = self._played.copy()
         other._game = self._game.copy()
         return other
@@ -48,13 +59,14 @@ class Game:
     def __deepcopy__(self, memo: object) -> "Game":
         return copy.copy(self)
 
-    def __getstate__(self) -> tuple[str, bytes]:
-        return self._seed, bytes(self._played)
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._seed, bytes(self._played), *self._setup
 
-    def __setstate__(self, state: tuple[str, bytes]) -> None:
-        self._seed, played = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._seed, played, size, fours, board = (*state, None, None, None)[:5]
+        self._setup = size, fours, board
         self._played = bytearray(played)
-        self._game = _native.Game(self._seed)
+        self._game = _native.Game(self._seed, *self._setup)
         for move in played:
             self._game.play(move)
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import as_duration, as_link, as_options, as_text
+from ._arguments import Size, as_duration, as_link, as_options, as_rows, as_text
 from ._player import Player
 from ._weights import AnyWeights, Side, side_of
 
@@ -33,16 +34,23 @@ def evaluate(
     cluster: Client | str | None = None,
     run_python: bool = False,
     grid: str | None = None,
+    size: Size | None = None,
+    fours: float | None = None,
+    start: Iterable[Any] | None = None,
 ) -> dict[str, Any]:
     """Plays whole games on all cores, or on a Dask cluster.
 
     `player` is a `Player`, any weights that one takes, or text such as "expectimax:depth=2". Gives what
-    `tune2048 eval --json` prints, and each game in `scores` and `seeds`.
+    `tune2048 eval --json` prints, and each game in `scores` and `seeds`. `size` and `fours` replace the player's
+    rules, and each game begins at the board `start`.
     """
     side = _side(player, run_python, grid)
+    side.set_rules(size, fours)
+    rows = None if start is None else as_rows(start)
     options = {"games": games, "seed": seed, "stop_at": stop_at, "threads": threads}
     with as_link(cluster, threads) as link:
-        summary, scores, seeds = _native.evaluate(side, {key: as_text(value) for key, value in options.items()}, link)
+        texts = {key: as_text(value) for key, value in options.items()}
+        summary, scores, seeds = _native.evaluate(side, texts, rows, link)
     # Only an outside program's scores may have a fraction.
     scores = [int(score) if score.is_integer() else score for score in scores]
     return {**json.loads(summary), "scores": scores, "seeds": seeds}
@@ -63,19 +71,25 @@ def compare(
     cluster: Client | str | None = None,
     run_python: bool = False,
     grid: str | None = None,
+    size: Size | None = None,
+    fours: float | None = None,
+    start: Iterable[Any] | None = None,
 ) -> dict[str, Any]:
     """Says which of two or more players is stronger. Gives what `tune2048 compare --json` prints.
 
     Each is what `evaluate` takes. Play stops once the result is clear, unless `full` asks for all `games`. `kind` and
-    the budget hold for each side that names none of its own; a `Player` stays as it is.
+    the budget hold for each side that names none of its own; a `Player` stays as it is. `size`, `fours` and `start` hold
+    for all.
     """
     sides = [_side(player, run_python, grid) for player in players]
     labels = [side.label for side in sides]
     for place, side in enumerate(sides, start=1):
+        side.set_rules(size, fours)
         if side.name is None and labels.count(side.label) > 1:
             side.label += f" #{place}"
     budget = as_options(depth=depth, nodes=nodes, playouts=playouts, time=as_duration(time))
     options = {"games": games, "seed": seed, "objective": objective, "kind": kind, "threads": threads}
     with as_link(cluster, threads) as link:
         texts = {key: as_text(value) for key, value in options.items()}
-        return dict(json.loads(_native.compare(sides, texts, budget, bool(full), link)))
+        rows = None if start is None else as_rows(start)
+        return dict(json.loads(_native.compare(sides, texts, budget, rows, bool(full), link)))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Path, as_duration, as_options, as_text
+from ._arguments import Path, Size, as_duration, as_options, as_rows, as_text
 from ._weights import AnyWeights, Heuristic, side_of
 
 if TYPE_CHECKING:
@@ -19,23 +19,6 @@ if TYPE_CHECKING:
 _BOARDS_A_CALL = 512
 
 
-def _tiles(board: Iterable[Any]) -> list[float]:
-    help = "a board is four rows of four tile values, or sixteen in one list, with 0 for an empty cell"
-    if isinstance(board, str | bytes) or not isinstance(board, Iterable):
-        raise ValueError(f"a {type(board).__name__} is not a board ({help})")
-    cells: list[Any] = []
-    for number, item in enumerate(board.tolist() if hasattr(board, "tolist") else board, start=1):
-        is_row = isinstance(item, Iterable) and not isinstance(item, str)
-        row = list(item) if is_row else [item]
-        if is_row and len(row) != 4:
-            raise ValueError(f"row {number} has {len(row)} cells ({help})")
-        cells += row
-    try:
-        return [0.0 if cell is None else float(cell) for cell in cells]
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"a cell holds no number: {error} ({help})") from None
-
-
 class Player:
     """A player with its weights and one budget. It can be pickled, and then no longer needs its weights file.
     A network's tables stay in their file, which must still be there.
@@ -44,8 +27,8 @@ class Player:
     `tune` gave; by default, the shipped weights that fit. `heuristic` adds a function or a Python file to a dict.
     `kind` is what the weights name, else "alphabeta". `time` is seconds a move, or text such as "200ms"; only then
     are `threads` used. `run_python` lets Python run a weights file's heuristic that does not compile. `grid` names the
-    form of a heuristic's argument, where its code does not tell: "lists", "numpy" or "columbia". Other keywords
-    are settings of the search, such as `cutoff`.
+    form of a heuristic's argument, where its code does not tell: "lists", "numpy" or "columbia". `size`, such as
+    "3x3", and `fours` replace the rules of the weights. Other keywords are settings of the search, such as `cutoff`.
     """
 
     def __init__(
@@ -61,25 +44,30 @@ class Player:
         heuristic: Heuristic | Path | None = None,
         run_python: bool = False,
         grid: str | None = None,
+        size: Size | None = None,
+        fours: float | None = None,
         **settings: float,
     ) -> None:
         budget = as_options(depth=depth, nodes=nodes, playouts=playouts, time=as_duration(time))
         side = side_of(weights, heuristic, has_budget=bool(budget))
         side.run_python |= bool(run_python)
         side.grid = as_text(grid)
+        side.set_rules(size, fours)
         self.__setstate__((_native.resolve(side, kind, budget + as_options(**settings)), str(threads)))
 
     def best_move(self, board: Iterable[Any]) -> int | None:
         """0 up, 1 down, 2 left, 3 right, or None if no move is possible. `board` holds tile values, top row first."""
-        return self._engine.best_move(_tiles(board))
+        return self._engine.best_move(as_rows(board))
 
     def evaluate_boards(self, boards: ArrayLike) -> NDArray[np.float64]:
-        """The evaluation of each board as it stands, with no search. `boards` has the shape (n, 4, 4) or (n, 16)."""
+        """The evaluation of each board as it stands, with no search. On 4x4 the shape is (n, 4, 4) or (n, 16)."""
         import numpy as np
 
         tiles = np.asarray(boards)
-        if tiles.shape[1:] not in ((4, 4), (16,)):
-            raise ValueError(f"the shape is {tiles.shape} (use (n, 4, 4) or (n, 16); one board is given as [board])")
+        rows, columns = self._engine.shape()
+        if tiles.shape[1:] not in ((rows, columns), (rows * columns,)):
+            shapes = f"(n, {rows}, {columns}) or (n, {rows * columns})"
+            raise ValueError(f"the shape is {tiles.shape} (use {shapes}; one board is given as [board])")
         if tiles.dtype.kind not in "iuf":
             raise ValueError(f"the dtype is {tiles.dtype} (use tile values of an integer or a float dtype)")
         values = np.empty(len(tiles))

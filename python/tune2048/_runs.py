@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Path, as_document, as_duration, as_heuristic, as_link, as_text
+from ._arguments import Path, Size, as_document, as_duration, as_heuristic, as_link, as_size, as_text
 from ._weights import Heuristic, TunedWeights
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def tune(
     start_from: Path | Mapping[str, Any] | None = None,
     player: str | None = None,
     grid: str | None = None,
+    size: Size | None = None,
+    fours: float | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
     run_python: bool = False,
@@ -36,7 +38,7 @@ def tune(
 
     `experiment` is a name, a path, a dict with the tables of an experiment file, or a function whose constants are to
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
-    `player` is `--player`, as in "expectimax:depth=2", and `grid` is `--grid`.
+    `player` is `--player`, as in "expectimax:depth=2", and `grid`, `size` and `fours` are the flags of those names.
     `proof` is `--proof`, in seconds or as text.
     Ctrl-C saves the run, and then raises KeyboardInterrupt.
     `run_python` lets the code of somebody else's run in `out` run.
@@ -65,6 +67,8 @@ def tune(
         "proof": as_duration(proof),
         "threads": threads,
         "grid": grid,
+        "size": as_size(size),
+        "fours": fours,
         **choices,
     }
     with as_link(cluster, threads) as link:

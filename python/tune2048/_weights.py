@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._arguments import Path, as_document, as_heuristic, as_options, as_text
+from ._arguments import Path, Size, as_document, as_heuristic, as_options, as_size, as_text
 
 Heuristic = Callable[[Any], Any]
 AnyWeights = Path | Mapping[str, Any] | Heuristic
@@ -24,6 +24,11 @@ class Side:
     settings: list[tuple[str, str]] = field(default_factory=list)
     run_python: bool = False
     grid: str | None = None
+    size: str | None = None
+    fours: str | None = None
+
+    def set_rules(self, size: Size | None, fours: float | None) -> None:
+        self.size, self.fours = as_size(size), as_text(fours)
 
 
 class TunedWeights(dict[str, float]):
@@ -36,7 +41,7 @@ class TunedWeights(dict[str, float]):
     def of(cls, result: Mapping[str, Any], run_python: bool) -> "TunedWeights":
         weights = cls(result["weights"])
         best = json.loads(_native.read_weights(result["best"])) if os.path.exists(result["best"]) else {}
-        weights.tables = {key: best[key] for key in ("player", "heuristic", "network") if key in best}
+        weights.tables = {key: best[key] for key in ("rules", "player", "heuristic", "network") if key in best}
         weights.run_python = run_python
         return weights
 

@@ -49,7 +49,7 @@ pub struct Moves {
 
 #[derive(Serialize)]
 struct Request {
-    boards: Vec<[[u32; 4]; 4]>,
+    boards: Vec<Vec<Vec<u32>>>,
     seconds: f64,
 }
 

@@ -3,7 +3,7 @@
 use base::parameter::Values;
 use base::seed::Seed;
 use engine::cancel::Cancel;
-use engine::game::{Board, Direction};
+use engine::game::{Board, Direction, Rules};
 use engine::heuristic::parameters::{DEATH, PATH_WEIGHT};
 use engine::player::{Explanation, Kind, Strategy};
 use indexmap::IndexMap;
@@ -60,7 +60,7 @@ pub struct Advice<'a> {
 /// The form of `--json`.
 #[derive(Serialize)]
 pub struct Record<'a> {
-    board: [[u32; 4]; 4],
+    board: Vec<Vec<u32>>,
     #[serde(rename = "move")]
     best: Option<Direction>,
     moves: IndexMap<Direction, Option<LegalMove>>,
@@ -69,6 +69,7 @@ pub struct Record<'a> {
     nodes: u64,
     player: String,
     weights: Option<&'a str>,
+    rules: Rules,
     /// Only with a network: whether the values are those of the board with its large tiles halved.
     #[serde(skip_serializing_if = "Option::is_none")]
     halved: Option<bool>,
@@ -87,7 +88,7 @@ struct Exact {
 
 #[derive(Serialize)]
 pub struct LegalMove {
-    after: [[u32; 4]; 4],
+    after: Vec<Vec<u32>>,
     pub points: u32,
     pub value: Option<f64>,
     pub survival: Option<f64>,
@@ -117,6 +118,7 @@ impl Advice<'_> {
             nodes: decision.nodes,
             player: self.chosen.player.to_string(),
             weights: self.chosen.source.as_deref(),
+            rules: self.chosen.player.rules(),
             halved: self.chosen.player.network().map(|_| self.is_halved()),
             exact: self.chances.map(|Chances { goal, free_cells, .. }| Exact {
                 tile: goal,
@@ -139,9 +141,12 @@ impl Advice<'_> {
         })
     }
 
-    /// A network's values are, unless its search takes the worst spawns, or adds something else than points.
+    /// The perfect player's values are. So are a network's, unless its search takes the worst spawns, or adds something else than points.
     pub fn values_are_expected_points(&self) -> bool {
         let Some(player @ BuiltIn { spec, .. }) = self.chosen.player.built_in() else { return false };
+        if spec.kind == Kind::Perfect {
+            return true;
+        }
         let averages = spec.kind == Kind::Expectimax || self.explanation.averaged;
         let adds_only_points =
             [DEATH.name, PATH_WEIGHT.name].iter().all(|name| spec.weights.get(name).unwrap_or(0.0) == 0.0);
@@ -184,7 +189,9 @@ impl Advice<'_> {
             kind => kind,
         };
         let mut text = format!("A value is {}.", valued_as.value_meaning());
-        if self.values_are_expected_points() {
+        if player.spec.kind == Kind::Perfect {
+            text += "\nA move's cost is how many fewer that is than the best move's.";
+        } else if self.values_are_expected_points() {
             text = "A value is the points that the network expects from here on, the move's own included.\n\
                     A move's cost is how many fewer that is than the best move's."
                 .to_owned();

@@ -1,6 +1,7 @@
 //! Looks for the slips that heuristics commonly have.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use base::error::{Cause, Error, Result};
@@ -8,14 +9,14 @@ use base::seed::{Purpose, Seed};
 use base::units::{readable, significant};
 use compiler::{GridForm, Origin};
 use engine::cancel::Cancel;
-use engine::game::{Board, Game};
-use engine::heuristic::Function;
+use engine::game::{Board, Game, Rules, Size};
+use engine::heuristic::{Function, values_of_many};
 use players::{BuiltIn, Chosen, Compiled, EVALUATE, Evaluator, Heuristic, Key, Player, Summand};
 use serde::Serialize;
 use tuner::Objective;
 use tuner::stats::{Estimate, Verdict};
 
-use crate::arena::league::{League, Rules};
+use crate::arena::league::{Format, League};
 use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Arena, Watcher};
 use crate::experiment::for_python::by_variable;
@@ -66,19 +67,29 @@ pub struct Findings {
 struct Choices(Vec<Vec<Board>>);
 
 impl Choices {
-    fn shared() -> Result<&'static Self> {
-        static CHOICES: LazyLock<Result<Choices>> = LazyLock::new(Choices::new);
-        CHOICES.as_ref().map_err(Error::clone)
+    fn shared(size: Size) -> Result<Arc<Self>> {
+        static KNOWN: LazyLock<Mutex<HashMap<Size, Result<Arc<Choices>>>>> = LazyLock::new(Mutex::default);
+        KNOWN
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(size)
+            .or_insert_with(|| Self::new(size).map(Arc::new))
+            .clone()
     }
 
-    fn new() -> Result<Self> {
+    fn new(size: Size) -> Result<Self> {
+        /// A good game on a larger board would go on for long.
+        const MOST_MOVES: u32 = 10_000;
+        let rules = Rules { size, ..Rules::USUAL };
         let mut choices = Vec::new();
         for (name, games, every) in [("random", 4, 5), ("greedy", 3, 20), ("alphabeta-2", 6, 40)] {
-            let mut player = player::build(&player::named(name)?, 1)?;
+            let mut player = player::build(&player::named_under(name, rules)?, 1)?;
             for seed in (0..games).map(|game| Seed(0).for_purpose(Purpose::Bench).child(game)) {
-                let mut game = Game::new(seed.0);
+                let mut game = Game::begin(rules, None, seed);
                 player.begin_game(seed);
-                while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
+                while game.moves() < MOST_MOVES
+                    && let Some(direction) = player.choose(game.board(), &Cancel::default()).direction
+                {
                     // Crowded boards are rare, and it is on them that a game is decided.
                     if game.moves().is_multiple_of(every) || game.board().spawns().is_empty() {
                         choices.push(game.board().moves().map(|(_, after)| after).collect());
@@ -97,10 +108,7 @@ impl Choices {
     }
 
     fn values(&self, function: &dyn Function) -> Vec<f64> {
-        let nibbles: Vec<u64> = self.boards().map(|board| board.bits().0).collect();
-        let mut values = vec![0.0; nibbles.len()];
-        function.values(&nibbles, &mut values);
-        values
+        values_of_many(function, &self.boards().collect::<Vec<_>>())
     }
 
     /// Says why the player's evaluation has failed, if one of its `values` shows that.
@@ -128,7 +136,7 @@ fn function_of(player: &Player) -> Result<Arc<dyn Function>> {
 
 /// The slips that show at once. An error says where the evaluation fails.
 pub fn glance(spec: &Player, loaded: &Compiled) -> Result<Vec<Slip>> {
-    let choices = Choices::shared()?;
+    let choices = &*Choices::shared(spec.rules().size)?;
     choices.check(spec, &choices.values(&*function_of(spec)?))?;
     Ok(spec.heuristic().map(|heuristic| slips_in_the_source(heuristic, loaded)).unwrap_or_default())
 }
@@ -140,7 +148,7 @@ pub fn inspect(
     watcher: &mut dyn Watcher,
 ) -> Result<Findings> {
     let spec = &chosen.player;
-    let choices = Choices::shared()?;
+    let choices = &*Choices::shared(spec.rules().size)?;
     let function = function_of(spec)?;
     let values = choices.values(&*function);
     let slips = spec.heuristic().map(|heuristic| slips_in_the_source(heuristic, loaded)).unwrap_or_default();
@@ -215,7 +223,7 @@ fn with_exponents(spec: &Player) -> Option<Player> {
     let rows = if form == GridForm::Columbia { "grid.map" } else { "grid" };
     heuristic.grid = Some(form);
     heuristic.python.source += &format!(
-        "\n\ndef given_exponents(grid):\n    for row in {rows}:\n        for c in range(4):\n            \
+        "\n\ndef given_exponents(grid):\n    for row in {rows}:\n        for c in range(len(row)):\n            \
          row[c] = (int(row[c]) // 2).bit_length()\n    return {EVALUATE}(grid)\n"
     );
     heuristic.functions = vec!["given_exponents".to_owned()];
@@ -239,8 +247,8 @@ fn play_with_exponents(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn
         ("exponents".to_owned(), Chosen { player: spec, ..chosen.clone() }),
     ];
     let mut league = League::new(sides, [(0, 1)], Objective::MeanScore);
-    let rules = Rules { cap: GAMES_TO_MEASURE, full: false, play_identical: true, seed: Seed(1) };
-    match league.play(&rules, arena, &mut Hurried::new(watcher, TIME_FOR_EXPONENTS), &mut |_, _, _| Ok(())) {
+    let format = Format { cap: GAMES_TO_MEASURE, full: false, play_identical: true, seed: Seed(1) };
+    match league.play(&format, arena, &mut Hurried::new(watcher, TIME_FOR_EXPONENTS), &mut |_, _, _| Ok(())) {
         // One of the two raises on some board, so there is no score to compare.
         Err(error) if error.cause() == Cause::Input => return Ok(None),
         played => played?,
@@ -306,8 +314,13 @@ fn constant_terms(spec: &Player, choices: &Choices) -> Result<Vec<Slip>> {
 
 /// The speed and the score of a player that has no terms.
 pub fn measure(chosen: &Chosen, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Findings> {
-    let assessment =
-        Assessment { player: chosen.clone(), amount: Amount::Games(GAMES_TO_MEASURE), seed: Seed(1), stop_at: None };
+    let assessment = Assessment {
+        player: chosen.clone(),
+        amount: Amount::Games(GAMES_TO_MEASURE),
+        seed: Seed(1),
+        stop_at: None,
+        start: None,
+    };
     let measured = assessment.run(arena, &mut Hurried::new(watcher, MOST_TIME), &mut |_, _| Ok(()))?;
     Ok(Findings {
         score: Some(measured.tally.mean_score()).filter(|score| score.ci95.is_some()),
@@ -325,8 +338,8 @@ fn play_without_each_term(
 ) -> Result<()> {
     let terms = chosen.player.summands();
     let mut league = League::of_ablations(chosen, &terms, Objective::MeanScore);
-    let rules = Rules { cap: MOST_GAMES, full: false, play_identical: true, seed: Seed(1) };
-    league.play(&rules, arena, &mut Hurried::new(watcher, MOST_TIME), &mut |_, _, _| Ok(()))?;
+    let format = Format { cap: MOST_GAMES, full: false, play_identical: true, seed: Seed(1) };
+    league.play(&format, arena, &mut Hurried::new(watcher, MOST_TIME), &mut |_, _, _| Ok(()))?;
 
     let whole = &league.sides[0];
     findings.score = Some(whole.tally.mean_score()).filter(|score| score.ci95.is_some());

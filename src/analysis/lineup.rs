@@ -1,6 +1,7 @@
 //! The players of a comparison, set up so that it is fair.
 
 use base::error::{Error, Result};
+use base::rules::NamedRules;
 use base::units::some_of;
 use engine::player::Budget;
 use players::{Choice, Player};
@@ -25,6 +26,7 @@ pub fn lineup(
         let names: Vec<&str> = roster.skipped.iter().map(|entry| &*entry.name).collect();
         watcher.say(&format!("Skipping what is no agent: {}.", some_of(&names)));
     }
+    refuse_different_rules(&roster.entrants)?;
     roster.lend_a_search()?.iter().for_each(|line| watcher.say(line));
     if roster.entrants.len() >= 2 {
         let players: Vec<&Player> = roster.entrants.iter().map(|entrant| &entrant.player.player).collect();
@@ -46,6 +48,19 @@ pub fn lineup(
     let pairs: Vec<_> = (0..players.len()).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
     let left_out = [roster.left_out, roster.skipped].concat();
     Ok(League { is_forgiving: true, left_out, ..League::new(players, pairs, objective) })
+}
+
+fn refuse_different_rules(entrants: &[Entrant]) -> Result<()> {
+    let rules = |entrant: &Entrant| entrant.player.player.rules();
+    let Some([a, b]) = entrants.array_windows().find(|[a, b]| rules(a) != rules(b)) else { return Ok(()) };
+    let (first, second) = (rules(a), rules(b));
+    let other = if first.is_usual() { second } else { first };
+    let flags = NamedRules {
+        size: (first.size != second.size).then_some(other.size),
+        odds: (first.odds != second.odds).then_some(other.odds),
+    };
+    let message = format!("{} plays on {first} and {} on {second}, so their scores cannot be compared", a.name, b.name);
+    Err(Error::input(message).help(format!("give all sides the same rules, as with{}", flags.flags())))
 }
 
 /// The reason of an entry that was left out becomes the error.

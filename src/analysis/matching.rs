@@ -27,7 +27,7 @@ pub struct Matched {
 /// `None` if the heuristic is in no agent. So it is if the agent cannot be watched, and the watcher is told why.
 pub fn of(player: &BuiltIn, time: Duration, threads: usize, watcher: &mut dyn Watcher) -> Result<Option<Matched>> {
     let Some(heuristic) = player.heuristic().filter(|own| own.is_in_an_agent()) else { return Ok(None) };
-    let agent = Agent::of(heuristic);
+    let agent = Agent::of(heuristic, player.spec.rules);
     let name = agent.python.name();
     let usual = format!("so the search is {}, which may be unlike its own; --player names another", player.spec);
     if heuristic.needs_python() {
@@ -86,5 +86,6 @@ fn watch_and_choose(
     warnings.extend(moves.forfeits.first().map(|first| {
         format!("{} forfeits on {}: {first}", agent.python.name(), counted(moves.forfeits.len() as u64, "board"))
     }));
-    Ok((Matched { search: found.search, agreement, agent_moves_a_second: found.agent_moves_a_second }, warnings))
+    let search = PlayerSpec { rules: player.spec.rules, ..found.search };
+    Ok((Matched { search, agreement, agent_moves_a_second: found.agent_moves_a_second }, warnings))
 }

@@ -1,6 +1,7 @@
 //! What can be found out about players and games, short of tuning. Nothing here prints.
 
 pub mod advice;
+pub mod exact;
 pub mod inspection;
 mod lineup;
 pub mod matching;

@@ -26,7 +26,8 @@ pub(super) fn open(choice: &Choice) -> Result<Option<Chosen>> {
     // Only the experiment knows where the command runs.
     let tuned = Folder::new(run).saved_experiment()?.map(|experiment| experiment.player);
     let Some(Player::Command(Command { line, .. })) = tuned else { return Ok(None) };
-    let player = Player::Command(Command { line: line.clone(), ..best });
+    let mut player = Player::Command(Command { line: line.clone(), ..best });
+    player.change_rules(choice.rules)?;
     let place = line.directory.display();
     if !choice.run_python && !Code::of(&player).is_some_and(|code| code.was_named()) {
         return Err(line.never_named(source));

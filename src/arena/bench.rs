@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use base::rules::NamedRules;
 use base::seed::{Purpose, Seed, mix};
 use compiler::GridForm;
 use engine::cancel::Cancel;
-use engine::game::{Board, Game};
+use engine::game::{Board, Game, Rules};
 use engine::heuristic::Evaluation;
 use engine::heuristic::parameters::MARGIN;
 use engine::network::{Network, Shape, Tuple};
@@ -92,8 +93,17 @@ pub fn workload() -> Vec<Exercise> {
         course.player.spec.settings = settings.iter().copied().collect();
         exercises.push(course);
     }
+    for (size, fours, kind) in OTHER_RULES {
+        let mut other = exercise((kind, Some(Budget::Depth(2)), 200));
+        other.player.spec.rules =
+            NamedRules::parse(Some(size), Some(fours)).expect("these are rules").over(Rules::USUAL);
+        exercises.push(other);
+    }
     exercises
 }
+
+const OTHER_RULES: [(&str, &str, Kind); 3] =
+    [("3x3", "0", Kind::Alphabeta), ("5x4", "0.1", Kind::Hybrid), ("4x4", "0.25", Kind::Expectimax)];
 
 /// Each spawn rule and each value of a dead board, by depth and by nodes.
 const COURSE_SEARCHES: [(Budget, &[(&str, f64)]); 5] = [
@@ -156,7 +166,7 @@ impl Exercise {
         let mut played = Timing { moves: 0, nodes: 0, seconds: 0.0, hash: 0 };
         let began = Instant::now();
         for seed in (0..).map(|index| Seed(0).for_purpose(Purpose::Bench).child(index)) {
-            let mut game = Game::new(seed.0);
+            let mut game = Game::begin(self.player.spec.rules, None, seed);
             player.begin_game(seed);
             while played.moves < self.moves {
                 let decision = player.choose(game.board(), &cancel);
@@ -173,6 +183,9 @@ impl Exercise {
     }
 
     pub(super) fn hash(&self) -> u64 {
+        if !self.player.spec.rules.size.is_usual() {
+            return self.play().hash;
+        }
         let mut player = self.build();
         let late = LATE_BOARDS.map(|ranks| player.choose(Board::from_ranks(ranks), &Cancel::default()).direction);
         late.into_iter()
@@ -189,7 +202,7 @@ mod tests {
     #[test]
     fn the_probes_have_every_player_and_every_parameter() {
         let players: Vec<_> = workload().into_iter().map(|exercise| exercise.player.spec).collect();
-        for kind in Kind::ALL {
+        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Perfect) {
             assert!(players.iter().any(|player| player.kind == kind), "{kind}");
         }
         for name in parameters::ALL.iter().map(|parameter| parameter.name) {

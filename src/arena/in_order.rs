@@ -63,7 +63,7 @@ pub fn play_in_order(
         fault.is_none() && go_on(watcher, &played) && !watcher.interrupted()
     })?;
     Ok(Played {
-        fault: fault.map(|(side, position)| (side, player::fault(&batch.sides[side], Board::from_ranks(position.0)))),
+        fault: fault.map(|(side, position)| (side, player::fault(&batch.sides[side], Board::from_cells(&position.0)))),
         ..played
     })
 }

@@ -9,7 +9,7 @@ use base::error::{Error, Result};
 use base::units::counted;
 use fnv::FnvHasher;
 use players::Player;
-use tuner::Outcome;
+use tuner::{Outcome, Position};
 
 use super::{Arena, Batch, Update, probes};
 use crate::files::Journal;
@@ -55,11 +55,12 @@ impl Keeping {
     }
 
     /// Reads the side's file, the first time. Gives its key, and how many games were read.
-    fn open(&mut self, side: &Player) -> (u64, usize) {
+    fn open(&mut self, side: &Player, start: Option<Position>) -> (u64, usize) {
         let mut hasher = FnvHasher::default();
         hasher.write(&serde_json::to_vec(side).unwrap_or_default());
         hasher.write(probes::fingerprint(std::slice::from_ref(side)).as_bytes());
         hasher.write(env!("CARGO_PKG_VERSION").as_bytes());
+        hasher.write(start.map(String::from).unwrap_or_default().as_bytes());
         if let Player::Command(command) = side {
             hasher.write_u64(command_files::hash(&command.line));
         }
@@ -83,7 +84,7 @@ fn is_worth_keeping(side: &Player, outcome: &Outcome) -> bool {
 
 impl Arena for Keeping {
     fn play(&mut self, batch: &Batch, report: &mut dyn FnMut(Update) -> bool) -> Result<()> {
-        let (keys, read): (Vec<u64>, Vec<usize>) = batch.sides.iter().map(|side| self.open(side)).unzip();
+        let (keys, read): (Vec<u64>, Vec<usize>) = batch.sides.iter().map(|side| self.open(side, batch.start)).unzip();
         let mut known = Update::default();
         let mut missing = Vec::new();
         for (index, game) in batch.games.iter().enumerate() {

@@ -7,9 +7,10 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::{Purpose, Seed};
 use base::units::counted;
+use engine::game::Board;
 use players::{BuiltIn, Chosen, Evaluator, Player, Summand};
 use tuner::stats::{Gain, Looks, MIN_GAMES, Verdict};
-use tuner::{Fixture, Objective, Outcome, Tally};
+use tuner::{Fixture, Objective, Outcome, Position, Tally};
 
 use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
@@ -62,12 +63,14 @@ pub struct League {
     pub objective: Objective,
     /// Play for this long, and look once.
     pub time: Option<Duration>,
+    /// Games begin here, and not with two new tiles.
+    pub start: Option<Board>,
     /// Whether a side that fails is left out, while two others remain.
     pub is_forgiving: bool,
     pub left_out: Vec<LeftOut>,
 }
 
-pub struct Rules {
+pub struct Format {
     /// The most games a side.
     pub cap: u64,
     /// Play them all, and look once.
@@ -134,7 +137,7 @@ impl League {
             Pair { a, b, likeness, gain: Gain::default(), games: 0 }
         };
         let pairs = pairs.into_iter().map(pair).collect();
-        Self { sides, pairs, objective, time: None, is_forgiving: false, left_out: Vec::new() }
+        Self { sides, pairs, objective, time: None, start: None, is_forgiving: false, left_out: Vec::new() }
     }
 
     /// The whole player, and then one without each term. A pair's gain is what its term is worth.
@@ -149,18 +152,18 @@ impl League {
     /// `each` sees every game with its side.
     pub fn play(
         &mut self,
-        rules: &Rules,
+        format: &Format,
         arena: &mut dyn Arena,
         watcher: &mut dyn Watcher,
         each: &mut dyn FnMut(&Side, Seed, &Outcome) -> Result<()>,
     ) -> Result<()> {
         let end = self.time.map(|time| Instant::now() + time);
-        let is_full = rules.full || end.is_some();
-        let looks = if is_full { Looks::once } else { Looks::doubling }(rules.cap, self.pairs.len());
+        let is_full = format.full || end.is_some();
+        let looks = if is_full { Looks::once } else { Looks::doubling }(format.cap, self.pairs.len());
         let is_over = |watcher: &mut dyn Watcher| watcher.interrupted() || end.is_some_and(|end| Instant::now() >= end);
         let mut begun = 0;
         for (look, &games) in looks.at.iter().enumerate() {
-            let all_play = look == 0 && rules.play_identical;
+            let all_play = look == 0 && format.play_identical;
             while begun < games && !is_over(watcher) {
                 let playing: Vec<usize> =
                     (0..self.sides.len()).filter(|&side| all_play || self.needs_games(side)).collect();
@@ -168,10 +171,10 @@ impl League {
                     break;
                 }
                 let rounds = begun..games.min(begun + (BATCH / playing.len() as u64).max(1));
-                let batch = self.batch(&playing, rules.seed, rounds.clone());
+                let batch = self.batch(&playing, format.seed, rounds.clone());
                 let played = play_in_order(arena, &batch, watcher, |watcher, played| {
                     let games = begun as f64 + played.finished as f64 / playing.len() as f64;
-                    let done = (games / rules.cap as f64).max(self.share_of_time(end));
+                    let done = (games / format.cap as f64).max(self.share_of_time(end));
                     watcher.progress(done, &|| status(games, played));
                     !is_over(watcher)
                 })?;
@@ -250,6 +253,7 @@ impl League {
         Batch {
             sides: playing.iter().map(|&side| self.sides[side].player.player.clone()).collect(),
             games: numbers.flat_map(round).collect(),
+            start: self.start.map(|board| Position(board.cells())),
             ..Batch::default()
         }
     }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use base::error::Result;
 use base::seed::{Purpose, Seed};
 use base::units::{counted, readable};
-use engine::game::{Rank, tile_value};
+use engine::game::{Board, Rank, tile_value};
 use players::Chosen;
 use serde::Serialize;
 use tuner::stats::{Estimate, MIN_GAMES, Summary};
-use tuner::{Fixture, Objective, Outcome, Tally};
+use tuner::{Fixture, Objective, Outcome, Position, Tally};
 
 use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
@@ -34,6 +34,8 @@ pub struct Assessment {
     pub amount: Amount,
     pub seed: Seed,
     pub stop_at: Option<Rank>,
+    /// Games begin here, and not with two new tiles.
+    pub start: Option<Board>,
 }
 
 #[derive(Default)]
@@ -137,6 +139,7 @@ impl Assessment {
             sides: vec![self.player.player.clone()],
             games: (first..end).map(|index| Fixture::whole(0, seeds.child(index))).collect(),
             stop_at: self.stop_at,
+            start: self.start.map(|board| Position(board.cells())),
             ..Batch::default()
         }
     }
@@ -222,7 +225,7 @@ mod tests {
     fn a_long_game_is_shown_as_it_goes_and_when_it_is_interrupted() {
         let player = Chosen::unnamed(crate::player::named("alphabeta:time=50ms").unwrap(), true);
         let amount = Amount::Time(Duration::from_secs(20));
-        let assessment = Assessment { player, amount, seed: Seed(1), stop_at: None };
+        let assessment = Assessment { player, amount, seed: Seed(1), stop_at: None, start: None };
         let mut watcher = Impatient::default();
         let measured = assessment.run(&mut Threads::new(1).unwrap(), &mut watcher, &mut |_, _| Ok(())).unwrap();
         let [game] = &measured.unfinished[..] else { panic!("one thread plays one game") };

@@ -22,7 +22,7 @@ pub use in_order::play_in_order;
 use players::Player;
 use serde::{Deserialize, Serialize};
 pub use threads::Threads;
-use tuner::{Fixture, Outcome};
+use tuner::{Fixture, Outcome, Position};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
@@ -33,6 +33,9 @@ pub struct Batch {
     pub stop_at: Option<Rank>,
     /// Asks for the position this many moves before the end of each whole game.
     pub rewind: Option<u32>,
+    /// Whole games begin here, and not with two new tiles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Position>,
 }
 
 /// How far a game has come.

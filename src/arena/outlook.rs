@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use base::seed::Seed;
 use base::units::{counted, readable, rough_duration};
 use engine::cancel::Cancel;
-use engine::game::Game;
+use engine::game::{Game, Rules};
 use engine::player::{Budget, Strategy};
 use players::{Agent, Player};
 use tuner::stats::MIN_GAMES;
@@ -57,12 +57,12 @@ fn seconds_a_move(player: &Player, sample_time: Duration) -> f64 {
         }
         (_, Some(Budget::Time(time))) => time.as_secs_f64(),
         // One that cannot be built is left out, and takes no time.
-        _ => player::build(player, 1).map_or(0.0, |player| sample(player, sample_time)),
+        _ => player::build(player, 1).map_or(0.0, |built| sample(built, player.rules(), sample_time)),
     }
 }
 
-fn sample(mut player: Box<dyn Strategy>, time: Duration) -> f64 {
-    let mut game = Game::new(1);
+fn sample(mut player: Box<dyn Strategy>, rules: Rules, time: Duration) -> f64 {
+    let mut game = Game::begin(rules, None, Seed(1));
     player.begin_game(Seed(1));
     let cancel = Cancel::default();
     let began = Instant::now();

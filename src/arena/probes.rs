@@ -36,6 +36,7 @@ impl Probe {
         let BuiltIn { spec: probe, evaluator } = &self.exercise.player;
         let spec = &player.spec;
         match evaluator {
+            _ if !probe.rules.is_usual() => !spec.rules.is_usual(),
             Evaluator::Network(_) => player.network().is_some(),
             Evaluator::Heuristic(_) => player.heuristic().is_some(),
             // It shares no code with the other searches.
@@ -108,7 +109,7 @@ mod tests {
         assert_eq!(probes("alphabeta:depth=2"), ["hybrid:depth=2", "hybrid:depth=4"]);
         assert_eq!(probes("minimax:time=1ms,weights=untuned"), ["hybrid:nodes=2000", "minimax:depth=3"]);
         assert_eq!(probes("fast"), ["expectimax:depth=3", "expectimax:nodes=3000", "expectimax:nodes=40000"]);
-        for kind in Kind::ALL {
+        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Perfect) {
             assert!(!probes(kind.name()).is_empty(), "{kind}");
         }
     }

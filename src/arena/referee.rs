@@ -121,16 +121,16 @@ impl Referee {
 
 /// A game of the batch, before its first move.
 pub fn playthrough(batch: &Batch, index: usize) -> Playthrough {
-    let Fixture { seed, drill, .. } = batch.games[index];
-    let start = drill.map(|drill| Board::from_ranks(drill.from.0));
+    let Fixture { side, seed, drill } = batch.games[index];
+    let start = drill.map(|drill| drill.from).or(batch.start).map(|position| Board::from_cells(&position.0));
     let limits = Limits { moves: drill.map(|drill| drill.moves), tile: batch.stop_at };
     let rewind = batch.rewind.filter(|_| drill.is_none()).map_or(0, |rewind| rewind.max(1));
-    Playthrough::new(seed, start, limits, rewind)
+    Playthrough::new(batch.sides[side].rules(), seed, start, limits, rewind)
 }
 
 pub fn outcome(played: &Playthrough, cpu_seconds: f64, slowest_move_seconds: f64) -> Outcome {
     let game = played.game();
-    let position = |board: Board| Position(board.ranks());
+    let position = |board: Board| Position(board.cells());
     Outcome {
         score: game.score().into(),
         moves: game.moves(),
@@ -186,10 +186,11 @@ mod tests {
 
     #[test]
     fn a_whole_game_gives_its_position_so_many_moves_before_its_end() {
-        let sum = |rewind| play(None, rewind).rewound.unwrap().0.map(base::tile::tile_value).iter().sum::<u32>();
+        let sum =
+            |rewind| play(None, rewind).rewound.unwrap().0.iter().copied().map(base::tile::tile_value).sum::<u32>();
         // Each move adds a 2 or a 4.
         assert!((200..=260).contains(&(sum(1) - sum(101))));
-        assert_eq!(play(None, u32::MAX).rewound, Some(Position(Game::new(5).board().ranks())));
+        assert_eq!(play(None, u32::MAX).rewound, Some(Position(Game::new(5).board().cells())));
     }
 
     #[test]

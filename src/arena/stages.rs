@@ -31,9 +31,9 @@ impl fmt::Display for Stage {
 }
 
 pub fn second_rank(board: Board) -> Rank {
-    let mut ranks = board.ranks();
+    let mut ranks = board.cells();
     ranks.sort_unstable();
-    ranks[14]
+    ranks[ranks.len() - 2]
 }
 
 #[derive(Default)]

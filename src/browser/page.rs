@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
-use engine::game::{Board, Direction};
+use engine::game::{Board, Direction, Size};
 use serde::Deserialize;
 use tokio::runtime::Runtime;
 
@@ -93,7 +93,8 @@ impl Page {
             }
             self.click(".keep-playing-button")?;
         }
-        let board = from_numbers(reading.tiles.as_flattened()).map_err(|error| not_the_game(&error.headline()))?;
+        let board =
+            from_numbers(reading.tiles.as_flattened(), Size::USUAL).map_err(|error| not_the_game(&error.headline()))?;
         Ok(Position { board, score: reading.score })
     }
 

@@ -1,8 +1,9 @@
 //! A player's advice, as `hint` prints it.
 
 use base::units::{counted, readable, significant};
-use engine::game::{Board, Direction};
-use players::Summand;
+use engine::game::Direction;
+use engine::player::Kind;
+use players::{PlayerKind, Summand};
 
 use super::play;
 use crate::analysis::advice::{Advice, LegalMove};
@@ -14,11 +15,12 @@ pub fn text(advice: &Advice) -> String {
     let drawing = play::painted(advice.board);
     let decision = &advice.explanation.decision;
     let Some(best) = decision.direction else {
-        let reason = if advice.board == Board::default() { "the board is empty" } else { "the game is over" };
+        let reason = if advice.board.top_rank() == 0 { "the board is empty" } else { "the game is over" };
         return format!("{drawing}\nNo move is possible: {reason}.");
     };
     let cost = match advice.explanation.is_from_a_table {
         true => "from an endgame table".to_owned(),
+        false if advice.chosen.player.kind() == Some(PlayerKind::BuiltIn(Kind::Perfect)) => "perfect play".to_owned(),
         false => format!("depth {}, {}", decision.depth, counted(decision.nodes, "node")),
     };
     let dissent = advice.dissent().map(|dissent| format!("\n{dissent}")).unwrap_or_default();
@@ -41,8 +43,14 @@ fn table(advice: &Advice) -> Table {
         return table;
     }
     if advice.values_are_expected_points() {
-        row("value", &|legal| readable(legal.value.unwrap_or_default().round()));
-        row("cost", &|legal| readable(legal.cost.unwrap_or_default().round()));
+        // A network's fractions of a point mean nothing.
+        let rounded = |points: Option<f64>| {
+            points.map_or(0.0, |it| {
+                if advice.chosen.player.network().is_some() { it.round() } else { (100.0 * it).round() / 100.0 }
+            })
+        };
+        row("value", &|legal| readable(rounded(legal.value)));
+        row("cost", &|legal| readable(rounded(legal.cost)));
     } else {
         row("value", &|legal| significant(legal.value.unwrap_or_default(), 7).to_string());
     }

@@ -65,7 +65,7 @@ struct Game {
     score: u32,
     moves: u64,
     top_tile: u32,
-    board: [[u32; 4]; 4],
+    board: Vec<Vec<u32>>,
     unexpected_moves: u64,
 }
 
@@ -73,6 +73,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         (1..=self.games.min(GAMES_CLAIMED_AT_ONCE)).try_for_each(|number| self.claim(number).map(drop))?;
         let chosen = self.player.resolve()?;
+        chosen.player.rules().must_be_usual("the game in a browser")?;
         let page = Page::open(&self.address(), &self.launch, signals::interrupt().clone())?;
         let mut player = player::build(&chosen.player, self.run.threads())?;
         let mut games = Vec::new();

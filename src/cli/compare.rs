@@ -9,8 +9,9 @@ use players::Player;
 
 use super::console::{self, Console};
 use super::contest::ContestFlags;
+use super::flags::StartFlag;
 use super::{output, signals};
-use crate::analysis::lineup;
+use crate::analysis::{exact, lineup};
 use crate::arena::keeping::Keeping;
 use crate::arena::league::League;
 use crate::arena::outlook::outlook;
@@ -34,6 +35,8 @@ pub struct Args {
     /// Write CSV for a grade book: one row a side
     #[arg(long, value_name = "FILE")]
     grades: Option<PathBuf>,
+    #[command(flatten)]
+    start: StartFlag,
     #[command(flatten)]
     contest: ContestFlags,
 }
@@ -77,7 +80,12 @@ impl Args {
         let threads = self.contest.arena.local_threads();
         let outlook = |players: &[&Player]| outlook(players, self.duration, cap, threads);
         let league = lineup(sides, &shared, self.contest.objective, &mut Console::new(), &outlook)?;
-        Ok(League { time: self.duration, ..league })
+        let mut start = None;
+        for side in &league.sides {
+            start = self.start.board(&side.player.player)?;
+            exact::prepare(&side.player.player, self.contest.arena.run.threads(), &mut Console::new())?;
+        }
+        Ok(League { time: self.duration, start, ..league })
     }
 }
 

@@ -13,7 +13,7 @@ use super::flags::{self, ArenaFlags, PlayerFlags};
 use super::output::{self, Force};
 use super::signals;
 use crate::arena::Arena;
-use crate::arena::league::{League, Rules};
+use crate::arena::league::{Format, League};
 use crate::files::output::Output;
 
 const DEFAULT_GAMES: u64 = 2000;
@@ -64,9 +64,10 @@ impl ContestFlags {
         let cap = self.cap(league.time.is_some());
         let mut csv = GamesCsv::create(table)?;
         let play_identical = all_play || self.full || self.csv.is_some();
-        let rules = Rules { cap, full: self.full, play_identical, seed: self.seed };
-        league
-            .play(&rules, arena, &mut Console::new(), &mut |side, seed, outcome| csv.game(&side.name, seed, outcome))?;
+        let format = Format { cap, full: self.full, play_identical, seed: self.seed };
+        league.play(&format, arena, &mut Console::new(), &mut |side, seed, outcome| {
+            csv.game(&side.name, seed, outcome)
+        })?;
         csv.finish()?;
         if league.is_one_player() {
             return Ok(league);

@@ -12,12 +12,13 @@ use tuner::Tally;
 
 use super::console::{self, Console};
 use super::csv_file::GamesCsv;
-use super::flags::{ArenaFlags, PlayerFlags};
+use super::flags::{ArenaFlags, PlayerFlags, StartFlag};
 use super::output::{self, Force};
 use super::signals;
+use crate::analysis::exact::{self, ExactMean};
 use crate::analysis::program_run::resolve_side;
 use crate::arena::measure::{Amount, Assessment, Measurement};
-use crate::report::{Table, figures, json};
+use crate::report::{Table, figures, json, prospect};
 
 /// Measures one player, on seeds that tuning never uses. Ctrl-C gives what it has so far
 #[derive(clap::Args)]
@@ -34,6 +35,11 @@ pub struct Args {
     /// End each game at this tile, and give the success rate and the moves that it took
     #[arg(long, value_name = "TILE", value_parser = parse_tile)]
     stop_at: Option<Rank>,
+    /// Play no games, and give the true mean, with its share of perfect play. For boards of up to nine cells
+    #[arg(long, conflicts_with_all = ["games", "duration", "seed", "csv", "cluster"])]
+    exact: bool,
+    #[command(flatten)]
+    start: StartFlag,
     /// Write one row a game
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -53,7 +59,17 @@ impl Args {
         if matches!(player.player, Player::Command(_)) && self.stop_at.is_some() {
             return Err(Error::input("an outside program gives only a score").help("leave out --stop-at"));
         }
-        let assessment = Assessment { player, amount, seed: self.seed, stop_at: self.stop_at };
+        let start = self.start.board(&player.player)?;
+        let threads = self.arena.run.threads();
+        if self.exact {
+            let exact = ExactMean::of(&player.player, start, self.stop_at, threads, &mut Console::new())?;
+            return console::print(match self.arena.run.json {
+                true => prospect::exact_json(&player, &exact, self.stop_at),
+                false => prospect::exact_text(player.player.rules(), &exact, self.stop_at),
+            });
+        }
+        exact::prepare(&player.player, threads, &mut Console::new())?;
+        let assessment = Assessment { player, amount, seed: self.seed, stop_at: self.stop_at, start };
         let name = assessment.player.to_string();
         let mut csv = GamesCsv::create(table.as_ref())?;
         let measured = assessment.run(self.arena.arena()?.as_mut(), &mut Console::new(), &mut |seed, outcome| {

@@ -1,16 +1,23 @@
 //! The flags that several commands share.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use base::error::Result;
+use base::rules::{NamedRules, Odds, Size};
 use base::units;
 use compiler::GridForm;
+use engine::game::Board;
 use engine::player::{Budget, Kind};
-use players::{Choice, Chosen};
+use players::{Choice, Chosen, Player};
 
+use super::console::{self, Console};
+use crate::analysis::exact;
 use crate::arena::cluster::{Bridge, Cluster};
 use crate::arena::{Arena, Threads};
+use crate::files::board_text::{self, Notation};
 use crate::player;
+use crate::system::text_file::read_text;
 
 pub fn count(name: &'static str, range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64> + Clone {
     move |text| units::count(name, text, range.clone())
@@ -59,6 +66,43 @@ pub struct SearchFlags {
     time: Option<Budget>,
     #[command(flatten)]
     grid: GridFlag,
+    #[command(flatten)]
+    rules: RulesFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RulesFlags {
+    /// The board's rows and columns, each from 2 to 5, such as 3x3 [default: what the file says, else 4x4]
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+    /// The chance that a new tile is a 4 [default: what the file says, else 0.1]
+    #[arg(long, value_name = "CHANCE", allow_negative_numbers = true)]
+    fours: Option<Odds>,
+}
+
+impl RulesFlags {
+    pub fn named(&self) -> NamedRules {
+        NamedRules { size: self.size, odds: self.fours }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct StartFlag {
+    /// Begin each game at this position, in any form that `hint` reads, or in this file. Scores count from there
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true)]
+    start: Option<String>,
+}
+
+impl StartFlag {
+    pub fn board(&self, player: &Player) -> Result<Option<Board>> {
+        let read = |typed: &String| {
+            let is_a_file = Path::new(typed).is_file() || super::hint::is_file_name(typed);
+            let text = if is_a_file { read_text(Path::new(typed))? } else { typed.clone() };
+            player::starting_board(player, board_text::parse(&text, Notation::Tiles, player.rules().size)?)
+        };
+        self.start.as_ref().map(read).transpose().map_err(|error| error.about("--start"))
+    }
 }
 
 #[derive(clap::Args)]
@@ -82,6 +126,7 @@ impl SearchFlags {
             budget: budget.or(player.budget),
             grid: self.grid.form,
             function: self.grid.function.clone(),
+            rules: self.rules.named(),
             ..player
         })
     }
@@ -95,7 +140,9 @@ impl PlayerFlags {
 
     /// Also says which player and weights these are.
     pub fn resolve(&self) -> Result<Chosen> {
-        player::resolve(&self.choice()?).inspect(super::console::introduce)
+        let chosen = player::resolve(&self.choice()?).inspect(console::introduce)?;
+        exact::prepare(&chosen.player, Threads::all_cores(), &mut Console::new())?;
+        Ok(chosen)
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::units::counted;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use engine::game::Board;
+use engine::game::{Board, Size};
 use serde::Serialize;
 
 use super::flags::{PlayerFlags, RunFlags};
@@ -25,7 +25,7 @@ const MAX_LINE: u64 = 1 << 16;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Sixteen numbers or four rows, pasted in almost any form; - or nothing reads standard input
+    /// Its numbers or its rows, pasted in almost any form; - or nothing reads standard input
     #[arg(allow_negative_numbers = true)]
     board: Vec<String>,
     /// Read the board from a file
@@ -63,7 +63,7 @@ pub fn shield_board(argument: OsString) -> OsString {
 }
 
 /// One word with an ending, such as `board.csv`, is no board.
-fn is_file_name(typed: &str) -> bool {
+pub fn is_file_name(typed: &str) -> bool {
     !typed.contains([' ', ',', '\n'])
         && typed.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
 }
@@ -71,12 +71,13 @@ fn is_file_name(typed: &str) -> bool {
 /// Reads boards, and warns once of a form that has two readings.
 struct BoardReader {
     notation: Notation,
+    size: Size,
     has_warned: bool,
 }
 
 impl BoardReader {
     fn read(&mut self, text: &str) -> Result<Board> {
-        let board = board_text::parse(text, self.notation)?;
+        let board = board_text::parse(text, self.notation, self.size)?;
         let may_be_bitboard = text.trim_start().to_lowercase().starts_with("0x");
         if may_be_bitboard && self.notation != Notation::Bitboard && !self.has_warned {
             self.has_warned = true;
@@ -98,8 +99,10 @@ struct BadLine {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut adviser = Adviser::new(self.player.resolve()?, self.run.threads())?;
-        let mut boards = BoardReader { notation: self.notation(), has_warned: false };
+        let chosen = self.player.resolve()?;
+        let size = chosen.player.rules().size;
+        let mut adviser = Adviser::new(chosen, self.run.threads())?;
+        let mut boards = BoardReader { notation: self.notation(), size, has_warned: false };
         let (source, name) = self.source()?;
         if self.each {
             return self.answer_each(source, &name, &mut boards, &mut adviser);

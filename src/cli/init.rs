@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use base::error::Result;
+use base::rules::NamedRules;
 use engine::heuristic::parameters;
 use players::document::Document;
 use players::{Agent, Choice, GridClues, Player, is_python};
+use toml_edit::{DocumentMut, Table};
 
 use super::console::{self, Console};
-use super::flags::GridFlag;
+use super::flags::{GridFlag, RulesFlags};
 use super::output::Force;
 use crate::analysis::matching::{self, USUAL_TIME};
 use crate::arena::Threads;
@@ -27,12 +29,19 @@ pub struct Args {
     grid: GridFlag,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    rules: RulesFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let path = Agent::path_in(&self.name).unwrap_or(Path::new(&self.name));
-        let choice = Choice { grid: self.grid.form, function: self.grid.function.clone(), ..Choice::default() };
+        let choice = Choice {
+            grid: self.grid.form,
+            function: self.grid.function.clone(),
+            rules: self.rules.named(),
+            ..Choice::default()
+        };
         let clues = choice.grid_clues();
         let is_heuristic = is_python(path) && path == Path::new(&self.name);
         let own =
@@ -50,11 +59,18 @@ impl Args {
             (path.with_extension("toml").display().to_string(), text)
         } else {
             let name = self.name.strip_suffix(".toml").unwrap_or(&self.name);
-            (format!("{name}.toml"), shipped_text(name)?)
+            (format!("{name}.toml"), with_rules(shipped_text(name)?, choice.rules)?)
         };
         self.force.output(Path::new(&file), Kind::FOR_EDITING).claim()?.write(text)?;
         console::print(format_args!("Wrote {file}. Edit it, then run: tune2048 tune {}", shell_word(&file)))
     }
+}
+
+fn with_rules(text: String, named: NamedRules) -> Result<String> {
+    let own = players::rules::read(&Document::parse("experiment", &text)?)?;
+    let table = |rules| DocumentMut::from(players::rules::write(rules).into_iter().collect::<Table>()).to_string();
+    let (old, new) = (table(own), table(named.over(own)));
+    Ok(if old == new { text } else { format!("{}\n{new}", text.replacen(&old, "", 1)) })
 }
 
 fn shipped_text(name: &str) -> Result<String> {

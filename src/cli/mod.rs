@@ -25,6 +25,7 @@ mod report;
 mod review;
 mod serve;
 mod signals;
+mod solve;
 mod sweep;
 mod tune;
 
@@ -65,6 +66,7 @@ enum Command {
     Report(report::Args),
     Export(export::Args),
     Endgames(endgames::Args),
+    Solve(solve::Args),
     Serve(serve::Args),
     #[cfg(feature = "browser")]
     Browser(browser::Args),
@@ -92,6 +94,7 @@ impl Command {
             Self::Report(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Endgames(args) => args.run(),
+            Self::Solve(args) => args.run(),
             Self::Serve(args) => args.run(),
             #[cfg(feature = "browser")]
             Self::Browser(args) => args.run(),

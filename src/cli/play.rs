@@ -9,13 +9,13 @@ use anstyle::{Ansi256Color, Style};
 use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted, readable};
-use engine::game::{Board, Direction, Game, draw, tile_value};
+use engine::game::{Board, Direction, Game, Rules, draw, tile_value};
 use engine::player::Strategy;
 use players::{Chosen, Player};
 use serde::Serialize;
 use tuner::Forfeit;
 
-use super::flags::{PlayerFlags, RunFlags};
+use super::flags::{PlayerFlags, RunFlags, StartFlag};
 use super::output::{self, Force};
 use super::{console, signals};
 use crate::agent::{AgentPlayer, Stop};
@@ -34,6 +34,8 @@ pub struct Args {
     record: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    start: StartFlag,
     /// Show only the result
     #[arg(long)]
     quiet: bool,
@@ -51,11 +53,12 @@ pub struct Args {
 struct FinishedGame {
     player: String,
     weights: Option<String>,
+    rules: Rules,
     seed: Seed,
     score: u32,
     moves: u32,
     top_tile: u32,
-    board: [[u32; 4]; 4],
+    board: Vec<Vec<u32>>,
     /// Whether moves were still open.
     stopped: bool,
     forfeit: Option<Forfeit>,
@@ -74,9 +77,6 @@ impl FinishedGame {
     }
 }
 
-/// The lines of a drawn board with its title.
-const FRAME_LINES: usize = 10;
-
 impl Args {
     pub fn run(self) -> Result<()> {
         let record = self.force.claim(&self.record, output::RECORDING)?;
@@ -93,7 +93,10 @@ impl Args {
     fn play(&self, chosen: Chosen, seed: Seed, recorder: &mut Option<Recorder>) -> Result<FinishedGame> {
         let interrupt = signals::interrupt();
         let mut player = player::build(&chosen.player, self.run.threads())?;
-        let mut game = Game::new(seed.0);
+        let rules = chosen.player.rules();
+        let mut game = Game::begin(rules, self.start.board(&chosen.player)?, seed);
+        // The title, and the rows between their borders.
+        let frame_lines = 2 + 2 * rules.size.rows();
         player.begin_game(seed);
         let mut agent =
             if let Player::Agent(agent) = &chosen.player { Some(AgentPlayer::new(agent.clone())) } else { None };
@@ -106,7 +109,7 @@ impl Args {
         loop {
             if !self.quiet && !self.run.json {
                 let rewind =
-                    if in_place && game.moves() > 0 { format!("\x1b[{FRAME_LINES}F\x1b[J") } else { String::new() };
+                    if in_place && game.moves() > 0 { format!("\x1b[{frame_lines}F\x1b[J") } else { String::new() };
                 console::print(format_args!("{rewind}{title}\n{}", painted(game.board())))?;
                 self.delay.into_iter().for_each(|delay| crate::system::sleep::sleep(delay, interrupt));
             }
@@ -120,6 +123,7 @@ impl Args {
         }
         Ok(FinishedGame {
             player: chosen.player.to_string(),
+            rules,
             weights: chosen.source,
             seed,
             score: game.score(),

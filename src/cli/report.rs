@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use base::error::Result;
+use base::rules::NamedRules;
 
 use super::console;
 use super::output::{self, Force};
@@ -27,7 +28,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (page, out) = match &self.sources[..] {
             [game] if game.is_file() && Folder::open(game).is_err() => {
-                let (recording, warning) = Recording::read(game)?;
+                let (recording, warning) = Recording::read(game, NamedRules::default())?;
                 warning.into_iter().for_each(console::warn);
                 let name = game.file_name().unwrap_or_default().to_string_lossy();
                 let out = self.out.unwrap_or(output::replay_of(game));

@@ -6,14 +6,16 @@ use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted};
 use players::Choice;
+use solver::perfect::can_be_solved;
 
 use super::console::{self, Console};
 use super::flags::{self, RunFlags};
 use super::output::{self, Force};
-use crate::analysis::review::{DEFAULT_JUDGE, Review, Reviewer};
+use crate::analysis::exact;
+use crate::analysis::review::{Review, Reviewer, usual_judge};
 use crate::arena::Threads;
 use crate::files::recording::Recording;
-use crate::player;
+use crate::player::{self, solutions};
 use crate::report::{exact_text, outcome_of, replay_page, review_json, review_text};
 
 /// The page and the JSON have them all.
@@ -29,9 +31,9 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
-    /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine
-    #[arg(long, value_name = "PLAYER", default_value = DEFAULT_JUDGE)]
-    judge: String,
+    /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine [default: alphabeta-3; perfect on a solved board, and expectimax on another size]
+    #[arg(long, value_name = "PLAYER")]
+    judge: Option<String>,
     /// Playouts after a suspect move, and after the better one. Four times as many halve the interval
     #[arg(long, value_name = "N", default_value = "512", value_parser = flags::count("playouts", 16..=100_000))]
     playouts: u64,
@@ -44,21 +46,29 @@ pub struct Args {
     #[command(flatten)]
     grid: flags::GridFlag,
     #[command(flatten)]
+    rules: flags::RulesFlags,
+    #[command(flatten)]
     run: RunFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (game, warning) = Recording::read(&self.game)?;
+        let (game, warning) = Recording::read(&self.game, self.rules.named())?;
+        let rules = game.header.rules;
         warning.into_iter().for_each(console::warn);
         let judge = player::resolve(&Choice {
             run_python: self.run_python,
             grid: self.grid.form,
             function: self.grid.function.clone(),
-            ..player::contender(&self.judge)?
+            rules: rules.into(),
+            ..player::contender(self.judge.as_deref().unwrap_or_else(|| usual_judge(rules)))?
         })?;
         console::say(format_args!("Judge: {judge}"));
         judge.warnings.iter().for_each(console::warn);
+        exact::prepare(&judge.player, self.run.threads(), &mut Console::new())?;
+        if can_be_solved(rules.size) && solutions::find(rules).is_none() {
+            console::say("With --judge perfect the board is solved, and each move gets its exact loss.");
+        }
         let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));
         let replay = self.force.claim(&page, output::REVIEW)?;
 
@@ -81,6 +91,8 @@ fn summary(game: &Recording, review: &Review) -> String {
     let mut lines = vec![format!("{}. {}.", outcome_of(game), review_text::headline(review))];
     lines.extend(review_text::reasons(review));
     lines.extend(exact_text::of_game(review));
+    lines.extend(exact_text::of_losses(review).map(|losses| format!("\n{losses}")));
+    lines.extend(exact_text::loss_table(review).map(|table| table.to_string()));
     let blunders = review_text::by_risk(review);
     let heading = review_text::blunders_heading(review);
     if blunders.is_empty() {

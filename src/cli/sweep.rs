@@ -13,7 +13,7 @@ use super::output::{self, Force};
 use super::signals;
 use crate::analysis::program_run::resolve_side;
 use crate::analysis::sweep::{MAX_POINTS, Spacing, Sweep};
-use crate::arena::league::Rules;
+use crate::arena::league::Format;
 use crate::files::output::Output;
 use crate::report::{sweep_data, sweep_page, sweep_table};
 
@@ -76,8 +76,8 @@ impl Args {
             units::counted(self.games, "game"),
             sweep.points.len()
         ));
-        let rules = Rules { cap: self.games, full: true, play_identical: true, seed: self.seed };
-        sweep.league.play(&rules, arena.as_mut(), &mut watcher, &mut |_, _, _| Ok(()))?;
+        let format = Format { cap: self.games, full: true, play_identical: true, seed: self.seed };
+        sweep.league.play(&format, arena.as_mut(), &mut watcher, &mut |_, _, _| Ok(()))?;
         drop(watcher);
         if sweep.league.games() == 0 {
             console::say("Interrupted before every point had finished a game.");

@@ -147,6 +147,7 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     table.extend(player.heuristic().and_then(Heuristic::named_function).map(|name| ("function", name)));
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
+    document.extend(players::rules::write(player.rules()));
     document["heuristic"] = Item::Table(table);
     let (player, terms) =
         if player.heuristic().is_some() { (SEARCH.to_owned() + STOP, TERMS) } else { (AGENT.to_owned(), "") };

@@ -11,6 +11,7 @@ mod range;
 mod reading;
 mod recipe;
 mod recipe_table;
+mod rules;
 pub mod shipped;
 mod tuning;
 mod widening;
@@ -132,7 +133,7 @@ impl Experiment {
     pub fn set_search(&mut self, search: PlayerSpec) {
         if let (Player::BuiltIn(player), Work::Tuning(tuning)) = (&mut self.player, &mut self.work) {
             search.weights.iter().for_each(|(name, value)| tuning.space.fixed.set(name, value));
-            player.spec = PlayerSpec { weights: player.spec.weights.clone(), ..search };
+            player.spec = PlayerSpec { weights: player.spec.weights.clone(), rules: player.spec.rules, ..search };
         }
     }
 

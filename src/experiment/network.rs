@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::error::{Error, Result};
-use engine::player::{Budget, Kind};
+use engine::player::{Budget, Kind, PlayerSpec};
 use players::document::Document;
 use players::{BuiltIn, NetworkFile, Player, PlayerKind, player_table};
 use tuner::Objective;
@@ -28,7 +28,7 @@ impl Experiment {
         // Whether or not it starts from one, a run that learns ends with a network.
         player.clone().set_network(NetworkFile::default()).map_err(|error| document.blame_table("heuristic", error))?;
         if learns && document.entry("player").is_none() {
-            *player = BuiltIn::at_depth(Kind::Expectimax, 1);
+            player.spec = PlayerSpec { rules: player.spec.rules, ..BuiltIn::at_depth(Kind::Expectimax, 1).spec };
         }
         network.map(|network| player.set_network(network)).transpose()?;
         if let Some(tuning) = self.tuning().filter(|_| learns) {

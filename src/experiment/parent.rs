@@ -16,7 +16,9 @@ impl Experiment {
         let mut notes = Vec::new();
         let Work::Tuning(tuning) = &mut self.work else { return notes };
         let earlier = rescaled(earlier, &tuning.space.fixed, &self.player, &mut notes);
-        if let Player::BuiltIn(player) = &mut self.player {
+        if let Player::BuiltIn(player) = &mut self.player
+            && player.spec.rules.size.is_usual()
+        {
             tuning.adopt_terms(player, &earlier);
         }
         let Space { fixed, tuned } = &mut tuning.space;

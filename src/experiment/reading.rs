@@ -11,7 +11,7 @@ use engine::heuristic::parameters;
 use engine::player::Kind;
 use players::document::{Document, Entry};
 use players::heuristic_table::{self, Reading};
-use players::{BuiltIn, Compiled, GridClues, Key, Player, player_table};
+use players::{BuiltIn, Compiled, GridClues, Key, Player, player_table, rules};
 use tuner::optimizer::Effort;
 use tuner::{FirstEffort, Method, Objective, Space};
 
@@ -48,6 +48,8 @@ impl Experiment {
     /// `directory` is where its files are looked for, and where an outside program runs unless it says otherwise.
     pub fn parse(document: &Document, directory: &Path, clues: GridClues) -> Result<Self> {
         document.check_format(FORMAT)?;
+        let rules = clues.rules.over(rules::read(document)?);
+        let clues = GridClues { rules: rules.into(), ..clues };
         let named = player_table::read(document, directory, &Disk)?;
         if let Some(Player::Command(command)) = &named
             && command.line.words.is_empty()
@@ -74,6 +76,10 @@ impl Experiment {
             seed: Seed(1),
             stop: Stop::default(),
         };
+        reader.player.set_rules(rules);
+        if let Player::Command(_) = reader.player {
+            reader.player.change_rules(clues.rules)?;
+        }
         // Wherever it stands, its parameters come first, as they do when the experiment is written.
         reader.read_heuristic(
             document,
@@ -144,7 +150,7 @@ struct Reader {
 impl Reader {
     fn read(&mut self, entry: Entry) -> Result<()> {
         match entry.key() {
-            "format" | "player" | "heuristic" | "network" | "parent" | "origin" | "agreement" => Ok(()),
+            "format" | "rules" | "player" | "heuristic" | "network" | "parent" | "origin" | "agreement" => Ok(()),
             "search" => entry.table()?.into_iter().try_for_each(|entry| self.read_search(entry)),
             "stop" => entry.table()?.into_iter().try_for_each(|entry| self.read_stop(entry)),
             "parameters" => entry.table_as_typed()?.into_iter().try_for_each(|entry| self.read_parameters(entry)),
@@ -153,11 +159,14 @@ impl Reader {
                 Err(entry.blame_key(error.help("to start a run at these weights, give the file to --from")))
             }
             _ if entry.is_table() => {
-                Err(entry.unknown(["player", "search", "stop", "parameters", "heuristic", "network"]))
+                Err(entry.unknown(["rules", "player", "search", "stop", "parameters", "heuristic", "network"]))
             }
             key => {
                 let error = Error::input(format!("`{key}` stands before any header"));
-                Err(entry.blame_key(error.help("move it under [player], [search], [stop] or [parameters]")))
+                Err(entry.blame_key(rules::misplaced(
+                    key,
+                    error.help("move it under [player], [search], [stop] or [parameters]"),
+                )))
             }
         }
     }
@@ -216,7 +225,11 @@ impl Reader {
 
     fn misplaced(entry: Entry, known: &[&str]) -> Error {
         let error = entry.unknown(known.iter().copied());
-        if parameters::find(entry.key()).is_ok() { error.help("it belongs under a line [parameters]") } else { error }
+        if parameters::find(entry.key()).is_ok() {
+            error.help("it belongs under a line [parameters]")
+        } else {
+            rules::misplaced(entry.key(), error)
+        }
     }
 
     /// Whether Python may run it is settled when the run is planned.

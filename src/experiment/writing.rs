@@ -21,6 +21,7 @@ impl Experiment {
         }
         document.extend(self.parent.iter().map(|parent| ("parent", parent)));
         document.extend(self.agreement.map(|agreement| ("agreement", agreement.table())));
+        document.extend(players::rules::write(self.player.rules()));
         document["player"] = Item::Table(self.player_table());
         document["search"] = Item::Table(self.search_table());
         document["stop"] = Item::Table(self.stop_table());

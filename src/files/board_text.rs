@@ -1,9 +1,9 @@
-//! A board read from text: the 4×4 of numbers in whatever surrounds it.
+//! A board read from text: the rows of numbers in whatever surrounds it.
 
 use std::sync::LazyLock;
 
 use base::error::{Error, Result};
-use engine::game::{Board, MAX_RANK, Rank, tile_rank};
+use engine::game::{Board, Cells, Rank, Size, tile_rank, tile_value};
 use players::document::SAVE_AS_UTF8;
 use regex_lite::{Captures, Regex};
 use serde_json::Value as Json;
@@ -23,16 +23,16 @@ const ROWS_SHOWN: usize = 8;
 
 type Row<'a> = Vec<&'a str>;
 
-pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
+pub fn parse(typed: &str, notation: Notation, size: Size) -> Result<Board> {
     let text = anstream::adapter::strip_str(typed.trim_start_matches('\u{feff}')).to_string().replace('\r', "\n");
-    if let Some(board) = from_hex(text.trim(), notation) {
+    if let Some(board) = from_hex(text.trim(), notation, size) {
         return Ok(board);
     }
     // IPython shows a board as it was typed, and then again.
     let text = text.rfind("Out[").map_or(&*text, |output| &text[output..]);
-    let json = out_of_json(text.trim());
+    let json = out_of_json(text.trim(), size);
     let lines = one_row_a_line(json.as_deref().unwrap_or(text));
-    find_cells(&lines).and_then(|cells| read_cells(&cells, notation)).map_err(|error| match json {
+    find_cells(&lines, size).and_then(|cells| read_cells(&cells, notation, size)).map_err(|error| match json {
         _ if is_garbled(typed) => error.help(SAVE_AS_UTF8),
         None if typed.contains("\":") => {
             error.help("the JSON is broken or holds no board: copy all of it, from { to }")
@@ -41,23 +41,37 @@ pub fn parse(typed: &str, notation: Notation) -> Result<Board> {
     })
 }
 
-/// Sixteen tile values, row by row.
-pub fn from_numbers(numbers: &[impl Copy + Into<f64>]) -> Result<Board> {
-    let cells: Vec<String> = numbers.iter().map(|&number| number.into().to_string()).collect();
-    read_cells(&cells.iter().map(String::as_str).collect::<Row>(), Notation::Tiles)
+/// A board of the size that its rows have.
+pub fn from_rows(rows: &[Vec<f64>]) -> Result<Board> {
+    let columns = rows.first().map_or(0, Vec::len);
+    let size = Size::new(rows.len(), columns).filter(|_| rows.iter().all(|row| row.len() == columns));
+    from_numbers(
+        &rows.concat(),
+        size.ok_or_else(|| Error::input("a board is 2 to 5 equally long rows of 2 to 5 tiles"))?,
+    )
 }
 
-fn from_hex(text: &str, notation: Notation) -> Option<Board> {
+/// Tile values, row by row.
+pub fn from_numbers(numbers: &[impl Copy + Into<f64>], size: Size) -> Result<Board> {
+    let cells: Vec<String> = numbers.iter().map(|&number| number.into().to_string()).collect();
+    read_cells(&cells.iter().map(String::as_str).collect::<Row>(), Notation::Tiles, size)
+}
+
+fn from_hex(text: &str, notation: Notation, size: Size) -> Option<Board> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
     let mut ranks: Vec<Rank> = digits.chars().map(|digit| Some(digit.to_digit(16)? as Rank)).collect::<Option<_>>()?;
     if notation == Notation::Bitboard {
         ranks.reverse();
     }
-    Some(Board::from_ranks(ranks.try_into().ok()?))
+    // On a small board, a few digits are more likely one tile.
+    let is_meant = size.cells() >= 9 || digits != text;
+    Cells::new(size, &ranks)
+        .filter(|cells| is_meant && cells.iter().all(|&rank| rank <= size.top_rank()))
+        .map(|cells| Board::from_cells(&cells))
 }
 
 /// The board of some JSON. The browser game lists columns, and its tiles say where they are.
-fn out_of_json(text: &str) -> Option<String> {
+fn out_of_json(text: &str, size: Size) -> Option<String> {
     // A browser's console shows the saved state as a quoted string.
     let text = serde_json::from_str::<String>(text).unwrap_or(text.to_owned());
     let object = || serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok();
@@ -66,12 +80,13 @@ fn out_of_json(text: &str) -> Option<String> {
     let lists = keys.iter().find_map(|key| json.pointer(key)?.as_array())?;
     let tiles: Vec<&Json> = lists.iter().flat_map(|list| list.as_array().map_or(vec![list], Vec::from_iter)).collect();
     let by_columns = json.pointer(keys[0]).is_some();
-    if tiles.len() != 16 || !(by_columns || tiles.iter().any(|tile| tile.is_object())) {
+    if tiles.len() != size.cells() || !(by_columns || tiles.iter().any(|tile| tile.is_object())) {
         return serde_json::to_string(lists).ok();
     }
-    let mut rows = [[&Json::Null; 4]; 4];
+    let mut rows = vec![vec![&Json::Null; size.columns()]; size.rows()];
+    let (height, width) = (size.rows() as u64, size.columns() as u64);
     for (index, tile) in (0..).zip(tiles).filter(|(_, tile)| !tile.is_null()) {
-        let listed = if by_columns { (index / 4, index % 4) } else { (index % 4, index / 4) };
+        let listed = if by_columns { (index / height, index % height) } else { (index % width, index / width) };
         let position = tile.get("position").unwrap_or(tile);
         let (x, y) = position["x"].as_u64().zip(position["y"].as_u64()).unwrap_or(listed);
         *rows.get_mut(y as usize)?.get_mut(x as usize)? = tile.get("value").unwrap_or(tile);
@@ -91,85 +106,100 @@ fn one_row_a_line(text: &str) -> String {
     LIST.replace_all(&text, line).replace(['"', '\'', '`', '*', '<', '>'], "")
 }
 
-/// Passes over more and more of the text, until sixteen cells are left.
-fn find_cells<'a>(text: &'a str) -> Result<Row<'a>> {
+/// Passes over more and more of the text, until the cells of one board are left.
+fn find_cells<'a>(text: &'a str, size: Size) -> Result<Row<'a>> {
     let (rules, lines): (Vec<&str>, Vec<&str>) = text.lines().partition(|line| is_rule(line));
-    // Where a row has just three or four bars, those at its ends stand beside empty cells.
-    let is_framed = !matches!(lines.iter().map(|line| line.matches('|').count()).max(), Some(3 | 4 | 15));
+    // Where a row has no more bars than cells, those at its ends stand beside empty cells.
+    let bars = lines.iter().map(|line| line.matches('|').count()).max().unwrap_or(0);
+    let is_framed = ![size.columns() - 1, size.columns(), size.cells() - 1].contains(&bars);
     let inside = |line: &'a str| line.trim().strip_prefix('|')?.strip_suffix('|').filter(|_| is_framed);
     let unframed = lines.iter().map(|line| inside(line).unwrap_or(line));
-    let all: Vec<Row> = unframed.flat_map(split_line).filter(|row| !row.is_empty()).collect();
+    let all: Vec<Row> = unframed.flat_map(|line| split_line(line, size)).filter(|row| !row.is_empty()).collect();
 
-    let mut rows: Vec<Row> = all.iter().filter(|row| !is_prose(row)).cloned().collect();
+    let mut rows: Vec<Row> = all.iter().filter(|row| !is_prose(row, size)).cloned().collect();
     if rows.iter().any(|row| row.len() > 2) {
         rows.retain(|row| row.len() > 1);
     }
     // pandas numbers the columns, and Markdown has a header even if it is empty.
-    if rows.len() == 5 && (counts_up(&rows[0]) || rules.len() == 1 && rows[0].concat().trim().is_empty()) {
+    if rows.len() == size.rows() + 1
+        && (counts_up(&rows[0], size.columns()) || rules.len() == 1 && rows[0].concat().trim().is_empty())
+    {
         rows.remove(0);
     }
-    let is_sure = |row: &Row| row.len() >= 4 && numbers(row) > 0 && !row.iter().any(is_word);
+    let is_sure = |row: &Row| row.len() >= size.columns() && numbers(row) > 0 && !row.iter().any(is_word);
     let sure: Vec<Row> = rows.iter().filter(|row| is_sure(row)).cloned().collect();
     let after_label = |row: &Row<'a>| row.rsplit(|cell| cell.ends_with([':', '='])).next().map(<[_]>::to_vec);
     let unlabelled: Vec<Row> = all.iter().filter_map(after_label).filter(is_sure).collect();
-    [&all, &rows, &sure, &unlabelled].into_iter().find_map(|rows| sixteen(rows)).map_or_else(|| joined(&rows), Ok)
+    [&all, &rows, &sure, &unlabelled]
+        .into_iter()
+        .find_map(|rows| one_board(rows, size))
+        .map_or_else(|| joined(&rows, size), Ok)
 }
 
-/// The cells between numbered or empty columns, if there is just one way to find sixteen.
-fn sixteen<'a>(rows: &[Row<'a>]) -> Option<Row<'a>> {
+/// The cells between numbered or empty columns, if there is just one way to find a board.
+fn one_board<'a>(rows: &[Row<'a>], size: Size) -> Option<Row<'a>> {
     let width = rows.first()?.len();
-    let size = 16 / rows.len();
-    if ![1, 4, 16].contains(&rows.len()) || !(size..50).contains(&width) || rows.iter().any(|row| row.len() != width) {
+    let length = size.cells() / rows.len();
+    let is_even = rows.iter().all(|row| row.len() == width);
+    if ![1, size.rows(), size.cells()].contains(&rows.len()) || !(length..50).contains(&width) || !is_even {
         return None;
     }
     let column = |index: usize| rows.iter().map(|row| row[index]).collect::<Row>();
-    let first = usize::from(width > size && counts_up(&column(0)));
+    let first = usize::from(width > length && counts_up(&column(0), size.rows()));
     // A column of padding is more likely the board's than one of nothing at all.
     let start = ["", " \t"].into_iter().find_map(|padding| {
         let is_margin = |index| column(index).concat().chars().all(|c| padding.contains(c));
-        let fits = |&start: &usize| (first..start).chain(start + size..width).all(is_margin);
-        let mut starts = (first..=width - size).filter(fits);
+        let fits = |&start: &usize| (first..start).chain(start + length..width).all(is_margin);
+        let mut starts = (first..=width - length).filter(fits);
         starts.next().filter(|_| starts.next().is_none())
     })?;
-    Some(rows.iter().flat_map(|row| &row[start..start + size]).copied().collect())
+    Some(rows.iter().flat_map(|row| &row[start..start + length]).copied().collect())
 }
 
 /// The cells of a list that runs over a few lines, or else what is wrong with the shape.
-fn joined<'a>(rows: &[Row<'a>]) -> Result<Row<'a>> {
+fn joined<'a>(rows: &[Row<'a>], size: Size) -> Result<Row<'a>> {
     let cells = rows.concat();
     let height = rows.len();
     let width = rows.first().map_or(0, Vec::len);
     let is_ragged = rows.iter().any(|row| row.len() != width);
-    let fault = match rows.iter().position(|row| row.len() != 4) {
-        Some(odd) if is_ragged && height >= 4 => format!("row {} has {} cells", odd + 1, rows[odd].len()),
+    let fault = match rows.iter().position(|row| row.len() != size.columns()) {
+        Some(odd) if is_ragged && height >= size.rows() => format!("row {} has {} cells", odd + 1, rows[odd].len()),
         _ if is_ragged || height <= 1 || width == 1 => return Ok(cells),
-        _ if height.min(width) >= 4 && cells.iter().any(|cell| cell.trim().is_empty()) => {
+        _ if height >= size.rows() && width >= size.columns() && cells.iter().any(|cell| cell.trim().is_empty()) => {
             format!("the board is {height}×{width}, and it is not clear which empty cells belong to it")
         }
         _ => format!("the board is {height}×{width}, {} cells", cells.len()),
     };
     let shown: Vec<String> = rows.iter().take(ROWS_SHOWN).map(|row| format!("`{:.40}`", row.join(" "))).collect();
     let more = if height > ROWS_SHOWN { ", …" } else { "" };
-    Err(wrong_shape(format!("{fault}. These were taken for its rows: {}{more}", shown.join(", "))))
+    let message = format!("{fault}. These were taken for its rows: {}{more}", shown.join(", "));
+    Err(wrong_shape(message, size, Size::new(height, width).filter(|_| !is_ragged)))
 }
 
-fn wrong_shape(message: String) -> Error {
-    Error::input(message)
-        .help("give four rows of four, and no other list of numbers; write 0 for an empty cell, and 2048 with no comma")
+/// `seen` is the size that the text seems to have.
+fn wrong_shape(message: String, size: Size, seen: Option<Size>) -> Error {
+    let [rows, columns] = [size.rows(), size.columns()].map(|count| ["two", "three", "four", "five"][count - 2]);
+    let other =
+        seen.filter(|&seen| seen != size).map(|seen| format!("; or, if it is meant to be {seen}, give --size {seen}"));
+    Error::input(message).help(format!(
+"give {rows} rows of {columns}, and no other list of numbers; write 0 for an empty cell, and 2048 with no comma{}", other.unwrap_or_default()))
 }
 
-/// One row, or four where one mark parts the rows and another the cells: `2 4 0 0 / 0 16 8 0 / …`.
-fn split_line(line: &str) -> Vec<Row<'_>> {
-    let split_at = |mark: char| line.trim().trim_matches(mark).split(mark).map(str::trim).map(split_row).collect();
-    let is_board = |rows: &Vec<Row>| rows.len() > 2 && rows.iter().all(|row| row.len() > 2);
-    ['/', '|', ';', ','].into_iter().map(split_at).find(is_board).unwrap_or_else(|| vec![split_row(line)])
+/// One row, or all where one mark parts the rows and another the cells: `2 4 0 0 / 0 16 8 0 / …`.
+fn split_line(line: &str, size: Size) -> Vec<Row<'_>> {
+    let split_at = |mark: char| {
+        line.trim().trim_matches(mark).split(mark).map(str::trim).map(|row| split_row(row, size)).collect()
+    };
+    let is_board =
+        |rows: &Vec<Row>| rows.len() >= size.rows().min(3) && rows.iter().all(|row| row.len() >= size.columns().min(3));
+    ['/', '|', ';', ','].into_iter().map(split_at).find(is_board).unwrap_or_else(|| vec![split_row(line, size)])
 }
 
-fn split_row<'a>(row: &'a str) -> Row<'a> {
+fn split_row<'a>(row: &'a str, size: Size) -> Row<'a> {
     let words = |text: &'a str| text.split_whitespace().collect::<Row>();
     match ['|', ';', ',', '/', '\t'].into_iter().find(|&mark| row.contains(mark)) {
         // Tabs also indent and align.
-        Some(mark) if mark != '\t' || words(row).len() != 4 => {
+        Some(mark) if mark != '\t' || words(row).len() != size.columns() => {
             row.split(mark).flat_map(|cell| if cell.trim().is_empty() { vec![cell] } else { words(cell) }).collect()
         }
         _ => words(row),
@@ -182,15 +212,15 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// A row with a slip in it is no prose, so that the message can name the cell.
-fn is_prose(row: &Row) -> bool {
+fn is_prose(row: &Row, size: Size) -> bool {
     let words = row.iter().copied().filter(is_word).count();
     let starts_as_title =
         is_word(&row[0]) && (words >= numbers(row) || row[0].matches(char::is_alphabetic).count() > 2);
-    starts_as_title || words > 0 && ![4, 16].contains(&row.len())
+    starts_as_title || words > 0 && ![size.columns(), size.cells()].contains(&row.len())
 }
 
-fn counts_up(cells: &Row) -> bool {
-    cells.len() >= 4 && matches!(cells.concat().trim(), "0123" | "1234")
+fn counts_up(cells: &Row, count: usize) -> bool {
+    cells.len() >= count && [&"01234"[..count], &"12345"[..count]].contains(&cells.concat().trim())
 }
 
 fn numbers(row: &Row) -> usize {
@@ -210,29 +240,34 @@ fn is_blank(cell: &str) -> bool {
     matches!(cell, "None" | "null") || cell.trim().chars().all(|c| ".-_·–—".contains(c))
 }
 
-fn read_cells(cells: &[&str], notation: Notation) -> Result<Board> {
-    if cells.len() != 16 {
-        return Err(wrong_shape(format!("the board has {} cells", cells.len())));
+fn read_cells(cells: &[&str], notation: Notation, size: Size) -> Result<Board> {
+    if cells.len() != size.cells() {
+        let square = Size::all().find(|other| other.cells() == cells.len() && other.rows() == other.columns());
+        return Err(wrong_shape(format!("the board has {} cells", cells.len()), size, square));
     }
-    let mut ranks = [0; 16];
+    let top = size.top_rank();
+    let mut ranks = Cells::from_fn(size, |_, _| 0);
     for (index, cell) in cells.iter().enumerate() {
-        ranks[index] = read_cell(cell, notation).ok_or_else(|| {
+        ranks[index] = read_cell(cell, notation).filter(|&rank| rank <= top).ok_or_else(|| {
             let help = match notation {
-                Notation::Exponents => "with --exponents a cell holds a whole number from 0 to 17",
-                _ if read_cells(cells, Notation::Exponents).is_ok() => "if these are exponents, add --exponents",
-                _ => "a cell holds 0 or a power of two from 2 to 131072",
+                Notation::Exponents => format!("with --exponents a cell holds a whole number from 0 to {top}"),
+                _ if read_cells(cells, Notation::Exponents, size).is_ok() => {
+                    "if these are exponents, add --exponents".to_owned()
+                }
+                _ => format!("a cell holds 0 or a power of two from 2 to {}", tile_value(top)),
             };
-            Error::input(format!("row {}, column {} holds `{cell:.20}`", index / 4 + 1, index % 4 + 1)).help(help)
+            let (row, column) = (index / size.columns() + 1, index % size.columns() + 1);
+            Error::input(format!("row {row}, column {column} holds `{cell:.20}`")).help(help)
         })?;
     }
-    Ok(Board::from_ranks(ranks))
+    Ok(Board::from_cells(&ranks))
 }
 
 fn read_cell(cell: &str, notation: Notation) -> Option<Rank> {
     let number = if is_blank(cell) { 0.0 } else { number(cell)? };
     let number = (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)?;
     match notation {
-        Notation::Exponents => Rank::try_from(number).ok().filter(|&rank| rank <= MAX_RANK),
+        Notation::Exponents => Rank::try_from(number).ok(),
         _ => tile_rank(number),
     }
 }
@@ -288,12 +323,12 @@ mod tests {
             "In [4]: b\nOut[4]:\narray([[2, 4, 0, 0],\n [0, 16, 8, 0],\n [0, 0, 128, 2],\n [4, 32, 512, 2048]])",
         ] {
             assert_eq!(
-                parse(text, Notation::Tiles).map(Board::tiles).map_err(|error| error.to_string()),
-                Ok(TILES),
+                parse(text, Notation::Tiles, Size::USUAL).map(Board::tiles).map_err(|error| error.to_string()),
+                Ok(TILES.map(Vec::from).to_vec()),
                 "{text}"
             );
         }
-        assert_eq!(parse("1 2 0 0 0 4 3 0 0 0 7 1 2 5 9 11", Notation::Exponents).unwrap().tiles(), TILES);
+        assert_eq!(parse("1 2 0 0 0 4 3 0 0 0 7 1 2 5 9 11", Notation::Exponents, Size::USUAL).unwrap().tiles(), TILES);
     }
 
     #[test]
@@ -324,44 +359,66 @@ mod tests {
             (r#"{"grid":{"size":4,"cells":[[{"position":{"x":0,"y":0},"value":2},null,"#, "JSON is broken"),
             ("2 4 \u{fffd} \u{fffd}\n0 16 8 0\n0 0 128 2\n4 32 512 2048", "UTF-8"),
         ] {
-            let error = parse(text, Notation::Tiles).unwrap_err().to_string();
+            let error = parse(text, Notation::Tiles, Size::USUAL).unwrap_err().to_string();
             assert!(error.contains(message), "{text}: {error}");
         }
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(2048), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_drawn_board_reads_back(ranks in prop::array::uniform16(prop_oneof![Just(0), 1..=MAX_RANK])) {
-            let board = Board::from_ranks(ranks);
-            prop_assert_eq!(parse(&format!("Move 3: left, score 8\n{board}"), Notation::Tiles).unwrap(), board);
-        }
-
-        #[test]
-        fn empty_rows_and_columns_keep_their_places(ranks in prop::array::uniform16(prop_oneof![4 => Just(0), 1 => 1..=MAX_RANK])) {
-            let board = Board::from_ranks(ranks);
-            for (top, start, mark, end, empty) in [
-                ("", "", ",", "", ""),
-                ("", "", "\t", "", ""),
-                ("Turn 3 - 12\n", "", " ", "", "."),
-                ("Board;;;\n", "", ";", "", ""),
-                (",0,1,2,3\n", "", ",", ",", "0"),
-                ("", "|", "|", "", "  "),
-                ("", "", "|", "|", "  "),
-                ("", "  |", "|", "|", ""),
-                ("| | | | |\n|---|---|---|---|\n", "| ", " | ", " |", ""),
-            ] {
-                let cell = |tile: u32| if tile == 0 { empty.to_owned() } else { tile.to_string() };
-                let rows = board.tiles().map(|row| format!("{start}{}{end}\n", row.map(cell).join(mark)));
-                let text = format!("{top}{}", rows.concat());
-                prop_assert_eq!(parse(&text, Notation::Tiles).ok(), Some(board), "{}", text);
+    #[test]
+    fn every_size_is_read_in_the_common_forms() {
+        for size in Size::all() {
+            let board = Board::from_cells(&Cells::from_fn(size, |row, column| ((2 * row + column) % 4) as Rank));
+            let joined = |cells: &str, rows: &str| {
+                let line = |row: &Vec<u32>| row.iter().map(u32::to_string).collect::<Vec<_>>().join(cells);
+                board.tiles().iter().map(line).collect::<Vec<_>>().join(rows)
+            };
+            let marks = [(" ", "\n"), (" ", " / "), (",", "\r\n"), (",", ";"), ("\t", "\n"), (" ", " "), (",", ",")];
+            for text in marks
+                .map(|(cells, rows)| joined(cells, rows))
+                .into_iter()
+                .chain([board.to_string(), format!("{board:?}")])
+            {
+                assert_eq!(parse(&text, Notation::Tiles, size).ok(), Some(board), "{text}");
             }
-        }
-
-        #[test]
-        fn what_is_not_a_board_is_refused_with_help(text in "[0-9a.,;|/()\\[\\]{}:\"'\t\n é│+-]{0,14}") {
-            prop_assert!(parse(&text, Notation::Tiles).unwrap_err().advice().is_some());
+            let turned = Size::new(size.columns(), size.rows()).unwrap();
+            assert_eq!(parse(&joined(" ", "\n"), Notation::Tiles, turned).is_ok(), turned == size, "{size}");
         }
     }
+
+    proptest! {
+            #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(2048), failure_persistence: None, ..ProptestConfig::default() })]
+
+            #[test]
+            fn a_drawn_board_reads_back(ranks in prop::array::uniform16(prop_oneof![Just(0), 1..=engine::game::USUAL_MAX_RANK])) {
+                let board = Board::from_ranks(ranks);
+                prop_assert_eq!(parse(&format!("Move 3: left, score 8\n{board}"), Notation::Tiles, Size::USUAL).unwrap(), board);
+            }
+
+            #[test]
+            fn empty_rows_and_columns_keep_their_places(ranks in prop::array::uniform16(prop_oneof![4 => Just(0), 1 => 1..=engine::game::USUAL_MAX_RANK])) {
+                let board = Board::from_ranks(ranks);
+                for (top, start, mark, end, empty) in [
+                    ("", "", ",", "", ""),
+                    ("", "", "\t", "", ""),
+                    ("Turn 3 - 12\n", "", " ", "", "."),
+                    ("Board;;;\n", "", ";", "", ""),
+                    (",0,1,2,3\n", "", ",", ",", "0"),
+                    ("", "|", "|", "", "  "),
+                    ("", "", "|", "|", "  "),
+                    ("", "  |", "|", "|", ""),
+                    ("| | | | |\n|---|---|---|---|\n", "| ", " | ", " |", ""),
+                ] {
+                    let cell = |tile: u32| if tile == 0 { empty.to_owned() } else { tile.to_string() };
+                    let line = |row: Vec<u32>| row.into_iter().map(cell).collect::<Vec<_>>().join(mark);
+    let rows: Vec<_> = board.tiles().into_iter().map(|row| format!("{start}{}{end}\n", line(row))).collect();
+                    let text = format!("{top}{}", rows.concat());
+                    prop_assert_eq!(parse(&text, Notation::Tiles, Size::USUAL).ok(), Some(board), "{}", text);
+                }
+            }
+
+            #[test]
+            fn what_is_not_a_board_is_refused_with_help(text in "[0-9a.,;|/()\\[\\]{}:\"'\t\n é│+-]{0,14}") {
+                prop_assert!(parse(&text, Notation::Tiles, Size::USUAL).unwrap_err().advice().is_some());
+            }
+        }
 }

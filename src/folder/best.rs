@@ -85,6 +85,7 @@ fn holds(file: &Player, folder: &Folder, experiment: &Experiment, contender: &Co
     let tables =
         experiment.tables_of(contender).and_then(|generation| std::path::absolute(folder.network(generation)).ok());
     own.values() == file.values()
+        && own.rules() == file.rules()
         && (own.kind(), own.budget(), source(&own)) == (file.kind(), file.budget(), source(file))
         && tables.as_deref() == file.network().map(|network| Path::new(&network.file))
 }

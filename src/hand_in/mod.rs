@@ -65,6 +65,7 @@ pub struct HandIn {
 impl HandIn {
     /// `source` names the weights, and `asked` is what the user has said of the search.
     pub fn new(player: &Player, source: &str, course: Course, asked: &Choice) -> Result<Self> {
+        player.rules().must_be_usual("a hand-in")?;
         let is_hybrid = player.kind() == Some(PlayerKind::BuiltIn(Kind::Hybrid));
         if !is_hybrid || course != Course::Columbia || asked.kind.is_some() {
             return Self::of(player, source, course, asked);

@@ -11,7 +11,7 @@ use crate::player::consent::check_export;
 
 const TITLE: &str = r#""""A tuned evaluation of 2048 boards, written by `tune2048 export --python`.
 
-evaluate(board) takes four rows of four tile values, with 0 for an empty cell. Higher is better.
+evaluate(board) takes the rows of tile values, with 0 for an empty cell. Higher is better.
 It was tuned on boards right after a slide, before the new tile.
 """
 
@@ -36,8 +36,11 @@ const WHOLE_BOARD: &str = r#"
 
 def evaluate(board):
     rows = [tuple(map(int, row)) for row in board]
-    lines = rows + list(zip(*rows))
-    value = sum(line_value(line, index % 4 in (1, 2)) for index, line in enumerate(lines))
+    value = sum(
+        line_value(line, 0 < index < len(lines) - 1)
+        for lines in (rows, list(zip(*rows)))
+        for index, line in enumerate(lines)
+    )
 "#;
 
 /// A number with no digit lost.

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use base::tile::tile_rank;
+use base::rules::Size;
+use base::tile::{USUAL_MAX_RANK, tile_rank, tile_value};
 
 use super::{Direction, Error};
 use crate::files::board_text::{self, Notation};
@@ -26,18 +27,21 @@ impl Board {
     /// # Errors
     /// If a number is no tile of the game.
     pub fn from_tiles(rows: [[u32; 4]; 4]) -> Result<Self, Error> {
-        let ranks = std::array::from_fn(|cell| tile_rank(rows[cell / 4][cell % 4].into()).unwrap_or(0));
+        let ranks = std::array::from_fn(|cell| {
+            tile_rank(rows[cell / 4][cell % 4].into()).filter(|&rank| rank <= USUAL_MAX_RANK).unwrap_or(0)
+        });
         let board = engine::game::Board::from_ranks(ranks);
-        if board.tiles() == rows {
+        if Self(board).tiles() == rows {
             return Ok(Self(board));
         }
         // Far slower, but it says which cell is wrong.
-        board_text::from_numbers(rows.as_flattened()).map(Self).map_err(Error)
+        board_text::from_numbers(rows.as_flattened(), Size::USUAL).map(Self).map_err(Error)
     }
 
     /// The rows, top first, with 0 for an empty cell.
     pub fn tiles(self) -> [[u32; 4]; 4] {
-        self.0.tiles()
+        let ranks = self.0.ranks();
+        [0, 4, 8, 12].map(|row| [0, 1, 2, 3].map(|column| tile_value(ranks[row + column])))
     }
 
     /// The board after a move, before the new tile, and the points scored. `None` if no tile would move.
@@ -52,7 +56,7 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        board_text::parse(text, Notation::Tiles).map(Self).map_err(Error)
+        board_text::parse(text, Notation::Tiles, Size::USUAL).map(Self).map_err(Error)
     }
 }
 

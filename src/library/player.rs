@@ -20,6 +20,11 @@ impl Player {
     /// If the description or the weights file is not valid, or the file cannot be read.
     pub fn new(description: &str) -> Result<Self, Error> {
         let player = player::named(description).map_err(Error)?;
+        player
+            .rules()
+            .size
+            .must_be_usual("the Rust library")
+            .map_err(|error| Error(error.help("name weights for 4x4")))?;
         Ok(Self { strategy: player::build(&player, 1).map_err(Error)?, player, never: Cancel::default(), nodes: 0 })
     }
 

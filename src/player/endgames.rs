@@ -64,6 +64,9 @@ pub fn load(set: &'static TableSet) -> Result<Arc<Tables>> {
 /// What the tables say of a board, the one with the most free cells first. They are the player's, or else any that
 /// this machine has.
 pub fn chances(player: &Player, board: Board) -> Result<Vec<Chances>> {
+    if !player.rules().is_usual() {
+        return Ok(Vec::new());
+    }
     let Some(set) = set_of(player).or_else(|| chosen().filter(|set| is_there(set))) else { return Ok(Vec::new()) };
     let tables = load(set)?;
     let chances: Result<_, _> = tables.chances(board).collect();

@@ -86,9 +86,10 @@ impl Process {
     /// The protocol is described in `_evaluator.py`.
     fn exchange(&mut self, job: &Arc<str>, boards: &[Board], values: &mut [f64]) -> io::Result<Option<Failure>> {
         let new_job = if self.job == *job { "" } else { job };
-        let mut request = [new_job.len(), boards.len()].map(|count| (count as u32).to_le_bytes()).concat();
+        let ranks: Vec<u8> = boards.iter().flat_map(|board| board.cells().to_vec()).collect();
+        let mut request = [new_job.len(), ranks.len()].map(|count| (count as u32).to_le_bytes()).concat();
         request.extend(new_job.bytes());
-        request.extend(boards.iter().flat_map(|board| board.ranks()));
+        request.extend(ranks);
         self.job = Arc::clone(job);
         self.python.input.write_all(&request)?;
 

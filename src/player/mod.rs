@@ -9,6 +9,7 @@ mod in_python;
 pub mod network_file;
 pub mod networks;
 mod opening;
+pub mod solutions;
 mod table_file;
 
 use std::path::Path;
@@ -16,14 +17,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use base::error::{Error, Result};
+use base::seed::Seed;
 use base::units::{readable, significant};
 pub use disk::Disk;
-use engine::game::{Board, Direction, Game};
-use engine::heuristic::{Function, Terms};
+use engine::game::{Board, Direction, Game, Rules};
+use engine::heuristic::{Evaluation, Function};
 use engine::player::{Decision, Strategy};
 pub use opening::{BEST, Opened, contender, open, open_python, or, resolve, resolve_unchecked};
 use players::discovered::without_terms;
-use players::{BuiltIn, Compiled, Evaluator, Heuristic, Loader, Player, PythonFile, Route, Shares};
+use players::{BuiltIn, Choice, Compiled, Evaluator, Heuristic, Loader, Player, PythonFile, Route, Shares};
 
 use crate::agent::{self, AgentPlayer};
 use crate::system::Machine;
@@ -40,6 +42,25 @@ pub fn build(player: &Player, threads: usize) -> Result<Box<dyn Strategy>> {
 /// The player of a name that we ship, or of any other side of `compare`.
 pub fn named(name: &str) -> Result<Player> {
     Ok(resolve(&contender(name)?)?.player)
+}
+
+/// The same, whatever rules it names.
+pub fn named_under(name: &str, rules: Rules) -> Result<Player> {
+    Ok(resolve(&Choice { rules: rules.into(), ..contender(name)? })?.player)
+}
+
+/// Refuses a board from which this player cannot play a game.
+pub fn starting_board(player: &Player, board: Board) -> Result<Board> {
+    match player {
+        Player::Command(_) => Err(Error::input("an outside program begins its own games").help("leave the start out")),
+        _ if board.top_rank() == 0 => {
+            Err(Error::input("the board is empty").help("give it a tile, or leave the start out"))
+        }
+        _ if board.moves().next().is_none() => {
+            Err(Error::input("no move is possible on this board").help("empty one of its cells"))
+        }
+        _ => Ok(board),
+    }
 }
 
 /// The move, unless the player failed on the way to it.
@@ -104,20 +125,20 @@ fn slowness(player: &BuiltIn, heuristic: &Heuristic) -> Result<Option<String>> {
     let (Route::Python(refusal), Some(_)) = (&compiled.route, heuristic.weighted_functions().next()) else {
         return Ok(None);
     };
-    let boards = boards_of_a_short_game();
+    let boards = boards_of_a_short_game(player.spec.rules);
     let quickest = |function: &dyn Function| {
         let mut values = vec![0.0; boards.len()];
         let mut seconds = f64::INFINITY;
         for _ in 0..3 {
             let began = Instant::now();
-            function.values(&boards, &mut values);
+            function.values_of_any(&boards, &mut values);
             seconds = seconds.min(began.elapsed().as_secs_f64());
         }
         let failed = values.iter().position(|value| value.is_nan());
-        failed.map_or(Ok(seconds), |at| Err(player.fault(Board::from_nibbles(boards[at]), &Disk)))
+        failed.map_or(Ok(seconds), |at| Err(player.fault(boards[at], &Disk)))
     };
-    let terms = Terms::new(&[("monotonicity", 1.0)].into_iter().collect());
-    let slowdown = quickest(&*player.evaluation(&Disk)?.as_function())? / quickest(&terms)?.max(1e-8);
+    let terms = Evaluation::terms(&[("monotonicity", 1.0)].into_iter().collect(), player.spec.rules).as_function();
+    let slowdown = quickest(&*player.evaluation(&Disk)?.as_function())? / quickest(&*terms)?.max(1e-8);
     let help = refusal.help.as_ref().map(|help| format!(" To have it compiled, {help}.")).unwrap_or_default();
     Ok(Some(format!(
         "{}:{}: {}. So Python evaluates the boards, which takes about {} times as long as the built-in terms.{help}",
@@ -133,9 +154,9 @@ pub fn hash_of_other_files(player: &Player) -> Option<u64> {
     match player {
         Player::BuiltIn(player) => {
             player.heuristic().filter(|heuristic| heuristic.needs_python())?;
-            let boards = boards_of_a_short_game();
+            let boards = boards_of_a_short_game(player.spec.rules);
             let mut values = vec![0.0; boards.len()];
-            player.evaluation(&Disk).ok()?.as_function().values(&boards, &mut values);
+            player.evaluation(&Disk).ok()?.as_function().values_of_any(&boards, &mut values);
             Some(values.into_iter().map(f64::to_bits).fold(0, base::seed::mix))
         }
         Player::Agent(agent) => Some(
@@ -145,11 +166,11 @@ pub fn hash_of_other_files(player: &Player) -> Option<u64> {
     }
 }
 
-fn boards_of_a_short_game() -> Vec<u64> {
-    let mut game = Game::new(1);
+fn boards_of_a_short_game(rules: Rules) -> Vec<Board> {
+    let mut game = Game::begin(rules, None, Seed(1));
     let mut boards = Vec::new();
     while boards.len() < 64 && Direction::ALL.into_iter().any(|direction| game.play(direction)) {
-        boards.extend(game.board().as_nibbles(0));
+        boards.push(game.board());
     }
     boards
 }

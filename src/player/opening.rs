@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use base::error::{Cause, Error, Result};
+use base::rules::NamedRules;
 use players::document::Document;
 use players::{
     Agent, BuiltIn, Choice, Chosen, Compiled, GridClues, Loader, Player, PlayerKind, PythonFile, is_python,
@@ -36,7 +37,7 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
     }
     if network_file::is_table_file(path) && !path.is_dir() {
         let network = Disk.name_network(source, Path::new(""), None)?;
-        return Ok(Chosen::unnamed(Player::BuiltIn(BuiltIn::of_network(network)), true).into());
+        return Ok(under(Chosen::unnamed(Player::BuiltIn(BuiltIn::of_network(network)), true), clues.rules)?.into());
     }
     let (name, text) = match Disk.shipped_weights(source) {
         _ if path.is_file() || path.join(BEST).exists() => {
@@ -59,6 +60,7 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
     let has_grid = chosen.player.heuristic().is_some_and(|heuristic| heuristic.grid.is_some());
     match document.is_json()
         || clues.function.is_some()
+        || clues.rules != NamedRules::default()
         || lacks("source")
         || names_tables
         || has_grid && (clues.named.is_some() || lacks("grid"))
@@ -72,10 +74,15 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
 pub fn open_python(source: &str, clues: GridClues) -> Result<Chosen> {
     let read = |path| Ok::<_, Error>(PythonFile { may_run: true, ..Disk.read_python(path)?.with_neighbours(&Disk) });
     if let Some(path) = Agent::path_in(source) {
-        return Ok(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true));
+        return under(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true), clues.rules);
     }
     let heuristic = GridClues { may_run: true, ..clues }.open(read(Path::new(source))?, &Disk)?;
-    Compiled::of(&heuristic).map(|_| heuristic.into())
+    Compiled::of(&heuristic)?;
+    under(heuristic.into(), clues.rules)
+}
+
+fn under(mut chosen: Chosen, rules: NamedRules) -> Result<Chosen> {
+    chosen.player.change_rules(rules).map(|()| chosen)
 }
 
 fn not_found(name: &str) -> Error {
@@ -102,6 +109,7 @@ pub fn or(mut side: Choice, shared: &Choice) -> Choice {
     side.kind = side.kind.or(shared.kind);
     side.run_python |= shared.run_python;
     side.grid = side.grid.or(shared.grid);
+    side.rules = side.rules.or(shared.rules);
     side.function = side.function.or(shared.function.clone());
     // A side may be shipped weights that name their player, such as `greedy`.
     let has_more = shared.budget.is_some() || shared.weights.is_some();

@@ -1,21 +1,36 @@
-//! Many boards at once, from the bytes of a numpy array.
+//! Boards as Python gives them: as lists, or many at once as the bytes of a numpy array.
 
 use base::error::{Error, Result};
-use engine::game::{Board, Rank, tile_rank};
-use engine::heuristic::Function;
+use engine::game::{Board, Cells, Rank, Size, tile_rank, tile_value};
+
+use crate::files::board_text;
 
 /// A 64-bit float.
 type Cell = [u8; 8];
 
+/// From its rows, or from one row that has all its cells. With no `size`, that is what the rows have.
+pub fn of_rows(rows: &[Vec<f64>], size: Option<Size>) -> Result<Board> {
+    let board = match rows {
+        [cells] => board_text::from_numbers(cells, size.unwrap_or_default())?,
+        _ => board_text::from_rows(rows)?,
+    };
+    match (board.size(), size) {
+        (found, Some(size)) if found != size => {
+            Err(Error::input(format!("the board is {found}, and the rules say {size}"))
+                .help(format!("give size=\"{found}\"")))
+        }
+        _ => Ok(board),
+    }
+}
+
 /// `first` is the first board's index, for messages.
-pub fn read(bytes: &[u8], first: usize) -> Result<Vec<Board>> {
+pub fn read(bytes: &[u8], size: Size, first: usize) -> Result<Vec<Board>> {
     let (cells, _) = bytes.as_chunks::<8>();
-    let (arrays, _) = cells.as_chunks::<16>();
-    let mut boards = Vec::with_capacity(arrays.len());
-    for (index, cells) in (first..).zip(arrays) {
-        boards.push(match nibbles(cells) {
+    let mut boards = Vec::with_capacity(cells.len() / size.cells());
+    for (index, cells) in (first..).zip(cells.chunks_exact(size.cells())) {
+        boards.push(match cells.as_array().and_then(nibbles) {
             Some(nibbles) => Board::from_nibbles(nibbles),
-            None => any_board(cells).map_err(|error| error.about(format!("boards[{index}]")))?,
+            None => any_board(cells, size).map_err(|error| error.about(format!("boards[{index}]")))?,
         });
     }
     Ok(boards)
@@ -37,29 +52,17 @@ fn nibbles(cells: &[Cell; 16]) -> Option<u64> {
     (stray_bits == 0).then_some(nibbles)
 }
 
-#[cold]
-fn any_board(cells: &[Cell; 16]) -> Result<Board> {
-    let mut ranks: [Rank; 16] = [0; 16];
+fn any_board(cells: &[Cell], size: Size) -> Result<Board> {
+    let mut ranks = Cells::from_fn(size, |_, _| 0);
     for (place, &cell) in cells.iter().enumerate() {
         let tile = f64::from_ne_bytes(cell);
-        ranks[place] = tile_rank(tile as u64).filter(|_| tile as u64 as f64 == tile).ok_or_else(|| {
-            Error::input(format!("row {}, column {} holds `{tile}`, which is no tile", place / 4 + 1, place % 4 + 1))
-                .help("use 0 for an empty cell, and tile values from 2 to 131072, not their exponents")
+        let is_sound = |&rank: &Rank| f64::from(tile_value(rank)) == tile && rank <= size.top_rank();
+        ranks[place] = tile_rank(tile as u64).filter(is_sound).ok_or_else(|| {
+            let (row, column, top) =
+                (place / size.columns() + 1, place % size.columns() + 1, tile_value(size.top_rank()));
+            Error::input(format!("row {row}, column {column} holds `{tile}`, which is no tile"))
+                .help(format!("use 0 for an empty cell, and tile values from 2 to {top}, not their exponents"))
         })?;
     }
-    Ok(Board::from_ranks(ranks))
-}
-
-/// NaN where the function fails.
-pub fn values(boards: &[Board], function: &dyn Function) -> Vec<f64> {
-    let small: Vec<u64> = boards.iter().filter_map(|board| board.as_nibbles(0)).collect();
-    let mut of_small = vec![0.0; small.len()];
-    function.values(&small, &mut of_small);
-    if small.len() == boards.len() {
-        return of_small;
-    }
-    let mut of_small = of_small.into_iter();
-    let value =
-        |&board: &Board| board.as_nibbles(0).and_then(|_| of_small.next()).unwrap_or_else(|| function.value(board));
-    boards.iter().map(value).collect()
+    Ok(Board::from_cells(&ranks))
 }

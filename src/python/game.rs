@@ -1,7 +1,8 @@
 //! What `tune2048.Game` is made of.
 
+use base::rules::{NamedRules, Rules};
 use base::units;
-use engine::game::Direction;
+use engine::game::{Board, Direction};
 use pyo3::prelude::*;
 
 use super::errors::Raised;
@@ -12,11 +13,14 @@ pub struct Game(engine::game::Game);
 #[pymethods]
 impl Game {
     #[new]
-    fn new(seed: &str) -> Result<Self, Raised> {
-        Ok(Self(engine::game::Game::new(units::seed(seed)?.0)))
+    fn new(seed: &str, size: Option<&str>, fours: Option<&str>, rows: Option<Vec<Vec<f64>>>) -> Result<Self, Raised> {
+        let named = NamedRules::parse(size, fours)?;
+        let start = rows.map(|rows| super::boards::of_rows(&rows, named.size)).transpose()?;
+        let rules = named.over(Rules { size: start.map(Board::size).unwrap_or_default(), ..Rules::USUAL });
+        Ok(Self(engine::game::Game::begin(rules, start, units::seed(seed)?)))
     }
 
-    fn board(&self) -> [[u32; 4]; 4] {
+    fn board(&self) -> Vec<Vec<u32>> {
         self.0.board().tiles()
     }
 

@@ -2,9 +2,9 @@
 
 use base::error::Result;
 use base::units;
-use engine::game::parse_tile;
+use engine::game::{Board, parse_tile};
 use engine::player::Budget;
-use players::Choice;
+use players::{Choice, Player};
 use pyo3::prelude::*;
 
 use super::cluster::arena;
@@ -14,7 +14,7 @@ use super::side::SideArgument;
 use crate::analysis::lineup;
 use crate::analysis::program_run::resolve_side;
 use crate::arena::Watcher;
-use crate::arena::league::Rules;
+use crate::arena::league::Format;
 use crate::arena::measure::{Amount, Assessment};
 use crate::report::json;
 
@@ -33,6 +33,7 @@ pub fn evaluate(
     py: Python<'_>,
     side: SideArgument,
     options: EvaluateOptions,
+    start: Option<Vec<Vec<f64>>>,
     link: Option<Py<PyAny>>,
 ) -> Result<(String, Vec<f64>, Vec<u64>), Raised> {
     watched(py, |mut listener| {
@@ -45,6 +46,7 @@ pub fn evaluate(
             }
         };
         let assessment = Assessment {
+            start: start.map(|rows| starting_board(&player.player, &rows)).transpose()?,
             player,
             amount: Amount::Games(units::games(&options.games)?),
             seed: units::seed(&options.seed)?,
@@ -78,11 +80,12 @@ pub fn compare(
     sides: Vec<SideArgument>,
     options: CompareOptions,
     budget: Vec<(String, String)>,
+    start: Option<Vec<Vec<f64>>>,
     full: bool,
     link: Option<Py<PyAny>>,
 ) -> Result<String, Raised> {
     watched(py, |mut listener| {
-        let rules = Rules {
+        let format = Format {
             cap: units::count("games", &options.games, 2..=units::MAX_GAMES)?,
             full,
             play_identical: full,
@@ -97,8 +100,15 @@ pub fn compare(
         let named = |side: &SideArgument| Ok((side.label.clone(), side.as_contender(shared.kind)?));
         let sides = sides.iter().map(named).collect::<Result<_>>()?;
         let mut league = lineup(sides, &shared, options.objective.parse()?, &mut listener, &|_| None)?;
+        for side in &league.sides {
+            league.start = start.as_ref().map(|rows| starting_board(&side.player.player, rows)).transpose()?;
+        }
         let mut arena = arena(link, options.threads.as_deref(), &listener)?;
-        league.play(&rules, arena.as_mut(), &mut listener, &mut |_, _, _| Ok(()))?;
+        league.play(&format, arena.as_mut(), &mut listener, &mut |_, _, _| Ok(()))?;
         Ok(json::compare(&league))
     })
+}
+
+fn starting_board(player: &Player, rows: &[Vec<f64>]) -> Result<Board> {
+    crate::player::starting_board(player, super::boards::of_rows(rows, Some(player.rules().size))?)
 }

@@ -7,7 +7,7 @@ use base::error::{Error, Result};
 use base::units;
 use engine::cancel::Cancel;
 use engine::game::Board;
-use engine::heuristic::Function;
+use engine::heuristic::{Function, values_of_many};
 use engine::player::{Budget, Strategy};
 use players::{Choice, Chosen};
 use pyo3::prelude::*;
@@ -18,7 +18,7 @@ use super::listener::watched;
 use super::side::SideArgument;
 use super::{boards, from_json};
 use crate::arena::Watcher;
-use crate::files::board_text;
+
 use crate::player::{self, Disk};
 
 /// A whole player as JSON, from the arguments of `Player(…)`.
@@ -61,16 +61,22 @@ impl Engine {
         let chosen: Chosen = from_json(player)?;
         let mut strategy = player::build(&chosen.player, units::threads(threads)?)?;
         // The first move fills the shared tables, which must not be paid for within a time limit.
-        strategy.choose(Board::default(), &Cancel::default());
+        strategy.choose(Board::empty(chosen.player.rules().size), &Cancel::default());
         Ok(Self { chosen, strategy: Mutex::new(strategy), evaluation: OnceLock::new() })
+    }
+
+    /// Its board's rows and columns.
+    fn shape(&self) -> (usize, usize) {
+        let size = self.chosen.player.rules().size;
+        (size.rows(), size.columns())
     }
 
     fn describe(&self) -> String {
         self.chosen.to_string()
     }
 
-    fn best_move(&self, py: Python<'_>, tiles: Vec<f64>) -> Result<Option<u32>, Raised> {
-        let (board, cancel) = (board_text::from_numbers(&tiles)?, Cancel::default());
+    fn best_move(&self, py: Python<'_>, rows: Vec<Vec<f64>>) -> Result<Option<u32>, Raised> {
+        let (board, cancel) = (boards::of_rows(&rows, Some(self.chosen.player.rules().size))?, Cancel::default());
         let choose = || -> Result<Option<u32>> {
             let decision = self.strategy.lock().unwrap_or_else(PoisonError::into_inner).choose(board, &cancel);
             Ok(player::checked(decision, &self.chosen.player)?.map(|direction| direction as u32))
@@ -109,8 +115,8 @@ impl Engine {
         };
         let values = py.detach(|| {
             let evaluation = self.evaluation.get_or_init(|| Ok(player.evaluation(&Disk)?.as_function())).clone()?;
-            let boards = boards::read(cells, first)?;
-            let values = boards::values(&boards, evaluation.as_ref());
+            let boards = boards::read(cells, player.spec.rules.size, first)?;
+            let values = values_of_many(evaluation.as_ref(), &boards);
             match values.iter().position(|value| value.is_nan()) {
                 Some(at) => Err(player.fault(boards[at], &Disk).about(format!("boards[{}]", first + at))),
                 None => Ok(values.into_iter().map(f64::to_ne_bytes).collect::<Vec<_>>()),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use base::error::{Error, Result};
+use base::rules::NamedRules;
 use base::units;
 use players::document::Document;
 use players::{Choice, GridClues};
@@ -33,6 +34,8 @@ pub struct TuneOptions {
     start_from: Option<String>,
     player: Option<String>,
     grid: Option<String>,
+    size: Option<String>,
+    fours: Option<String>,
     threads: Option<String>,
     run_python: bool,
 }
@@ -48,8 +51,11 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             (None, time) => time.as_deref().map(units::duration).transpose()?.map(Limit::lasting),
         };
         let grid = options.grid.as_deref().map(str::parse).transpose()?;
-        let folder =
-            Request { experiment: options.experiment.clone(), out: options.out.clone(), ..Request::default() }.folder();
+        let rules = NamedRules::parse(options.size.as_deref(), options.fours.as_deref())?;
+        let player =
+            Choice { grid, rules, ..options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default() };
+        let (experiment, out) = (options.experiment.clone(), options.out.clone());
+        let folder = Request { experiment, out, player: player.clone(), ..Request::default() }.folder();
         let read = |text| {
             let saved = folder.saved_experiment()?;
             let clues = GridClues {
@@ -57,6 +63,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
                 function: None,
                 earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
                 may_run: true,
+                rules,
             };
             shipped::from_document(&Document::parse(EXPERIMENT_DICT, text)?, clues)
         };
@@ -69,7 +76,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             method: options.method.as_deref().map(str::parse).transpose()?,
             seed: options.seed.as_deref().map(units::seed).transpose()?,
             from: options.start_from,
-            player: Choice { grid, ..options.player.as_deref().map(str::parse).transpose()?.unwrap_or_default() },
+            player,
             threads: Some(threads(options.threads.as_deref())?),
             run_python: options.run_python,
         }

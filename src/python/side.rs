@@ -1,6 +1,7 @@
 //! Weights or a player, as Python names them.
 
 use base::error::{Error, Result};
+use base::rules::NamedRules;
 use engine::player::{Kind, settings};
 use players::document::Document;
 use players::{Choice, Chosen, GridClues, Heuristic, PlayerKind, weights_file};
@@ -24,12 +25,20 @@ pub struct SideArgument {
     settings: Vec<(String, String)>,
     run_python: bool,
     grid: Option<String>,
+    size: Option<String>,
+    fours: Option<String>,
 }
 
 impl SideArgument {
     /// The player, if this is a `Player`.
     pub fn resolved(&self) -> Result<Option<Chosen>> {
-        self.resolved.as_deref().map(from_json).transpose()
+        let mut chosen: Option<Chosen> = self.resolved.as_deref().map(from_json).transpose()?;
+        chosen.iter_mut().try_for_each(|chosen| chosen.player.change_rules(self.rules()?))?;
+        Ok(chosen)
+    }
+
+    fn rules(&self) -> Result<NamedRules> {
+        NamedRules::parse(self.size.as_deref(), self.fours.as_deref())
     }
 
     /// As `--weights` reads a name. `kind` is the player that these weights are given to.
@@ -59,7 +68,12 @@ impl SideArgument {
     }
 
     fn with_options(&self, choice: Choice) -> Result<Choice> {
-        Ok(Choice { run_python: self.run_python, grid: self.grid.as_deref().map(str::parse).transpose()?, ..choice })
+        Ok(Choice {
+            run_python: self.run_python,
+            rules: self.rules()?,
+            grid: self.grid.as_deref().map(str::parse).transpose()?,
+            ..choice
+        })
     }
 
     fn kind_with_the_settings(&self) -> Option<Kind> {

@@ -117,7 +117,10 @@ impl Ranged for Axis {
             return (0..self.listed.len()).step_by(stride).map(|place| place as f64).collect();
         }
         if self.doubling {
-            return (1..18).map(|rank| f64::from(1 << rank)).filter(|tile| self.range().contains(tile)).collect();
+            return (1..=base::tile::MAX_RANK)
+                .map(|rank| f64::from(1 << rank))
+                .filter(|tile| self.range().contains(tile))
+                .collect();
         }
         if !self.log || self.max / self.min < 6.0 || hint.max_num_points() == 0 {
             return RangedCoordf64::from(self.range()).key_points(hint);

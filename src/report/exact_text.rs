@@ -1,8 +1,9 @@
-//! What an endgame table says, in words.
+//! What an endgame table or a solved board says, in words.
 
 use base::units::{counted, readable};
 
-use crate::analysis::review::{ExactMove, Review};
+use super::Table;
+use crate::analysis::review::{ExactMove, Loss, Review};
 
 /// A chance near 100% gets more digits, as it is the risk that tells moves apart.
 pub fn chance(chance: f64) -> String {
@@ -47,4 +48,36 @@ pub fn of_game(review: &Review) -> Vec<String> {
         lines.push(format!("The last time that a table applied: {}", of_move(last)));
     }
     lines
+}
+
+pub fn of_loss(loss: Loss) -> String {
+    match loss.points {
+        0.0 => "It is a perfect move.".to_owned(),
+        points => format!("It lost exactly {} points: perfect play goes {}.", readable(points), loss.best),
+    }
+}
+
+/// `None` unless the board is solved.
+pub fn of_losses(review: &Review) -> Option<String> {
+    let perfect = review.losses().filter(|loss| loss.points == 0.0).count();
+    Some(format!(
+        "Perfect play expected {} points at the first move. {} of the {} were perfect, and the others lost {} in all. \
+         Any other difference is the luck of the tiles.",
+        readable(review.losses().next()?.expected),
+        readable(perfect as f64),
+        counted(review.losses().count() as u64, "move"),
+        readable(review.total_loss()?),
+    ))
+}
+
+/// The dearest moves first. `None` if no move lost anything.
+pub fn loss_table(review: &Review) -> Option<Table> {
+    const MOST: usize = 10;
+    let mut losses: Vec<Loss> = review.losses().filter(|loss| loss.points > 0.0).collect();
+    losses.sort_by(|a, b| b.points.total_cmp(&a.points));
+    let mut table = Table { names: 0, ..Table::new(["move", "played", "perfect", "exact loss"]) };
+    for Loss { number, played, best, points, .. } in losses.into_iter().take(MOST) {
+        table.row([readable(number as f64), played.to_string(), best.to_string(), readable(points)]);
+    }
+    (!table.rows.is_empty()).then_some(table)
 }

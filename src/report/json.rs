@@ -1,9 +1,10 @@
 //! What `eval`, `compare` and `ablate` print under `--json`. A figure that is not known is null.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use base::seed::Seed;
-use engine::game::MAX_RANK;
+use engine::game::{Rank, Rules, USUAL_MAX_RANK};
 use players::{Chosen, Player};
 use serde::Serialize;
 use tuner::Tally;
@@ -22,6 +23,11 @@ pub(super) fn ends(interval: Option<[f64; 2]>) -> Ends {
     interval.map_or([None; 2], |ends| ends.map(Some))
 }
 
+/// Of the tiles that have a rate. A smaller board has the usual ones, so that a script finds its keys.
+pub(super) fn ranks(rules: Rules) -> RangeInclusive<Rank> {
+    1..=rules.size.top_rank().max(USUAL_MAX_RANK)
+}
+
 pub fn text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key is text or a whole number")
 }
@@ -30,6 +36,7 @@ pub fn text(value: &impl Serialize) -> String {
 struct PlayerJson<'a> {
     player: String,
     weights: Option<String>,
+    rules: Rules,
     games: u64,
     mean_score: Option<f64>,
     score_ci95: Ends,
@@ -47,10 +54,11 @@ impl<'a> PlayerJson<'a> {
         // An outside program tells only its score.
         let has_boards = !matches!(player.player, Player::Command(_));
         let known = |figure: f64| (tally.games() > 0 && has_boards).then_some(figure);
-        let rates = || (1..=MAX_RANK).map(|rank| tally.rate(rank));
+        let rates = || ranks(player.player.rules()).map(|rank| tally.rate(rank));
         Self {
             player: player.player.to_string(),
             weights: player.source.clone(),
+            rules: player.player.rules(),
             games: tally.games(),
             mean_score: (tally.games() > 0).then_some(tally.score.mean),
             score_ci95: ends(tally.mean_score().ci95),

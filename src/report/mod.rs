@@ -15,6 +15,7 @@ mod own_agent;
 mod page;
 mod parameter_charts;
 mod progress_charts;
+pub mod prospect;
 mod quotable;
 mod replay_opinions;
 mod replay_page;

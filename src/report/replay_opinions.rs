@@ -39,6 +39,7 @@ fn opinion(turn: &Turn, review: &Review) -> Opinion {
         None => other_move(turn, review, &mut deaths),
     };
     let text = ExactMove::of(turn).map_or(text.clone(), |exact| format!("{text} {}", exact_text::of_move(&exact)));
+    let text = review.loss(turn).map_or(text.clone(), |loss| format!("{} {text}", exact_text::of_loss(loss)));
     let danger = deaths.map(|deaths| deaths.map(with_interval));
     Opinion { text, points, danger, blunder: blunder.map(|blunder| Marked { better: blunder.better }) }
 }

@@ -51,7 +51,7 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
     let body = html! {
         style { (PreEscaped(include_str!("assets/replay.css"))) }
         p.soft {
-            (name) ": " (header.player)
+            (name) ": " (header.player) (header.rules.suffix())
             @if let Some(weights) = &header.weights { " with the weights " (weights) }
             @if let Some(seed) = header.seed { ", seed " (seed) }
         }
@@ -82,12 +82,13 @@ pub fn replay_page(name: &str, game: &Recording, reviewed: Option<(&Reviewer, &R
 fn board_and_controls(game: &Recording, review: Option<&Review>) -> Markup {
     let has_blunders = review.is_some_and(|review| !review.blunders.is_empty());
     let ending = review.and_then(Review::ending);
+    let size = game.header.rules.size;
     let without_verdict = if game.last().forfeit.is_some() { game.moves() } else { 0 };
     let opening =
         ending.map_or(without_verdict, |ending| ending.blunder.map_or(ending.since.moves, |number| number - 1));
     html! {
         div.table-top {
-            div #board {}
+            div #board style=(format!("--rows: {}; --columns: {}", size.rows(), size.columns())) {}
             span #played-arrow .arrow aria-hidden="true" {}
             span #better-arrow .arrow aria-hidden="true" {}
         }
@@ -120,6 +121,9 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
         Some(forfeit) => &format!("{}.", review_text::forfeit(forfeit)),
         None => "The game was stopped here, with moves still open.",
     };
+    let has_points = |review: &&Review| review.turns.iter().any(|turn| turn.points != [None; 4]);
+    let valuer =
+        review.filter(has_points).map(|review| if review.is_solved { "perfect play" } else { "a learned network" });
     html! {
         p #status data-ending=(ending) {}
         div #thoughts {
@@ -129,7 +133,7 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
                     th.name { "move" }
                     @if review.is_some() {
                         th data-column="danger" { "danger" }
-                        th data-column="points" { "points to come" }
+                        @if valuer.is_some() { th data-column="points" { "points to come" } }
                     }
                     @if game.has_values() { th data-column="value" { "player's value" } }
                 } }
@@ -138,7 +142,7 @@ fn thoughts(game: &Recording, review: Option<&Review>) -> Markup {
             p.soft {
                 @if review.is_some() {
                     "Danger is the chance that the judge dies within " (HORIZON) " moves, where it was measured. "
-                    "Points to come are those that a learned network expects to score from here. "
+                    @if let Some(valuer) = valuer { "Points to come are those that " (valuer) " expects to score from here. " }
                 }
                 @if let Some(meaning) = game.header.value_meaning.as_ref().filter(|_| game.has_values()) {
                     "The player's value is " (meaning) "."

@@ -57,6 +57,11 @@ pub fn blunder_list(reviewer: &Reviewer, review: &Review) -> Markup {
     let blunders = review_text::by_risk(review);
     let table = review_text::blunder_table(&blunders);
     html! {
+        @if let Some(losses) = exact_text::of_losses(review) {
+            h2 { "Against perfect play" }
+            p { (losses) }
+            @if let Some(table) = exact_text::loss_table(review) { (table.html()) }
+        }
         h2 { (review_text::blunders_heading(review)) }
         @if !blunders.is_empty() {
             div.scroll { table #blunders {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::seed::Seed;
-use engine::game::{Direction, tile_value};
+use engine::game::{Direction, Rules, tile_value};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -15,6 +15,7 @@ use crate::files::recording::Recording;
 struct Reviewed<'a> {
     player: &'a str,
     weights: Option<&'a str>,
+    rules: Rules,
     score: u32,
     moves: usize,
     top_tile: u32,
@@ -27,6 +28,11 @@ struct Reviewed<'a> {
     ending: Option<EndingJson>,
     danger: Vec<Danger>,
     exact_moves: Vec<ExactMove>,
+    /// Only on a solved board, as is the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_loss: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    losses: Option<Vec<Loss>>,
     page: Option<String>,
 }
 
@@ -46,6 +52,21 @@ impl ExactMove {
 }
 
 #[derive(Serialize)]
+struct Loss {
+    #[serde(rename = "move")]
+    number: usize,
+    played: Direction,
+    best: Direction,
+    loss: f64,
+}
+
+impl Loss {
+    fn of(review::Loss { number, played, best, points, .. }: review::Loss) -> Self {
+        Self { number, played, best, loss: points }
+    }
+}
+
+#[derive(Serialize)]
 struct Blunder {
     #[serde(rename = "move")]
     number: usize,
@@ -56,7 +77,7 @@ struct Blunder {
     danger_played: f64,
     danger_better: f64,
     playouts: u32,
-    board: [[u32; 4]; 4],
+    board: Vec<Vec<u32>>,
 }
 
 #[derive(Serialize)]
@@ -127,6 +148,7 @@ pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page:
     json::text(&Reviewed {
         player: &game.header.player,
         weights: game.header.weights.as_deref(),
+        rules: game.header.rules,
         score: game.last().score,
         moves: game.moves(),
         top_tile: tile_value(game.last().board.top_rank()),
@@ -139,6 +161,8 @@ pub fn review_json(game: &Recording, reviewer: &Reviewer, review: &Review, page:
         ending: review.ending().map(EndingJson::of),
         danger: review.danger.iter().map(Danger::of).collect(),
         exact_moves: review.exact_moves().map(ExactMove::of).collect(),
+        total_loss: review.total_loss(),
+        losses: review.is_solved.then(|| review.losses().map(Loss::of).collect()),
         page: page.map(|page| page.display().to_string()),
     })
 }

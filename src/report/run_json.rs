@@ -1,6 +1,7 @@
 //! What `tune --json` and `log --json` print.
 
 use base::parameter::Values;
+use base::rules::Rules;
 use serde::Serialize;
 use tuner::MoveTimes;
 use tuner::stats::Verdict;
@@ -17,6 +18,7 @@ pub struct RunJson {
     best: String,
     state: String,
     objective: String,
+    rules: Rules,
     generations: u64,
     games: u64,
     drills: u64,
@@ -29,6 +31,9 @@ pub struct RunJson {
     over_start: Option<QuotedGain>,
     shipped: Option<Shipped>,
     mean_move_ms: MoveTimes,
+    /// Of the champion's mean score, on a board that has been solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share_of_perfect: Option<f64>,
     /// Only if the heuristic stands in an agent. All other figures are the engine's.
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<OwnAgentJson>,
@@ -80,6 +85,8 @@ impl RunJson {
             best: view.folder.best().display().to_string(),
             state: view.state().to_string(),
             objective: view.experiment.objective.to_string(),
+            rules: view.experiment.player.rules(),
+            share_of_perfect: view.against_perfect().map(|(perfect, score)| score.mean / perfect),
             generations: view.history.generation,
             games: counters.games,
             drills: counters.drills,

@@ -34,12 +34,12 @@ static BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
 
 fn boards_of(weights: Values) -> Vec<Board> {
     let spec = PlayerSpec { budget: Some(Budget::Depth(2)), weights, ..PlayerSpec::new(Kind::Alphabeta) };
-    let mut player = spec.build(&Evaluation::terms(&spec.weights), Arc::new(Machine::new(1)));
+    let mut player = spec.build(&Evaluation::terms(&spec.weights, spec.rules), Arc::new(Machine::new(1)));
     let mut boards = Vec::new();
     for index in 0..8 {
         let mut game = Game::new(Seed(0).for_purpose(Purpose::Bench).child(index).0);
         while let Some(direction) = player.choose(game.board(), &Cancel::default()).direction {
-            let sum: u32 = game.board().ranks().into_iter().map(tile_value).sum();
+            let sum = game.board().tile_sum();
             if sum >= SUMS.end {
                 break;
             }

@@ -7,8 +7,9 @@ use base::parameter::Values;
 use base::units::{counted, readable, rough_duration, significant};
 use players::Player;
 use players::discovered::DiscoveredTerm;
+use solver::perfect::can_be_solved;
 use tuner::Contender;
-use tuner::stats::{Gain, MIN_GAMES, Verdict};
+use tuner::stats::{Estimate, Gain, MIN_GAMES, Verdict};
 
 use super::own_agent::OwnAgent;
 use super::run_json::RunJson;
@@ -18,6 +19,7 @@ use crate::folder::best::{self, Holding};
 use crate::folder::event::{Champion, Reason};
 use crate::folder::proof::Proof;
 use crate::folder::{Folder, History};
+use crate::player::solutions;
 
 pub struct RunView {
     pub folder: Folder,
@@ -201,6 +203,8 @@ impl RunView {
     pub fn findings(&self) -> Vec<(String, String)> {
         let label = self.experiment.objective.label();
         let mut findings = Vec::new();
+        let rules = self.experiment.player.rules();
+        findings.extend((!rules.is_usual()).then(|| ("Rules".to_owned(), rules.to_string())));
         if let Some(agent) = OwnAgent::of(self) {
             findings.extend(agent.findings());
             // A matched search has a line of its own.
@@ -221,6 +225,7 @@ impl RunView {
                 findings.push((format!("Shipped {}", shipped.name), format!("{label} {}", shipped.estimate)));
                 findings.extend(over("Over the shipped", Some(shipped.over_shipped)));
             }
+            findings.extend(self.nearness_to_perfect().map(|text| ("Perfect play".to_owned(), text)));
             findings.extend(known.time_finding().map(|times| ("Time a move".to_owned(), times)));
         }
         if let Some(check) = self.champion().filter(|_| self.experiment.discovers()) {
@@ -243,6 +248,28 @@ impl RunView {
             findings.push(("Ladder".to_owned(), finding));
         }
         findings
+    }
+
+    /// The mean score of perfect play and the champion's, if the board has been solved.
+    pub fn against_perfect(&self) -> Option<(f64, Estimate)> {
+        let score = self.champion()?.evidence.tally.mean_score();
+        score.ci95?;
+        Some((solutions::find(self.experiment.player.rules())?.prospect().score, score))
+    }
+
+    fn nearness_to_perfect(&self) -> Option<String> {
+        let rules = self.experiment.player.rules();
+        let exact = format!("`tune2048 eval --exact --weights {}`", self.folder.word());
+        let Some((perfect, score)) = self.against_perfect() else {
+            return can_be_solved(rules.size)
+                .then(|| format!("{exact} solves the board, and says how near the champion is"));
+        };
+        let percent = |score: f64| format!("{:.1}%", 100.0 * score / perfect);
+        let [low, high] = score.ci95?.map(percent);
+        let (perfect, share) = (readable(perfect), percent(score.mean));
+        Some(format!(
+            "mean score {perfect}, of which the champion has {share} (95%: {low} to {high}); {exact} has no noise"
+        ))
     }
 
     /// Why evidence is missing or may not fit, and how to get it.

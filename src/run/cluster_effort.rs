@@ -71,7 +71,7 @@ impl Plan {
             sides: vec![plan::side(experiment, &self.folder, &experiment.start(), None)?],
             games: (0..TIMED_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect(),
             stop_at: experiment.objective.goal(),
-            rewind: None,
+            ..Batch::default()
         };
         let mut timing = Timing::default();
         let mut began = None;

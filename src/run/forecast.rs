@@ -193,7 +193,7 @@ impl Plan {
             sides: vec![plan::side(experiment, &self.folder, &Contender::Weights(weights.clone()), rung)?],
             games: (0..SAMPLE_GAMES).map(|game| Fixture::whole(0, seeds.child(game))).collect(),
             stop_at: experiment.objective.goal(),
-            rewind: None,
+            ..Batch::default()
         };
         let began = Instant::now();
         let mut sample = Sample::default();
@@ -218,7 +218,7 @@ impl Plan {
             return Err(Error::interrupted());
         }
         if let Some(position) = fault {
-            return Err(player::fault(&batch.sides[0], Board::from_ranks(position.0)));
+            return Err(player::fault(&batch.sides[0], Board::from_cells(&position.0)));
         }
         // With too few games, those under way count as if they had just ended.
         let ended = sample.results.count;

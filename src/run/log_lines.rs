@@ -141,7 +141,7 @@ pub fn climb(finished: usize, experiment: &Experiment) -> String {
 /// With the line and the board.
 pub fn fault(fault: &Fault, experiment: &Experiment, folder: &Folder) -> Error {
     let side = super::plan::side(experiment, folder, &fault.contender, None);
-    side.map_or_else(|error| error, |side| player::fault(&side, Board::from_ranks(fault.position.0)))
+    side.map_or_else(|error| error, |side| player::fault(&side, Board::from_cells(&fault.position.0)))
 }
 
 pub fn leap(parameter: &str, from: f64, to: f64) -> String {

@@ -165,8 +165,14 @@ impl Plan {
     pub(super) fn shipped_weights(&self) -> Option<(String, Values)> {
         let player = self.experiment.player.built_in().filter(|player| player.network().is_none())?;
         self.experiment.tuning()?;
-        let PlayerSpec { kind, budget, settings, .. } = player.spec.clone();
-        let search = Choice { kind: Some(PlayerKind::BuiltIn(kind)), budget, settings, ..Choice::default() };
+        let PlayerSpec { kind, budget, settings, rules, .. } = player.spec.clone();
+        let search = Choice {
+            kind: Some(PlayerKind::BuiltIn(kind)),
+            budget,
+            settings,
+            rules: rules.into(),
+            ..Choice::default()
+        };
         let chosen = player::resolve(&search).ok()?;
         let mut values = chosen.player.values();
         for function in player.heuristic().iter().flat_map(|heuristic| &heuristic.functions) {

@@ -14,7 +14,7 @@ use tuner::stats::{Gain, Looks, Verdict};
 use super::store::Store;
 use crate::agent;
 use crate::arena::keeping::Keeping;
-use crate::arena::league::{League, Likeness, Rules};
+use crate::arena::league::{Format, League, Likeness};
 use crate::arena::{Arena, Watcher};
 use crate::experiment::Experiment;
 use crate::folder::proof::{Proof, ProofEnding, ProofGames, ProofResult};
@@ -89,7 +89,13 @@ impl ProofPlan {
                 let left = deadline.map(|deadline| deadline.duration_since(SystemTime::now()).unwrap_or_default());
                 let time = left.map_or(*time, |left| left.saturating_sub(LAST_WRITES).min(*time));
                 let mut arena = Keeping::new(arena, true).in_folder(store.folder().proof_games());
-                let played = play(store.experiment(), Agent::of(heuristic), time, &mut arena, watcher);
+                let played = play(
+                    store.experiment(),
+                    Agent::of(heuristic, store.experiment().player.rules()),
+                    time,
+                    &mut arena,
+                    watcher,
+                );
                 played.map_or_else(|error| ProofResult::Skipped(error.headline()), ProofResult::Played)
             }
         };
@@ -144,9 +150,9 @@ fn play(
     let mut league = League::new([("before", before), ("after", after)].map(side).into(), [(0, 1)], objective);
     // These are neither the run's games nor those of `compare`, which can so settle what is left open.
     let seed = experiment.seed.for_purpose(Purpose::Compare);
-    let rules = Rules { cap: MOST_GAMES, full: false, play_identical: false, seed };
+    let format = Format { cap: MOST_GAMES, full: false, play_identical: false, seed };
     let mut timed = Timed { watcher, began: Instant::now(), time };
-    league.play(&rules, arena, &mut timed, &mut |_, _, _| Ok(()))?;
+    league.play(&format, arena, &mut timed, &mut |_, _, _| Ok(()))?;
 
     let [before, after] = [&league.sides[0], &league.sides[1]];
     let first_forfeit = [before, after].into_iter().find_map(|side| side.forfeits.by_cause().next()).map(|it| it.first);

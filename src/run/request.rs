@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::rules::{NamedRules, Rules};
 use base::seed::Seed;
 use engine::heuristic::parameters::{DEATH, TRUST};
 use engine::player::PlayerSpec;
@@ -44,8 +45,14 @@ impl Request {
         self.experiment.as_deref().unwrap_or(shipped::DEFAULT)
     }
 
+    /// Without `out`, a run under other rules gets a folder of its own: `runs/quick-3x3`.
     pub fn folder(&self) -> Folder {
-        Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(run_name(self.source()))))
+        let mut name = run_name(self.source()).to_owned();
+        let tag = self.player.rules.over(Rules::USUAL).tag();
+        if !name.to_string_lossy().ends_with(&tag) {
+            name.push(format!("-{tag}"));
+        }
+        Folder::new(self.out.clone().unwrap_or_else(|| Path::new("runs").join(name)))
     }
 
     pub fn plan(&self) -> Result<Plan> {
@@ -59,6 +66,7 @@ impl Request {
             function: self.player.function.as_deref(),
             earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
             may_run: names_the_code || self.run_python,
+            rules: self.player.rules,
         };
         let (mut experiment, source) = match &saved {
             Some(saved) if self.experiment.is_none() && self.out.is_some() => {
@@ -168,7 +176,7 @@ impl Request {
         Ok(Experiment { seed: saved.seed, player: saved.player.clone(), ..wanted }.identity() != saved.identity())
     }
 
-    /// Applies `--method`, `--seed`, `--player` and `--from`, and says what they left out or changed.
+    /// Applies `--method`, `--seed`, `--player`, the rules and `--from`, and says what they left out or changed.
     fn with_flags(&self, mut experiment: Experiment, saved: Option<&Experiment>) -> Result<(Experiment, Vec<String>)> {
         match (&mut experiment.work, self.method) {
             (Work::Tuning(tuning), Some(Approach::Optimiser(method))) => tuning.method = method,
@@ -181,6 +189,7 @@ impl Request {
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         change_player(&mut experiment, &self.player)?;
         let mut notes = Vec::from_iter(experiment.drop_unused_trust()?);
+        notes.extend(experiment.change_rules(self.player.rules)?);
         match (&self.from, saved) {
             // The parent may have moved on, or be gone: the run keeps the start that it took then.
             (from, Some(saved @ Experiment { parent: Some(parent), .. }))
@@ -204,6 +213,8 @@ impl Request {
                         "start an outside program from its own earlier run, and a built-in player from weights",
                     ));
                 }
+                let (earlier, now) = (file.rules(), experiment.player.rules());
+                notes.extend((earlier != now).then(|| format!("{from} is for {earlier}, and this run plays on {now}")));
                 if experiment.recipe().is_some() && file.network().is_none() {
                     return Err(Error::input(format!("{from} has no network to go on learning from"))
                         .help("leave out --from, or name an earlier learning run"));
@@ -219,6 +230,7 @@ impl Request {
         }
         experiment.tuning().map(|tuning| tuning.check_discovery(&experiment.player)).transpose()?;
         experiment.check_player().map_err(|(_, error)| error)?;
+        experiment.player.change_rules(self.player.rules)?;
         Ok((experiment, notes))
     }
 
@@ -264,7 +276,7 @@ fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
     wanted.refuse_idle_grid([&*player])?;
     let refuse = |message: &str, help: &str| Err(Error::input(message).help(help));
     let kind = match (player.kind(), wanted.kind) {
-        _ if wanted.flags().is_empty() => return Ok(()),
+        _ if Choice { rules: NamedRules::default(), ..wanted.clone() }.flags().is_empty() => return Ok(()),
         (None, _) => return Err(players::Command::has_its_own_search()),
         _ if wanted.weights.is_some() => {
             return refuse("the player of a run takes no weights", "to start at some, give them to --from");

@@ -156,6 +156,7 @@ impl Monitor {
             games: games.iter().map(|&game| schedule.games[game]).collect(),
             stop_at,
             rewind: schedule.rewind,
+            start: None,
         })
     }
 

@@ -248,8 +248,9 @@ fn announcement(monitor: &Monitor, is_new: bool) -> String {
             format!("Learning the network {shape} by temporal differences {limits}, in {place}.")
         }
         Work::Tuning(tuning) => format!(
-            "Tuning {} of {player} with {}{} {limits}, in {place}.",
+            "Tuning {} of {player}{} with {}{} {limits}, in {place}.",
             counted(tuning.space.tuned.len() as u64, "parameter"),
+            player.rules().suffix(),
             tuning.method.name(),
             if tuning.discover { ", and looking for new terms," } else { "" }
         ),

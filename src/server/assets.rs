@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = files![
     "js/common/kept.js",
     "js/common/player.js",
     "js/common/report.js",
+    "js/common/rules.js",
     "js/common/score.js",
     "js/common/theme.js",
     "js/common/words.js",

@@ -24,6 +24,7 @@ mod reading;
 mod released;
 mod resuming;
 mod reviewing;
+mod rules;
 mod sandbox;
 mod server;
 mod serving;

@@ -1,8 +1,9 @@
-//! What every other crate shares: errors, seeds, named numbers, tiles, and numbers as people write them.
+//! What every other crate shares: errors, seeds, named numbers, rules, tiles, and numbers as people write them.
 #![forbid(unsafe_code)]
 
 pub mod error;
 pub mod parameter;
+pub mod rules;
 pub mod seed;
 pub mod tile;
 pub mod units;

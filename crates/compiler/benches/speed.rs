@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::Seed;
 use cpu_time::ThreadTime;
 use engine::cancel::Cancel;
@@ -62,7 +63,9 @@ impl Side {
         let mut moves = 0;
         loop {
             let room = player.games_at_once() - games.len();
-            games.extend(seeds.by_ref().take(room).map(|seed| Playthrough::new(Seed(seed), None, limits, 0)));
+            games.extend(
+                seeds.by_ref().take(room).map(|seed| Playthrough::new(Rules::USUAL, Seed(seed), None, limits, 0)),
+            );
             if games.is_empty() {
                 return moves;
             }
@@ -131,7 +134,7 @@ fn evaluations_a_second(side: &Side, boards: &[Board]) -> f64 {
 struct PythonTask<'a> {
     source: &'a str,
     numpy: bool,
-    boards: Vec<[[u32; 4]; 4]>,
+    boards: Vec<Vec<Vec<u32>>>,
 }
 
 /// `None` for a heuristic that takes a course's own class.
@@ -224,7 +227,7 @@ fn main() -> Outcome<()> {
         files.sort();
     }
     let WeightsFile { weights } = toml::from_str(&std::fs::read_to_string(root.join("weights/alphabeta-2.toml"))?)?;
-    let built_in = Side::new(weights.clone(), Evaluation::terms(&weights));
+    let built_in = Side::new(weights.clone(), Evaluation::terms(&weights, Rules::USUAL));
 
     println!("Kernel: {}\n", engine::cpu::kernel_name());
     println!("| Heuristic | Evaluations/s | Over CPython | Moves/s | Built-in terms' | Ratio | Preparing |");

@@ -11,6 +11,7 @@ mod cell_sums;
 mod formula;
 mod interpreter;
 mod mixture;
+mod other_sizes;
 mod plan;
 mod planner;
 mod quad;
@@ -21,15 +22,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base::parameter::Values;
+use base::rules::Rules;
 use engine::heuristic::Evaluation;
 use engine::heuristic::parameters::MAX_IN_CORNER;
 
 use self::candidate::Candidate;
 use self::mixture::{Mixture, Share};
+use self::other_sizes::{OnOtherSize, Own, Steps};
 use self::plan::Plan;
 use self::planner::{Faults, Folding};
 use crate::Program;
 use crate::limits::on_large_stack;
+use crate::sizes::fits_into_usual;
 
 /// What all candidates of one program share. Make it once, and use it from any thread.
 ///
@@ -83,8 +87,21 @@ impl Backend {
         let parts = self.program.functions.iter().map(|function| function.parts.len());
         assert!(parts.eq(weights.iter().map(Vec::len)), "one weight for each part of each function");
 
-        let mut inputs: Vec<f64> = parameters.iter().chain(weights.iter().flatten()).copied().collect();
+        let inputs: Vec<f64> = parameters.iter().chain(weights.iter().flatten()).copied().collect();
         let shares: Vec<Share> = weights.iter().map(|weights| Share::of(weights)).collect();
+        let size = self.program.graph.size();
+        if size.is_usual() {
+            return Evaluation::function(self.candidate(inputs, shares, terms));
+        }
+        let own = match fits_into_usual(size) {
+            true => Own::Small(self.candidate(inputs, shares, None).into()),
+            false => Own::Large(Steps::new(&Mixture::new(&self.program, &shares), &inputs)),
+        };
+        let terms = terms.map(|terms| Evaluation::terms(terms, Rules { size, ..Rules::USUAL }).as_function());
+        Evaluation::function(OnOtherSize { own, terms })
+    }
+
+    fn candidate(&self, mut inputs: Vec<f64>, shares: Vec<Share>, terms: Option<&Values>) -> Candidate {
         let folding = match terms {
             _ if shares.iter().filter(|&share| *share != Share::Off).count() < FEWEST_FOLDED => Folding::None,
             Some(_) => Folding::WithBuiltInTerms { corner_input: inputs.len() as u32 },
@@ -94,7 +111,7 @@ impl Backend {
         let candidate =
             |faults| Candidate::new(self.plan(Purpose { shares: shares.clone(), faults, folding }), &inputs, terms);
         let candidate = candidate(Faults::OfBoards).or_else(|| candidate(Faults::All));
-        Evaluation::function(candidate.expect("a plan with all faults serves any candidate"))
+        candidate.expect("a plan with all faults serves any candidate")
     }
 
     fn plan(&self, purpose: Purpose) -> Arc<Plan> {

@@ -122,7 +122,14 @@ impl<'a> Compiler<'a> {
                     self.hold(&parameters, &format!("{reason} on line {line}"))
                 }
                 Err(Stop::Refused(refusal)) if refusal.kind == DiagnosticKind::Broken => {
-                    return Err(refusal.with_help(&format!("correct the file there; {}", self.form.explanation())));
+                    let size = self.script.size;
+                    let rows = format!(
+                        "on {size} the grid has {} rows of {}, which `len` can tell",
+                        size.rows(),
+                        size.columns()
+                    );
+                    let grid = if size.is_usual() { self.form.explanation().to_string() } else { rows };
+                    return Err(refusal.with_help(&format!("correct the file there; {grid}")));
                 }
                 Err(Stop::Refused(refusal)) => return Err(*refusal),
                 Err(Stop::Left) => unreachable!("a path that raises is reported as a refusal"),

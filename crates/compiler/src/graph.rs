@@ -1,4 +1,4 @@
-//! The expression graph: what a function computes, as arithmetic on 16 cells and the parameters.
+//! The expression graph: what a function computes, as arithmetic on the cells and the parameters.
 //!
 //! Every value is an `f64`. A *condition* is a node whose value is exactly 0 or 1, so it also serves as a number.
 //! Operands come before their users, so one pass in order of [`NodeId`] evaluates a graph. No operation traps: a node
@@ -11,6 +11,7 @@ mod solver;
 
 use std::collections::HashMap;
 
+use base::rules::Size;
 pub(crate) use facts::FIRST_UNKNOWN;
 pub use facts::{Facts, LARGEST_PARAMETER};
 pub use node::{Binary, Node, NodeId, Unary};
@@ -31,6 +32,7 @@ pub struct Graph {
     nodes: Vec<Node>,
     facts: Vec<Facts>,
     ids: HashMap<Node, NodeId>,
+    size: Size,
 }
 
 impl Default for Graph {
@@ -41,11 +43,20 @@ impl Default for Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let mut graph = Self { nodes: Vec::new(), facts: Vec::new(), ids: HashMap::new() };
+        Self::of_size(Size::USUAL)
+    }
+
+    pub fn of_size(size: Size) -> Self {
+        let mut graph = Self { nodes: Vec::new(), facts: Vec::new(), ids: HashMap::new(), size };
         // These two become `NodeId::ZERO` and `NodeId::ONE`.
         graph.number(0.0);
         graph.number(1.0);
         graph
+    }
+
+    /// Of its board.
+    pub fn size(&self) -> Size {
+        self.size
     }
 
     /// All nodes, operands first. [`NodeId::index`] is a position in this slice.
@@ -82,9 +93,9 @@ impl Graph {
         self.intern(Node::Number(value + 0.0))
     }
 
-    /// The tile at `4 * row + column`.
+    /// The tile at `4 * row + column`, or at the number that `sizes.rs` gives to a fifth row or column.
     pub fn cell(&mut self, cell: u8) -> NodeId {
-        assert!(cell < 16, "a board has 16 cells");
+        assert!(usize::from(cell) < Size::MOST_CELLS, "no board has this cell");
         self.intern(Node::Cell(cell))
     }
 
@@ -104,7 +115,7 @@ impl Graph {
         if let Some(&id) = self.ids.get(&node) {
             return id;
         }
-        let facts = Facts::of(node, &self.facts);
+        let facts = Facts::of(node, &self.facts, self.size);
         if let Some(value) = facts.only_value().filter(|_| !matches!(node, Node::Number(_))) {
             return self.number(value);
         }
@@ -117,8 +128,8 @@ impl Graph {
 
     /// The value of every node, by [`NodeId::index`]. This is the reference for faster ways to run a graph.
     ///
-    /// `tiles` are tile values, row by row, with 0 for an empty cell.
-    pub fn evaluate(&self, tiles: &[u32; 16], parameters: &[f64]) -> Vec<f64> {
+    /// `tiles` are tile values, by the numbers of their cells, with 0 for an empty cell.
+    pub fn evaluate(&self, tiles: &[u32], parameters: &[f64]) -> Vec<f64> {
         let mut values: Vec<f64> = Vec::with_capacity(self.nodes.len());
         for &node in &self.nodes {
             let value = match node {
@@ -155,7 +166,7 @@ impl Graph {
 
     /// A graph of only what `roots` need, with its parameters numbered anew. The roots are updated to match.
     pub fn pruned(&self, roots: &mut [&mut NodeId], renumber: impl Fn(u32) -> u32) -> Graph {
-        let mut pruned = Graph::new();
+        let mut pruned = Graph::of_size(self.size);
         let mut moved = vec![NodeId::ZERO; self.nodes.len()];
         for id in self.needed_by(roots.iter().map(|root| **root)) {
             let to = |operand: NodeId| moved[operand.index()];

@@ -5,14 +5,13 @@ mod form;
 mod released;
 mod signs;
 
-use base::seed::mix;
-use engine::game::{Board, tile_value};
+use engine::game::Board;
 pub use form::GridForm;
 use signs::Signs;
 pub(crate) use signs::is_grid_attribute;
 
 use crate::limits::on_large_stack;
-use crate::{Diagnostic, DiagnosticKind, Program, Script};
+use crate::{Diagnostic, DiagnosticKind, Program, Script, tiles_of, trial_boards};
 
 /// What code does that is seldom meant, and that another form of the grid may explain.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,20 +33,6 @@ pub struct Observation {
 
 /// Runs the functions under real Python, if that may be done.
 pub type Observer<'a> = &'a dyn Fn(GridForm) -> Option<Observation>;
-
-/// Always the same boards, from nearly empty to full, with tiles up to 2048.
-pub fn trial_boards() -> Vec<Board> {
-    let board = |number: u64| {
-        let empty_in_8 = [3, 0, 6, 1][number as usize % 4];
-        let ranks = [11, 6, 3][number as usize % 3];
-        let rank = |cell: u64| {
-            let dice = mix(mix(2048, number), cell);
-            if dice % 8 < empty_in_8 && cell != number % 16 { 0 } else { 1 + dice / 8 % ranks }
-        };
-        Board::from_nibbles((0..16).fold(0, |nibbles, cell| nibbles << 4 | rank(cell)))
-    };
-    (0..48).map(board).collect()
-}
 
 /// What is known of the functions under one form.
 struct Trial {
@@ -141,7 +126,7 @@ impl Script {
         let values = match compiled {
             Ok(program) => Ok(values_on_trial_boards(&program)),
             Err(refusal) if refusal.python_may_run_it() => Err(refusal),
-            Err(_) => Ok(vec![None; trial_boards().len()]),
+            Err(_) => Ok(vec![None; trial_boards(self.size).len()]),
         };
         Trial { form, values, is_misfit: misfits.compares_list_with_number.is_some() || misfits.mistakes_a_type }
     }
@@ -193,8 +178,8 @@ fn values_on_trial_boards(program: &Program) -> Vec<Option<f64>> {
     let value = |parameter: &crate::Parameter| if parameter.start == 0.0 { parameter.max } else { parameter.start };
     let parameters: Vec<f64> = program.parameters.iter().map(value).collect();
     let total = |board: Board| {
-        let tiles = board.ranks().map(tile_value);
+        let tiles = tiles_of(board);
         (0..program.functions.len()).map(|index| Some(program.evaluate(index, &tiles, &parameters).ok()?.value)).sum()
     };
-    trial_boards().into_iter().map(total).collect()
+    trial_boards(program.graph.size()).into_iter().map(total).collect()
 }

@@ -1,10 +1,8 @@
 //! Finds the parameters that the value depends on, and that still cannot change a move.
 
-use engine::game::tile_value;
-
 use crate::graph::{Graph, NodeId};
 use crate::ranges::{self, SMALLEST_MATRIX, Usage};
-use crate::{Constant, Origin, trial_boards};
+use crate::{Constant, Origin, Tiles, tiles_of, trial_boards};
 
 /// What each parameter is multiplied by, to see what it does.
 const NUDGE: f64 = 1.37;
@@ -18,7 +16,7 @@ const OUTLYING: f64 = 1e3;
 struct Trial {
     graph: Graph,
     roots: Vec<NodeId>,
-    boards: Vec<[u32; 16]>,
+    boards: Vec<Tiles>,
     start: Vec<f64>,
 }
 
@@ -50,7 +48,7 @@ pub(crate) fn reasons(
     }
     let mut roots = values.to_vec();
     let graph = graph.pruned(&mut roots.iter_mut().collect::<Vec<_>>(), |constant| constant);
-    let boards = trial_boards().iter().map(|board| board.ranks().map(tile_value)).collect();
+    let boards = trial_boards(graph.size()).into_iter().map(tiles_of).collect();
     let mut trial = Trial { graph, roots, boards, start: constants.iter().map(|constant| constant.value).collect() };
     let sizes: Vec<f64> = trial.values(&trial.start).into_iter().map(f64::abs).collect();
     let usual = *sizes.clone().select_nth_unstable_by(sizes.len() / 2, f64::total_cmp).1;

@@ -51,15 +51,17 @@ mod program;
 mod ranges;
 mod rewrite;
 mod script;
+mod sizes;
 mod usage;
 
 pub use backend::Backend;
 pub use constants::{Constant, Origin};
 pub use diagnostic::{Diagnostic, DiagnosticKind};
-pub use grid_form::{GridForm, Misfits, Observation, Observer, trial_boards};
+pub use grid_form::{GridForm, Misfits, Observation, Observer};
 pub use guess::{ForgottenTerm, Guess};
 pub use limits::MOST_SOURCE_BYTES;
 pub use modules::{SourceModule, is_course_module};
 pub use program::{Check, Evaluation, Fault, Function, Part, Program};
 pub use ranges::{Held, Parameter, Scale};
 pub use script::Script;
+pub use sizes::{Tiles, tiles_of, trial_boards};

@@ -124,7 +124,7 @@ impl<'a> Machine<'a> {
         old_grid: bool,
         mut constant: impl FnMut(&mut Graph, usize) -> Num,
     ) -> Self {
-        let mut graph = Graph::new();
+        let mut graph = Graph::of_size(script.size);
         let ranges = script.constants().iter().map(|constant| constant.range());
         let constants = ranges.enumerate().map(|(index, range)| (range, constant(&mut graph, index))).collect();
         let outline = Outline::of(script);

@@ -88,11 +88,20 @@ impl Program {
         self.parameters.iter().map(|parameter| parameter.start).collect()
     }
 
-    /// Runs `functions[function]` on tile values, row by row, with 0 for an empty cell.
+    /// Whether no function looks at the last row, or none at the last column.
+    pub fn overlooks_an_edge(&self) -> bool {
+        let size = self.graph.size();
+        let seen = self.functions.iter().fold(0, |seen, function| seen | self.graph.facts(function.value).cells);
+        let is_seen = |row, column| seen >> crate::sizes::cell_number(row, column) & 1 == 1;
+        !(0..size.columns()).any(|column| is_seen(size.rows() - 1, column))
+            || !(0..size.rows()).any(|row| is_seen(row, size.columns() - 1))
+    }
+
+    /// Runs `functions[function]` on tile values, as [`tiles_of`](crate::tiles_of) lists them.
     ///
     /// # Panics
     /// If there is no such function, or not one value for each parameter.
-    pub fn evaluate(&self, function: usize, tiles: &[u32; 16], parameters: &[f64]) -> Result<Evaluation, Fault> {
+    pub fn evaluate(&self, function: usize, tiles: &[u32], parameters: &[f64]) -> Result<Evaluation, Fault> {
         assert_eq!(parameters.len(), self.parameters.len(), "one value for each parameter");
         for (parameter, value) in self.parameters.iter().zip(parameters) {
             if !(-LARGEST_PARAMETER..=LARGEST_PARAMETER).contains(value) {

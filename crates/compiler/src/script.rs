@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::rules::Size;
 use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
@@ -17,6 +18,8 @@ pub struct Script {
     /// The place in the file's body of the last top-level `def` of each name.
     definitions: BTreeMap<String, usize>,
     pub(crate) constants: Vec<Constant>,
+    /// Of the boards that its functions are given.
+    pub(crate) size: Size,
 }
 
 impl Script {
@@ -31,10 +34,15 @@ impl Script {
             if let Some(problem) = own.problem {
                 return Err(problem);
             }
-            let mut script = Self { modules: vec![own], definitions: BTreeMap::new(), constants: Vec::new() };
+            let mut script =
+                Self { modules: vec![own], definitions: BTreeMap::new(), constants: Vec::new(), size: Size::USUAL };
             script.add_imported(neighbours);
             script.read_names().map(|()| script)
         })
+    }
+
+    pub fn on_boards_of(self, size: Size) -> Self {
+        Self { size, ..self }
     }
 
     fn add_imported(&mut self, neighbours: &BTreeMap<String, String>) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::rules::Rules;
 use engine::player::Budget;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Agent {
     pub numbers: Values,
     /// Of CPU, for a move.
     pub time: Duration,
+    #[serde(default, skip_serializing_if = "Rules::is_usual")]
+    pub rules: Rules,
 }
 
 impl Agent {
@@ -37,7 +40,7 @@ impl Agent {
         }
         // The course's files go along too, so that it plays on another machine as it does here.
         let python = python.with_imported(|_| true, loader);
-        Ok(Self { python, numbers: Values::default(), time: Self::USUAL_TIME })
+        Ok(Self { python, numbers: Values::default(), time: Self::USUAL_TIME, rules: Rules::USUAL })
     }
 
     /// An agent takes no other budget.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::rules::NamedRules;
 use base::units::plain_key;
 use compiler::GridForm;
 use engine::heuristic::parameters::{self, TRUST};
@@ -37,6 +38,7 @@ pub struct Choice {
     pub function: Option<String>,
     /// Whether code may run that the user has never named.
     pub run_python: bool,
+    pub rules: NamedRules,
 }
 
 /// A player, with where it came from.
@@ -142,7 +144,7 @@ impl Choice {
         Ok(())
     }
 
-    /// The kind, budget, settings, grid and function as flags of a command, each after a space.
+    /// The kind, budget, settings, grid, function and rules as flags of a command, each after a space.
     pub fn flags(&self) -> Vec<String> {
         let settings: Vec<String> = self.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let settings = if settings.is_empty() { String::new() } else { format!(":{}", settings.join(",")) };
@@ -154,6 +156,7 @@ impl Choice {
             .chain(budget)
             .chain(self.grid.map(|form| format!(" --grid {form}")))
             .chain(function)
+            .chain(Some(self.rules.flags()).filter(|flags| !flags.is_empty()))
             .collect()
     }
 
@@ -162,7 +165,12 @@ impl Choice {
     }
 
     pub fn grid_clues(&self) -> GridClues<'_> {
-        GridClues { function: self.function.as_deref(), may_run: self.run_python, ..GridClues::named(self.grid) }
+        GridClues {
+            function: self.function.as_deref(),
+            may_run: self.run_python,
+            rules: self.rules,
+            ..GridClues::named(self.grid)
+        }
     }
 
     /// Refuses `--grid` and `--function` if none of these takes a grid.
@@ -186,7 +194,7 @@ impl Choice {
             && kind != spec.kind
         {
             let budget = spec.budget.filter(|&budget| kind.check(budget).is_ok()).or(kind.default_budget());
-            *spec = PlayerSpec { budget, weights: spec.weights.clone(), ..PlayerSpec::new(kind) };
+            *spec = PlayerSpec { budget, weights: spec.weights.clone(), rules: spec.rules, ..PlayerSpec::new(kind) };
             // With it, a file of this player would be read as one of `hybrid`.
             if kind.is_pure() {
                 spec.weights.remove(TRUST.name);
@@ -222,6 +230,7 @@ impl Choice {
             }
             _ => self.change_search(&mut player)?,
         }
+        player.change_rules(self.rules)?;
         if let Some(python) = player.python_mut() {
             python.may_run |= self.run_python || loader.was_named(python);
         }
@@ -255,7 +264,7 @@ impl Choice {
             None => Kind::Alphabeta,
         };
         let mut player = Player::BuiltIn(PlayerSpec::new(kind).into());
-        let name = shipped::best_for(kind, self.budget.or(kind.default_budget()));
+        let name = shipped::best_for(kind, self.budget.or(kind.default_budget()), self.rules.size.unwrap_or_default());
         if let Some(name) = name {
             let document = Document::parse(name, loader.shipped_weights(name).unwrap_or_default())?;
             player = weights_file::parse(&document, GridClues::default(), loader)?.player;
@@ -317,7 +326,9 @@ impl Chosen {
 /// A heuristic that names no player is played as `tune` would tune it.
 impl From<crate::Heuristic> for Chosen {
     fn from(heuristic: crate::Heuristic) -> Self {
-        let player = BuiltIn { evaluator: Evaluator::Heuristic(heuristic), ..BuiltIn::at_depth(Kind::Alphabeta, 2) };
+        let mut player = BuiltIn::at_depth(Kind::Alphabeta, 2);
+        player.spec.rules.size = heuristic.python.size;
+        player.evaluator = Evaluator::Heuristic(heuristic);
         Self::unnamed(Player::BuiltIn(player), false)
     }
 }
@@ -329,6 +340,7 @@ impl fmt::Display for Chosen {
             Player::BuiltIn(_) | Player::Command(_) => "with the weights",
         };
         self.player.fmt(f)?;
+        f.write_str(&self.player.rules().suffix())?;
         self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))?;
         let function = self.player.heuristic().and_then(crate::Heuristic::sole_function);
         function.map_or(Ok(()), |function| write!(f, " (the heuristic is {function})"))

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use base::error::Result;
+use base::rules::Size;
 use compiler::{Backend, Diagnostic, GridForm, Guess, Origin, Program, Script};
 
 use crate::python::changed;
@@ -24,6 +25,7 @@ pub struct Compiled {
     pub(crate) is_in_an_agent: bool,
     functions: Vec<String>,
     helpers: BTreeMap<String, String>,
+    size: Size,
     /// As the heuristic records it.
     recorded_grid: Option<GridForm>,
     /// With only the top-level constants as parameters.
@@ -85,6 +87,7 @@ impl Compiled {
             known.functions == heuristic.functions
                 && known.recorded_grid == heuristic.grid
                 && known.constants.script.source() == heuristic.python.source
+                && known.size == heuristic.python.size
                 && known.helpers == heuristic.python.helpers
         };
         if let Some(known) = recent.iter().find(is_it) {
@@ -122,6 +125,7 @@ impl Compiled {
             route,
             is_in_an_agent,
             helpers: heuristic.python.helpers.clone(),
+            size: heuristic.python.size,
             functions: heuristic.functions.clone(),
             recorded_grid: heuristic.grid,
             plain: OnceLock::new(),

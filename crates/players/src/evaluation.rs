@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use base::error::{Error, Result};
 use compiler::{Fault, Program};
-use engine::game::{Board, tile_value};
-use engine::heuristic::{Evaluation, Terms, formula};
+use engine::game::Board;
+use engine::heuristic::{Evaluation, formula};
 use engine::host::Host;
-use engine::player::Strategy;
+use engine::player::{Kind, Strategy};
 use solver::WithTables;
+use solver::perfect::Perfect;
 
 use crate::in_python::InPython;
 use crate::summands::part_name;
@@ -17,6 +18,9 @@ use crate::{BuiltIn, Compiled, Evaluator, Failure, Heuristic, Loader, Route, gri
 impl BuiltIn {
     /// The host is used only under a time budget.
     pub fn build(&self, loader: &dyn Loader, host: Arc<dyn Host>) -> Result<Box<dyn Strategy>> {
+        if self.spec.kind == Kind::Perfect {
+            return Ok(Box::new(Perfect(loader.load_solution(self.spec.rules)?)));
+        }
         let search = self.spec.build(&self.evaluation(loader)?, host);
         let Some(wanted) = self.endgames() else { return Ok(search) };
         Ok(Box::new(WithTables::new(search, loader.load_endgames(wanted)?, &self.spec.settings)))
@@ -27,7 +31,7 @@ impl BuiltIn {
         let heuristic = match &self.evaluator {
             Evaluator::Network(network) => return loader.load_network(network).map(Evaluation::Network),
             Evaluator::Heuristic(heuristic) if heuristic.weighted_functions().next().is_some() => heuristic,
-            Evaluator::Heuristic(_) | Evaluator::Terms => return Ok(Evaluation::terms(weights)),
+            Evaluator::Heuristic(_) | Evaluator::Terms => return Ok(Evaluation::terms(weights, self.spec.rules)),
         };
         let compiled = Compiled::of(heuristic)?;
         let terms = formula::terms_in(weights).next().map(|_| weights);
@@ -39,13 +43,19 @@ impl BuiltIn {
             }
             Route::Python(_) => {
                 let python = InPython::new(heuristic, &compiled, compiled.argument(), loader)?;
-                Evaluation::function(InPython { terms: terms.map(Terms::new), ..python })
+                let terms = terms.map(|terms| Evaluation::terms(terms, self.spec.rules).as_function());
+                Evaluation::function(InPython { terms, ..python })
             }
         })
     }
 
     /// Says why the evaluation has given this board no value.
     pub fn fault(&self, board: Board, loader: &dyn Loader) -> Error {
+        if self.spec.kind == Kind::Perfect {
+            let error =
+                Error::input(format!("the board {} is too far from any real game to be solved", in_one_line(board)));
+            return error.help("take some of its largest tiles away");
+        }
         let Some(heuristic) = self.heuristic() else { return Error::failure("the evaluation failed") };
         let unknown = || Failure { message: "the evaluation gave no finite number".to_owned(), ..Failure::default() };
         match heuristic.failure_on(board, loader) {
@@ -70,7 +80,12 @@ impl Heuristic {
         let compiled = Compiled::of(self)?;
         let mut doubts = Vec::from_iter(grid::doubt_of_unrecorded_form(self, loader));
         doubts.extend(self.python.doubt_of_encoding());
-        let boards = compiler::trial_boards();
+        let size = self.python.size;
+        if !size.is_usual() && compiled.program().is_some_and(Program::overlooks_an_edge) {
+            let name = self.python.name();
+            doubts.push(format!("{name} never looks at the last row or column of {size}: if it was written for another size, use `len(grid)` and `len(grid[0])` in it"));
+        }
+        let boards = compiler::trial_boards(self.python.size);
         let values = match compiled.program() {
             Some(program) => {
                 Some(boards.iter().map(|&board| self.plain_value(&compiled, program, board).ok()).collect())
@@ -113,8 +128,7 @@ impl Heuristic {
         }
         let help = "make the function give a finite number on every board: an empty cell holds 0, a board may be full, \
             and a lost one can be worth -1e9";
-        let row = |row: [u32; 4]| row.map(|tile| if tile == 0 { ".".to_owned() } else { tile.to_string() }).join(" ");
-        let error = Error::input(format!("{message}, on the board {}", board.tiles().map(row).join(" / ")));
+        let error = Error::input(format!("{message}, on the board {}", in_one_line(board)));
         at_fault.blame(line, error.help(help))
     }
 
@@ -134,10 +148,15 @@ impl Heuristic {
 
     /// Worked out with no tables.
     fn plain_value(&self, compiled: &Compiled, program: &Program, board: Board) -> Result<f64, Fault> {
-        let tiles = board.ranks().map(tile_value);
+        let tiles = compiler::tiles_of(board);
         let parameters = compiled.parameter_values(self);
         let weights = self.functions.iter().map(|name| self.weight(name)).enumerate();
         let summand = |(index, weight): (usize, f64)| Ok(weight * program.evaluate(index, &tiles, &parameters)?.value);
         weights.filter(|&(_, weight)| weight != 0.0).map(summand).sum()
     }
+}
+
+fn in_one_line(board: Board) -> String {
+    let cell = |&tile: &u32| if tile == 0 { ".".to_owned() } else { tile.to_string() };
+    board.tiles().iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join(" / ")
 }

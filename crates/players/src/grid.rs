@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use base::error::{Error, Result};
+use base::rules::NamedRules;
 use compiler::{DiagnosticKind, GridForm, Observation, trial_boards};
 
 use crate::in_python::InPython;
@@ -24,6 +25,8 @@ pub struct GridClues<'a> {
     pub earlier: Option<&'a Heuristic>,
     /// Whether Python may try the forms on a source that does not compile, though the user has not named it before.
     pub may_run: bool,
+    /// By `--size` and `--fours`. They win over the file's.
+    pub rules: NamedRules,
 }
 
 impl GridClues<'_> {
@@ -33,6 +36,7 @@ impl GridClues<'_> {
 
     /// The heuristic inside a file.
     pub fn open(self, python: PythonFile, loader: &dyn Loader) -> Result<Heuristic> {
+        let python = PythonFile { size: self.rules.size.unwrap_or(python.size), ..python };
         let functions = vec![self.function_of(&python)?];
         self.settle(Heuristic { functions, ..python.into() }, loader)
     }
@@ -104,7 +108,9 @@ fn by_evidence(heuristic: &Heuristic, may_run: bool, loader: &dyn Loader) -> Res
 
 fn observe(heuristic: &Heuristic, loader: &dyn Loader) -> Option<Observation> {
     let compiled = Compiled::as_written(heuristic).ok()?;
-    let values_with = |argument| InPython::new(heuristic, &compiled, argument, loader).ok()?.values_on(&trial_boards());
+    let values_with = |argument| {
+        InPython::new(heuristic, &compiled, argument, loader).ok()?.values_on(&trial_boards(heuristic.python.size))
+    };
     let values = values_with(compiled.argument())?;
     let compares_list_with_number = compiled.grid == GridForm::Lists && values.iter().any(Option::is_some) && {
         let strict = values_with("strict-lists")?;

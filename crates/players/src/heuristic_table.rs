@@ -58,6 +58,10 @@ fn read_heuristic(table: Entry, document: &Document, numbers: &Numbers, reading:
         Some(terms) => heuristic_with(None, &terms),
         None => read_python(table, reading.directory, reading.loader)?.into(),
     };
+    // Discovered terms would only raise on another size. Whoever sets the player's rules refuses them by name.
+    if numbers.iter().all(|(name, _)| DiscoveredTerm::named(name).is_none()) {
+        heuristic.python.size = reading.clues.rules.size.unwrap_or_default();
+    }
     heuristic.grid = grid.map(|grid| grid.parse(str::parse)).transpose()?.or(heuristic.grid);
 
     let script = heuristic.python.parse()?;
@@ -93,7 +97,7 @@ pub(crate) fn read_python(table: Entry, directory: &Path, loader: &dyn Loader) -
             let encodings = table.get("encodings").map(Entry::table_as_typed).transpose()?.unwrap_or_default();
             let encodings = encodings.into_iter().map(|it| Ok((it.typed_key().to_owned(), it.parse(str::parse)?)));
             let encodings = encodings.collect::<Result<_>>()?;
-            Ok(PythonFile { source: source.text()?, file, helpers, encodings, may_run: false })
+            Ok(PythonFile { source: source.text()?, file, helpers, encodings, ..PythonFile::default() })
         }
         (None, Some(file)) => {
             let python = loader.read_python(&directory.join(file.text()?)).map_err(|error| file.blame(error))?;

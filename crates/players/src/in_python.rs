@@ -1,10 +1,11 @@
 //! A heuristic that does not compile: our search has real Python evaluate its boards.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use base::error::Result;
 use engine::game::Board;
-use engine::heuristic::{Function, Terms};
+use engine::heuristic::Function;
 use serde::{Deserialize, Serialize};
 
 use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
@@ -23,6 +24,8 @@ pub struct Job {
     /// Whether it may import a course's modules.
     is_agent: bool,
     form: &'static str,
+    rows: usize,
+    columns: usize,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -48,7 +51,7 @@ pub trait Interpreter: Send + Sync {
 pub(crate) struct InPython {
     pub interpreter: Box<dyn Interpreter>,
     /// The built-in ones, which are added.
-    pub terms: Option<Terms>,
+    pub terms: Option<Arc<dyn Function>>,
 }
 
 impl InPython {
@@ -75,6 +78,8 @@ impl InPython {
                 .collect(),
             is_agent: !script.entry_points().is_empty(),
             form,
+            rows: python.size.rows(),
+            columns: python.size.columns(),
         };
         Ok(Self { interpreter: loader.interpreter(job), terms: None })
     }
@@ -100,6 +105,10 @@ impl Function for InPython {
         let mut value = [0.0];
         self.evaluate(&[board], &mut value);
         value[0]
+    }
+
+    fn values_of_any(&self, boards: &[Board], values: &mut [f64]) {
+        self.evaluate(boards, values);
     }
 
     fn values(&self, boards: &[u64], values: &mut [f64]) {

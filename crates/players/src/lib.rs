@@ -22,6 +22,7 @@ mod loader;
 mod player;
 pub mod player_table;
 mod python;
+pub mod rules;
 pub mod shipped;
 mod summands;
 mod tuned;

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base::error::Result;
+use base::rules::Rules;
 use engine::network::Network;
 use solver::Tables;
+use solver::perfect::Solution;
 
 use crate::{Endgames, Interpreter, Job, NetworkFile, PythonFile};
 
@@ -19,6 +21,9 @@ pub trait Loader {
     fn load_network(&self, named: &NetworkFile) -> Result<Arc<Network>>;
 
     fn load_endgames(&self, wanted: Endgames) -> Result<Arc<Tables>>;
+
+    /// Solves the board first, if it has to.
+    fn load_solution(&self, rules: Rules) -> Result<Arc<Solution>>;
 
     /// The text of the weights that have one of the [shipped names](crate::shipped::NAMES).
     fn shipped_weights(&self, name: &str) -> Option<&'static str>;

@@ -11,7 +11,9 @@ use engine::player::{Budget, Kind, PlayerSpec};
 use toml_edit::{Array, Table, Value, value};
 
 use crate::document::{Document, Entry};
-use crate::{Agent, Choice, Command, CommandLine, Endgames, Loader, NetworkFile, Player, PlayerKind, heuristic_table};
+use crate::{
+    Agent, Choice, Command, CommandLine, Endgames, Loader, NetworkFile, Player, PlayerKind, heuristic_table, rules,
+};
 
 /// The `kind` of a player that is an outside program.
 const COMMAND: &str = "command";
@@ -33,7 +35,13 @@ pub fn read(document: &Document, directory: &Path, loader: &dyn Loader) -> Resul
     for entry in entries.into_iter().filter(|entry| entry.key() != "kind") {
         match entry.key() {
             key if Budget::KEYS.contains(&key) => read_budget(entry, kind, &mut search.budget)?,
-            key => search.settings.set(key, entry.parse(|text| kind.setting(key, text))?),
+            key => {
+                let setting = |text| {
+                    kind.setting(key, text)
+                        .map_err(|error| if key == "size" { rules::misplaced(key, error) } else { error })
+                };
+                search.settings.set(key, entry.parse(setting)?)
+            }
         }
     }
     let mut player = match (kind, document.entry("heuristic")) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use base::error::{Error, Place, Result};
 use base::parameter::Values;
+use base::rules::Size;
 use compiler::{Diagnostic, Guess, Script, is_course_module};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,9 @@ pub struct PythonFile {
     pub encodings: BTreeMap<String, Encoding>,
     /// Whether real Python may run the source.
     pub may_run: bool,
+    /// Of the boards that its functions are given. It follows the player's rules.
+    #[serde(default, skip_serializing_if = "Size::is_usual")]
+    pub size: Size,
 }
 
 /// The numbers that stand in a file.

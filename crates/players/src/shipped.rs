@@ -1,5 +1,6 @@
 //! Which weights are built in, and which of them suit a player.
 
+use base::rules::Size;
 use engine::player::{Budget, Kind};
 
 /// Calls the macro with the name of each file in `weights/`.
@@ -35,9 +36,18 @@ pub const NAMES: &[&str] = with_shipped_weights!(names);
 pub const NETWORK: &str = "network";
 
 /// The weights that were tuned nearest to this player and budget.
-pub fn best_for(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
+pub fn best_for(kind: Kind, budget: Option<Budget>, size: Size) -> Option<&'static str> {
+    match best_on_the_usual_board(kind, budget)? {
+        name if size.is_usual() => Some(name),
+        // Only the usual board has discovered terms.
+        "alphabeta-3" | "alphabeta-4" | "discovered-4" => Some("alphabeta-2"),
+        name => Some(name),
+    }
+}
+
+fn best_on_the_usual_board(kind: Kind, budget: Option<Budget>) -> Option<&'static str> {
     match (kind, budget) {
-        (Kind::Montecarlo | Kind::Uct | Kind::Random, _) => None,
+        (Kind::Montecarlo | Kind::Uct | Kind::Random | Kind::Perfect, _) => None,
         (Kind::Hybrid, _) => Some("discovered-4"),
         (Kind::Greedy, _) | (_, Some(Budget::Depth(1))) => Some("greedy"),
         // Minimax makes the very moves of alpha-beta, and up to depth 3 expectiminimax searches the tree of expectimax.

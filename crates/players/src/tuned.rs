@@ -15,7 +15,7 @@ impl PythonFile {
     /// The numbers in discovered terms are part of what those terms are, so they are no constants.
     pub(crate) fn script(&self) -> Result<Script, Diagnostic> {
         let own = without_terms(&self.source).len();
-        let script = Script::parse_with(&self.source, &self.helpers)?;
+        let script = Script::parse_with(&self.source, &self.helpers)?.on_boards_of(self.size);
         Ok(script.keeping_constants(|constant| constant.file.is_some() || constant.span.start < own))
     }
 

@@ -10,11 +10,11 @@ use toml_edit::{DocumentMut, Table, value};
 use crate::document::{Document, Entry};
 use crate::heuristic_table::{self, Reading};
 use crate::player_table::{self, numbers};
-use crate::{BuiltIn, Chosen, Compiled, GridClues, Key, Loader, Player};
+use crate::{BuiltIn, Chosen, Compiled, GridClues, Key, Loader, Player, rules};
 
 pub const FORMAT: u64 = 1;
 
-const TABLES: [&str; 5] = ["weights", "heuristic", "network", "player", "evidence"];
+const TABLES: [&str; 6] = ["weights", rules::TABLE, "heuristic", "network", "player", "evidence"];
 
 pub fn parse(document: &Document, clues: GridClues, loader: &dyn Loader) -> Result<Chosen> {
     document.check_format(FORMAT)?;
@@ -23,6 +23,7 @@ pub fn parse(document: &Document, clues: GridClues, loader: &dyn Loader) -> Resu
         return Err(entry.blame_key(error.help("run `tune2048 tune` on it, then use the run's folder")));
     }
     let weights = weight_entries(document)?;
+    let clues = GridClues { rules: clues.rules.over(rules::read(document)?).into(), ..clues };
     let directory = document.directory();
     let named = player_table::read(document, directory, loader)?;
     let is_specified = named.is_some() || document.entry("network").is_some();
@@ -50,7 +51,8 @@ pub fn parse(document: &Document, clues: GridClues, loader: &dyn Loader) -> Resu
         }
         values.set(name, value);
     }
-    let player = player.with(&values);
+    let mut player = player.with(&values);
+    player.change_rules(clues.rules)?;
     if player.built_in().is_some_and(|player| player.spec.kind.uses_weights() && !player.has_an_evaluation()) {
         let error = Error::input("this file holds no weights");
         return Err(document.blame(error.help("write lines such as `monotonicity = 10` under [weights]")));
@@ -101,7 +103,7 @@ fn read_weight<'a>(entry: Entry<'a>, player: &Player) -> Result<(&'a str, f64)> 
             let help = format!("move it under [heuristic.weights]; in Python, call it {}", Key::Own(typed));
             return refuse(format!("`{typed}` is a name of your own, and no built-in weight"), &help);
         }
-        (.., found) => found.map_err(|error| entry.blame_key(error))?,
+        (.., found) => found.map_err(|error| entry.blame_key(rules::misplaced(entry.key(), error)))?,
     };
     // Weights for a search that takes none can still be played by another.
     if player.built_in().is_none_or(|player| player.spec.kind.uses_weights()) {
@@ -120,6 +122,7 @@ pub fn write(player: &Player, names_its_search: bool) -> DocumentMut {
     };
     let mut document = DocumentMut::new();
     document["format"] = value(FORMAT as i64);
+    document.extend(rules::write(player.rules()));
     if !weights.is_empty() || player.python().is_none() && player.network().is_none() {
         document["weights"] = numbers(weights).collect::<Table>().into();
     }

@@ -1,14 +1,15 @@
 //! A student's whole file is two players: a heuristic for our search, and an agent with a search of its own.
 
 use base::error::{Error, Result};
+use base::rules::Rules;
 
 use crate::{Agent, Compiled, Heuristic, Player};
 
 impl Agent {
     /// The file that holds this heuristic, with the heuristic's numbers.
-    pub fn of(heuristic: &Heuristic) -> Self {
+    pub fn of(heuristic: &Heuristic, rules: Rules) -> Self {
         let numbers = heuristic.weights.iter().filter(|(name, _)| !heuristic.function_names().contains(name));
-        Self { python: heuristic.python.clone(), numbers: numbers.collect(), time: Self::USUAL_TIME }
+        Self { python: heuristic.python.clone(), numbers: numbers.collect(), time: Self::USUAL_TIME, rules }
     }
 }
 
@@ -31,6 +32,6 @@ impl Player {
             let error = Error::input(format!("{name} adds up terms that {} does not", heuristic.python.name()));
             return Err(error.help("tune the file alone, to play its own agent with the numbers"));
         }
-        Ok(Agent::of(heuristic))
+        Ok(Agent::of(heuristic, player.spec.rules))
     }
 }

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use std::sync::Mutex;
 
 use engine::game::nibbles::{self, LINES, line, table, transpose};
-use engine::game::{Direction, Spawns};
+use engine::game::{Direction, Odds, Spawns};
 use engine::host::Host;
 
 use crate::index::{Index, OUTSIDE};
@@ -114,7 +114,7 @@ impl<'a> Solver<'a> {
         for two in Spawns::on_empty(upper | !UPPER_ROWS).twos() {
             for (rise, spawn) in [(1, two), (2, two.as_four())] {
                 let start = index.start_of_run(upper | spawn.bit(), layer + rise);
-                let tenths = spawn.tenths() as f32;
+                let tenths = spawn.weight(Odds::USUAL) as f32;
                 match above[rise - 1].risks().get(start..start + bottoms.len()) {
                     Some(next) => sums.iter_mut().zip(next).for_each(|(sum, risk)| *sum += tenths * risk.squared()),
                     None => sums.iter_mut().for_each(|sum| *sum += tenths * Risk::LOST.squared()),
@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
             for two in Spawns::on_empty(board | UPPER_ROWS).twos() {
                 for (rise, spawn) in [(1, two), (2, two.as_four())] {
                     let slot = starts[rise - 1] + index.place_in_run(((board | spawn.bit()) >> 48) as u16);
-                    sum += spawn.tenths() as f32 * above[rise - 1].at(slot).squared();
+                    sum += spawn.weight(Odds::USUAL) as f32 * above[rise - 1].at(slot).squared();
                 }
             }
             let is_reached = may_be_reached && formation.is_reached(board);

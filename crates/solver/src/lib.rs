@@ -1,6 +1,7 @@
 //! Exact endgame tables: what they hold, solving them, their files as bytes, and a player that follows them.
 //!
-//! Start reading at `formation.rs`. Nothing here touches a disk or a clock.
+//! Start reading at `formation.rs`. `perfect/` solves the whole game on a small board.
+//! Nothing here touches a disk or a clock.
 #![forbid(unsafe_code)]
 
 mod backwards;
@@ -8,6 +9,7 @@ mod building;
 mod file;
 mod formation;
 mod index;
+pub mod perfect;
 mod player;
 mod risk;
 mod sets;

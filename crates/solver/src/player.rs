@@ -70,7 +70,7 @@ impl Strategy for WithTables {
 ///
 /// Only those above a missing tile are, and so no two become equal. A board with no such gap stays as it is.
 pub fn lowered(mut board: Board) -> Board {
-    while board.as_nibbles(MAX_DEPTH.into()).is_none() {
+    while board.size().is_usual() && board.as_nibbles(MAX_DEPTH.into()).is_none() {
         let ranks = board.ranks();
         let Some(gap) = (3..board.top_rank()).rfind(|rank| !ranks.contains(rank)) else { break };
         board = Board::from_ranks(ranks.map(|rank| rank - u8::from(rank > gap)));

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use engine::game::{Spawns, nibbles};
+use engine::game::{Odds, Spawns, nibbles};
 
 use crate::file::{self, Damage, Record};
 use crate::index::{Index, OUTSIDE};
@@ -71,7 +71,7 @@ impl Table {
             {
                 best = best.min(self.risk_after_slide(slid, layer)?.unwrap_or(Risk::LOST));
             }
-            sum += spawn.tenths() as f32 * best.squared();
+            sum += spawn.weight(Odds::USUAL) as f32 * best.squared();
         }
         Ok(Risk::from_squared(sum / (10 * spawns.cells()) as f32))
     }

@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::Seed;
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction, Game, Rank, plain, tile_value};
@@ -57,7 +58,7 @@ struct Recursion<'a> {
 impl Recursion<'_> {
     fn after_move(&mut self, before: [Rank; 16], direction: Direction) -> Option<f64> {
         let Formation { largest, goal, homes, sums } = self.formation;
-        let (after, _) = plain::slide(before, direction);
+        let after: [Rank; 16] = plain::slide(base::tile::Cells::usual(before), direction).0[..].try_into().unwrap();
         let (locked, free): (Vec<usize>, Vec<usize>) = (0..16).partition(|&cell| self.formation.is_locked(cell));
         let keeps_it = locked.iter().all(|&cell| after[cell] == before[cell])
             && free.iter().all(|&cell| tile_value(after[cell]) <= largest[cell / 4][cell % 4])
@@ -158,7 +159,8 @@ fn no_table_applies_while_large_tiles_wait_to_merge_or_the_new_one_could_not() {
 }
 
 fn player(tables: Arc<Tables>, least_chance: f64) -> WithTables {
-    let search = PlayerSpec::new(Kind::Random).build(&Evaluation::terms(&Values::default()), FakeHost::shared());
+    let search =
+        PlayerSpec::new(Kind::Random).build(&Evaluation::terms(&Values::default(), Rules::USUAL), FakeHost::shared());
     let settings = [("least_chance", least_chance), ("least_tight_chance", least_chance)].into_iter().collect();
     WithTables::new(search, tables, &settings)
 }
@@ -171,7 +173,7 @@ fn played_games_reach_the_goal_as_often_as_the_table_says() {
     let chance = chances(&tables, start).unwrap().best();
     let mut player = player(tables, 0.0);
     let mut is_won = |seed: &u64| {
-        let mut game = Game::resume(start, Seed(*seed));
+        let mut game = Game::begin(Rules::USUAL, Some(start), Seed(*seed));
         while game.board().ranks()[10] != 5 {
             let explanation = player.explain(game.board(), &Cancel::default());
             if !explanation.is_from_a_table {

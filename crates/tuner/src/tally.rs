@@ -1,6 +1,6 @@
 //! Many games of one player, summed up in constant space.
 
-use base::tile::{MAX_RANK, Rank, tile_value};
+use base::tile::{MAX_RANK, Rank, USUAL_MAX_RANK, tile_value};
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{Estimate, Summary, rate_interval};
@@ -12,7 +12,7 @@ pub struct Tally {
     pub score: Summary,
     pub moves: Summary,
     /// Games by the rank of their top tile.
-    tops: [u64; MAX_RANK as usize + 1],
+    tops: Vec<u64>,
     /// Games by their score, cut to six binary digits, in rising order.
     scores: Vec<(f64, u64)>,
 }
@@ -28,7 +28,9 @@ impl Tally {
         self.objective.add(objective.of(outcome));
         self.score.add(outcome.score);
         self.moves.add(outcome.moves.into());
-        self.tops[usize::from(outcome.top.min(MAX_RANK))] += 1;
+        let top = usize::from(outcome.top.min(MAX_RANK));
+        self.tops.resize(self.tops.len().max(top + 1).max(usize::from(USUAL_MAX_RANK) + 1), 0);
+        self.tops[top] += 1;
         let bin = f64::from_bits(outcome.score.to_bits() >> 47 << 47);
         match self.scores.binary_search_by(|(score, _)| score.total_cmp(&bin)) {
             Ok(index) => self.scores[index].1 += 1,
@@ -55,7 +57,7 @@ impl Tally {
 
     /// The share of games that reached the tile.
     pub fn rate(&self, rank: Rank) -> TileRate {
-        let rate = self.tops[usize::from(rank)..].iter().sum::<u64>() as f64 / self.games().max(1) as f64;
+        let rate = self.tops.iter().skip(rank.into()).sum::<u64>() as f64 / self.games().max(1) as f64;
         TileRate { tile: tile_value(rank), rate, ci95: rate_interval(rate, self.games()) }
     }
 
@@ -64,7 +66,7 @@ impl Tally {
     pub fn telling_ranks<'a>(tallies: impl IntoIterator<Item = &'a Self>, most: u8) -> std::ops::RangeInclusive<Rank> {
         let seen: Vec<Rank> = tallies
             .into_iter()
-            .flat_map(|tally| (1..=MAX_RANK).filter(|&rank| tally.tops[usize::from(rank)] > 0))
+            .flat_map(|tally| (1..=MAX_RANK).filter(|&rank| tally.tops.get(usize::from(rank)) > Some(&0)))
             .collect();
         let highest = seen.iter().copied().max().unwrap_or(0);
         seen.into_iter().min().unwrap_or(1).max((highest + 1).saturating_sub(most))..=highest

@@ -53,7 +53,7 @@ impl GameSource for FakeArena {
         }
         self.schedules.push(schedule.clone());
         let means: Vec<f64> = schedule.sides.iter().map(weights).map(&self.mean_score).collect();
-        let position = Position([1; 16]);
+        let position = Position(base::tile::Cells::usual([1; 16]));
         let outcome = |game: &Fixture| {
             let mut random = game.seed.random();
             let luck = -(0..5).map(|_| random.unit()).product::<f64>().ln() / 5.0;

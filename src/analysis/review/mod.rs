@@ -7,6 +7,7 @@ mod danger;
 mod deaths;
 mod ending;
 mod exact;
+mod losses;
 mod playouts;
 
 use base::error::{Error, Result};
@@ -16,8 +17,9 @@ pub use danger::Danger;
 pub use deaths::{Deaths, Risk};
 pub use ending::{Cause, Ending, WorstTile};
 use engine::cancel::Cancel;
-use engine::game::{Board, Direction};
+use engine::game::{Board, Direction, Rules};
 pub use exact::ExactMove;
+pub use losses::Loss;
 use players::Chosen;
 use playouts::Playouts;
 use solver::Chances;
@@ -25,13 +27,10 @@ use tuner::Forfeit;
 
 use crate::arena::{Arena, Watcher};
 use crate::files::recording::Recording;
-use crate::player::{self, endgames};
+use crate::player::{self, endgames, solutions};
 
 /// The moves that a playout must live through.
 pub const HORIZON: u32 = 100;
-
-/// The strongest shipped player that reviews a long game in seconds.
-pub const DEFAULT_JUDGE: &str = "alphabeta-3";
 
 /// A quicker player, whose playouts only choose the moves that are worth the judge's time.
 const SCOUT: &str = "expectimax-2";
@@ -39,6 +38,15 @@ const SCOUT: &str = "expectimax-2";
 /// Its values are expected points, which give the page a unit whoever plays and judges.
 /// A budget of nodes goes deepest on a crowded board, where a death may be a few moves away.
 const NETWORK: &str = "expectimax:nodes=2000,weights=network";
+
+/// The strongest player that reviews a long game in seconds.
+pub fn usual_judge(rules: Rules) -> &'static str {
+    match solutions::find(rules) {
+        Some(_) => "perfect",
+        None if rules.size.is_usual() => "alphabeta-3",
+        None => "expectimax:depth=2",
+    }
+}
 
 pub struct Reviewer {
     pub judge: Chosen,
@@ -56,6 +64,8 @@ pub struct Review {
     pub suspects: Vec<Suspect>,
     pub blunders: Vec<Blunder>,
     pub verdict: Verdict,
+    /// Whether the turns' points are those of perfect play.
+    pub is_solved: bool,
 }
 
 /// How the game ended. Only the first says why.
@@ -81,7 +91,7 @@ pub struct Turn {
     pub board: Board,
     pub played: Direction,
     pub judges_move: Direction,
-    /// By direction, the points that the shipped network expects to score from here on.
+    /// By direction, the points to come: by perfect play on a solved board, and by the shipped network on 4×4.
     pub points: [Option<f64>; 4],
     /// Where an endgame table applies.
     pub chances: Option<Chances>,
@@ -101,7 +111,7 @@ impl Reviewer {
                 .help("log each board as it was before its move; a list that is logged later must be a copy"));
         }
         let turns = self.turns(game, watcher)?;
-        let scout = player::named(SCOUT)?;
+        let scout = player::named_under(SCOUT, game.header.rules)?;
         let playouts = &mut Playouts::new(scout, self.judge.player.clone(), self.seed, arena, watcher);
 
         let suspects = blunders::screen(&turns, playouts)?;
@@ -116,12 +126,21 @@ impl Reviewer {
                 Verdict::Lost(last_stretch.explain(&blunders, self.playouts, playouts)?)
             }
         };
-        Ok(Review { turns, danger, suspects, blunders, verdict })
+        Ok(Review {
+            turns,
+            danger,
+            suspects,
+            blunders,
+            verdict,
+            is_solved: solutions::find(game.header.rules).is_some(),
+        })
     }
 
     fn turns(&self, game: &Recording, watcher: &mut dyn Watcher) -> Result<Vec<Turn>> {
         let spec = &self.judge.player;
-        let mut network = player::build(&player::named(NETWORK)?, 1)?;
+        let rules = game.header.rules;
+        let valuer = solutions::find(rules).map(|_| "perfect").or(rules.is_usual().then_some(NETWORK));
+        let mut valuer = valuer.map(|name| player::build(&player::named_under(name, rules)?, 1)).transpose()?;
         let never = Cancel::default();
         let mut judge = player::build(spec, 1)?;
         judge.begin_game(self.seed);
@@ -134,7 +153,7 @@ impl Reviewer {
             let Some(played) = step.direction else { continue };
             let judges_move =
                 player::checked(judge.choose(solver::lowered(step.board), &never), spec)?.unwrap_or(played);
-            let points = network.explain(step.board, &never).values;
+            let points = valuer.as_mut().map(|valuer| valuer.explain(step.board, &never).values).unwrap_or_default();
             let chances = endgames::chances(spec, step.board)?.first().copied();
             turns.push(Turn { number, board: step.board, played, judges_move, points, chances });
         }

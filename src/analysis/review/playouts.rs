@@ -2,7 +2,7 @@
 
 use base::error::{Error, Result};
 use base::seed::{Purpose, Seed};
-use engine::game::{Board, Direction};
+use engine::game::{Board, Direction, Odds};
 use players::Player;
 use tuner::{Drill, Fixture, Position};
 
@@ -58,16 +58,16 @@ impl Start {
     }
 
     /// The playouts that it lacks of `count`.
-    fn fixtures(&self, count: u32, seeds: Seed) -> impl Iterator<Item = Fixture> {
+    fn fixtures(&self, count: u32, odds: Odds, seeds: Seed) -> impl Iterator<Item = Fixture> {
         let seeds = seeds.child(self.key);
         (self.deaths.playouts..count).map(move |index| {
             let seed = seeds.child(index.into());
-            let tile = self.lacks_tile.then(|| self.board.spawns().draw(&mut seed.child(0).random()));
+            let tile = self.lacks_tile.then(|| self.board.spawns().draw(odds, &mut seed.child(0).random()));
             let board = tile.map_or(self.board, |tile| self.board.with(tile));
             Fixture {
                 side: 0,
                 seed,
-                drill: Some(Drill { from: Position(solver::lowered(board).ranks()), moves: HORIZON }),
+                drill: Some(Drill { from: Position(solver::lowered(board).cells()), moves: HORIZON }),
             }
         })
     }
@@ -103,7 +103,7 @@ impl<'a> Playouts<'a> {
     fn play(&mut self, using: Use, starts: &mut [&mut Start], count: u32) -> Result<()> {
         let seeds = self.seed.child(using as u64);
         let player = if using == Use::Screening { &self.scout } else { &self.judge };
-        let games = starts.iter().flat_map(|start| start.fixtures(count, seeds)).collect();
+        let games = starts.iter().flat_map(|start| start.fixtures(count, player.rules().odds, seeds)).collect();
         let batch = Batch { sides: vec![player.clone()], games, ..Batch::default() };
 
         // How many batches a use takes is not known beforehand, so each goes a part of the way that is left.

@@ -6,7 +6,7 @@ mod reading;
 use base::error::Result;
 use base::parameter::Values;
 use base::units::significant;
-use engine::game::{Board, Direction, Spawn};
+use engine::game::{Board, Direction, Rules, Spawn};
 use engine::player::{Explanation, Kind};
 use players::{Chosen, Player, PlayerKind, Shares};
 use serde::de::Error as _;
@@ -28,6 +28,8 @@ pub struct Header {
     pub seed: Option<u64>,
     /// Another program's file has none.
     pub value_meaning: Option<String>,
+    #[serde(default, skip_serializing_if = "Rules::is_usual")]
+    pub rules: Rules,
 }
 
 impl Header {
@@ -72,8 +74,8 @@ mod as_rows {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
-        let rows = <[[f64; 4]; 4]>::deserialize(deserializer)?;
-        crate::files::board_text::from_numbers(rows.as_flattened()).map_err(|error| D::Error::custom(error.message()))
+        let rows = Vec::<Vec<f64>>::deserialize(deserializer)?;
+        crate::files::board_text::from_rows(&rows).map_err(|error| D::Error::custom(error.message()))
     }
 }
 
@@ -126,7 +128,9 @@ impl Step {
 
     /// Whether it has the two tiles that a game begins with.
     fn is_opening(&self) -> bool {
-        self.score == 0 && self.board.spawns().cells() == 14 && self.board.top_rank() <= 2
+        self.score == 0
+            && self.board.spawns().cells() as usize + 2 == self.board.size().cells()
+            && self.board.top_rank() <= 2
     }
 }
 
@@ -154,7 +158,14 @@ impl Recorder {
         let mut recorder = Self { output, lines: Vec::new(), shares: player::shares(player)? };
         let value_meaning = Some(value_meaning(player).to_owned());
         let weights = source.clone();
-        recorder.write(&Header { format: FORMAT, player: player.to_string(), weights, seed, value_meaning });
+        recorder.write(&Header {
+            format: FORMAT,
+            player: player.to_string(),
+            weights,
+            seed,
+            value_meaning,
+            rules: player.rules(),
+        });
         Ok(recorder)
     }
 
@@ -213,7 +224,8 @@ impl Recording {
 
     /// The cell of the tile that came after so many moves. `None` at the start, and where the boards do not follow.
     pub fn new_tile(&self, moves: usize) -> Option<usize> {
-        self.steps[moves.checked_sub(1)?].new_tile(&self.steps[moves]).map(Spawn::cell)
+        let step = &self.steps[moves];
+        self.steps[moves.checked_sub(1)?].new_tile(step).map(|spawn| step.board.cell_of(spawn))
     }
 
     /// The number of the last move that did not do what the rules say. Only a game in a browser can have one.

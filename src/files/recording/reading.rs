@@ -5,15 +5,14 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use base::error::{Error, Result};
+use base::rules::{NamedRules, Size};
+use base::tile::USUAL_MAX_RANK;
 use base::units::counted;
 use players::document::newer_format;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::{FORMAT, Header, Recording, Step, breaks, direction_named};
-
-/// The board is full of the largest tiles before this many moves.
-const MAX_MOVES: usize = 1 << 17;
 
 const WHAT_A_GAME_IS: &str = "a game is a file that `tune2048 play --record FILE` wrote, with one JSON object a line";
 const WHAT_A_LINE_IS: &str =
@@ -43,7 +42,7 @@ impl Skipped {
 
 impl Recording {
     /// Refuses a game whose boards do not follow from its moves. Also gives warnings about what it has passed over.
-    pub fn read(path: &Path) -> Result<(Self, Vec<String>)> {
+    pub fn read(path: &Path, rules: NamedRules) -> Result<(Self, Vec<String>)> {
         let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
         let mut lines = BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
             .split(b'\n')
@@ -59,6 +58,7 @@ impl Recording {
         if header.format > FORMAT {
             return Err(newer_format(header.format, FORMAT).about(path.display()));
         }
+        let header = Header { rules: rules.over(header.rules), ..header };
         let (game, warnings) = game_in(header, lines).map_err(|error| error.about(path.display()))?;
         Ok((game, warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect()))
     }
@@ -72,7 +72,7 @@ fn object(line: &[u8]) -> Result<Map<String, Json>, String> {
 }
 
 fn game_in(header: Header, text: impl Iterator<Item = (Vec<u8>, usize)>) -> Result<(Recording, Vec<String>)> {
-    let (mut lines, damaged) = positions_and_other_lines(text)?;
+    let (mut lines, damaged) = positions_and_other_lines(text, header.rules.size)?;
     let idle = take_out_idle(&mut lines);
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else {
         return Err(damaged.first().map_or(Error::input("it has no board").help(WHAT_A_LINE_IS), Skipped::refusal));
@@ -110,16 +110,30 @@ fn game_in(header: Header, text: impl Iterator<Item = (Vec<u8>, usize)>) -> Resu
     Ok((game, warnings))
 }
 
-fn positions_and_other_lines(text: impl Iterator<Item = (Vec<u8>, usize)>) -> Result<(Vec<Line>, Vec<Skipped>)> {
+fn positions_and_other_lines(
+    text: impl Iterator<Item = (Vec<u8>, usize)>,
+    size: Size,
+) -> Result<(Vec<Line>, Vec<Skipped>)> {
     let (mut lines, mut others) = (Vec::new(), Vec::new());
     for (line, number) in text {
-        if lines.len() + others.len() > MAX_MOVES {
+        // The board is full of the largest tiles before so many moves.
+        if lines.len() + others.len() > 1 << size.top_rank().max(USUAL_MAX_RANK) {
             return Err(Error::input("it has more lines than any game has moves").help(WHAT_A_GAME_IS));
         }
         match object(&line) {
             Ok(keys) if keys.contains_key("board") => {
                 let step = Step::deserialize(&keys)
                     .map_err(|error| Error::input(format!("line {number}: {error}")).help(WHAT_A_LINE_IS))?;
+                let found = step.board.size();
+                if found != size {
+                    let help = format!(
+                        "for a game on {found}, give --size {found}, or add \"rules\": {{\"size\": \"{found}\"}} to the first line"
+                    );
+                    return Err(Error::input(format!(
+                        "line {number}: the board is {found}, and the game's rules say {size}"
+                    ))
+                    .help(help));
+                }
                 let move_key = keys.into_iter().find(|(_, value)| value.as_str().and_then(direction_named).is_some());
                 lines.push(Line { number, step, move_key: move_key.map(|(key, _)| key) });
             }

@@ -51,6 +51,7 @@ impl CloseCalls {
         let shallow = PlayerSpec {
             weights: player.weights.clone(),
             budget: Some(Budget::Depth(2)),
+            rules: player.rules,
             ..PlayerSpec::new(Kind::Alphabeta)
         };
         let mut strategy = shallow.build(evaluation, Arc::new(Machine::new(1)));
@@ -58,7 +59,7 @@ impl CloseCalls {
 
         let mut calls = Vec::new();
         for index in 0..GAMES {
-            let mut game = Game::new(seed.child(index).0);
+            let mut game = Game::begin(player.rules, None, seed.child(index));
             let mut positions = Vec::new();
             while let Some(direction) = strategy.choose(game.board(), &Cancel::default()).direction {
                 positions.push(game.board());

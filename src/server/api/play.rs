@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use base::error::{Error, Result};
 use base::seed::Seed;
-use engine::game::{Board, Direction, Game};
+use engine::game::{Board, Direction, Game, Rules, Size};
 use players::Chosen;
 use serde::{Deserialize, Serialize};
 
@@ -17,23 +17,24 @@ use crate::player;
 /// The player's moves stop after this long, so that the board is drawn often enough.
 const MOST_TIME: Duration = Duration::from_millis(40);
 
-type Tiles = [[u32; 4]; 4];
+type Tiles = Vec<Vec<u32>>;
 
 #[derive(Deserialize)]
 pub struct GameRequest {
     seed: u64,
     /// Without one, the seed deals the first two tiles.
-    start: Option<[[f64; 4]; 4]>,
+    start: Option<Vec<Vec<f64>>>,
+    #[serde(default)]
+    pub rules: Rules,
     /// The first letter of each.
     moves: String,
 }
 
 impl GameRequest {
     pub fn replay(&self) -> Result<Game> {
-        let mut game = match &self.start {
-            Some(tiles) => Game::resume(board_text::from_numbers(tiles.as_flattened())?, Seed(self.seed)),
-            None => Game::new(self.seed),
-        };
+        let start =
+            self.start.as_ref().map(|rows| board_text::from_numbers(&rows.concat(), self.rules.size)).transpose()?;
+        let mut game = Game::begin(self.rules, start, Seed(self.seed));
         for letter in self.moves.chars() {
             let direction = Direction::ALL.into_iter().find(|direction| direction.name().starts_with(letter));
             if !direction.is_some_and(|direction| game.play(direction)) {
@@ -77,7 +78,8 @@ enum Answer<'a> {
 
 /// The position comes at once, and the advice when the player has thought. One can play on without a sound player.
 pub fn turn(call: &Call) -> Result<()> {
-    let turn: Turn = call.request()?;
+    let mut turn: Turn = call.request()?;
+    turn.player.rules = Some(turn.game.rules);
     let mut game = turn.game.replay()?;
     let played = if turn.play > 0 { play_on(call, &turn, &turn.player.resolve()?, &mut game)? } else { String::new() };
     let board = game.board();
@@ -105,6 +107,12 @@ fn play_on(call: &Call, turn: &Turn, chosen: &Chosen, game: &mut Game) -> Result
 
 /// A board in any form that `hint` reads.
 pub fn read_board(call: &Call) -> Result<()> {
-    let board: Board = board_text::parse(&call.request::<String>()?, Notation::Tiles)?;
+    #[derive(Deserialize)]
+    struct Typed {
+        text: String,
+        size: Size,
+    }
+    let Typed { text, size } = call.request()?;
+    let board: Board = board_text::parse(&text, Notation::Tiles, size)?;
     call.reply.send(&board.tiles())
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
+use base::rules::{NamedRules, Rules};
 use engine::heuristic::parameters;
 use players::{Agent, Choice, Chosen, Compiled, GridClues, Heuristic, Key, Player, PlayerKind, PythonFile};
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,8 @@ pub struct PlayerRequest {
     pub search: String,
     /// What the sliders have set.
     pub changes: Values,
+    /// In place of those that its file has.
+    pub rules: Option<Rules>,
 }
 
 impl PlayerRequest {
@@ -38,11 +41,17 @@ impl PlayerRequest {
             may_run: true,
             ..PythonFile::default()
         });
-        python.map(|python| GridClues::default().open(python, &Disk)).transpose()
+        let clues = GridClues { rules: self.named_rules(), ..GridClues::default() };
+        python.map(|python| clues.open(python, &Disk)).transpose()
+    }
+
+    pub fn named_rules(&self) -> NamedRules {
+        self.rules.map(NamedRules::from).unwrap_or_default()
     }
 
     pub fn search(&self) -> Result<Choice> {
-        if self.search.trim().is_empty() { Ok(Choice::default()) } else { self.search.trim().parse() }
+        let search = if self.search.trim().is_empty() { Choice::default() } else { self.search.trim().parse()? };
+        Ok(Choice { rules: self.named_rules(), ..search })
     }
 
     /// A player that the engine plays by itself.
@@ -68,7 +77,7 @@ impl PlayerRequest {
             // The page's list always names some weights, so they cannot be left out there.
             Some(PlayerKind::BuiltIn(kind)) if !kind.uses_weights() => search,
             Some(_) => Choice { weights: search.weights.clone().or(named.weights), ..search },
-            None => named,
+            None => Choice { rules: search.rules, ..named },
         };
         let Some(weights) = &choice.weights else { return Ok(choice) };
         if choice.kind == Some(PlayerKind::Agent) || Agent::path_in(weights).is_some() {
@@ -117,6 +126,7 @@ pub fn refuse_other_programs(player: &Player, command: &str) -> Result<()> {
 struct Description {
     /// As `--player` takes it.
     search: String,
+    rules: Rules,
     has_evaluation: bool,
     sliders: Vec<Slider>,
     warnings: Vec<String>,
@@ -139,6 +149,7 @@ pub fn describe(call: &Call) -> Result<()> {
     let chosen = call.request::<PlayerRequest>()?.resolve()?;
     call.reply.send(&Description {
         search: chosen.player.to_string(),
+        rules: chosen.player.rules(),
         has_evaluation: chosen.player.kind().is_some_and(PlayerKind::uses_weights),
         sliders: sliders(&chosen)?,
         warnings: chosen.warnings,

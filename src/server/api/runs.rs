@@ -16,7 +16,7 @@ use super::Call;
 use super::player::{PlayerRequest, refuse_other_programs};
 use crate::analysis::lineup;
 use crate::arena::Threads;
-use crate::arena::league::Rules;
+use crate::arena::league::Format;
 use crate::folder::Folder;
 use crate::report::{self, RunView, league_table};
 use crate::server::catalogue::Catalogue;
@@ -163,8 +163,8 @@ pub fn compare(call: &Call) -> Result<()> {
     }
     let watcher = &mut call.watcher();
     let mut league = lineup(sides, &Choice::default(), shared.unwrap_or(Objective::MeanScore), watcher, &|_| None)?;
-    let rules = Rules { cap: MOST_GAMES, full: false, play_identical: false, seed: Seed(1) };
-    league.play(&rules, &mut Threads::new(call.workbench.threads)?, watcher, &mut |_, _, _| Ok(()))?;
+    let format = Format { cap: MOST_GAMES, full: false, play_identical: false, seed: Seed(1) };
+    league.play(&format, &mut Threads::new(call.workbench.threads)?, watcher, &mut |_, _, _| Ok(()))?;
     let page = maud::html! {
         @for line in league_table::verdict(&league).lines() { p { (line) } }
         @if league.games() > 0 { (league_table::table(&league).html()) }

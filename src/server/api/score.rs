@@ -55,7 +55,8 @@ struct RunningMean {
 pub fn measure(call: &Call) -> Result<()> {
     let request: Request = call.request()?;
     let amount = Amount::Games(request.games.clamp(1, MOST_GAMES));
-    let assessment = Assessment { player: request.player.resolve()?, amount, seed: Seed(1), stop_at: None };
+    let assessment =
+        Assessment { player: request.player.resolve()?, amount, seed: Seed(1), stop_at: None, start: None };
     let mean = RefCell::new(RunningMean::default());
     let mut sender = Sender { call, request: &request, mean: &mean, began: Instant::now(), last_sent: None };
     // One core is left for the board and its advice.

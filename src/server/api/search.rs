@@ -48,7 +48,8 @@ struct DrawnNode {
 }
 
 pub fn trace(call: &Call) -> Result<()> {
-    let Request { game, player, question } = call.request()?;
+    let Request { game, mut player, question } = call.request()?;
+    player.rules = Some(game.rules);
     let board = game.replay()?.board();
     let player = player.resolve()?.player;
     let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|player| player.spec.kind.uses_weights())
@@ -79,10 +80,10 @@ impl DrawnNode {
     fn of(node: trace::TraceNode) -> Self {
         let (direction, spawn) = match node.edge {
             Some(Edge::Move(direction)) => (Some(direction), None),
-            Some(Edge::Spawn(spawn)) => (None, Some((spawn.cell(), tile_value(spawn.rank())))),
+            Some(Edge::Spawn(spawn)) => (None, Some((node.board.cell_of(spawn), tile_value(spawn.rank())))),
             None => (None, None),
         };
-        let board = node.board.ranks().into_iter().filter_map(|rank| char::from_digit(rank.into(), 36)).collect();
+        let board = node.board.cells().iter().filter_map(|&rank| char::from_digit(rank.into(), 36)).collect();
         Self { board, direction, spawn, children: node.children }
     }
 }

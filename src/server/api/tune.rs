@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
+use base::rules::Rules;
 use base::units;
 use players::document::Document;
-use players::{Agent, Chosen, GridClues, heuristic_table};
+use players::{Agent, Choice, Chosen, heuristic_table};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Table};
 
 use super::player::{PlayerRequest, refuse_other_programs};
 use super::{Call, runs, write};
 use crate::experiment::shipped;
-use crate::folder::Folder;
+
 use crate::run::{Limit, Request};
 use crate::system::confinement;
 use crate::system::shell::shell_word;
@@ -23,6 +24,8 @@ struct Timed<T> {
     /// As `--for` takes it. If it is empty, the experiment's own stop holds.
     #[serde(default)]
     time: String,
+    /// Of a new run, in place of its experiment's.
+    rules: Option<Rules>,
 }
 
 impl<T> Timed<T> {
@@ -37,11 +40,17 @@ pub fn start(call: &Call) -> Result<()> {
     let request: Timed<String> = call.request()?;
     let source = &request.what;
     confinement::check(Agent::path_in(source).unwrap_or(Path::new(source)))?;
-    let experiment = shipped::open(source, GridClues::default())?;
+    let player = Choice { rules: request.rules.map(Rules::named).unwrap_or_default(), ..Choice::default() };
+    let experiment = shipped::open(source, player.grid_clues())?;
     refuse_other_programs(&experiment.player, &format!("tune2048 tune {}", shell_word(source)))?;
     let limit = request.limit()?;
     launch(call, &|| {
-        Ok(Request { experiment: Some(source.clone()), out: Some(new_folder(source)?), limit, ..Request::default() })
+        in_a_new_folder(Request {
+            experiment: Some(source.clone()),
+            limit,
+            player: player.clone(),
+            ..Request::default()
+        })
     })
 }
 
@@ -54,16 +63,14 @@ pub fn start_draft(call: &Call) -> Result<()> {
     refuse_other_programs(&draft, &format!("tune2048 tune {}", shell_word(name)))?;
     let mut text = DocumentMut::new();
     text.extend(heuristic_table::write(&draft, "parameters", Table::new()).map(|table| ("heuristic", table)));
-    let experiment = shipped::from_document(&Document::parse(name, &text.to_string())?, GridClues::default())?;
-    let limit = request.limit()?;
     let player = request.what.search()?;
+    let experiment = shipped::from_document(&Document::parse(name, &text.to_string())?, player.grid_clues())?;
+    let limit = request.limit()?;
     launch(call, &|| {
-        let out = Some(new_folder(name)?);
         let given = Some(experiment.clone());
-        Ok(Request {
+        in_a_new_folder(Request {
             experiment: Some(name.to_owned()),
             given,
-            out,
             limit,
             player: player.clone(),
             ..Request::default()
@@ -95,11 +102,14 @@ fn launch(call: &Call, request: &dyn Fn() -> Result<Request>) -> Result<()> {
 }
 
 /// `runs/NAME`, or the first free folder beside it.
-fn new_folder(source: &str) -> Result<PathBuf> {
-    let name = Path::new(source).file_stem().unwrap_or_default().to_string_lossy();
+fn in_a_new_folder(request: Request) -> Result<Request> {
+    let name =
+        Path::new(request.experiment.as_deref().unwrap_or_default()).file_stem().unwrap_or_default().to_string_lossy();
     let name = Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("mine");
-    let usual = Folder::new(Path::new("runs").join(name));
+    let usual =
+        Request { experiment: Some(name.to_owned()), player: request.player.clone(), ..Request::default() }.folder();
     confinement::check(usual.path())?;
     let folder = if usual.path().exists() { usual.free_sibling() } else { usual };
-    confinement::check(folder.path()).map(|()| folder.path().to_owned())
+    confinement::check(folder.path())?;
+    Ok(Request { out: Some(folder.path().to_owned()), ..request })
 }

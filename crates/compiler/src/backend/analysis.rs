@@ -1,5 +1,6 @@
 //! What the planner knows of each node, on boards of nibbles.
 
+use base::rules::Size;
 use engine::game::tile_value;
 
 use super::window::Window;
@@ -41,7 +42,7 @@ impl Info {
     }
 
     pub fn window(self) -> Option<Window> {
-        Window::around(self.facts.cells)
+        Window::around(self.facts.cells as u16)
     }
 
     pub fn is_of_one_line(self) -> bool {
@@ -115,7 +116,7 @@ impl Analysis {
             Node::Binary(Binary::Max, a, b) => of(a).largest_of.zip(of(b).largest_of).map(|(a, b)| a | b),
             _ => None,
         };
-        let facts = Facts::of(node, &self.facts);
+        let facts = Facts::of(node, &self.facts, Size::USUAL);
         let mut info =
             Info { facts, largest_of, key: None, cost_from_key: 0, cost_from_cells: 0, users: 0, is_strict: false };
         if info.is_constant() {

@@ -1,9 +1,11 @@
 //! What holds for a node on every board: what it depends on, and the range of its values.
 
-use super::{Binary, Node, Unary};
+use base::rules::Size;
+use base::tile::{MAX_RANK, USUAL_MAX_RANK, tile_value};
 
-/// No board holds a larger tile.
-const LARGEST_TILE: u32 = 131_072;
+use super::{Binary, Node, Unary};
+use crate::sizes::fits_into_usual;
+
 /// No parameter is further from zero. With a bound, a weight times a tile is known to be finite.
 pub const LARGEST_PARAMETER: f64 = 1e60;
 
@@ -14,8 +16,8 @@ const INFINITY: f64 = f64::INFINITY;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Facts {
-    /// Bit `4 * row + column` is set if the node depends on that cell.
-    pub cells: u16,
+    /// A cell's number is the bit that is set if the node depends on that cell.
+    pub cells: u32,
     pub uses_parameters: bool,
     pub(crate) uses_unknowns: bool,
     /// Unless it is NaN, the value lies in `low..=high`.
@@ -50,14 +52,15 @@ impl Facts {
         (self.low == self.high && !self.may_be_nan).then_some(self.low)
     }
 
-    pub(crate) fn of(node: Node, known: &[Facts]) -> Self {
+    pub(crate) fn of(node: Node, known: &[Facts], size: Size) -> Self {
         let mut facts = match node {
             Node::Number(value) if value.is_nan() => Self::anything(),
             Node::Number(value) => {
                 Self { tile: is_tile(value), ..Self::between(value, value).whole_if(value == value.trunc()) }
             }
             Node::Cell(cell) => {
-                Self { cells: 1 << cell, tile: true, ..Self::between(0.0, LARGEST_TILE.into()).whole_if(true) }
+                let top = if fits_into_usual(size) { USUAL_MAX_RANK } else { MAX_RANK };
+                Self { cells: 1 << cell, tile: true, ..Self::between(0.0, tile_value(top).into()).whole_if(true) }
             }
             Node::Parameter(FIRST_UNKNOWN..) => Self { uses_parameters: true, uses_unknowns: true, ..Self::anything() },
             Node::Parameter(_) => {
@@ -142,7 +145,7 @@ impl Facts {
 
 fn is_tile(value: f64) -> bool {
     let tile = value as u32;
-    f64::from(tile) == value && (tile == 0 || (tile.is_power_of_two() && (2..=LARGEST_TILE).contains(&tile)))
+    f64::from(tile) == value && (tile == 0 || (tile.is_power_of_two() && (2..=tile_value(MAX_RANK)).contains(&tile)))
 }
 
 fn unary(op: Unary, a: Facts) -> Facts {

@@ -24,7 +24,7 @@ impl NodeId {
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
     Number(f64),
-    /// The tile value at `4 * row + column`: 0, or a power of two from 2 up.
+    /// The tile value on the cell of this number: 0, or a power of two from 2 up.
     Cell(u8),
     Parameter(u32),
     Unary(Unary, NodeId),

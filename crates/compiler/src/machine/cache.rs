@@ -5,14 +5,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use engine::game::tile_value;
+use engine::game::{Board, Cells, Size};
 
 use super::dict::halves;
 use super::store::Slot;
 use super::value::{Item, Seq, Value};
 use super::{Machine, Step};
 use crate::graph::{Node, NodeId};
-use crate::trial_boards;
+use crate::{Tiles, tiles_of, trial_boards};
 
 #[derive(Default)]
 pub(super) struct Caches<'a> {
@@ -147,7 +147,7 @@ impl<'a> Machine<'a> {
         let constants: Vec<f64> = self.script.constants().iter().map(|constant| constant.value).collect();
         let mut seen: HashMap<_, Vec<f64>> = HashMap::new();
         let differ = |a: f64, b: f64| (a - b).abs() > 1e-9 * a.abs();
-        for tiles in boards_with_equal_lines() {
+        for tiles in boards_with_equal_lines(self.script.size) {
             let values = self.graph.evaluate(&tiles, &constants);
             if again.is_none_or(|again| differ(values[value.index()], values[again.index()])) {
                 dicts.iter().for_each(|&dict| self.caches.reject(dict));
@@ -216,11 +216,11 @@ impl<'a> Machine<'a> {
 }
 
 /// The trial boards, and some whose rows and columns are alike, so that different entries meet under one key.
-fn boards_with_equal_lines() -> Vec<[u32; 16]> {
-    let boards: Vec<[u32; 16]> = trial_boards().into_iter().map(|board| board.ranks().map(tile_value)).collect();
-    let alike = boards.iter().take(8).flat_map(|tiles| {
-        let layouts: [fn(usize) -> usize; 3] = [|cell| cell % 4, |cell| cell / 4, |cell| (cell % 4) ^ (cell / 4)];
-        layouts.map(|place| std::array::from_fn(|cell| tiles[place(cell)]))
+fn boards_with_equal_lines(size: Size) -> Vec<Tiles> {
+    let boards = trial_boards(size);
+    let alike = boards.iter().take(8).map(|board| board.cells()).flat_map(|cells| {
+        let layouts: [fn(usize, usize) -> usize; 3] = [|_, column| column, |row, _| row, |row, column| row ^ column];
+        layouts.map(|place| Cells::from_fn(size, |row, column| cells[place(row, column) % cells.len()]))
     });
-    alike.chain(boards.iter().copied()).collect()
+    alike.map(|cells| Board::from_cells(&cells)).chain(boards.iter().copied()).map(tiles_of).collect()
 }

@@ -11,6 +11,7 @@ use crate::GridForm;
 use crate::graph::{Binary, Node, NodeId, Unary};
 use crate::limits::MOST_CALLS;
 use crate::outline::{Call, CallExpr, Variable};
+use crate::sizes::cell_number;
 
 /// How each function is called, once the top level has run.
 pub(crate) struct Globals<'a>(HashMap<&'a str, Prepared<'a>>);
@@ -175,8 +176,10 @@ impl<'a> Machine<'a> {
 
     fn grid(&mut self) -> Step<Value<'a>> {
         let mut rows = Vec::new();
-        for row in 0..4 {
-            let tiles = Seq::of((0..4).map(|column| Value::int(self.graph.cell(4 * row + column))));
+        let size = self.script.size;
+        for row in 0..size.rows() {
+            let tiles =
+                Seq::of((0..size.columns()).map(|column| Value::int(self.graph.cell(cell_number(row, column)))));
             rows.push(self.new_list(tiles)?);
         }
         let rows = self.new_list(Seq::of(rows))?;

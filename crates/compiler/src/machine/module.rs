@@ -150,7 +150,7 @@ impl<'a> Machine<'a> {
     /// The diagnostic for code that no path gets through. Its faults are the checks from `first` on.
     pub(super) fn always_raises(&self, first: usize) -> Diagnostic {
         let checks = &self.checks[first..];
-        let tiles = [256, 64, 32, 8, 16, 8, 4, 2, 4, 2, 2, 0, 2, 0, 0, 0];
+        let tiles = [256, 64, 32, 8, 16, 8, 4, 2, 4, 2, 2, 0, 2, 0, 0, 0, 4, 2, 0, 0, 0, 0, 0, 0, 0];
         let values =
             self.graph.evaluate(&tiles, &self.script.constants().iter().map(|own| own.value).collect::<Vec<_>>());
         // Some may be rare, so the one to show is what a usual board meets.

@@ -1,11 +1,9 @@
 //! numpy's ints wrap at 64 bits, and ours cannot. Code that gets there on ordinary boards is left to Python.
 
-use engine::game::tile_value;
-
 use super::value::{Kind, Num};
 use super::{Machine, Step};
 use crate::graph::{NodeId, Unary};
-use crate::trial_boards;
+use crate::{tiles_of, trial_boards};
 
 const LARGEST_INT64: f64 = i64::MAX as f64;
 
@@ -36,8 +34,8 @@ impl Machine<'_> {
             return Ok(());
         }
         let constants: Vec<f64> = self.script.constants().iter().map(|constant| constant.value).collect();
-        for board in trial_boards() {
-            let values = self.graph.evaluate(&board.ranks().map(tile_value), &constants);
+        for board in trial_boards(self.script.size) {
+            let values = self.graph.evaluate(&tiles_of(board), &constants);
             if let Some(&(at, _)) = overflows.iter().find(|(_, condition)| values[condition.index()] != 0.0) {
                 self.at = at;
                 return self.refuse_overflow();

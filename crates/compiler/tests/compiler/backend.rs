@@ -4,6 +4,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::mix;
 use engine::game::{Board, tile_rank};
 use engine::heuristic::{Evaluation, Function};
@@ -219,7 +220,7 @@ fn functions_and_built_in_terms_add_up_and_a_function_that_is_off_cannot_fault()
     let terms: Values = [("empty_cells", 1.5)].into_iter().collect();
     let mixed = |ratio| backend.evaluation(&[2.0], &[vec![0.5; parts], vec![ratio]], Some(&terms)).as_function();
 
-    let built_in = Evaluation::terms(&terms).as_function().value(board(BOARD));
+    let built_in = Evaluation::terms(&terms, Rules::USUAL).as_function().value(board(BOARD));
     assert!(built_in > 0.0);
     assert_eq!(mixed(0.0).value(board(BOARD)), 64.0 + built_in);
     assert!(mixed(1.0).value(board(BOARD)).is_nan());
@@ -251,4 +252,28 @@ fn candidates_on_several_threads_keep_their_own_values() {
         scope.spawn(in_turns);
         scope.spawn(in_turns);
     });
+}
+
+#[test]
+fn every_other_size_gives_the_values_and_the_faults_of_the_plain_interpreter() {
+    let source = "import math\nA = 1.5\nB = 0.25\ndef evaluate(grid):\n    lines = [*grid, *zip(*grid)]\n    \
+        steps = sum(abs(math.log2(a or 1) - b * B) for line in lines for a, b in zip(line, line[1:]) if a != b)\n    \
+        top = max(map(max, grid))\n    \
+        return A * steps + top ** B * (grid[-1][-1] == top) - 8 / sum(row.count(0) for row in grid)\n";
+    let terms: Values = [("monotonicity", 3.0), ("max_in_corner", 2.0)].into_iter().collect();
+    for size in base::rules::Size::all().filter(|size| !size.is_usual()) {
+        let backend = Backend::new(Script::parse(source).unwrap().on_boards_of(size).compile(&["evaluate"]).unwrap());
+        let weights = [vec![1.0; backend.program().functions[0].parts.len()]];
+        let function = backend.evaluation(&[2.5, 0.4], &weights, Some(&terms)).as_function();
+        let built_in = Evaluation::terms(&terms, Rules { size, ..Rules::USUAL }).as_function();
+        let boards = tune2048_compiler::trial_boards(size);
+        let mut values = vec![0.0; boards.len()];
+        function.values_of_any(&boards[1..], &mut values[1..]);
+        values[0] = function.value(boards[0]);
+        assert!(values.iter().any(|value| value.is_nan()) && values.iter().any(|value| value.is_finite()));
+        for (board, value) in boards.into_iter().zip(values) {
+            let plain = backend.program().evaluate(0, &tune2048_compiler::tiles_of(board), &[2.5, 0.4]);
+            assert_agrees(value, plain.ok().map(|it| it.value + built_in.value(board)), 1e-9, || format!("{board:?}"));
+        }
+    }
 }

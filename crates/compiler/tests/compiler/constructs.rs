@@ -1,5 +1,6 @@
 //! Each construct in corpus/, on one board, against what CPython gave.
 
+use base::rules::Rules;
 use engine::game::{Direction, tile_value};
 use tune2048_compiler::{Script, trial_boards};
 
@@ -42,7 +43,7 @@ fn the_columbia_grid_slides_as_the_engine_does() {
         let program = compile(&function(&format!(
             "moved = grid.move({number})\nreturn moved * sum(t * 3 ** i for i, t in enumerate(sum(grid.map, [])))"
         )));
-        for board in trial_boards() {
+        for board in trial_boards(Rules::USUAL.size) {
             let after = board.moves().find(|&(legal, _)| legal == direction).map(|(_, after)| after.ranks());
             let digest =
                 after.unwrap_or_default().map(tile_value).iter().rev().fold(0.0, |sum, &t| 3.0 * sum + f64::from(t));

@@ -1,5 +1,6 @@
 //! Which form of the grid the evidence leaves.
 
+use base::rules::Rules;
 use tune2048_compiler::GridForm::{Columbia, Lists, Numpy};
 use tune2048_compiler::{DiagnosticKind, GridForm, Observation, Script, trial_boards};
 
@@ -77,7 +78,7 @@ fn what_does_not_compile_is_settled_by_what_python_sees() {
     assert_eq!(form(&source), Err(DiagnosticKind::Unsupported));
     let seeing = |lists: Option<f64>, array: Option<f64>| {
         let observe = |form| {
-            let values = vec![if form == Lists { lists } else { array }; trial_boards().len()];
+            let values = vec![if form == Lists { lists } else { array }; trial_boards(Rules::USUAL.size).len()];
             Some(Observation { values, compares_list_with_number: false })
         };
         Script::parse(&source).unwrap().grid_form(&["evaluate"], &observe).ok()

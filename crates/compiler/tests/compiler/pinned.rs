@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::{Seed, mix};
 use engine::cancel::Cancel;
 use engine::heuristic::Evaluation;
@@ -29,7 +30,7 @@ fn hash_of_games(evaluation: &Evaluation, players: &[(Kind, Budget)], moves: u32
         let spec = PlayerSpec { budget: Some(budget), ..PlayerSpec::new(kind) };
         let mut player = spec.build(evaluation, FakeHost::shared());
         for seed in 0..2 {
-            let mut games = [Playthrough::new(Seed(seed), None, limits, 0)];
+            let mut games = [Playthrough::new(Rules::USUAL, Seed(seed), None, limits, 0)];
             while games[0].ending().is_none() {
                 player.advance(&mut games, moves, &Cancel::default());
             }
@@ -57,7 +58,7 @@ fn the_built_in_terms_and_playouts_play_the_same_games() {
         ("tile_mass", 25.0),
         ("tile_mass_power", 2.2),
     ];
-    let terms = Evaluation::terms(&weights.into_iter().collect::<Values>());
+    let terms = Evaluation::terms(&weights.into_iter().collect::<Values>(), Rules::USUAL);
     let slow = [
         (Kind::Alphabeta, Budget::Depth(4)),
         (Kind::Expectimax, Budget::Depth(3)),

@@ -1,23 +1,53 @@
-//! The 4×4 board.
+//! A board of any size.
 
 use std::fmt;
 
-use super::{Direction, MAX_RANK, Rank, Spawn, Spawns, nibbles, plain, tile_value};
+use base::rules::Size;
+use base::tile::Cells;
 
-/// Sixteen cells, each empty or holding a tile from 2 to 131072.
+use super::walled::Walled;
+use super::{Direction, Rank, Spawn, Spawns, USUAL_MAX_RANK, nibbles, plain, tile_value};
+
+/// Its cells, each empty or holding a tile. The default is an empty board of the usual size.
+///
+/// A 4×4 board has the low four bits of each cell's rank in `low`, from the top left. `high` has the fifth bit of each,
+/// which only 65536 and 131072 need. On any other size the two words together are a [`Walled`].
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// The low four bits of each cell's rank, from the top left.
     low: u64,
-    /// The fifth bit of each, which only 65536 and 131072 have.
-    high: u16,
+    high: u64,
 }
 
+/// Marks a board of another size than 4×4.
+const IS_WALLED: u64 = 1 << 63;
+
 impl Board {
+    pub fn empty(size: Size) -> Self {
+        Self::from_cells(&Cells::from_fn(size, |_, _| 0))
+    }
+
+    pub fn from_cells(cells: &Cells) -> Self {
+        match <[Rank; 16]>::try_from(&cells[..]) {
+            Ok(ranks) => Self::from_ranks(ranks),
+            Err(_) => Self::from_walled(Walled::from_cells(cells)),
+        }
+    }
+
+    pub fn cells(self) -> Cells {
+        match self.walled() {
+            Some(walled) => walled.cells(),
+            None => Cells::usual(self.ranks()),
+        }
+    }
+
+    #[inline]
+    pub fn size(self) -> Size {
+        self.walled().map_or(Size::USUAL, Walled::size)
+    }
+
     /// The rows, top first, with 0 for an empty cell.
-    pub fn tiles(self) -> [[u32; 4]; 4] {
-        let ranks = self.ranks();
-        [0, 4, 8, 12].map(|row| [0, 1, 2, 3].map(|column| tile_value(ranks[row + column])))
+    pub fn tiles(self) -> Vec<Vec<u32>> {
+        self.cells().rows().map(|row| row.iter().copied().map(tile_value).collect()).collect()
     }
 
     /// The board after a move, before the new tile, and the points scored. `None` if no tile would move.
@@ -28,19 +58,35 @@ impl Board {
                 let (low, points) = nibbles::slide(board, direction);
                 (Self::from_nibbles(low), points)
             }
-            None => {
-                let (ranks, points) = plain::slide(self.ranks(), direction);
-                (Self::from_ranks(ranks), points)
-            }
+            None => self.slide_without_nibbles(direction),
         };
         (after != self).then_some((after, points))
     }
 
+    fn slide_without_nibbles(self, direction: Direction) -> (Self, u32) {
+        if let Some(walled) = self.walled() {
+            let (after, points) = walled.slide(direction);
+            return (Self::from_walled(after), points);
+        }
+        let (cells, points) = plain::slide(self.cells(), direction);
+        (Self::from_cells(&cells), points)
+    }
+
+    /// The boards after the two moves along one axis. A move that shifts nothing gives this board.
+    #[inline(always)]
+    pub(crate) fn slides_along(self, vertical: bool) -> [Self; 2] {
+        match self.walled() {
+            Some(walled) => walled.slides_along(vertical).map(Self::from_walled),
+            None => Direction::along(vertical).map(|direction| self.slide(direction).map_or(self, |(after, _)| after)),
+        }
+    }
+
+    /// A 4×4 board.
     pub fn from_ranks(ranks: [Rank; 16]) -> Self {
-        debug_assert!(ranks.iter().all(|&rank| rank <= MAX_RANK));
+        debug_assert!(ranks.iter().all(|&rank| rank <= USUAL_MAX_RANK));
         ranks.iter().rev().fold(Self::default(), |board, &rank| Self {
             low: board.low << 4 | u64::from(rank & 15),
-            high: board.high << 1 | u16::from(rank >> 4),
+            high: board.high << 1 | u64::from(rank >> 4),
         })
     }
 
@@ -49,11 +95,24 @@ impl Board {
         Self { low, high: 0 }
     }
 
+    #[inline(always)]
+    fn from_walled(Walled(bits): Walled) -> Self {
+        Self { low: bits as u64, high: (bits >> 64) as u64 | IS_WALLED }
+    }
+
+    /// `None` for a 4×4 board.
+    #[inline(always)]
+    pub(crate) fn walled(self) -> Option<Walled> {
+        (self.high >= IS_WALLED).then_some(Walled(u128::from(self.high & !IS_WALLED) << 64 | u128::from(self.low)))
+    }
+
+    /// Of a 4×4 board. For any size there is [`Board::cells`].
     pub fn ranks(self) -> [Rank; 16] {
+        debug_assert!(self.size().is_usual());
         std::array::from_fn(|cell| (self.low >> (4 * cell) & 15) as Rank | ((self.high >> cell & 1) as Rank) << 4)
     }
 
-    /// The board as nibbles, if no 65536 can come of it within this many spawns (at most 500).
+    /// The board as nibbles, if it is 4×4 and no 65536 can come of it within this many spawns (at most 500).
     #[inline]
     pub fn as_nibbles(self, spawns: u32) -> Option<u64> {
         // One tile of 4096 or more and fifteen of 2048 leave room for 500 spawns: the usual case needs no sum.
@@ -64,35 +123,60 @@ impl Board {
 
     /// Every bit of the board, for hashing.
     #[inline]
-    pub fn bits(self) -> (u64, u16) {
+    pub fn bits(self) -> (u64, u64) {
         (self.low, self.high)
     }
 
-    fn tile_sum(self) -> u32 {
-        self.ranks().into_iter().map(tile_value).sum()
+    pub fn tile_sum(self) -> u32 {
+        self.with_ranks(|ranks| ranks.iter().copied().map(tile_value).sum())
     }
 
     pub fn top_rank(self) -> Rank {
-        self.ranks().into_iter().max().unwrap_or(0)
+        self.with_ranks(|ranks| ranks.iter().copied().max().unwrap_or(0))
     }
 
     pub fn distinct_tiles(self) -> u32 {
-        (self.ranks().iter().fold(0u32, |held, rank| held | 1 << rank) >> 1).count_ones()
+        self.with_ranks(|ranks| (ranks.iter().fold(0u32, |held, rank| held | 1 << rank) >> 1).count_ones())
+    }
+
+    /// `work` is compiled twice, so that on the usual board it knows the number of cells.
+    #[inline(always)]
+    fn with_ranks<R>(self, work: impl Fn(&[Rank]) -> R) -> R {
+        match self.walled() {
+            Some(walled) => work(&walled.cells()),
+            None => work(&self.ranks()),
+        }
     }
 
     #[inline]
     pub fn spawns(self) -> Spawns {
-        let mut occupied = self.low;
-        if self.high != 0 {
-            (0..16).for_each(|cell| occupied |= u64::from(self.high >> cell & 1) << (4 * cell));
-        }
-        Spawns::on_empty(occupied)
+        if self.high == 0 { Spawns::on_empty(self.low) } else { self.spawns_without_nibbles() }
     }
 
-    /// The spawn's cell must be empty.
+    fn spawns_without_nibbles(self) -> Spawns {
+        let occupied = || (0..16).fold(self.low, |occupied, cell| occupied | (self.high >> cell & 1) << (4 * cell));
+        self.walled().map_or_else(|| Spawns::on_empty(occupied()), Walled::spawns)
+    }
+
+    /// The spawn must be one of [`Board::spawns`].
     #[inline]
     pub fn with(self, spawn: Spawn) -> Self {
-        Self { low: self.low | spawn.bit(), ..self }
+        match self.walled() {
+            Some(walled) => Self::from_walled(walled.with(spawn)),
+            None => Self { low: self.low | spawn.bit(), ..self },
+        }
+    }
+
+    /// The cell of one of its spawns. Cells count from 0 at the top left, row by row.
+    pub fn cell_of(self, spawn: Spawn) -> usize {
+        self.walled().map_or(spawn.cell(), |walled| walled.cell_of(spawn))
+    }
+
+    /// The number of a spawn's column, or of its row.
+    #[inline(always)]
+    pub(crate) fn line_of(self, spawn: Spawn, vertical: bool) -> usize {
+        let across = |cell: usize, side: usize| if vertical { cell % side } else { cell / side };
+        if self.walled().is_some() { across(spawn.place(), Size::LONGEST_LINE) } else { across(spawn.cell(), 4) }
     }
 
     /// Each legal move with the board after it.

@@ -6,15 +6,19 @@ use super::Board;
 
 /// The board between borders, each cell as `paint` shows it. It is given the tile and the cell's padded text.
 pub fn draw(board: Board, paint: impl Fn(u32, String) -> String) -> String {
-    let width = if board.top_rank() > 13 { 6 } else { 4 };
-    let border = format!("+{}", format!("{}+", "-".repeat(width + 2)).repeat(4));
+    let width = match board.top_rank() {
+        ..14 => 4,
+        14..20 => 6,
+        _ => 8,
+    };
+    let border = format!("+{}", format!("{}+", "-".repeat(width + 2)).repeat(board.size().columns()));
     let mut drawing = border.clone();
     for row in board.tiles() {
-        let cells = row.map(|tile| {
+        let cells = row.into_iter().map(|tile| {
             let number = if tile == 0 { String::new() } else { tile.to_string() };
             paint(tile, format!(" {number:>width$} "))
         });
-        drawing += &format!("\n|{}|\n{border}", cells.join("|"));
+        drawing += &format!("\n|{}|\n{border}", cells.collect::<Vec<_>>().join("|"));
     }
     drawing
 }

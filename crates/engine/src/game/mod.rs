@@ -3,13 +3,16 @@
 mod board;
 mod direction;
 mod drawing;
+pub(crate) mod line_cache;
 pub mod nibbles;
 pub mod plain;
 pub mod playout;
 mod spawn;
 mod state;
+pub(crate) mod walled;
 
-pub use base::tile::{MAX_RANK, Rank, parse_tile, tile_rank, tile_value};
+pub use base::rules::{Odds, Rules, Size};
+pub use base::tile::{Cells, MAX_RANK, Rank, USUAL_MAX_RANK, parse_tile, tile_rank, tile_value};
 pub use board::Board;
 pub use direction::Direction;
 pub use drawing::draw;

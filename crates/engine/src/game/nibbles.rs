@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Direction, Rank, plain};
+use super::{Direction, MAX_RANK, Rank, plain, tile_value};
 
 /// The number of different lines.
 pub const LINES: usize = 1 << 16;
@@ -50,10 +50,15 @@ pub fn tables() -> &'static Tables {
             slots(ranks.iter().rev().fold(0, |line, &rank| line << 4 | u64::from(rank.min(15)))) as u16
         };
         let reverse = |[a, b, c, d]: [Rank; 4]| [d, c, b, a];
-        let both_ways = |line| [plain::slide_line(line).0, reverse(plain::slide_line(reverse(line)).0)];
+        let slide = |mut line: [Rank; 4]| {
+            let mut points = 0;
+            plain::slide_line(&mut line, MAX_RANK, |rank| points += tile_value(rank));
+            (line, points)
+        };
+        let both_ways = |line| [slide(line).0, reverse(slide(reverse(line)).0)];
         Tables {
             slides: table(|index| both_ways(ranks(index)).map(slot)),
-            points: table(|index| plain::slide_line(ranks(index)).1),
+            points: table(|index| slide(ranks(index)).1),
         }
     });
     &TABLES

@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use base::seed::Random;
 
-use super::{Board, MAX_RANK};
+use super::{Board, Direction, Odds, Rules, USUAL_MAX_RANK};
 use crate::cpu;
 
 pub const LANES: usize = 32;
@@ -22,11 +22,31 @@ pub struct Lane {
 }
 
 /// Plays uniformly random legal moves until the games end. Gives each lane's moves, summed over its playouts.
-pub fn play_out(lanes: &[Lane; LANES], random: &mut Random) -> [u32; LANES] {
+pub fn play_out(lanes: &[Lane; LANES], rules: Rules, random: &mut Random) -> [u32; LANES] {
+    if !rules.size.is_usual() {
+        return lanes.map(|lane| (0..lane.playouts).map(|_| play_plainly(lane.after, rules.odds, random)).sum());
+    }
+    // Of all the numbers of 16 bits, so many stand for a 4.
+    let fours = (rules.odds.of(2) << 16).div_ceil(rules.odds.all());
     cpu::with_best_instructions(
         #[inline(always)]
-        || play_lanes(lanes, random),
+        || play_lanes(lanes, fours, random),
     )
+}
+
+/// One playout, on a board of any size.
+fn play_plainly(mut after: Board, odds: Odds, random: &mut Random) -> u32 {
+    let mut moves = 0;
+    loop {
+        let board = after.with(after.spawns().draw(odds, random));
+        let mut untried = Direction::ALL;
+        let mut try_one = |left: usize| {
+            untried.swap(random.below(left as u32) as usize, left - 1);
+            board.slide(untried[left - 1])
+        };
+        let Some((slid, _)) = (1..=4).rev().find_map(&mut try_one) else { return moves };
+        (after, moves) = (slid, moves + 1);
+    }
 }
 
 /// A byte a lane. As a mask, each is 0 or 255.
@@ -103,13 +123,13 @@ impl Not for Bytes {
 type Boards = [Bytes; 16];
 
 #[inline(always)]
-fn play_lanes(lanes: &[Lane; LANES], random: &mut Random) -> [u32; LANES] {
+fn play_lanes(lanes: &[Lane; LANES], fours: u32, random: &mut Random) -> [u32; LANES] {
     let ranks = lanes.map(|lane| lane.after.ranks());
     let starts: Boards = from_fn(|cell| Bytes(from_fn(|lane| ranks[lane][cell])));
     let mut left = Bytes(lanes.map(|lane| lane.playouts));
     let (mut boards, mut needs_tile, mut moves) = (starts, !ZERO, [0; LANES]);
     while left.any() {
-        spawn(&mut boards, needs_tile, random);
+        spawn(&mut boards, needs_tile, fours, random);
         // Random play has no favourite direction, so a board is turned and slid left, and never turned back.
         turn(&mut boards, Bytes::random(random));
         let playing = !left.equals(ZERO);
@@ -128,7 +148,7 @@ fn play_lanes(lanes: &[Lane; LANES], random: &mut Random) -> [u32; LANES] {
 }
 
 #[inline(always)]
-fn spawn(boards: &mut Boards, wanted: Bytes, random: &mut Random) {
+fn spawn(boards: &mut Boards, wanted: Bytes, fours: u32, random: &mut Random) {
     let mut empty = ZERO;
     for cell in &*boards {
         empty = empty.count(cell.equals(ZERO));
@@ -140,7 +160,7 @@ fn spawn(boards: &mut Boards, wanted: Bytes, random: &mut Random) {
         let draw = u16::from(high.0[lane]) << 8 | u16::from(low.0[lane]);
         let cells = u16::from(empty.0[lane]);
         chosen.0[lane] = ((u32::from(draw) * u32::from(cells)) >> 16) as u8;
-        tile.0[lane] = if draw.wrapping_mul(cells) < 6554 { 2 } else { 1 };
+        tile.0[lane] = if u32::from(draw.wrapping_mul(cells)) < fours { 2 } else { 1 };
     }
     let (tile, mut passed) = (tile & wanted, ZERO);
     for cell in boards {
@@ -171,7 +191,7 @@ fn swap_where(boards: &mut Boards, mask: Bytes, a: usize, b: usize) {
 
 #[inline(always)]
 fn can_merge(a: Bytes, b: Bytes) -> Bytes {
-    a.equals(b) & a.zip(a, |rank, _| if rank.wrapping_sub(1) < MAX_RANK - 1 { 255 } else { 0 })
+    a.equals(b) & a.zip(a, |rank, _| if rank.wrapping_sub(1) < USUAL_MAX_RANK - 1 { 255 } else { 0 })
 }
 
 #[inline(always)]
@@ -255,7 +275,10 @@ mod tests {
 
     #[test]
     fn chosen_kernel_matches_the_portable_one() {
-        assert_eq!(play_out(&lanes(), &mut Seed(1).random()), play_lanes(&lanes(), &mut Seed(1).random()));
+        assert_eq!(
+            play_out(&lanes(), Rules::USUAL, &mut Seed(1).random()),
+            play_lanes(&lanes(), 6554, &mut Seed(1).random())
+        );
     }
 
     #[test]
@@ -265,12 +288,12 @@ mod tests {
         for _ in 0..8000 {
             let mut board = lanes()[0].after;
             loop {
-                let moves: Vec<_> = board.with(board.spawns().draw(&mut random)).moves().collect();
+                let moves: Vec<_> = board.with(board.spawns().draw(Odds::USUAL, &mut random)).moves().collect();
                 let Some(&(_, after)) = moves.get(random.below(moves.len() as u32) as usize) else { break };
                 (board, plain) = (after, plain + 1);
             }
         }
-        let vector: u32 = play_out(&lanes(), &mut random).iter().sum();
+        let vector: u32 = play_out(&lanes(), Rules::USUAL, &mut random).iter().sum();
         assert!((f64::from(vector) / f64::from(plain) - 1.0).abs() < 0.03, "{vector} against {plain}");
     }
 }

@@ -2,9 +2,10 @@
 
 use base::seed::Random;
 
-use super::Rank;
+use super::{Odds, Rank};
 
-/// A 2 or a 4 on a cell. It is held as the number of the bit that it sets in a board of nibbles.
+/// A 2 or a 4 on a cell. It is held as twice the cell's *place*, plus 1 for a 4.
+/// On 4×4 only the even places are used, which makes that the number of the bit that it sets in a board of nibbles.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Spawn(u8);
 
@@ -12,7 +13,7 @@ impl Spawn {
     /// From [`Spawn::code`].
     #[inline]
     pub fn from_code(code: u32) -> Self {
-        Self(code as u8 & 0b11_1101)
+        Self(code as u8 & 63)
     }
 
     /// A number below 64.
@@ -26,7 +27,13 @@ impl Spawn {
         1 << self.code()
     }
 
-    /// Cells count from 0 at the top left, row by row.
+    /// Below 32.
+    #[inline]
+    pub fn place(self) -> usize {
+        self.code() as usize / 2
+    }
+
+    /// On 4×4. For any size there is [`Board::cell_of`](super::Board::cell_of).
     #[inline]
     pub fn cell(self) -> usize {
         self.code() as usize / 4
@@ -48,10 +55,10 @@ impl Spawn {
         Self(self.0 | u8::from(four))
     }
 
-    /// How likely this tile is, given its cell, in tenths.
-    #[inline]
-    pub fn tenths(self) -> i64 {
-        if self.rank() == 1 { 9 } else { 1 }
+    /// How often this tile comes on its cell, of [`Odds::all`].
+    #[inline(always)]
+    pub fn weight(self, odds: Odds) -> i64 {
+        odds.of(self.rank()).into()
     }
 
     /// The same tile with row and column swapped.
@@ -66,20 +73,38 @@ impl Spawn {
 pub struct Spawns(u64);
 
 const FIRST_BITS: u64 = 0x1111_1111_1111_1111;
+const TWOS: u64 = 0x5555_5555_5555_5555;
 
 impl Spawns {
     /// Both tiles on every cell whose nibble is 0.
     #[inline]
     pub fn on_empty(nibbles: u64) -> Self {
         let pairs = nibbles | nibbles >> 2;
-        let twos = !(pairs | pairs >> 1) & FIRST_BITS;
+        Self::with_twos(!(pairs | pairs >> 1) & FIRST_BITS)
+    }
+
+    /// Both tiles wherever these bits have a 2.
+    #[inline]
+    pub(crate) fn with_twos(twos: u64) -> Self {
         Self(twos | twos << 1)
+    }
+
+    /// Without a tile that never comes.
+    #[inline(always)]
+    pub fn possible(self, odds: Odds) -> Self {
+        Self(self.0 & odds.only_rank().map_or(u64::MAX, |rank| TWOS << (rank - 1)))
+    }
+
+    /// The [weights](Spawn::weight) of both tiles on all its cells.
+    #[inline(always)]
+    pub fn weight(self, odds: Odds) -> i64 {
+        (odds.all() * self.cells()).into()
     }
 
     /// The 2s alone: one spawn a cell.
     #[inline]
     pub fn twos(self) -> Self {
-        Self(self.0 & FIRST_BITS)
+        Self(self.0 & TWOS)
     }
 
     /// The number of cells on which the set holds a 2.
@@ -132,16 +157,19 @@ impl Spawns {
         })
     }
 
-    /// A uniformly chosen cell of the set, with a 2 nine times in ten.
+    /// A uniformly chosen cell of the set, with a 2 or a 4 by these odds.
     #[inline]
-    pub fn draw(self, random: &mut Random) -> Spawn {
+    pub fn draw(self, odds: Odds, random: &mut Random) -> Spawn {
         let two = self.two_on_cell(random.below(self.cells()));
-        two.as_four_if(random.below(10) == 0)
+        two.as_four_if(random.below(odds.all()) < odds.of(2))
     }
 
     /// The 2 on the set's cell number `index`, found without a branch that would be guessed wrong.
     #[inline]
     pub fn two_on_cell(self, index: u32) -> Spawn {
+        if self.0 & TWOS & !FIRST_BITS != 0 {
+            return self.twos().nth(index as usize).unwrap_or_default();
+        }
         // Nibble k of the product counts the cells before cell k; the spread into bytes makes room to compare.
         let before = (self.twos().0 << 4).wrapping_mul(FIRST_BITS);
         const BYTES: u64 = 0x0101_0101_0101_0101;

@@ -2,7 +2,7 @@
 
 use base::seed::{Random, Seed};
 
-use super::{Board, Direction};
+use super::{Board, Direction, Odds, Rules};
 
 /// A board, its score, and the seeded source of its new tiles.
 #[derive(Debug, Clone)]
@@ -11,21 +11,25 @@ pub struct Game {
     /// The part of the board's [`points_in`] that no merge of this game has scored.
     unscored: u32,
     moves: u32,
+    odds: Odds,
     random: Random,
 }
 
 impl Game {
-    /// A board with two tiles. The same seed and moves always give the same game.
+    /// The usual game. The same seed and moves always give the same game.
     pub fn new(seed: u64) -> Self {
-        let mut game = Self::resume(Board::default(), Seed(seed));
-        game.spawn();
-        game.spawn();
-        game
+        Self::begin(Rules::USUAL, None, Seed(seed))
     }
 
-    /// Its score and moves count from here.
-    pub fn resume(board: Board, seed: Seed) -> Self {
-        Self { board, unscored: points_in(board), moves: 0, random: seed.random() }
+    /// From `start`, or else from two new tiles. Its score and moves count from there.
+    pub fn begin(rules: Rules, start: Option<Board>, seed: Seed) -> Self {
+        let board = start.unwrap_or_else(|| Board::empty(rules.size));
+        let mut game = Self { board, unscored: points_in(board), moves: 0, odds: rules.odds, random: seed.random() };
+        if start.is_none() {
+            game.spawn();
+            game.spawn();
+        }
+        game
     }
 
     /// Slides, then adds a tile. If no tile would move, nothing happens and the answer is `false`.
@@ -46,9 +50,9 @@ impl Game {
 
     #[inline(always)]
     fn spawn(&mut self) {
-        let spawn = self.board.spawns().draw(&mut self.random);
+        let spawn = self.board.spawns().draw(self.odds, &mut self.random);
         self.board = self.board.with(spawn);
-        self.unscored += 4 * u32::from(spawn.rank() - 1);
+        self.unscored = self.unscored.wrapping_add(4 * u32::from(spawn.rank() - 1));
     }
 
     /// The board that the next move is made on.
@@ -58,7 +62,7 @@ impl Game {
 
     /// The sum of all tiles that merges have made.
     pub fn score(&self) -> u32 {
-        points_in(self.board) - self.unscored
+        points_in(self.board).wrapping_sub(self.unscored)
     }
 
     /// The number of moves made.
@@ -68,6 +72,8 @@ impl Game {
 }
 
 /// What it scores to make a board's tiles from 2s. Knowing that, a game need not count its merges.
+///
+/// The best 5×5 game scores 3.2 billion, which fits. A typed board may hold more, and then only differences are right.
 fn points_in(board: Board) -> u32 {
-    board.ranks().into_iter().map(|rank| u32::from(rank.saturating_sub(1)) << rank).sum()
+    board.cells().iter().map(|&rank| u32::from(rank.saturating_sub(1)) << rank).fold(0, u32::wrapping_add)
 }

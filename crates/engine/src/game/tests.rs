@@ -1,3 +1,4 @@
+use super::arbitrary::line_cells;
 use proptest::prelude::*;
 
 use super::*;
@@ -6,18 +7,29 @@ fn slid(ranks: [Rank; 16], direction: Direction) -> ([Rank; 16], u32) {
     Board::from_ranks(ranks).slide(direction).map_or((ranks, 0), |(after, points)| (after.ranks(), points))
 }
 
+fn slide_line(mut line: [Rank; 4]) -> ([Rank; 4], u32) {
+    let mut points = 0;
+    plain::slide_line(&mut line, USUAL_MAX_RANK, |rank| points += tile_value(rank));
+    (line, points)
+}
+
+fn slide_plainly(ranks: [Rank; 16], direction: Direction) -> ([Rank; 16], u32) {
+    let (cells, points) = plain::slide(Cells::usual(ranks), direction);
+    (cells[..].try_into().unwrap(), points)
+}
+
 #[test]
 fn the_pair_nearest_the_wall_merges_and_only_once() {
-    assert_eq!(plain::slide_line([1, 1, 1, 0]), ([2, 1, 0, 0], 4));
-    assert_eq!(plain::slide_line([1, 1, 1, 1]), ([2, 2, 0, 0], 8));
-    assert_eq!(plain::slide_line([2, 1, 0, 1]), ([2, 2, 0, 0], 4));
-    assert_eq!(plain::slide_line([1, 2, 1, 0]), ([1, 2, 1, 0], 0));
+    assert_eq!(slide_line([1, 1, 1, 0]), ([2, 1, 0, 0], 4));
+    assert_eq!(slide_line([1, 1, 1, 1]), ([2, 2, 0, 0], 8));
+    assert_eq!(slide_line([2, 1, 0, 1]), ([2, 2, 0, 0], 4));
+    assert_eq!(slide_line([1, 2, 1, 0]), ([1, 2, 1, 0], 0));
 }
 
 #[test]
 fn tiles_merge_up_to_131072_and_no_further() {
-    assert_eq!(plain::slide_line([15, 15, 16, 16]), ([16, 17, 0, 0], 65536 + 131_072));
-    assert_eq!(plain::slide_line([0, 17, 0, 17]), ([17, 17, 0, 0], 0));
+    assert_eq!(slide_line([15, 15, 16, 16]), ([16, 17, 0, 0], 65536 + 131_072));
+    assert_eq!(slide_line([0, 17, 0, 17]), ([17, 17, 0, 0], 0));
 }
 
 #[test]
@@ -25,10 +37,10 @@ fn every_possible_line_slides_as_the_specification_says() {
     for code in 0..18u32.pow(4) {
         for direction in Direction::ALL {
             let mut ranks = [0; 16];
-            for (step, cell) in plain::line_cells(direction, code as usize % 4).into_iter().enumerate() {
+            for (step, cell) in line_cells(direction, code as usize % 4).into_iter().enumerate() {
                 ranks[cell] = (code / 18u32.pow(step as u32) % 18) as Rank;
             }
-            assert_eq!(slid(ranks, direction), plain::slide(ranks, direction));
+            assert_eq!(slid(ranks, direction), slide_plainly(ranks, direction));
         }
     }
 }
@@ -39,7 +51,7 @@ proptest! {
     #[test]
     fn random_boards_slide_as_the_specification_says(board in arbitrary::board()) {
         for direction in Direction::ALL {
-            prop_assert_eq!(slid(board.ranks(), direction), plain::slide(board.ranks(), direction));
+            prop_assert_eq!(slid(board.ranks(), direction), slide_plainly(board.ranks(), direction));
         }
     }
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::rules::Rules;
 
+use super::sized_terms::SizedTerms;
 use super::{Function, Terms};
 use crate::network::Network;
 
@@ -16,8 +18,12 @@ pub enum Evaluation {
 }
 
 impl Evaluation {
-    pub fn terms(weights: &Values) -> Self {
-        Self::Terms(Arc::new(Terms::new(weights)))
+    /// The built-in terms, for boards of these rules only.
+    pub fn terms(weights: &Values, rules: Rules) -> Self {
+        match rules.size.is_usual() {
+            true => Self::Terms(Arc::new(Terms::for_odds(weights, rules.odds))),
+            false => Self::function(SizedTerms::new(weights, rules.size)),
+        }
     }
 
     pub fn function(function: impl Function + 'static) -> Self {

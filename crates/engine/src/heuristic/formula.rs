@@ -3,7 +3,7 @@
 use base::parameter::{Parameter, Values};
 
 use super::parameters::*;
-use crate::game::{Board, Direction, Rank, plain};
+use crate::game::{Board, Cells, Direction, Rank, plain};
 
 /// r^power, where r is log₂(tile) / 10, and 0 for an empty cell.
 pub fn size(rank: Rank, power: f64) -> f64 {
@@ -13,7 +13,7 @@ pub fn size(rank: Rank, power: f64) -> f64 {
 pub struct BuiltInTerm {
     pub weight: &'static Parameter,
     pub power: Option<&'static Parameter>,
-    /// The factor on the two inner rows and the two inner columns.
+    /// The factor on the rows and columns that lie at no edge.
     pub inner: Option<&'static Parameter>,
     measure: Measure,
     /// The measure again, as the body of a Python function of `line` or `rows`, and of `power` if there is one.
@@ -22,9 +22,9 @@ pub struct BuiltInTerm {
 
 /// A term before its weight, given its power.
 enum Measure {
-    /// Summed over the four rows and the four columns.
-    Line(fn([Rank; 4], f64) -> f64),
-    Board(fn([Rank; 16], f64) -> f64),
+    /// Summed over the rows and the columns.
+    Line(fn(&[Rank], f64) -> f64),
+    Board(fn(&Cells, f64) -> f64),
 }
 
 pub const TERMS: &[BuiltInTerm] = &[
@@ -57,7 +57,7 @@ pub const TERMS: &[BuiltInTerm] = &[
         power: None,
         inner: None,
         measure: Measure::Board(max_in_corner),
-        python: "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][3], rows[3][0], rows[3][3])",
+        python: "    top = max(map(max, rows))\n    return top > 0 and top in (rows[0][0], rows[0][-1], rows[-1][0], rows[-1][-1])",
     },
     BuiltInTerm {
         weight: &MERGES,
@@ -78,14 +78,14 @@ pub const TERMS: &[BuiltInTerm] = &[
         power: Some(&GRADIENT_POWER),
         inner: None,
         measure: Measure::Line(gradient),
-        python: "    return sum((1.5 - place) * size(tile, power) for place, tile in enumerate(line))",
+        python: "    return sum(((len(line) - 1) / 2 - place) * size(tile, power) for place, tile in enumerate(line))",
     },
     BuiltInTerm {
         weight: &TRAPPED_TILES,
         power: Some(&TRAPPED_TILES_POWER),
         inner: None,
         measure: Measure::Line(trapped_tiles),
-        python: "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in (1, 2)]
+        python: "    walls = [(line[i], min(line[i - 1], line[i + 1])) for i in range(1, len(line) - 1)]
     return -sum(size(wall, power) - size(tile, power) for tile, wall in walls if 0 < tile < wall)",
     },
     BuiltInTerm {
@@ -97,52 +97,52 @@ pub const TERMS: &[BuiltInTerm] = &[
     },
 ];
 
-const CORNERS: [usize; 4] = [0, 3, 12, 15];
-
 /// Pairs of tiles with nothing but gaps between them.
-fn neighbours(line: [Rank; 4]) -> impl Iterator<Item = (Rank, Rank)> {
-    let tiles = line.into_iter().filter(|&rank| rank != 0);
+fn neighbours(line: &[Rank]) -> impl Iterator<Item = (Rank, Rank)> {
+    let tiles = line.iter().copied().filter(|&rank| rank != 0);
     tiles.clone().zip(tiles.skip(1))
 }
 
-fn monotonicity(line: [Rank; 4], power: f64) -> f64 {
-    let steps = [0, 1, 2].map(|cell| size(line[cell + 1], power) - size(line[cell], power));
-    let rise: f64 = steps.iter().map(|step| step.max(0.0)).sum();
-    let fall: f64 = steps.iter().map(|step| (-step).max(0.0)).sum();
+fn monotonicity(line: &[Rank], power: f64) -> f64 {
+    let steps = line.windows(2).map(|cells| size(cells[1], power) - size(cells[0], power));
+    let rise: f64 = steps.clone().map(|step| step.max(0.0)).sum();
+    let fall: f64 = steps.map(|step| (-step).max(0.0)).sum();
     -rise.min(fall)
 }
 
-fn smoothness(line: [Rank; 4], power: f64) -> f64 {
+fn smoothness(line: &[Rank], power: f64) -> f64 {
     -neighbours(line).map(|(a, b)| (size(a, power) - size(b, power)).abs()).sum::<f64>()
 }
 
-fn empty_cells(line: [Rank; 4], _: f64) -> f64 {
+fn empty_cells(line: &[Rank], _: f64) -> f64 {
     line.iter().filter(|&&rank| rank == 0).count() as f64
 }
 
-pub(super) fn max_in_corner(ranks: [Rank; 16], _: f64) -> f64 {
-    let top = ranks.into_iter().max().unwrap_or(0);
-    f64::from(top > 0 && CORNERS.iter().any(|&cell| ranks[cell] == top))
+pub(super) fn max_in_corner(cells: &Cells, _: f64) -> f64 {
+    let top = cells.iter().copied().max().unwrap_or(0);
+    let (columns, count) = (cells.size().columns(), cells.len());
+    f64::from(top > 0 && [0, columns - 1, count - columns, count - 1].iter().any(|&corner| cells[corner] == top))
 }
 
-fn merges(line: [Rank; 4], power: f64) -> f64 {
+fn merges(line: &[Rank], power: f64) -> f64 {
     neighbours(line).filter(|(a, b)| a == b).map(|(a, _)| size(a, power)).sum()
 }
 
-fn tile_mass(line: [Rank; 4], power: f64) -> f64 {
+fn tile_mass(line: &[Rank], power: f64) -> f64 {
     -line.iter().map(|&rank| size(rank, power)).sum::<f64>()
 }
 
-fn gradient(line: [Rank; 4], power: f64) -> f64 {
-    (0..4).map(|cell| (1.5 - cell as f64) * size(line[cell], power)).sum()
+fn gradient(line: &[Rank], power: f64) -> f64 {
+    let middle = (line.len() - 1) as f64 / 2.0;
+    line.iter().zip(0..).map(|(&rank, place)| (middle - f64::from(place)) * size(rank, power)).sum()
 }
 
-fn trapped_tiles(line: [Rank; 4], power: f64) -> f64 {
+fn trapped_tiles(line: &[Rank], power: f64) -> f64 {
     let trapped = line.windows(3).filter(|cells| 0 < cells[1] && cells[1] < cells[0].min(cells[2]));
     -trapped.map(|cells| size(cells[0].min(cells[2]), power) - size(cells[1], power)).sum::<f64>()
 }
 
-fn near_merges(line: [Rank; 4], power: f64) -> f64 {
+fn near_merges(line: &[Rank], power: f64) -> f64 {
     neighbours(line).filter(|(a, b)| a.abs_diff(*b) == 1).map(|(a, b)| size(a.max(b), power)).sum()
 }
 
@@ -152,17 +152,21 @@ impl BuiltInTerm {
     }
 
     /// What this term adds to the board's evaluation.
-    fn share(&self, weights: &Values, ranks: [Rank; 16]) -> f64 {
+    fn share(&self, weights: &Values, cells: &Cells) -> f64 {
         let power = self.power.map_or(1.0, |power| weights.of(power));
         let inner = self.inner.map_or(1.0, |inner| weights.of(inner));
         let measured = match self.measure {
-            Measure::Board(measure) => measure(ranks, power),
-            Measure::Line(measure) => [Direction::Left, Direction::Up]
-                .into_iter()
-                .flat_map(|direction| (0..4).map(move |index| plain::line_cells(direction, index)))
-                .zip([1.0, inner, inner, 1.0].into_iter().cycle())
-                .map(|(cells, factor)| factor * measure(cells.map(|cell| ranks[cell]), power))
-                .sum(),
+            Measure::Board(measure) => measure(cells, power),
+            Measure::Line(measure) => {
+                let size = cells.size();
+                let of_lines = |(direction, count): (Direction, usize)| {
+                    plain::lines(size, direction).enumerate().map(move |(index, line)| {
+                        let factor = if index == 0 || index == count - 1 { 1.0 } else { inner };
+                        factor * measure(&line.map(|cell| cells[cell]).collect::<Vec<_>>(), power)
+                    })
+                };
+                [(Direction::Left, size.rows()), (Direction::Up, size.columns())].into_iter().flat_map(of_lines).sum()
+            }
         };
         // Adding 0 turns −0 into 0.
         weights.of(self.weight) * measured + 0.0
@@ -192,5 +196,5 @@ pub fn terms_in(weights: &Values) -> impl Iterator<Item = &'static BuiltInTerm> 
 
 /// What each term that is switched on adds to the board's evaluation, which is their sum.
 pub fn shares(weights: &Values, board: Board) -> Values {
-    terms_in(weights).map(|term| (term.weight.name, term.share(weights, board.ranks()))).collect()
+    terms_in(weights).map(|term| (term.weight.name, term.share(weights, &board.cells()))).collect()
 }

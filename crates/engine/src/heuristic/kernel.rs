@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Successors, Value, Worst};
-use crate::game::{Board, Direction, Spawn, Spawns};
+use crate::game::{Board, Direction, Odds, Spawn, Spawns};
 
 /// A kind of evaluation, as a search sees it.
 pub trait Evaluator: Send + Sync {
@@ -111,20 +111,20 @@ pub trait Kernel: Copy {
     #[inline(always)]
     fn best_replies(self, position: Self::Position, mut each: impl FnMut(Spawn, [Self::Value; 2])) {
         let cells = position.spawns();
-        let mut along_rows = [[Self::Value::ZERO; 2]; 16];
+        let mut along_rows = [[Self::Value::ZERO; 2]; 32];
         self.replies(
             position,
             false,
             cells,
             #[inline(always)]
-            |two, values| along_rows[two.cell()] = values,
+            |two, values| along_rows[two.place()] = values,
         );
         self.replies(
             position,
             true,
             cells,
             #[inline(always)]
-            |two, values| each(two, better_of(along_rows[two.cell()], values)),
+            |two, values| each(two, better_of(along_rows[two.place()], values)),
         );
     }
 
@@ -180,16 +180,17 @@ pub trait Kernel: Copy {
         );
     }
 
-    /// For each board, the sum of the best replies to all spawns, each times its odds in tenths.
+    /// For each board, the sum of the best replies to all spawns, each times its weight.
     #[inline(always)]
     fn sum_replies(
         self,
         boards: &[Self::Position],
         sums: &mut [Self::Value],
+        odds: Odds,
         dead: impl Fn(Self::Position) -> Self::Value + Copy,
     ) {
         sums[..boards.len()].fill(Value::ZERO);
-        self.fold_best_replies(boards, sums, dead, |sum, _, [two, four]| sum + (two.times(9) + four));
+        self.fold_best_replies(boards, sums, dead, |sum, _, replies| sum + weighted(replies, odds));
     }
 
     /// Whether searches take their last two moves through [`Kernel::successors`]. Points are lost that way.
@@ -220,6 +221,12 @@ pub trait Kernel: Copy {
 #[inline(always)]
 pub fn better_of<V: Value>(one: [V; 2], other: [V; 2]) -> [V; 2] {
     [one[0].max(other[0]), one[1].max(other[1])]
+}
+
+/// The values after a 2 and after a 4 on one cell, each times its weight.
+#[inline(always)]
+pub fn weighted<V: Value>([two, four]: [V; 2], odds: Odds) -> V {
+    two.times(odds.of(1).into()) + four.times(odds.of(2).into())
 }
 
 #[inline(never)]
@@ -256,69 +263,5 @@ impl Position for u64 {
     #[inline(always)]
     fn with(self, spawn: Spawn) -> u64 {
         self | spawn.bit()
-    }
-}
-
-/// The plain kernel. It takes any board, and plays those on which a 65536 is in sight.
-#[derive(Clone, Copy)]
-pub struct Plain<'a, V> {
-    pub evaluate: &'a dyn Fn(Board) -> V,
-    pub adds_points: bool,
-    pub lists_successors: bool,
-    pub tracer: Option<&'a dyn Tracer<V>>,
-}
-
-impl<'a, V: Value> Plain<'a, V> {
-    pub fn new(evaluate: &'a dyn Fn(Board) -> V) -> Self {
-        Self { evaluate, adds_points: false, lists_successors: false, tracer: None }
-    }
-
-    #[inline(never)]
-    fn slide(self, board: Board, direction: Direction) -> (Board, V) {
-        match board.slide(direction) {
-            Some((after, _)) => (after, self.evaluate(after) + self.points(board, direction)),
-            None => (board, V::ILLEGAL),
-        }
-    }
-
-    #[inline(never)]
-    fn better_slide(self, board: Board, vertical: bool) -> V {
-        let [one, other] = Direction::along(vertical);
-        self.slide(board, one).1.max(self.slide(board, other).1)
-    }
-}
-
-impl<V: Value> Kernel for Plain<'_, V> {
-    type Position = Board;
-    type Value = V;
-
-    fn evaluate(self, board: Board) -> V {
-        (self.evaluate)(board)
-    }
-
-    #[inline(never)]
-    fn slides(self, board: Board) -> ([Board; 4], [V; 4]) {
-        let slides = Direction::ALL.map(|direction| self.slide(board, direction));
-        (slides.map(|(after, _)| after), slides.map(|(_, evaluation)| evaluation))
-    }
-
-    fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [V; 2])) {
-        let better = |spawn| self.better_slide(board.with(spawn), vertical);
-        cells.twos().for_each(|two| each(two, [better(two), better(two.as_four())]));
-    }
-
-    /// A trace follows one board at a time.
-    fn lists_successors(self) -> bool {
-        self.lists_successors && self.tracer.is_none()
-    }
-
-    #[inline(never)]
-    fn points(self, board: Board, direction: Direction) -> V {
-        let scored = self.adds_points.then(|| board.slide(direction)).flatten();
-        scored.map_or(V::ZERO, |(_, points)| V::from_f64(points.into()))
-    }
-
-    fn tracer(&self) -> Option<&dyn Tracer<V>> {
-        self.tracer
     }
 }

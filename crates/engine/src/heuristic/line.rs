@@ -7,14 +7,14 @@ use base::parameter::{Parameter, Values};
 use super::formula::size;
 use super::parameters::*;
 use crate::game::nibbles::{LINES, slots};
-use crate::game::{MAX_RANK, Rank};
+use crate::game::{MAX_RANK, Rank, Size, USUAL_MAX_RANK};
 
 const RANKS: usize = MAX_RANK as usize + 1;
 
 /// A line's terms, as real numbers or as the evaluator's integers.
 pub struct LineTerms<T = i64> {
     /// What a tile adds by itself, by its place in the line.
-    alone: [[T; RANKS]; 4],
+    alone: [[T; RANKS]; Size::LONGEST_LINE],
     /// What it adds beside the tile before it, gaps skipped.
     beside: [[T; RANKS]; RANKS],
     /// What a tile adds between two others, by the smaller of them.
@@ -23,15 +23,20 @@ pub struct LineTerms<T = i64> {
     height: [T; RANKS],
     /// The sign of monotonicity's weight.
     favours_order: bool,
+    length: usize,
 }
 
 impl LineTerms<f64> {
-    pub fn new(weights: &Values, inner: bool) -> Self {
+    /// For a line of this `length` on such a board.
+    pub fn new(weights: &Values, inner: bool, length: usize, board: Size) -> Self {
+        // Equal tiles of a typed board can merge beyond the largest that a game builds.
+        let top = if board.is_usual() { board.top_rank() } else { MAX_RANK.min(board.top_rank() + 4) };
+        let middle = (length - 1) as f64 / 2.0;
         let factored =
             |weight: &Parameter, factor: &Parameter| weights.of(weight) * if inner { weights.of(factor) } else { 1.0 };
         let curve = |weight: f64, power: &Parameter| -> [f64; RANKS] {
             let power = weights.of(power);
-            from_fn(|rank| if weight == 0.0 { 0.0 } else { weight * size(rank as Rank, power) })
+            from_fn(|rank| if weight == 0.0 || rank > top.into() { 0.0 } else { weight * size(rank as Rank, power) })
         };
         let monotonicity = factored(&MONOTONICITY, &INNER_MONOTONICITY);
         let empty = factored(&EMPTY_CELLS, &INNER_EMPTY_CELLS);
@@ -44,32 +49,39 @@ impl LineTerms<f64> {
         Self {
             alone: from_fn(|place| {
                 from_fn(|rank| match rank {
+                    _ if place >= length => 0.0,
                     0 => empty,
-                    _ => (1.5 - place as f64) * gradient[rank] - mass[rank],
+                    _ => (middle - place as f64) * gradient[rank] - mass[rank],
                 })
             }),
             beside: from_fn(|a| {
                 from_fn(|b| match (a.min(b), a.max(b)) {
-                    (0, _) => 0.0,
+                    (low, high) if low == 0 || high > top.into() => 0.0,
                     (low, high) if low == high => merges[low],
                     (low, high) => smooth[low] - smooth[high] + f64::from(low + 1 == high) * near[high],
                 })
             }),
             between: from_fn(|tile| {
-                from_fn(|wall| if 0 < tile && tile < wall { trapped[tile] - trapped[wall] } else { 0.0 })
+                from_fn(
+                    |wall| {
+                        if 0 < tile && tile < wall && wall <= top.into() { trapped[tile] - trapped[wall] } else { 0.0 }
+                    },
+                )
             }),
             height: curve(monotonicity.abs(), &MONOTONICITY_POWER),
             favours_order: monotonicity >= 0.0,
+            length,
         }
     }
 
     /// No line's value is further from 0 than this.
     pub fn bound(&self) -> f64 {
         let most = |values: &[f64]| values.iter().fold(0.0, |most: f64, value| most.max(value.abs()));
-        4.0 * most(self.alone.as_flattened())
-            + 3.0 * most(self.beside.as_flattened())
-            + most(self.between.as_flattened())
-            + most(&self.height)
+        let (cells, dips) = (self.length as f64, ((self.length - 1) / 2) as f64);
+        cells * most(self.alone.as_flattened())
+            + (cells - 1.0) * most(self.beside.as_flattened())
+            + dips * most(self.between.as_flattened())
+            + dips * most(&self.height)
     }
 
     pub fn rounded(&self, round: impl Fn(f64) -> i64) -> LineTerms {
@@ -79,6 +91,7 @@ impl LineTerms<f64> {
             between: self.between.map(|row| row.map(&round)),
             height: self.height.map(&round),
             favours_order: self.favours_order,
+            length: self.length,
         }
     }
 }
@@ -117,16 +130,16 @@ impl LineTerms {
         if self.favours_order { line.sum - disorder } else { line.sum + disorder }
     }
 
-    pub fn value(&self, line: [Rank; 4]) -> i64 {
-        self.finish(
-            (0..4).fold(Prefix::default(), |prefix, place| self.extend(prefix, place, usize::from(line[place]))),
-        )
+    pub fn value(&self, line: impl Iterator<Item = Rank>) -> i64 {
+        let extend = |prefix, (place, rank)| self.extend(prefix, place, usize::from(rank));
+        self.finish(line.enumerate().fold(Prefix::default(), extend))
     }
 
     /// Fills in the value of every line of nibbles. Lines share their prefixes, so each costs about one step.
     pub fn tabulate(&self, table: &mut [i64; LINES]) {
         // A line's first cell is its lowest nibble, so the table is filled from each line's far end.
-        let mirrored = Self { alone: from_fn(|place| self.alone[3 - place]), ..*self };
+        let mut mirrored = Self { ..*self };
+        mirrored.alone[..4].reverse();
         crate::cpu::with_best_instructions(
             #[inline(always)]
             || {
@@ -152,10 +165,10 @@ impl LineTerms {
         );
     }
 
-    /// No line's value is above this.
+    /// No line of four cells is worth more than this.
     pub fn ceiling(&self) -> i64 {
         let most = |values: &[i64]| values.iter().copied().max().unwrap_or(0);
-        self.alone.iter().map(|place| most(place)).sum::<i64>()
+        self.alone[..4].iter().map(|place| most(&place[..=USUAL_MAX_RANK.into()])).sum::<i64>()
             + 3 * most(self.beside.as_flattened())
             + most(self.between.as_flattened())
             + if self.favours_order { 0 } else { most(&self.height) }

@@ -8,6 +8,8 @@ mod kernel;
 mod line;
 mod packed;
 pub mod parameters;
+mod plain_kernel;
+mod sized_terms;
 mod successors;
 mod terms;
 mod value;
@@ -15,11 +17,12 @@ mod worst;
 
 pub(crate) use after_spawn::{AfterSpawn, NewTile};
 pub use evaluation::Evaluation;
-pub use function::{Function, LineTables};
+pub use function::{Function, LineTables, values_of_many};
 pub(crate) use kernel::{
-    Evaluator, Kernel, KernelChoice, KernelTask, NibbleTask, OnNibbles, Plain, Position, Tracer, Units, better_of,
+    Evaluator, Kernel, KernelChoice, KernelTask, NibbleTask, OnNibbles, Position, Tracer, Units, better_of, weighted,
 };
 pub(crate) use packed::{Packed, Portable, Tabled, gap_table, with_packed_kernel};
+pub(crate) use plain_kernel::{MOST_BOARDS, Plain};
 pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;
 pub(crate) use value::{Real, Value};

@@ -1,4 +1,5 @@
 use base::parameter::Values;
+use base::rules::Rules;
 use proptest::prelude::*;
 
 use super::parameters::*;
@@ -36,10 +37,10 @@ proptest! {
     fn the_fast_kernels_match_the_plain_one(weights in any_weights(), boards in prop::collection::vec(arbitrary::board(), 0..48)) {
         let terms = Terms::new(&weights);
         let evaluate = |board| terms.evaluate(board);
-        assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&evaluate), &boards);
+        assert_matches_plain(Packed::new(&terms, Portable), Plain::new(&for_each_board(&evaluate)), &boards);
         #[cfg(target_arch = "x86_64")]
         if let Some(proof) = crate::cpu::Avx2::detect() {
-            assert_matches_plain(Packed::new(&terms, proof), Plain::new(&evaluate), &boards);
+            assert_matches_plain(Packed::new(&terms, proof), Plain::new(&for_each_board(&evaluate)), &boards);
         }
     }
 }
@@ -87,7 +88,7 @@ fn in_bulk<K: Kernel>(kernel: K, boards: &[K::Position]) -> String {
     kernel.slides_of_all(boards, |index, after, values| slides.push((index, after.map(Position::board), values)));
     let dead = |board: K::Position| Value::from_f64(f64::from(board.board().bits().0 as u32));
     let mut sums = vec![Value::ZERO; boards.len()];
-    kernel.sum_replies(boards, &mut sums, dead);
+    kernel.sum_replies(boards, &mut sums, Rules::USUAL.odds, dead);
     // A full board has no spawn, and no search asks for its worst.
     let open: Vec<_> = boards.iter().copied().filter(|board| !board.spawns().is_empty()).collect();
     let mut worst = vec![Worst::none_yet(); open.len()];
@@ -127,4 +128,8 @@ fn the_drawn_boards_in_the_manual_have_the_values_that_it_gives() {
         }
     }
     assert!(formula::TERMS.iter().all(|term| shown.contains(&term.weight.name)));
+}
+
+pub fn for_each_board<V>(evaluate: &dyn Fn(Board) -> V) -> impl Fn(&[Board], &mut [V]) {
+    move |boards, values| values.iter_mut().zip(boards).for_each(|(value, &board)| *value = evaluate(board))
 }

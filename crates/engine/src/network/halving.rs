@@ -2,7 +2,7 @@
 //!
 //! Few games get that far, and the smaller board has been met a thousand times as often.
 
-use crate::game::{Board, MAX_RANK, Rank};
+use crate::game::{Board, Rank, USUAL_MAX_RANK};
 
 /// 16384.
 const LARGEST_SEEN: Rank = 14;
@@ -17,7 +17,7 @@ pub fn halved(board: Board) -> Board {
 pub(super) fn halved_to(largest: Rank, board: Board) -> Board {
     let mut ranks = board.ranks();
     // No game makes two 131072s. If they are typed in, they must not become tiles that can merge.
-    if ranks.iter().filter(|&&rank| rank == MAX_RANK).count() > 1 {
+    if ranks.iter().filter(|&&rank| rank == USUAL_MAX_RANK).count() > 1 {
         return board;
     }
     while let Some(&top) = ranks.iter().max().filter(|&&top| top > largest)

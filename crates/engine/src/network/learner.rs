@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU32;
 
 use base::error::Result;
+use base::rules::Odds;
 use base::seed::{Random, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -195,7 +196,7 @@ fn play(teacher: Teacher, steering: Steering, episodes: &mut [Episode], turns: u
 
 #[inline(always)]
 fn spawned(after: u64, random: &mut Random) -> u64 {
-    after | Spawns::on_empty(after).draw(random).bit()
+    after | Spawns::on_empty(after).draw(Odds::USUAL, random).bit()
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use base::rules::Rules;
 use base::seed::Seed;
 use proptest::prelude::*;
 use proptest::strategy::Strategy as _;
@@ -78,7 +79,10 @@ fn plain_expectimax(network: &Network, board: Board, direction: Direction, depth
     let best = |board| {
         Direction::ALL.iter().filter_map(|&next| plain_expectimax(network, board, next, depth - 1)).reduce(f64::max)
     };
-    let sum: f64 = after.spawns().map(|spawn| spawn.tenths() as f64 * best(after.with(spawn)).unwrap_or(0.0)).sum();
+    let sum: f64 = after
+        .spawns()
+        .map(|spawn| spawn.weight(Rules::USUAL.odds) as f64 * best(after.with(spawn)).unwrap_or(0.0))
+        .sum();
     Some(f64::from(points) + sum / f64::from(10 * after.spawns().cells()))
 }
 
@@ -138,12 +142,12 @@ proptest! {
     fn games_in_turn_are_those_of_one_move_at_a_time(starts in prop::collection::vec(board(), 1..5)) {
         let mut player = player(&noisy(), Kind::Alphabeta, 1);
         let limits = Limits { moves: Some(20), tile: None };
-        let mut games: Vec<_> = starts.iter().map(|&start| Playthrough::new(Seed(3), Some(start), limits, 0)).collect();
+        let mut games: Vec<_> = starts.iter().map(|&start| Playthrough::new(Rules::USUAL, Seed(3), Some(start), limits, 0)).collect();
         for at_once in games.chunks_mut(player.games_at_once()) {
             (0..7).for_each(|_| player.advance(at_once, 3, &Cancel::default()));
         }
         for (&start, together) in starts.iter().zip(&games) {
-            let mut alone = Game::resume(start, Seed(3));
+            let mut alone = Game::begin(Rules::USUAL, Some(start), Seed(3));
             while alone.moves() < 20 && let Some(direction) = player.choose(alone.board(), &Cancel::default()).direction {
                 alone.play(direction);
             }

@@ -93,8 +93,8 @@ fn worst_spawn<K: Kernel>(
         killer = search.worst_of_last_layer(after).spawn;
     }
 
-    let first = after.spawns().nearest(killer);
-    let worst = if search.kernel.lists_successors() && left == 2 {
+    let first = search.spawns(after).nearest(killer);
+    let worst = if search.lists_successors() && left == 2 {
         // An entry of the last layer has a value, and no spawn.
         two_moves::worst_spawn(search, after, known.filter(|known| known.left > 1).map(|_| first), alpha, beta)
     } else {
@@ -119,7 +119,7 @@ fn try_spawns<K: Kernel>(
     alpha: K::Value,
     beta: K::Value,
 ) -> Worst<K::Value> {
-    let mut others = after.spawns();
+    let mut others = search.spawns(after);
     others.remove(first);
     let mut worst = Worst { spawn: first, value: K::Value::INFINITE };
     for spawn in std::iter::once(first).chain(others.starting_at(search.first_spawn)) {
@@ -147,7 +147,7 @@ fn worst_last_spawn<K: Kernel>(
 ) -> K::Value {
     let spawns = after.spawns();
     let place = killer_place(1, search.last_slide);
-    let killer = spawns.nearest(search.killers[place]);
+    let killer = search.spawns(after).nearest(search.killers[place]);
     search.enter_spawn(after.with(killer), alpha, beta);
     let (value, answer) = search.last_move(after.with(killer));
     if search.leave(value) <= alpha {
@@ -155,7 +155,7 @@ fn worst_last_spawn<K: Kernel>(
     }
 
     let enough = value.min(beta);
-    let mut first_axis = [[K::Value::ZERO; 2]; 16];
+    let mut first_axis = [[K::Value::ZERO; 2]; 32];
     let mut unanswered = Spawns::default();
     search.meter.nodes += 4 * u64::from(spawns.cells());
     search.kernel.replies(
@@ -164,8 +164,9 @@ fn worst_last_spawn<K: Kernel>(
         spawns,
         #[inline(always)]
         |two, values| {
+            let values = search.possible(values);
             search.trace_replies(after, two, &Direction::along(answer.is_vertical()), [alpha, enough], values);
-            first_axis[two.cell()] = values;
+            first_axis[two.place()] = values;
             unanswered.insert_if(values[0].min(values[1]) < enough, two);
         },
     );
@@ -181,7 +182,7 @@ fn worst_last_spawn<K: Kernel>(
         unanswered,
         #[inline(always)]
         |two, values| {
-            let best = search.or_dead_after(after, two, better_of(first_axis[two.cell()], values));
+            let best = search.or_dead_after(after, two, better_of(first_axis[two.place()], values));
             search.trace_replies(after, two, &Direction::along(!answer.is_vertical()), [alpha, enough], best);
             worst.lower(two, best);
         },

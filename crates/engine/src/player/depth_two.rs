@@ -10,7 +10,7 @@ use super::scoring::Scoring;
 use super::tree_player::TreePlayer;
 use super::{Decision, Explanation, Playthrough, Strategy};
 use crate::cancel::Cancel;
-use crate::game::{Board, Direction, Spawn};
+use crate::game::{Board, Direction, Odds, Spawn};
 use crate::heuristic::{Kernel, KernelChoice, MAX_DEPTH, NibbleTask, Value};
 
 pub struct DepthTwo<E: KernelChoice + ?Sized> {
@@ -42,10 +42,10 @@ impl<V: Value> NibbleTask<V> for Round<'_, V> {
 }
 
 impl<E: KernelChoice + ?Sized> DepthTwo<E> {
-    pub fn new(evaluator: Arc<E>, weights: &Values, general: TreePlayer<E>) -> Self {
+    pub fn new(evaluator: Arc<E>, weights: &Values, odds: Odds, general: TreePlayer<E>) -> Self {
         let lanes = Box::new(Lanes::new());
         Self {
-            scoring: Scoring::new(weights, evaluator.units()),
+            scoring: Scoring::new(weights, odds, evaluator.units()),
             evaluator,
             general,
             never: Cancel::default(),

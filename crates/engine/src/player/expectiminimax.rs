@@ -3,7 +3,7 @@
 use super::alphabeta;
 use super::search::Search;
 use super::transpositions::Entry;
-use crate::heuristic::{Kernel, Position, Value};
+use crate::heuristic::{Kernel, Position, Value, weighted};
 
 #[derive(Clone, Copy)]
 pub struct Expectiminimax {
@@ -36,34 +36,35 @@ impl Expectiminimax {
         {
             return known.high;
         }
-        let spawns = after.spawns();
-        let tenths = 10 * i64::from(spawns.cells());
+        let odds = search.odds();
+        let weights = after.spawns().weight(odds);
         let lowest = -K::Value::INFINITE;
         let mut sum = K::Value::ZERO;
         if left == 1 {
-            search.last_layer(after, |_, [two, four]| sum = sum + (two.times(9) + four));
+            search.last_layer(after, |_, replies| sum = sum + weighted(replies, odds));
         } else {
             let ceiling = search.scoring.ceiling(left);
             let below = Self { layers: self.layers - 1 };
-            let mut tenths_left = tenths;
-            for spawn in spawns.starting_at(search.first_spawn) {
-                tenths_left -= spawn.tenths();
-                let others = ceiling.map(|ceiling| sum + ceiling.times(tenths_left));
-                let needed = others
-                    .map_or(lowest, |others| floor.times_minus(tenths, others).divided_by(spawn.tenths()).max(lowest));
+            let mut weights_left = weights;
+            for spawn in search.spawns(after).starting_at(search.first_spawn) {
+                weights_left -= spawn.weight(odds);
+                let others = ceiling.map(|ceiling| sum + ceiling.times(weights_left));
+                let needed = others.map_or(lowest, |others| {
+                    floor.times_minus(weights, others).divided_by(spawn.weight(odds)).max(lowest)
+                });
                 let deeper = |search: &mut Search<K>, next, floor| below.value(search, next, left - 1, floor);
                 let value = search.best_move(after.with(spawn), left, needed, deeper);
                 if let Some(others) = others
                     && value <= needed
                 {
-                    let at_most = (others + value.times(spawn.tenths())).divided_by(tenths);
+                    let at_most = (others + value.times(spawn.weight(odds))).divided_by(weights);
                     search.remember(after, Entry { low: lowest, ..Entry::exact(left, at_most) });
                     return at_most;
                 }
-                sum = sum + value.times(spawn.tenths());
+                sum = sum + value.times(spawn.weight(odds));
             }
         }
-        let average = sum.divided_by(tenths);
+        let average = sum.divided_by(weights);
         search.remember(after, Entry::exact(left, average));
         average
     }

@@ -1,6 +1,7 @@
 //! The searches with evaluations that are functions.
 
 use base::parameter::Values;
+use base::rules::Rules;
 use proptest::prelude::*;
 
 use super::tests::spec;
@@ -33,7 +34,8 @@ fn worst(after: Board, value: impl Fn(Board) -> f64) -> f64 {
 
 fn average(after: Board, value: impl Fn(Board) -> f64) -> f64 {
     let cells = f64::from(after.spawns().cells());
-    let parts = after.spawns().map(|spawn| spawn.tenths() as f64 / 10.0 / cells * value(after.with(spawn)));
+    let parts =
+        after.spawns().map(|spawn| spawn.weight(Rules::USUAL.odds) as f64 / 10.0 / cells * value(after.with(spawn)));
     parts.reduce(|a, b| a + b).unwrap_or_else(|| value(after))
 }
 
@@ -117,7 +119,7 @@ fn at_depth_1_a_value_is_exactly_the_function() {
 #[test]
 fn after_spawn_takes_the_worst_new_tile_or_the_average() {
     let weights: Values = spec("alphabeta").weights;
-    let evaluations = [Evaluation::terms(&weights), Evaluation::function(RandomLines)];
+    let evaluations = [Evaluation::terms(&weights, Rules::USUAL), Evaluation::function(RandomLines)];
     proptest!(arbitrary::seeded(40), |(board in arbitrary::board(), depth in 1..=2u8, which in 0..2usize)| {
         let evaluation = &evaluations[which];
         let function = evaluation.as_function();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::mix;
 
 use super::algorithm::Algorithm;
@@ -76,7 +77,8 @@ fn decisions<E: Evaluator + ?Sized>(evaluator: Arc<E>, weights: &Values, boards:
     let mut decisions = Vec::new();
     for algorithm in algorithms {
         for budget in [Budget::Nodes(500), Budget::Nodes(8000)] {
-            let mut player = TreePlayer::new(algorithm, budget, evaluator.clone(), weights, FakeHost::shared());
+            let mut player =
+                TreePlayer::new(algorithm, budget, evaluator.clone(), weights, Rules::USUAL.odds, FakeHost::shared());
             decisions.extend(boards.iter().map(|&board| player.choose(board, &Cancel::default())));
         }
     }

@@ -39,6 +39,7 @@ declare! {
     Montecarlo = "montecarlo",
     Uct = "uct",
     Random = "random",
+Perfect = "perfect",
 }
 
 impl Kind {
@@ -52,7 +53,7 @@ impl Kind {
             | Self::Expectimax
             | Self::Greedy
             | Self::Course => true,
-            Self::Montecarlo | Self::Uct | Self::Random => false,
+            Self::Montecarlo | Self::Uct | Self::Random | Self::Perfect => false,
         }
     }
 
@@ -69,7 +70,7 @@ impl Kind {
             Self::Course => Some(Budget::Depth(2)),
             Self::Expectiminimax => Some(Budget::Depth(4)),
             Self::Montecarlo | Self::Uct => Some(Budget::Playouts(1000)),
-            Self::Greedy | Self::Random => None,
+            Self::Greedy | Self::Random | Self::Perfect => None,
         }
     }
 
@@ -96,6 +97,7 @@ impl Kind {
             Self::Montecarlo => "the mean number of moves that random play survives",
             Self::Uct => "the number of visits",
             Self::Random => "the chance of being drawn",
+            Self::Perfect => "the exact points that perfect play expects from here on, the move's own included",
         }
     }
 }

@@ -62,9 +62,9 @@ pub fn lines<K: Kernel>(
         }
         NewTile::Average => {
             let mut sums = [K::Value::ZERO; 64];
-            search.kernel.sum_replies(boards, &mut sums, dead);
+            search.kernel.sum_replies(boards, &mut sums, search.odds(), dead);
             for ((successor, &after), sum) in unknown.zip(boards).zip(&sums) {
-                add_to_line(successor, after, sum.divided_by(10 * i64::from(after.spawns().cells())));
+                add_to_line(successor, after, sum.divided_by(after.spawns().weight(search.odds())));
             }
         }
     }

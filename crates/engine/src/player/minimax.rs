@@ -11,7 +11,7 @@ pub fn value<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) ->
         #[inline(always)]
         || {
             let mut worst = K::Value::INFINITE;
-            for spawn in after.spawns() {
+            for spawn in search.spawns(after) {
                 let below = |search: &mut Search<K>, next, _| value(search, next, left - 1);
                 search.enter_spawn(after.with(spawn), -K::Value::INFINITE, Value::INFINITE);
                 let best = search.best_move(after.with(spawn), left, -K::Value::INFINITE, below);

@@ -104,7 +104,7 @@ pub struct Explanation {
 }
 
 /// The first direction with the highest key.
-fn best_direction<T: PartialOrd + Copy>(keys: [Option<T>; 4]) -> Option<Direction> {
+pub fn best_direction<T: PartialOrd + Copy>(keys: [Option<T>; 4]) -> Option<Direction> {
     let legal = Direction::ALL.into_iter().filter(|&direction| keys[direction as usize].is_some());
     legal.reduce(|best, next| if keys[next as usize] > keys[best as usize] { next } else { best })
 }
@@ -113,5 +113,7 @@ fn best_direction<T: PartialOrd + Copy>(keys: [Option<T>; 4]) -> Option<Directio
 mod function_tests;
 #[cfg(test)]
 mod kernel_tests;
+#[cfg(test)]
+mod rules_tests;
 #[cfg(test)]
 mod tests;

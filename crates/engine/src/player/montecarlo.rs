@@ -6,11 +6,12 @@ use base::seed::Seed;
 
 use super::{Budget, Decision, Explanation, Strategy, best_direction, random};
 use crate::cancel::Cancel;
-use crate::game::Board;
 use crate::game::playout::{LANES, Lane, play_out};
+use crate::game::{Board, Rules};
 use crate::host::{Host, Timer, share_move};
 
 pub struct MonteCarlo {
+    rules: Rules,
     budget: Budget,
     host: Arc<dyn Host>,
     game: Seed,
@@ -25,8 +26,8 @@ struct Playouts {
 }
 
 impl MonteCarlo {
-    pub fn new(budget: Budget, host: Arc<dyn Host>) -> Self {
-        Self { budget, host, game: Seed(0) }
+    pub fn new(rules: Rules, budget: Budget, host: Arc<dyn Host>) -> Self {
+        Self { rules, budget, host, game: Seed(0) }
     }
 
     /// Each legal move gets an equal share of the lanes and of the playouts.
@@ -51,7 +52,7 @@ impl MonteCarlo {
                 let playouts = if lane / legal < lanes_each { (each + lane / legal) / lanes_each } else { 0 };
                 Lane { after: moves[lane % legal].1, playouts: playouts as u8 }
             });
-            for (lane, lasted) in play_out(&lanes, &mut random).into_iter().enumerate() {
+            for (lane, lasted) in play_out(&lanes, self.rules, &mut random).into_iter().enumerate() {
                 let playouts = &mut by_direction[moves[lane % legal].0 as usize];
                 playouts.count += u64::from(lanes[lane].playouts);
                 playouts.moves += u64::from(lasted);

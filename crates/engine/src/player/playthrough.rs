@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use base::seed::Seed;
 
 use super::Decision;
-use crate::game::{Board, Game, Rank, Spawn};
+use crate::game::{Board, Game, Rank, Rules, Spawn};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Limits {
@@ -37,8 +37,8 @@ pub struct Playthrough {
 
 impl Playthrough {
     /// From `start`, or else from two tiles. It keeps the boards of the last `rewind` moves.
-    pub fn new(seed: Seed, start: Option<Board>, limits: Limits, rewind: u32) -> Self {
-        let game = start.map_or_else(|| Game::new(seed.0), |board| Game::resume(board, seed));
+    pub fn new(rules: Rules, seed: Seed, start: Option<Board>, limits: Limits, rewind: u32) -> Self {
+        let game = Game::begin(rules, start, seed);
         let mut playthrough = Self {
             game,
             seed,

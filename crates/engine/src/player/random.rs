@@ -10,7 +10,7 @@ use crate::game::{Board, Direction};
 /// and how many numbers one move draws does not touch the next.
 pub(super) fn stream(game: Seed, board: Board, thread: usize) -> Random {
     let (low, high) = board.bits();
-    game.for_purpose(Purpose::Player).child(low).child(u64::from(high) | (thread as u64) << 16).random()
+    game.for_purpose(Purpose::Player).child(low).child(high ^ (thread as u64) << 16).random()
 }
 
 pub struct RandomPlayer(pub Seed);

@@ -1,6 +1,7 @@
 //! What a line of moves is worth, given the evaluations along it: the search's own parameters, in the evaluator's units.
 
 use base::parameter::Values;
+use base::rules::Odds;
 
 use crate::heuristic::parameters::{DEATH, MARGIN, PATH_FADE, PATH_WEIGHT, TRUST};
 use crate::heuristic::{Units, Value};
@@ -13,6 +14,7 @@ const DEATH_OVER_ROOT: i64 = 1 << 24;
 
 /// In all of this `left` is the number of moves still to be searched below a board.
 pub struct Scoring<V> {
+    pub odds: Odds,
     death: Option<V>,
     trust: Option<V>,
     margin: Option<V>,
@@ -26,7 +28,7 @@ pub struct Scoring<V> {
 }
 
 impl<V: Value> Scoring<V> {
-    pub fn new(weights: &Values, units: Units) -> Self {
+    pub fn new(weights: &Values, odds: Odds, units: Units) -> Self {
         let mut shares = [V::share(1.0); 64];
         let mut sums_of_shares = shares;
         let mut share = weights.of(&PATH_WEIGHT);
@@ -40,6 +42,7 @@ impl<V: Value> Scoring<V> {
         let death = units.largest_death.map_or(death, |largest| death.clamp(-largest, largest));
         let gap = |name: &str| weights.get(name).map(|gap| V::from_f64((gap * units.scale).min(units.largest_gap)));
         Self {
+            odds,
             death: death.is_finite().then(|| V::from_f64(death)),
             trust: gap(TRUST.name),
             margin: gap(MARGIN.name),

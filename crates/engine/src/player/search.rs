@@ -4,7 +4,7 @@ use super::meter::Meter;
 use super::moves::{Move, Moves};
 use super::scoring::Scoring;
 use super::transpositions::{Entry, Stamp, Transpositions};
-use crate::game::{Direction, Spawn};
+use crate::game::{Direction, Odds, Spawn, Spawns};
 use crate::heuristic::{Kernel, Position, Value, Worst};
 
 /// The spawns that were last found worst, each in the place that [`killer_place`] gives.
@@ -38,6 +38,33 @@ pub struct Search<'a, K: Kernel> {
 }
 
 impl<K: Kernel> Search<'_, K> {
+    #[inline(always)]
+    pub fn odds(&self) -> Odds {
+        self.scoring.odds
+    }
+
+    /// The new tiles that can come on a board.
+    #[inline(always)]
+    pub fn spawns(&self, after: K::Position) -> Spawns {
+        after.spawns().possible(self.odds())
+    }
+
+    /// The kernels answer for a 2 and for a 4. Where only one of them can come, its value stands for both.
+    #[inline(always)]
+    pub fn possible(&self, values: [K::Value; 2]) -> [K::Value; 2] {
+        match self.odds().only_rank() {
+            None => values,
+            Some(1) => [values[0]; 2],
+            Some(_) => [values[1]; 2],
+        }
+    }
+
+    /// Whether the last two moves go through [`Kernel::successors`], which always has both tiles.
+    #[inline(always)]
+    pub fn lists_successors(&self) -> bool {
+        self.kernel.lists_successors() && self.odds().only_rank().is_none()
+    }
+
     #[inline(always)]
     pub fn moves(&mut self, position: K::Position) -> Moves<K> {
         self.meter.nodes += 4;
@@ -88,7 +115,7 @@ impl<K: Kernel> Search<'_, K> {
         );
     }
 
-    /// The spawn whose best reply is worst.
+    /// The spawn whose best reply is worst, whether that tile can come or not.
     #[inline(always)]
     pub fn worst_of_last_layer(&mut self, after: K::Position) -> Worst<K::Value> {
         self.meter.nodes += 8 * u64::from(after.spawns().cells());
@@ -144,7 +171,7 @@ impl<K: Kernel> Search<'_, K> {
     /// [`Search::or_dead`] for the last replies to a 2 and to a 4 on one cell.
     #[inline(always)]
     pub fn or_dead_after(&self, after: K::Position, two: Spawn, best: [K::Value; 2]) -> [K::Value; 2] {
-        [self.or_dead(best[0], after.with(two), 1), self.or_dead(best[1], after.with(two.as_four()), 1)]
+        self.possible([self.or_dead(best[0], after.with(two), 1), self.or_dead(best[1], after.with(two.as_four()), 1)])
     }
 
     /// What the table knows of a board after a slide.

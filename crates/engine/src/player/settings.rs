@@ -65,7 +65,7 @@ fn of_the_search(kind: Kind) -> &'static [&'static Parameter] {
         Kind::Minimax | Kind::WorstTile | Kind::Greedy => &[&AFTER_SPAWN],
         Kind::Course => &course::settings::ALL,
         Kind::Uct => &[&EXPLORATION, &ABSOLUTE_PRUNING],
-        Kind::Montecarlo | Kind::Random => &[],
+        Kind::Montecarlo | Kind::Random | Kind::Perfect => &[],
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::Seed;
 use serde::{Deserialize, Serialize};
 
@@ -31,11 +32,19 @@ pub struct PlayerSpec {
     pub budget: Option<Budget>,
     pub settings: Values,
     pub weights: Values,
+    #[serde(default, skip_serializing_if = "Rules::is_usual")]
+    pub rules: Rules,
 }
 
 impl PlayerSpec {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, budget: kind.default_budget(), settings: Values::default(), weights: Values::default() }
+        Self {
+            kind,
+            budget: kind.default_budget(),
+            settings: Values::default(),
+            weights: Values::default(),
+            rules: Rules::USUAL,
+        }
     }
 
     pub fn is_timed(&self) -> bool {
@@ -44,6 +53,9 @@ impl PlayerSpec {
 
     /// A player that judges boards by `evaluation`. Of the weights it reads only the search's own, such as `death`.
     /// The host is used only under a time budget.
+    ///
+    /// # Panics
+    /// For [`Kind::Perfect`], which is no search: the solver builds that player.
     pub fn build(&self, evaluation: &Evaluation, host: Arc<dyn Host>) -> Box<dyn Strategy> {
         if self.is_timed() {
             // Else the first move would build the tables that all players share, which takes some milliseconds.
@@ -63,35 +75,36 @@ impl PlayerSpec {
             Kind::Expectiminimax => {
                 Algorithm::Expectiminimax(Expectiminimax { layers: self.settings.of(&CHANCE_LAYERS) as u8 })
             }
-            Kind::Course => return super::course::build(&self.settings, budget, evaluation, host),
-            Kind::Montecarlo => return Box::new(MonteCarlo::new(budget, host)),
-            Kind::Uct => return Box::new(Uct::new(&self.settings, budget, host)),
+            Kind::Course => return super::course::build(self.rules.odds, &self.settings, budget, evaluation, host),
+            Kind::Montecarlo => return Box::new(MonteCarlo::new(self.rules, budget, host)),
+            Kind::Uct => return Box::new(Uct::new(self.rules, &self.settings, budget, host)),
             Kind::Random => return Box::new(RandomPlayer(Seed(0))),
+            Kind::Perfect => panic!("the perfect player is built from a solution"),
         };
+        let odds = self.rules.odds;
+        // Its lanes hold boards of nibbles, and always try both tiles.
+        let is_depth_two = matches!((algorithm, budget), (Algorithm::AlphaBeta, Budget::Depth(2)))
+            && self.rules.size.is_usual()
+            && odds.only_rank().is_none();
         let weights = &self.search_weights(matches!(evaluation, Evaluation::Network(_)));
         match self.at_the_leaves(evaluation) {
             Evaluation::Network(network) => {
                 let function: Arc<dyn Function> = network.clone();
-                let player = Halving(TreePlayer::new(algorithm, budget, function, weights, host));
+                let player = Halving(TreePlayer::new(algorithm, budget, function, weights, odds, host));
                 match budget {
                     Budget::Depth(1) => Box::new(DepthOne::new(network, player)),
                     _ => Box::new(player),
                 }
             }
             Evaluation::Terms(terms) => {
-                let player = TreePlayer::new(algorithm, budget, terms.clone(), weights, host);
-                match (algorithm, budget) {
-                    (Algorithm::AlphaBeta, Budget::Depth(2)) => Box::new(DepthTwo::new(terms, weights, player)),
-                    _ => Box::new(player),
-                }
+                let player = TreePlayer::new(algorithm, budget, terms.clone(), weights, odds, host);
+                if is_depth_two { Box::new(DepthTwo::new(terms, weights, odds, player)) } else { Box::new(player) }
             }
             Evaluation::Function(function) => {
-                let player = TreePlayer::new(algorithm, budget, function.clone(), weights, host);
-                match (algorithm, budget) {
-                    (Algorithm::AlphaBeta, Budget::Depth(2)) if function.is_quick() && !function.adds_points() => {
-                        Box::new(DepthTwo::new(function, weights, player))
-                    }
-                    _ => Box::new(player),
+                let player = TreePlayer::new(algorithm, budget, function.clone(), weights, odds, host);
+                match is_depth_two && function.is_quick() && !function.adds_points() {
+                    true => Box::new(DepthTwo::new(function, weights, odds, player)),
+                    false => Box::new(player),
                 }
             }
         }
@@ -115,11 +128,11 @@ impl PlayerSpec {
             Kind::Alphabeta | Kind::Minimax | Kind::Hybrid | Kind::WorstTile => NewTile::Worst,
             _ => NewTile::Average,
         };
-        Evaluation::function(AfterSpawn { function: evaluation.as_function(), tile })
+        Evaluation::function(AfterSpawn { function: evaluation.as_function(), tile, odds: self.rules.odds })
     }
 }
 
-/// As `--player` takes it, without the weights: `expectimax:depth=3,cutoff=0.001`.
+/// As `--player` takes it, without the weights and the rules: `expectimax:depth=3,cutoff=0.001`.
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let settings =

@@ -23,7 +23,7 @@ pub fn is_sure<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) 
     {
         return known.low == CERTAIN;
     }
-    let sure = after.spawns().all(|spawn| {
+    let sure = search.spawns(after).all(|spawn| {
         let moves = search.moves_outlined(after.with(spawn));
         moves.legal().any(|slide| has_room(slide.after, left - 1))
             || moves.best_first().any(|slide| is_sure(search, slide.after, left - 1))
@@ -45,7 +45,7 @@ pub fn chance<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -
         return known.low;
     }
     let mut sum = 0;
-    for spawn in after.spawns() {
+    for spawn in search.spawns(after) {
         let mut best = 0;
         for slide in search.moves_outlined(after.with(spawn)).best_first() {
             best = best.max(chance(search, slide.after, left - 1));
@@ -53,9 +53,9 @@ pub fn chance<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8) -
                 break;
             }
         }
-        sum += spawn.tenths() * best;
+        sum += spawn.weight(search.odds()) * best;
     }
-    let average = sum / (10 * i64::from(after.spawns().cells()));
+    let average = sum / after.spawns().weight(search.odds());
     if !search.meter.stopped {
         search.table.store(after.board(), search.stamp, Entry::exact(left, average));
     }

@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base::parameter::Values;
+use base::rules::Rules;
 use base::seed::Seed;
 use proptest::prelude::*;
 
@@ -15,7 +16,7 @@ use crate::host::{FakeHost, Host};
 
 impl PlayerSpec {
     fn with_terms(&self) -> Box<dyn Strategy> {
-        self.build(&Evaluation::terms(&self.weights), FakeHost::shared())
+        self.build(&Evaluation::terms(&self.weights, Rules::USUAL), FakeHost::shared())
     }
 }
 
@@ -28,7 +29,7 @@ struct Judge {
 impl Judge {
     fn new(weights: &Values) -> Self {
         let terms = Terms::new(weights);
-        Self { scoring: Scoring::new(weights, terms.units()), terms }
+        Self { scoring: Scoring::new(weights, Rules::USUAL.odds, terms.units()), terms }
     }
 
     fn dead(&self, board: Board, left: u8) -> i64 {
@@ -84,7 +85,7 @@ fn plain_value(judge: &Judge, after: Board, left: u8, layers: u8) -> i64 {
     let values = after.spawns().map(|spawn| {
         let board = after.with(spawn);
         let best = board.moves().map(|(_, next)| plain_value(judge, next, left - 1, layers.saturating_sub(1))).max();
-        (spawn.tenths(), best.unwrap_or(judge.dead(board, left)))
+        (spawn.weight(Rules::USUAL.odds), best.unwrap_or(judge.dead(board, left)))
     });
     path + match layers {
         0 => values.map(|(_, value)| value).min().unwrap(),
@@ -111,7 +112,7 @@ fn plain_average(judge: &Judge, after: Board, left: u8, odds: f64, cutoff: f64) 
     }
     let tenths = 10 * i64::from(after.spawns().cells());
     let weighted = after.spawns().map(|spawn| {
-        let (board, odds) = (after.with(spawn), odds / tenths as f64 * spawn.tenths() as f64);
+        let (board, odds) = (after.with(spawn), odds / tenths as f64 * spawn.weight(Rules::USUAL.odds) as f64);
         let mut moves: Vec<Board> = board.moves().map(|(_, next)| next).collect();
         moves.sort_by_key(|&next| -judge.terms.evaluate(next));
         let mut best = None;
@@ -125,7 +126,7 @@ fn plain_average(judge: &Judge, after: Board, left: u8, odds: f64, cutoff: f64) 
                 best = best.max(Some(plain_average(judge, next, left - 1, odds, cutoff)));
             }
         }
-        spawn.tenths() * best.unwrap_or(judge.dead(board, left))
+        spawn.weight(Rules::USUAL.odds) * best.unwrap_or(judge.dead(board, left))
     });
     path + weighted.sum::<i64>().div_euclid(tenths)
 }
@@ -138,7 +139,7 @@ fn plain_averages(weights: &Values, board: Board, depth: u8, cutoff: f64) -> [Op
 
 fn plain_survival(after: Board, left: u8) -> f64 {
     let best = |board: Board| board.moves().map(|(_, next)| plain_survival(next, left - 1)).fold(0.0, f64::max);
-    let chances = after.spawns().map(|spawn| spawn.tenths() as f64 * best(after.with(spawn)));
+    let chances = after.spawns().map(|spawn| spawn.weight(Rules::USUAL.odds) as f64 * best(after.with(spawn)));
     if left == 0 { 1.0 } else { chances.sum::<f64>() / f64::from(10 * after.spawns().cells()) }
 }
 
@@ -187,7 +188,7 @@ proptest! {
 
     #[test]
     fn every_player_finds_a_legal_move_while_there_is_one(weights in any_weights(), board in arbitrary::board()) {
-        for kind in Kind::ALL {
+        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Perfect) {
             let budget = [Budget::Nodes(300), Budget::Playouts(40)].into_iter().find(|&budget| kind.check(budget).is_ok());
             let mut player = PlayerSpec { budget, weights: weights.clone(), ..PlayerSpec::new(kind) }.with_terms();
             match player.choose(board, &Cancel::default()).direction {
@@ -229,7 +230,7 @@ fn played(player: &mut dyn Strategy, at_once: usize) -> Vec<(Board, u32, u64, St
     let near_65536 = arbitrary::drawn("32768 16384 8192 4096 / 256 512 1024 2048 / 128 64 32 16 / 2 2 4 8");
     let begin = |seed: u64| {
         let limits = Limits { moves: (seed % 4 == 1).then_some(100), tile: (seed % 4 == 2).then_some(8) };
-        Playthrough::new(Seed(seed), (seed == 5).then_some(near_65536), limits, 10)
+        Playthrough::new(Rules::USUAL, Seed(seed), (seed == 5).then_some(near_65536), limits, 10)
     };
     let mut games: Vec<_> = (0..16).map(begin).collect();
     for games in games.chunks_mut(at_once) {
@@ -426,7 +427,7 @@ fn threads_that_share_a_table_find_the_values_of_one() {
     let board = *boards_of("greedy", 5).iter().rev().nth(20).unwrap();
     let timed = spec("alphabeta:time=20ms,weights=alphabeta-2");
     let shared = timed
-        .build(&Evaluation::terms(&timed.weights), Arc::new(ThreeThreads::default()))
+        .build(&Evaluation::terms(&timed.weights, Rules::USUAL), Arc::new(ThreeThreads::default()))
         .explain(board, &Cancel::default());
     assert_eq!(
         shared.values,

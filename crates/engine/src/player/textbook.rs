@@ -26,7 +26,7 @@ impl Textbook {
         if search.meter.must_stop() {
             return Value::ZERO;
         }
-        let mut boards: Vec<_> = after.spawns().map(|spawn| after.with(spawn)).collect();
+        let mut boards: Vec<_> = search.spawns(after).map(|spawn| after.with(spawn)).collect();
         if self == Self::Oracle {
             boards = sorted(boards, &mut |board| true_value_of_board(search, board, left));
         }

@@ -46,8 +46,10 @@ impl Transpositions {
     #[inline(always)]
     fn locate(&self, board: Board, stamp: Stamp) -> (&[AtomicU64; 4], u64, u64) {
         let (low, high) = board.bits();
+        // A board of another size than 4×4 has more bits than a key. Hashed into its 80, two never meet in practice.
+        let low = if high >> 16 == 0 { low } else { low ^ (high ^ high >> 31).wrapping_mul(0xD6E8_FEB8_6659_FD93) };
         let index = (low ^ low >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift;
-        (&self.slots[index as usize].0, low, stamp << 28 | u64::from(high) << 12)
+        (&self.slots[index as usize].0, low, stamp << 28 | (high & 0xFFFF) << 12)
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use super::search::{Killers, Search, no_killers};
 use super::transpositions::{Stamp, Transpositions};
 use super::{Budget, Decision, Explanation, Strategy, survival};
 use crate::cancel::Cancel;
-use crate::game::{Board, Direction, Spawn};
+use crate::game::{Board, Direction, Odds, Spawn};
 use crate::heuristic::{Evaluator, Kernel, KernelTask, Position, Value};
 use crate::host::{Host, Timer, share_move};
 
@@ -48,8 +48,15 @@ struct Turn<'a, V> {
 }
 
 impl<E: Evaluator + ?Sized> TreePlayer<E> {
-    pub fn new(algorithm: Algorithm, budget: Budget, evaluator: Arc<E>, weights: &Values, host: Arc<dyn Host>) -> Self {
-        let scoring = Scoring::new(weights, evaluator.units());
+    pub fn new(
+        algorithm: Algorithm,
+        budget: Budget,
+        evaluator: Arc<E>,
+        weights: &Values,
+        odds: Odds,
+        host: Arc<dyn Host>,
+    ) -> Self {
+        let scoring = Scoring::new(weights, odds, evaluator.units());
         let table = Transpositions::new(table_bits(budget, algorithm.is_narrow(&scoring)));
         // Under a node budget a look at all values, as `hint` takes, must leave no trace.
         let keeps_table =

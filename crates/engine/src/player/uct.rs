@@ -10,13 +10,14 @@ use super::settings::{ABSOLUTE_PRUNING, EXPLORATION};
 use super::{Budget, Decision, Explanation, Strategy, best_direction, random};
 use crate::cancel::Cancel;
 use crate::game::playout::{LANES, Lane, play_out};
-use crate::game::{Board, Direction};
+use crate::game::{Board, Direction, Odds, Rules};
 use crate::host::{Host, Timer, share_move};
 
 /// Past this many nodes, about 40 MB, visits go on but the tree stops growing.
 const MAX_NODES: usize = 1 << 18;
 
 pub struct Uct {
+    rules: Rules,
     exploration: f64,
     pruning: bool,
     budget: Budget,
@@ -71,7 +72,7 @@ impl UctNode {
 
 impl Tree {
     /// Goes down to a move never tried, and gives the playout that is to follow it: none from a dead board.
-    fn descend(&mut self, lane: usize, exploration: f64, random: &mut Random) -> Lane {
+    fn descend(&mut self, lane: usize, exploration: f64, odds: Odds, random: &mut Random) -> Lane {
         let mut at = 0;
         self.paths[lane].clear();
         while let Some(direction) = self.nodes[at].most_promising(exploration) {
@@ -86,7 +87,7 @@ impl Tree {
             if edge.visits == 1 {
                 return Lane { after, playouts: 1 };
             }
-            let board = after.with(after.spawns().draw(random));
+            let board = after.with(after.spawns().draw(odds, random));
             let first_child = edge.first_child;
             let mut child = first_child as usize;
             while child != 0 && self.nodes[child].board != board {
@@ -128,8 +129,9 @@ impl Tree {
 }
 
 impl Uct {
-    pub fn new(settings: &Values, budget: Budget, host: Arc<dyn Host>) -> Self {
+    pub fn new(rules: Rules, settings: &Values, budget: Budget, host: Arc<dyn Host>) -> Self {
         Self {
+            rules,
             exploration: settings.of(&EXPLORATION),
             pruning: settings.of(&ABSOLUTE_PRUNING) != 0.0,
             budget,
@@ -153,10 +155,10 @@ impl Uct {
             let count = (planned - done).min(LANES as u64);
             let mut lanes = [Lane::default(); LANES];
             for (index, lane) in lanes.iter_mut().enumerate().take(count as usize) {
-                *lane = tree.descend(index, self.exploration, &mut random);
+                *lane = tree.descend(index, self.exploration, self.rules.odds, &mut random);
                 depth = depth.max(tree.paths[index].len());
             }
-            for (lane, lived) in play_out(&lanes, &mut random).into_iter().enumerate() {
+            for (lane, lived) in play_out(&lanes, self.rules, &mut random).into_iter().enumerate() {
                 tree.back_up(lane, lived);
             }
             done += count;

@@ -22,8 +22,9 @@ fn follow_worst<K: Kernel>(search: &mut Search<K>, after: K::Position, left: u8)
     let mut worst = Worst { spawn: Spawn::default(), value: K::Value::INFINITE };
     search.last_layer(after, |two, replies| worst.lower(two, replies));
     if left > 1 {
+        let spawn = search.spawns(after).nearest(worst.spawn);
         let deeper = |search: &mut Search<K>, next, _| value(search, next, left - 1);
-        worst.value = search.best_move(after.with(worst.spawn), left, -K::Value::INFINITE, deeper);
+        worst.value = search.best_move(after.with(spawn), left, -K::Value::INFINITE, deeper);
     }
     search.remember(after, Entry::exact(left, worst.value));
     worst.value

@@ -38,6 +38,10 @@ impl Loader for Bare {
         Err(Error::input("no files"))
     }
 
+    fn load_solution(&self, _: base::rules::Rules) -> Result<Arc<solver::perfect::Solution>> {
+        unreachable!()
+    }
+
     fn shipped_weights(&self, _: &str) -> Option<&'static str> {
         None
     }
@@ -173,7 +177,7 @@ fn a_region_needs_just_the_tables_that_it_names() {
                 .compile(&[&term.to_string()])
                 .unwrap();
             let used = program.graph.facts(program.functions[0].value).cells;
-            let windows: Vec<u16> =
+            let windows: Vec<u32> =
                 (0..17).filter(|window| region.windows >> window & 1 == 1).map(cells_of_window).collect();
             let covered = windows.iter().fold(0, |all, cells| all | cells);
             assert!(used & !covered == 0 && windows.iter().all(|cells| used & cells != 0), "{term}");

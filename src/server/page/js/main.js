@@ -3,6 +3,7 @@
 import { call } from "./common/api.js";
 import { byId, isTyping } from "./common/dom.js";
 import { player } from "./common/player.js";
+import { rules } from "./common/rules.js";
 import "./common/theme.js";
 import * as play from "./play/view.js";
 import * as runs from "./runs/view.js";
@@ -59,6 +60,7 @@ function handBackTheKeys() {
 }
 
 addEventListener("hashchange", show);
+rules.onchange(show);
 addEventListener("keydown", onKey);
 handBackTheKeys();
 show();

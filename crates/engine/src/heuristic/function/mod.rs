@@ -4,14 +4,14 @@ mod batched;
 #[cfg(target_arch = "x86_64")]
 mod quick;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use self::batched::Batched;
 use super::{
-    Evaluator, KernelChoice, KernelTask, MAX_DEPTH, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer, Units,
-    with_packed_kernel,
+    Evaluator, KernelChoice, KernelTask, MAX_DEPTH, MOST_BOARDS, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer,
+    Units, with_packed_kernel,
 };
 use crate::game::Board;
 use crate::game::nibbles::LINES;
@@ -20,7 +20,7 @@ use crate::game::nibbles::LINES;
 ///
 /// All its forms must give the same value for the same board, or a game would depend on the kernel.
 pub trait Function: Send + Sync {
-    /// Any board, up to the 131072 tile.
+    /// Any board of the size that it was made for.
     fn value(&self, board: Board) -> f64;
 
     /// Many boards of nibbles, as [`Board::from_nibbles`] reads them. The slices are equally long.
@@ -28,6 +28,11 @@ pub trait Function: Send + Sync {
         for (value, &board) in values.iter_mut().zip(boards) {
             *value = self.value(Board::from_nibbles(board));
         }
+    }
+
+    /// The same for boards that need not fit into nibbles.
+    fn values_of_any(&self, boards: &[Board], values: &mut [f64]) {
+        values.iter_mut().zip(boards).for_each(|(value, &board)| *value = self.value(board));
     }
 
     /// Whether a board costs so little that a search does best to ask for four slides at once, legal or not.
@@ -49,6 +54,16 @@ pub trait Function: Send + Sync {
     fn failing_board(&self, board: Board) -> Board {
         board
     }
+}
+
+/// The value of each board, by the quickest way that they all allow.
+pub fn values_of_many(function: &dyn Function, boards: &[Board]) -> Vec<f64> {
+    let mut values = vec![0.0; boards.len()];
+    match boards.iter().map(|board| board.as_nibbles(0)).collect::<Option<Vec<u64>>>() {
+        Some(nibbles) => function.values(&nibbles, &mut values),
+        None => function.values_of_any(boards, &mut values),
+    }
+    values
 }
 
 /// With these, a function gets the kernel of the built-in terms.
@@ -123,7 +138,14 @@ impl KernelChoice for dyn Function {
         task: T,
     ) -> (T::Output, Option<Board>) {
         let fault = &Fault::default();
-        let evaluate = |board| fault.check(self.value(board), board);
+        let answers = RefCell::new([0.0; MOST_BOARDS]);
+        let evaluate = |boards: &[Board], values: &mut [Real]| {
+            let answers = &mut answers.borrow_mut()[..boards.len()];
+            self.values_of_any(boards, answers);
+            for ((value, &answer), &board) in values.iter_mut().zip(&*answers).zip(boards) {
+                *value = fault.check(answer, board);
+            }
+        };
         let (adds_points, lists_successors) = (self.adds_points(), self.line_tables().is_some());
         let output = task.run(Plain { evaluate: &evaluate, adds_points, lists_successors, tracer }, board);
         (output, fault.0.get().map(|board| self.failing_board(board)))

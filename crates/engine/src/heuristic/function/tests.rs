@@ -1,10 +1,12 @@
 use std::sync::atomic::Ordering;
 
+use crate::game::arbitrary::line_cells;
+use crate::heuristic::tests::for_each_board;
 use base::seed::{Seed, mix};
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Direction, arbitrary, nibbles, plain};
+use crate::game::{Direction, arbitrary, nibbles};
 use crate::heuristic::tests::assert_matches_plain;
 use crate::heuristic::{Kernel, Packed, Portable, formula};
 
@@ -28,8 +30,7 @@ impl Function for RandomLines {
     fn value(&self, board: Board) -> f64 {
         let ranks = board.ranks();
         let sum = |direction, first_table| {
-            let line =
-                |index| random_line(first_table + index, plain::line_cells(direction, index).map(|at| ranks[at]));
+            let line = |index| random_line(first_table + index, line_cells(direction, index).map(|at| ranks[at]));
             (line(0) + line(1)) + (line(2) + line(3))
         };
         sum(Direction::Left, 0) + sum(Direction::Up, 4)
@@ -55,7 +56,7 @@ impl Function for TabledLines {
         let ranks = board.ranks();
         let line = |number: usize| {
             let direction = if number < 4 { Direction::Left } else { Direction::Up };
-            let line = plain::line_cells(direction, number % 4).map(|at| ranks[at]);
+            let line = line_cells(direction, number % 4).map(|at| ranks[at]);
             let value = random_line(number, line);
             if board.as_nibbles(0).is_some() {
                 let slot = nibbles::slots(line.iter().rev().fold(0, |bits, &rank| bits << 4 | u64::from(rank)));
@@ -63,7 +64,7 @@ impl Function for TabledLines {
             }
             value
         };
-        (0..8).map(line).sum::<f64>() + self.0.corner * formula::max_in_corner(ranks, 1.0)
+        (0..8).map(line).sum::<f64>() + self.0.corner * formula::max_in_corner(&board.cells(), 1.0)
     }
 
     fn is_quick(&self) -> bool {
@@ -84,9 +85,9 @@ fn the_kernel_of_line_tables_has_the_functions_own_values_to_the_last_bit() {
         // The first kernel finds entries missing, and the second finds them filled.
         #[cfg(target_arch = "x86_64")]
         if let Some(proof) = crate::cpu::Avx2::detect() {
-            assert_matches_plain(Packed::new(values, proof), Plain::new(&evaluate), &boards);
+            assert_matches_plain(Packed::new(values, proof), Plain::new(&for_each_board(&evaluate)), &boards);
         }
-        assert_matches_plain(Packed::new(values, Portable), Plain::new(&evaluate), &boards);
+        assert_matches_plain(Packed::new(values, Portable), Plain::new(&for_each_board(&evaluate)), &boards);
     });
 }
 
@@ -98,9 +99,9 @@ fn the_kernels_match_the_plain_one_where_no_two_lines_are_valued_alike() {
     proptest!(arbitrary::seeded(40), |(boards in prop::collection::vec(arbitrary::board(), 0..30))| {
         #[cfg(target_arch = "x86_64")]
         if let Some(kernel) = quick::Quick::new(&function, fault) {
-            assert_matches_plain(kernel, Plain::new(&evaluate), &boards);
+            assert_matches_plain(kernel, Plain::new(&for_each_board(&evaluate)), &boards);
         }
-        assert_matches_plain(Batched::new(&function, fault), Plain::new(&evaluate), &boards);
+        assert_matches_plain(Batched::new(&function, fault), Plain::new(&for_each_board(&evaluate)), &boards);
     });
 }
 

@@ -25,6 +25,7 @@ use self::quad::{Instructions, Quad, has_top_in_corner};
 use super::{Kernel, NibbleTask, Successors, Value, Worst};
 use crate::game::nibbles::{self, line, slots, transpose};
 use crate::game::{Spawn, Spawns};
+use base::rules::Odds;
 
 /// The boards whose slides go through the stages together, and those whose spawns do.
 const SLID_TOGETHER: usize = 32;
@@ -173,12 +174,12 @@ impl<L: LineValues, I: Instructions> Kernel for Packed<L, I> {
     }
 
     #[inline(always)]
-    fn sum_replies(self, boards: &[u64], sums: &mut [L::Value], dead: impl Fn(u64) -> L::Value + Copy) {
+    fn sum_replies(self, boards: &[u64], sums: &mut [L::Value], odds: Odds, dead: impl Fn(u64) -> L::Value + Copy) {
         for (boards, sums) in boards.chunks(SPAWNED_TOGETHER).zip(sums.chunks_mut(SPAWNED_TOGETHER)) {
             self.with_gaps::<SPAWNED_TOGETHER>(
                 boards,
                 #[inline(always)]
-                |index, gaps| sums[index] = self.sum_of_replies(&gaps, dead),
+                |index, gaps| sums[index] = self.sum_of_replies(&gaps, odds, dead),
             );
         }
     }

@@ -11,7 +11,8 @@ use super::list::{List, room};
 use super::quad::{Instructions, Quad};
 use crate::game::nibbles::{slots, transpose};
 use crate::game::{Spawn, Spawns};
-use crate::heuristic::{Successors, Value, Worst};
+use crate::heuristic::{Successors, Value, Worst, weighted};
+use base::rules::Odds;
 
 /// A board whose gaps are finished.
 pub struct Gaps<'a, Q> {
@@ -91,7 +92,7 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
     }
 
     #[inline(always)]
-    pub(super) fn sum_of_replies(self, gaps: &Gaps<I::Quad>, dead: impl Fn(u64) -> L::Value) -> L::Value {
+    pub(super) fn sum_of_replies(self, gaps: &Gaps<I::Quad>, odds: Odds, dead: impl Fn(u64) -> L::Value) -> L::Value {
         let cells = Spawns::on_empty(gaps.board).twos();
         // Only a board that the spawn fills can be dead. And only integers may be added in any order.
         if cells.cells() > 1 && self.values.terms().is_some() {
@@ -100,15 +101,14 @@ impl<L: LineValues, I: Instructions> Packed<L, I> {
                 // SAFETY: the cell is empty.
                 sums = sums + unsafe { self.best_reply(gaps, two) };
             }
-            let [twos, fours] = self.after_two_and_four(sums);
-            return twos.times(9) + fours;
+            return weighted(self.after_two_and_four(sums), odds);
         }
         let or_dead = |best, spawn: Spawn| if best == Value::ILLEGAL { dead(gaps.board | spawn.bit()) } else { best };
         let mut sum = L::Value::ZERO;
         self.each_reply(
             gaps,
             #[inline(always)]
-            |two, best| sum = sum + (or_dead(best[0], two).times(9) + or_dead(best[1], two.as_four())),
+            |two, best| sum = sum + weighted([or_dead(best[0], two), or_dead(best[1], two.as_four())], odds),
         );
         sum
     }

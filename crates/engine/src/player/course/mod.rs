@@ -16,15 +16,21 @@ use super::halving::Halving;
 use super::meter::Meter;
 use super::{Budget, Decision, Explanation, Strategy};
 use crate::cancel::Cancel;
-use crate::game::Board;
+use crate::game::{Board, Odds};
 use crate::heuristic::{Evaluation, Function, Real};
 use crate::host::Host;
 
 /// A deeper search is not begun if it is expected to need this many times the nodes that are left.
 const HOPELESS: f64 = 3.0;
 
-pub fn build(settings: &Values, budget: Budget, evaluation: &Evaluation, host: Arc<dyn Host>) -> Box<dyn Strategy> {
-    let course = Course { style: Style::new(settings), budget, function: evaluation.as_function(), host };
+pub fn build(
+    odds: Odds,
+    settings: &Values,
+    budget: Budget,
+    evaluation: &Evaluation,
+    host: Arc<dyn Host>,
+) -> Box<dyn Strategy> {
+    let course = Course { style: Style::new(settings).under(odds), budget, function: evaluation.as_function(), host };
     if !matches!(evaluation, Evaluation::Network(_)) {
         return Box::new(course);
     }

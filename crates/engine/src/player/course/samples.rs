@@ -1,5 +1,6 @@
 //! Boards of real games, to show to an agent.
 
+use base::rules::Rules;
 use base::seed::Seed;
 
 use super::settings::{SpawnRule, Style};
@@ -20,7 +21,7 @@ const MOST_MOVES: u32 = 2000;
 /// The boards with a choice of moves in one game of a modest search.
 fn game(evaluation: &Evaluation, spawn: SpawnRule, seed: u64, cancel: &Cancel) -> Vec<Board> {
     let settings = Style { spawn, ..Style::default() }.settings();
-    let mut player = super::build(&settings, Budget::Depth(2), evaluation, FakeHost::shared());
+    let mut player = super::build(Rules::USUAL.odds, &settings, Budget::Depth(2), evaluation, FakeHost::shared());
     let (mut game, mut boards) = (Game::new(seed), Vec::new());
     while game.moves() < MOST_MOVES
         && !cancel.requested()
@@ -52,7 +53,7 @@ pub fn boards_met(evaluation: &Evaluation, count: usize, cancel: &Cancel) -> Vec
 pub fn varied_boards() -> Vec<Board> {
     const WANTED_EMPTY: [u32; 13] = [6, 2, 9, 4, 1, 12, 3, 7, 5, 0, 8, 10, 11];
     let weights = [(MONOTONICITY.name, 10.0), (SMOOTHNESS.name, 1.0), (EMPTY_CELLS.name, 1.35), (MERGES.name, 0.5)];
-    let evaluation = Evaluation::terms(&weights.into_iter().collect());
+    let evaluation = Evaluation::terms(&weights.into_iter().collect(), Rules::USUAL);
     let game = game(&evaluation, SpawnRule::Average, 0, &Cancel::default());
     let pick = |(index, &empty): (usize, &u32)| {
         let mut fitting = game.iter().copied().filter(|board| board.spawns().cells() == empty);

@@ -4,7 +4,7 @@ use base::error::{Error, Result};
 use base::parameter::{Parameter, Values};
 use base::units;
 
-use crate::game::{Board, Direction, tile_value};
+use crate::game::{Board, Direction, Odds, tile_value};
 use crate::heuristic::MAX_DEPTH;
 use crate::player::settings::{AFTER_SPAWN, ENDGAME_WORDS, ENDGAMES};
 
@@ -129,6 +129,8 @@ pub(super) struct Style {
     pub deeper_from: u32,
     pub deepening: bool,
     pub max_plies: u8,
+    /// The rules', and no setting.
+    pub odds: Odds,
 }
 
 impl Default for Style {
@@ -154,7 +156,13 @@ impl Style {
             deeper_from: of(&DEEPER_FROM),
             deepening: of(&DEEPENING) != 0,
             max_plies: of(&MAX_PLIES) as u8,
+            odds: Odds::USUAL,
         }
+    }
+
+    /// Where only one tile can come, the search tries only one.
+    pub fn under(self, odds: Odds) -> Self {
+        Self { odds, fours: self.fours && odds.only_rank().is_none(), ..self }
     }
 
     /// Those that are not at their defaults.

@@ -1,6 +1,7 @@
 //! The course search against plain recursions, and the matching against agents whose search is known.
 
 use base::parameter::Values;
+use base::rules::Rules;
 use proptest::prelude::*;
 
 use super::matching::{self, Match, Observation, Sighting};
@@ -232,7 +233,7 @@ fn settings_are_read_as_they_are_written() {
 
 fn heuristic() -> Evaluation {
     let weights = [("gradient", 3.0), ("gradient_power", 2.0), ("smoothness", 1.0), ("empty_cells", 2.0)];
-    Evaluation::terms(&weights.into_iter().collect())
+    Evaluation::terms(&weights.into_iter().collect(), Rules::USUAL)
 }
 
 /// Matches an agent that moves as `agent`, and of which a profiler saw what `sighting` says.

@@ -62,10 +62,6 @@ fn slot(spawn: Spawn) -> usize {
     2 * spawn.cell() + usize::from(spawn.rank() - 1)
 }
 
-fn mean(two: f64, four: f64) -> f64 {
-    0.9 * two + 0.1 * four
-}
-
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub direction: Option<Direction>,
@@ -156,9 +152,11 @@ impl<'a, const NIBBLES: bool> Tree<'a, NIBBLES> {
         if self.meter.must_stop() {
             return self.judge(position);
         }
-        let Style { spawn: rule, fours, loose_pruning, .. } = self.style;
+        let Style { spawn: rule, fours, loose_pruning, odds, .. } = self.style;
+        let mean = |two: f64, four: f64| odds.chance_of(1) * two + odds.chance_of(2) * four;
         let all = position.board.spawns();
-        let spawns = if fours { all } else { all.twos() };
+        let only_fours = odds.only_rank() == Some(2);
+        let spawns = if fours || only_fours { all.possible(odds) } else { all.twos() };
         let ahead = match plies {
             1 if NIBBLES && (self.is_quick || rule == SpawnRule::Average) => Some(self.judge_spawns(position, spawns)),
             2 if NIBBLES && rule == SpawnRule::Average => Some(self.best_slides(position, spawns)),
@@ -173,7 +171,7 @@ impl<'a, const NIBBLES: bool> Tree<'a, NIBBLES> {
         };
         let of_cell = |tree: &mut Self, two: Spawn, window: Window| match fours {
             true => mean(child(tree, two, window), child(tree, two.as_four(), window)),
-            false => child(tree, two, window),
+            false => child(tree, two.as_four_if(only_fours), window),
         };
         match rule {
             SpawnRule::Average => {

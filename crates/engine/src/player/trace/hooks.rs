@@ -55,7 +55,9 @@ impl<K: Kernel> Search<'_, K> {
         values: [K::Value; 2],
     ) {
         if self.kernel.tracer().is_some() {
-            for (spawn, value) in [two, two.as_four()].into_iter().zip(values) {
+            for (spawn, value) in
+                [two, two.as_four()].into_iter().zip(values).filter(|(spawn, _)| spawn.weight(self.odds()) > 0)
+            {
                 self.enter_spawn(after.with(spawn), alpha, beta);
                 self.list_leaves(after.with(spawn), directions);
                 self.leave(value);

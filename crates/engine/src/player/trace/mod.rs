@@ -18,7 +18,7 @@ use super::textbook::Textbook;
 use super::tree_player::TreePlayer;
 use super::{Budget, Decision, Kind, PlayerSpec, Strategy};
 use crate::cancel::Cancel;
-use crate::game::{Board, Direction, Spawn};
+use crate::game::{Board, Direction, Odds, Spawn};
 use crate::heuristic::{Evaluation, Evaluator, KernelChoice, KernelTask, Units};
 use crate::host::FakeHost;
 
@@ -136,29 +136,37 @@ impl Question {
     pub fn trace(&self, player: &PlayerSpec, evaluation: &Evaluation, board: Board) -> Trace {
         assert!((1..=MAX_TRACED_DEPTH).contains(&self.depth));
         let player = self.player(player);
+        let odds = player.rules.odds;
         let weights = &player.search_weights(matches!(evaluation, Evaluation::Network(_)));
         match player.at_the_leaves(evaluation) {
-            Evaluation::Terms(terms) => self.trace_with(terms, weights, board),
-            Evaluation::Function(function) => self.trace_with(function, weights, board),
+            Evaluation::Terms(terms) => self.trace_with(terms, weights, odds, board),
+            Evaluation::Function(function) => self.trace_with(function, weights, odds, board),
             Evaluation::Network(network) => {
                 let function: Arc<dyn crate::heuristic::Function> = network;
-                self.trace_with(function, weights, crate::network::halved(board))
+                self.trace_with(function, weights, odds, crate::network::halved(board))
             }
         }
     }
 
-    fn trace_with<E: KernelChoice + ?Sized>(&self, evaluator: Arc<E>, weights: &Values, board: Board) -> Trace {
+    fn trace_with<E: KernelChoice + ?Sized>(
+        &self,
+        evaluator: Arc<E>,
+        weights: &Values,
+        odds: Odds,
+        board: Board,
+    ) -> Trace {
         let algorithm = match self.method {
             Method::Minimax => Algorithm::Minimax,
             Method::Textbook => Algorithm::Textbook(Textbook::Unordered),
             Method::Alphabeta => Algorithm::AlphaBeta,
             Method::Expectimax => Algorithm::Expectimax(Expectimax::new(&Values::default())),
         };
-        let recorder = Recorder::new(board, *self, evaluator.units().scale);
+        let recorder = Recorder::new(board, odds, *self, evaluator.units().scale);
         let traced = Arc::new(Traced { evaluator, recorder });
         // A search to a fixed depth never looks at the clock.
         let host = FakeHost::shared();
-        let mut player = TreePlayer::new(algorithm, Budget::Depth(self.depth), Arc::clone(&traced), weights, host);
+        let mut player =
+            TreePlayer::new(algorithm, Budget::Depth(self.depth), Arc::clone(&traced), weights, odds, host);
         traced.recorder.finish(self.ask(&mut player, board))
     }
 }

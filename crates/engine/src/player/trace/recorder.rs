@@ -6,6 +6,7 @@ use super::{Bound, Edge, Event, Method, Question, Step, Trace, TraceNode};
 use crate::game::{Board, Direction};
 use crate::heuristic::{Tracer, Value};
 use crate::player::Decision;
+use base::rules::Odds;
 
 const ROOT: usize = 0;
 
@@ -13,6 +14,7 @@ const ROOT: usize = 0;
 pub struct Recorder<V>(Mutex<Recording<V>>);
 
 struct Recording<V> {
+    odds: Odds,
     question: Question,
     /// The evaluator's units in one of the user's.
     scale: f64,
@@ -33,9 +35,17 @@ struct Visit<V> {
 }
 
 impl<V: Value> Recorder<V> {
-    pub fn new(board: Board, question: Question, scale: f64) -> Self {
+    pub fn new(board: Board, odds: Odds, question: Question, scale: f64) -> Self {
         let nodes = vec![TraceNode { board, edge: None, children: Vec::new() }];
-        Self(Mutex::new(Recording { question, scale, nodes, steps: Vec::new(), line: Vec::new(), is_doomed: false }))
+        Self(Mutex::new(Recording {
+            odds,
+            question,
+            scale,
+            nodes,
+            steps: Vec::new(),
+            line: Vec::new(),
+            is_doomed: false,
+        }))
     }
 
     fn recording(&self) -> MutexGuard<'_, Recording<V>> {
@@ -47,7 +57,7 @@ impl<V: Value> Recorder<V> {
         let mut nodes = std::mem::take(&mut recording.nodes);
         let steps = std::mem::take(&mut recording.steps);
         for step in steps.iter().filter(|step| matches!(step.event, Event::CutOff | Event::Narrowed)) {
-            for (edge, board) in successors(&nodes[step.node]) {
+            for (edge, board) in successors(&nodes[step.node], recording.odds) {
                 child(&mut nodes, step.node, edge, board);
             }
         }
@@ -84,7 +94,7 @@ impl<V: Value> Recording<V> {
             return;
         }
         let parent = self.line.last().map_or(ROOT, |visit| visit.node);
-        let (edge, board) = successors(&self.nodes[parent])
+        let (edge, board) = successors(&self.nodes[parent], self.odds)
             .into_iter()
             .find(|&(edge, board)| is_it(edge, board))
             .expect("a search enters only what follows from its board");
@@ -123,7 +133,7 @@ impl<V: Value> Recording<V> {
 
     fn ending(&self, visit: Visit<V>, value: V) -> Event {
         let node = &self.nodes[visit.node];
-        let possible = successors(node).len();
+        let possible = successors(node, self.odds).len();
         let is_move = matches!(node.edge, Some(Edge::Move(_)));
         match node.children.len() {
             0 if is_move => Event::Recalled,
@@ -156,9 +166,11 @@ impl<V: Value> Recording<V> {
 }
 
 /// Spawns after a move, and else moves.
-fn successors(node: &TraceNode) -> Vec<(Edge, Board)> {
+fn successors(node: &TraceNode, odds: Odds) -> Vec<(Edge, Board)> {
     match node.edge {
-        Some(Edge::Move(_)) => node.board.spawns().map(|spawn| (Edge::Spawn(spawn), node.board.with(spawn))).collect(),
+        Some(Edge::Move(_)) => {
+            node.board.spawns().possible(odds).map(|spawn| (Edge::Spawn(spawn), node.board.with(spawn))).collect()
+        }
         _ => node.board.moves().map(|(direction, after)| (Edge::Move(direction), after)).collect(),
     }
 }

@@ -1,3 +1,4 @@
+use base::rules::Rules;
 use base::seed::Seed;
 
 use super::*;
@@ -10,7 +11,7 @@ const METHODS: [Method; 4] = [Method::Minimax, Method::Textbook, Method::Alphabe
 /// Some of a greedy game's boards, with all of its last ones, where lines end in death.
 fn boards() -> Vec<Board> {
     let greedy = spec("greedy");
-    let mut player = greedy.build(&Evaluation::terms(&greedy.weights), FakeHost::shared());
+    let mut player = greedy.build(&Evaluation::terms(&greedy.weights, Rules::USUAL), FakeHost::shared());
     player.begin_game(Seed(1));
     let mut game = Game::new(3);
     let mut boards = vec![game.board()];
@@ -40,7 +41,7 @@ fn a_trace_has_the_moves_values_and_counts_of_the_untraced_search() {
     let mut with_margin = spec("expectimax:weights=expectimax-3");
     with_margin.weights.set("margin", 50.0);
     for base in [spec("alphabeta:weights=alphabeta-3"), with_margin] {
-        let terms = Evaluation::terms(&base.weights);
+        let terms = Evaluation::terms(&base.weights, Rules::USUAL);
         let function = Evaluation::function(Terms::new(&base.weights));
         for (evaluation, is_terms) in [(terms, true), (function, false)] {
             for (question, board) in questions().flat_map(|question| boards.iter().map(move |&board| (question, board)))
@@ -74,7 +75,7 @@ fn a_trace_has_the_moves_values_and_counts_of_the_untraced_search() {
 #[test]
 fn the_tree_of_minimax_holds_every_slide_that_was_counted() {
     let base = spec("alphabeta:weights=alphabeta-2");
-    let evaluation = Evaluation::terms(&base.weights);
+    let evaluation = Evaluation::terms(&base.weights, Rules::USUAL);
     for board in boards().into_iter().filter(|board| board.moves().count() > 1) {
         let trace = Question { method: Method::Minimax, depth: 3, all_values: false }.trace(&base, &evaluation, board);
         let turns = trace.nodes.iter().filter(|node| !matches!(node.edge, Some(Edge::Move(_)))).count();
@@ -86,7 +87,7 @@ fn the_tree_of_minimax_holds_every_slide_that_was_counted() {
 #[test]
 fn every_bound_of_alpha_beta_holds_in_the_tree_of_minimax_and_every_cut_off_has_its_reason() {
     let base = spec("alphabeta:weights=alphabeta-2");
-    let evaluation = Evaluation::terms(&base.weights);
+    let evaluation = Evaluation::terms(&base.weights, Rules::USUAL);
     let mut seen = Vec::new();
     for question in questions().filter(|question| matches!(question.method, Method::Textbook | Method::Alphabeta)) {
         for board in boards() {
@@ -124,13 +125,15 @@ fn every_bound_of_alpha_beta_holds_in_the_tree_of_minimax_and_every_cut_off_has_
 fn expectimax_averages_the_children_by_their_odds() {
     let base = spec("expectimax:weights=expectimax-3");
     let question = Question { method: Method::Expectimax, depth: 3, all_values: false };
-    let trace = question.trace(&base, &Evaluation::terms(&base.weights), boards()[1]);
+    let trace = question.trace(&base, &Evaluation::terms(&base.weights, Rules::USUAL), boards()[1]);
     let endings = endings(&trace);
     let mut averages = 0;
     for step in trace.steps.iter().filter(|step| step.event == Event::Finished) {
         let children = &trace.nodes[step.node].children;
         let share = |&child: &usize| match trace.nodes[child].edge? {
-            Edge::Spawn(spawn) => Some(endings[child]?.value? * spawn.tenths() as f64 / (5 * children.len()) as f64),
+            Edge::Spawn(spawn) => {
+                Some(endings[child]?.value? * spawn.weight(Rules::USUAL.odds) as f64 / (5 * children.len()) as f64)
+            }
             Edge::Move(_) => None,
         };
         if let Some(average) = children.iter().map(share).sum::<Option<f64>>() {

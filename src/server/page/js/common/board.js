@@ -1,6 +1,7 @@
 // Draws boards, and slides their tiles. The rules are the server's: this only works out which tile went where.
 
 import { make } from "./dom.js";
+import { rules } from "./rules.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -10,20 +11,33 @@ export function tile(value) {
   return element;
 }
 
-/** Sixteen cells for sixteen tiles, with 0 for none. */
-export const cells = (tiles) => make("div.cells", tiles.map((value) => make("div.cell", value > 0 && tile(value))));
+/** Lays out one element for each cell, row by row. */
+export function layOut(elements) {
+  const element = make("div.cells", elements);
+  const [rows, columns] = rules.shape();
+  element.style.setProperty("--rows", rows);
+  element.style.setProperty("--columns", columns);
+  return element;
+}
+
+/** A cell for each tile, with 0 for none. */
+export const cells = (tiles) => layOut(tiles.map((value) => make("div.cell", value > 0 && tile(value))));
+
+const upTo = (count) => [...Array(count).keys()];
 
 /** For each cell, the one or two cells whose tiles slide into it. */
 function origins(tiles, direction) {
+  const [rows, columns] = rules.shape();
+  const [lines, length] = ["left", "right"].includes(direction) ? [rows, columns] : [columns, rows];
   const cell = {
-    left: (line, place) => 4 * line + place,
-    right: (line, place) => 4 * line + 3 - place,
-    up: (line, place) => 4 * place + line,
-    down: (line, place) => 4 * (3 - place) + line,
+    left: (line, place) => columns * line + place,
+    right: (line, place) => columns * line + columns - 1 - place,
+    up: (line, place) => columns * place + line,
+    down: (line, place) => columns * (rows - 1 - place) + line,
   }[direction];
   const origins = tiles.map(() => []);
-  for (const line of [0, 1, 2, 3]) {
-    const waiting = [0, 1, 2, 3].map((place) => cell(line, place)).filter((from) => tiles[from]);
+  for (const line of upTo(lines)) {
+    const waiting = upTo(length).map((place) => cell(line, place)).filter((from) => tiles[from]);
     for (let place = 0; waiting.length > 0; place++) {
       origins[cell(line, place)] = waiting.splice(0, tiles[waiting[0]] === tiles[waiting[1]] ? 2 : 1);
     }
@@ -33,13 +47,15 @@ function origins(tiles, direction) {
 
 function slide(element, from, to, duration) {
   const by = (cells) => `calc((100% + var(--gap)) * ${cells})`;
-  const translate = `${by((from % 4) - (to % 4))} ${by((from >> 2) - (to >> 2))}`;
+  const [, columns] = rules.shape();
+  const row = (cell) => Math.floor(cell / columns);
+  const translate = `${by((from % columns) - (to % columns))} ${by(row(from) - row(to))}`;
   return element.animate({ translate: [translate, "0 0"] }, { duration, easing: "ease-out" });
 }
 
 export class Board {
   #element;
-  #tiles = Array(16).fill(0);
+  #tiles = [];
 
   constructor(element) {
     this.#element = element;

@@ -1,7 +1,9 @@
 // The player that Play and Search share, and the controls that choose it.
 
+import { call } from "./api.js";
 import { byId, offer } from "./dom.js";
 import { kept } from "./kept.js";
+import { rules } from "./rules.js";
 
 const DRAFT = "your heuristic";
 
@@ -16,13 +18,20 @@ function choose(next) {
   search.value = chosen.search;
 }
 
+/** A file or a run brings its own rules along. */
+async function chooseAnew(name) {
+  choose({ name, search: "", changes: {} });
+  const described = name !== DRAFT && (await call("player", chosen).catch(() => null));
+  if (described && chosen.name === name) rules.follow(described.rules);
+}
+
 export const player = {
   /** The view that is shown sets this. */
   onchange: () => {},
 
   request() {
     const own = chosen.name === DRAFT ? kept.get("draft") : {};
-    return { ...chosen, ...own, search: chosen.search || own.search || "" };
+    return { ...chosen, ...own, search: chosen.search || own.search || "", rules: rules.request() };
   },
 
   /** What the sliders have set. */
@@ -30,8 +39,8 @@ export const player = {
   change: (changes) => choose({ ...chosen, changes }),
 
   /** Goes to the Play view with a run, or else with the heuristic of the Write view. */
-  watch(name = DRAFT) {
-    choose({ name, search: "", changes: {} });
+  async watch(name = DRAFT) {
+    await chooseAnew(name);
     location.hash = "play/watch";
   },
 
@@ -52,8 +61,8 @@ export const player = {
   forgetDraftChanges: () => chosen.name === DRAFT && player.change({}),
 };
 
-name.onchange = () => {
-  choose({ name: name.value, search: "", changes: {} });
+name.onchange = async () => {
+  await chooseAnew(name.value);
   player.onchange();
 };
 search.onchange = () => {

@@ -1,23 +1,25 @@
 // Editing a position, or pasting one. The server reads the text, as `hint` does.
 
 import { Latest, call } from "../common/api.js";
-import { tile } from "../common/board.js";
+import { layOut, tile } from "../common/board.js";
 import { attempt, byId, make } from "../common/dom.js";
-
-const LARGEST_TILE = 131072;
+import { rules } from "../common/rules.js";
 
 const dialog = byId("position");
 const text = byId("position-text");
 const reading = new Latest();
 
-let tiles = Array(16).fill(0);
+const emptyBoard = () => Array(rules.shape().reduce((rows, columns) => rows * columns)).fill(0);
+
+let tiles = [];
+let buttons = [];
 let listener = () => {};
 
 export const onPosition = (next) => (listener = next);
 
 function cell(_, index) {
   const change = (isHalved) => {
-    const next = isHalved ? tiles[index] / 2 : Math.min(2 * tiles[index] || 2, LARGEST_TILE);
+    const next = isHalved ? tiles[index] / 2 : Math.min(2 * tiles[index] || 2, 2 ** (tiles.length + 1));
     setTiles(tiles.with(index, next < 2 ? 0 : next));
   };
   const oncontextmenu = (event) => {
@@ -27,28 +29,33 @@ function cell(_, index) {
   return make("button.cell", { onclick: (event) => change(event.shiftKey), oncontextmenu });
 }
 
-const buttons = tiles.map(cell);
-byId("position-cells").append(make("div.cells", buttons));
+function build() {
+  tiles = emptyBoard();
+  buttons = tiles.map(cell);
+  byId("position-cells").replaceChildren(layOut(buttons));
+}
 
 function draw(next) {
+  const [, columns] = rules.shape();
   tiles = next;
   buttons.forEach((button, index) => {
     button.replaceChildren(tiles[index] ? tile(tiles[index]) : "");
-    button.ariaLabel = `Row ${1 + (index >> 2)}, column ${1 + (index % 4)}: ${tiles[index] || "empty"}`;
+    button.ariaLabel = `Row ${1 + Math.floor(index / columns)}, column ${1 + (index % columns)}: ${tiles[index] || "empty"}`;
   });
 }
 
 function setTiles(next) {
   reading.abort();
   draw(next);
-  const row = (first) => tiles.slice(first, first + 4).map((value) => String(value || ".").padStart(6));
-  text.value = [0, 4, 8, 12].map((first) => row(first).join(" ")).join("\n");
+  const [rows, columns] = rules.shape();
+  const row = (first) => tiles.slice(first, first + columns).map((value) => String(value || ".").padStart(6));
+  text.value = Array.from({ length: rows }, (_, index) => row(index * columns).join(" ")).join("\n");
   byId("position-problem").replaceChildren();
 }
 
 const read = (then) =>
   attempt(byId("position-problem"), async () => {
-    const rows = await call("board", text.value, reading.begin());
+    const rows = await call("board", { text: text.value, size: rules.request().size }, reading.begin());
     draw(rows.flat());
     then?.(rows);
   });
@@ -59,14 +66,16 @@ function use(rows) {
 }
 
 export function editPosition(rows) {
-  setTiles(rows.length > 0 ? rows.flat() : tiles);
+  setTiles(rows.flat().length === tiles.length ? rows.flat() : tiles);
   dialog.showModal();
   text.select();
 }
 
+rules.onchange(build);
+build();
 text.oninput = () => read();
 byId("position-use").onclick = () => read(use);
-byId("position-clear").onclick = () => setTiles(Array(16).fill(0));
+byId("position-clear").onclick = () => setTiles(emptyBoard());
 byId("position-cancel").onclick = () => dialog.close();
 
 // What is pasted on the view itself is shown first, as it would end the present game.

@@ -4,6 +4,7 @@ import { Latest, call, poll } from "../common/api.js";
 import { attempt, byId, make, offer, showProblem } from "../common/dom.js";
 import { addDownload } from "../common/download.js";
 import { player } from "../common/player.js";
+import { rules } from "../common/rules.js";
 import { Report } from "../common/report.js";
 import { summary } from "./summary.js";
 
@@ -115,7 +116,7 @@ function describeExperiment() {
 
 byId("experiment").onchange = describeExperiment;
 byId("start-run").onclick = () =>
-  attempt(problem, async () => tick([await call("tune", { what: byId("experiment").value, time: typedTime() })]));
+  attempt(problem, async () => tick([await call("tune", { what: byId("experiment").value, time: typedTime(), rules: rules.request() })]));
 byId("watch-run").onclick = () => player.watch(ticked[0]);
 byId("compare").onclick = () => {
   comparison.show("<p>The champions are playing, until their order is clear…</p>");

@@ -1,5 +1,6 @@
 // One step of a search, in words.
 
+import { rules } from "../common/rules.js";
 import { counted, figure } from "../common/words.js";
 
 export const valueText = (value, digits = 5) => (Number.isFinite(value) ? figure(value, digits) : value > 0 ? "+∞" : "−∞");
@@ -23,13 +24,18 @@ export function narrate(trace) {
 }
 
 const skipped = (trace, node) => node.children.filter((child) => trace.isSkipped(child)).length;
-const newTile = ({ spawn: [cell, tile] }) => `${tile} in row ${1 + (cell >> 2)}, column ${1 + (cell % 4)}`;
+function newTile({ spawn: [cell, tile] }) {
+  const [, columns] = rules.shape();
+  return `${tile} in row ${1 + Math.floor(cell / columns)}, column ${1 + (cell % columns)}`;
+}
+
+const fours = () => rules.request().fours.toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
 const worth = ({ value, bound }) => `${{ exact: "", at_most: "at most ", at_least: "at least " }[bound]}${valueText(value)}`;
 
 const AFTER_A_MOVE = {
   entered: (trace, { move }) =>
     trace.method === "expectimax"
-      ? `The player tries ${move}. Chance answers with a 2, nine times in ten, or a 4, on any empty cell.`
+      ? `The player tries ${move}. Chance answers on any empty cell: with a 4 in ${fours()} of cases, and else with a 2.`
       : `The player tries ${move}. The adversary looks for the new tile that hurts most.`,
   evaluated: (trace, { move }, { value }) =>
     trace.isForced

@@ -3,6 +3,7 @@
 import { Latest, call, poll } from "../common/api.js";
 import { attempt, byId, showProblem } from "../common/dom.js";
 import { kept } from "../common/kept.js";
+import { rules } from "../common/rules.js";
 import { summary } from "../runs/summary.js";
 import { replaceText } from "./editor.js";
 
@@ -10,6 +11,7 @@ const following = new Latest();
 const problem = byId("tune-problem");
 
 /** The last run's `path`, and the `source` that it tunes. */
+export const draft = () => kept.get("draft") && { ...kept.get("draft"), rules: rules.request() };
 const tuned = () => kept.get("tuned");
 
 let run = null;
@@ -17,7 +19,7 @@ let run = null;
 const isOfThisText = () => Boolean(run && !run.trouble) && tuned().source === kept.get("draft").source;
 
 /** What Download saves: the run's champion, unless the text has changed since. */
-export const result = () => (isOfThisText() ? { name: tuned().path } : kept.get("draft"));
+export const result = () => (isOfThisText() ? { name: tuned().path } : draft());
 
 function show() {
   byId("download-what").textContent = isOfThisText()
@@ -56,9 +58,9 @@ export function leaveRun() {
 
 byId("tune-draft").onclick = () =>
   attempt(problem, async () => {
-    const draft = kept.get("draft");
-    const path = await call("tune-draft", { what: draft, time: byId("draft-time").value });
-    kept.set("tuned", { path, source: draft.source });
+    const what = draft();
+    const path = await call("tune-draft", { what, time: byId("draft-time").value });
+    kept.set("tuned", { path, source: what.source });
     leaveRun();
     followRun();
   });

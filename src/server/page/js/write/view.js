@@ -5,10 +5,11 @@ import { byId, make, showProblem } from "../common/dom.js";
 import { addDownload, save } from "../common/download.js";
 import { kept } from "../common/kept.js";
 import { player } from "../common/player.js";
+import { rules } from "../common/rules.js";
 import { Score } from "../common/score.js";
 import { sentence } from "../common/words.js";
 import { drawLines, replaceText } from "./editor.js";
-import { followRun, leaveRun, result } from "./tuning.js";
+import { draft, followRun, leaveRun, result } from "./tuning.js";
 
 const TYPING_PAUSE = 200;
 
@@ -20,8 +21,6 @@ let examples = null;
 let verdict = null;
 /** The score of the text that was measured before this one. */
 let before = null;
-
-const draft = () => kept.get("draft");
 
 function keepDraft() {
   const name = `${byId("draft-name").value.trim().replace(/\.py$/i, "") || "mine"}.py`;
@@ -91,6 +90,10 @@ function loadExample({ target }) {
   if (example && (!isOwn || confirm("Replace your text with the example? Ctrl-Z brings it back."))) replaceText(example.source);
 }
 
+rules.onchange(() => {
+  before = null;
+  score.clear();
+});
 source.oninput = byId("draft-name").onchange = byId("draft-search").onchange = onEdit;
 source.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && measure());
 byId("example").onchange = loadExample;

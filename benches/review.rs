@@ -74,7 +74,10 @@ struct Flag {
 }
 
 fn best_move(player: &mut Player, board: Board) -> Option<Direction> {
-    let board = tune2048::Board::from_tiles(board.tiles()).expect("a game has only tiles");
+    let board = tune2048::Board::from_tiles(std::array::from_fn(|row| {
+        std::array::from_fn(|column| board.tiles()[row][column])
+    }))
+    .expect("a game has only tiles");
     player.best_move(board).map(|direction| Direction::ALL[direction as usize])
 }
 

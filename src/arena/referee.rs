@@ -158,6 +158,10 @@ mod tests {
     }
 
     /// All at once, in the order in which they end.
+    fn batch(games: Vec<Fixture>) -> Batch {
+        Batch { sides: vec![crate::player::named("greedy").unwrap()], games, ..Batch::default() }
+    }
+
     fn play_all(referee: &mut Referee, batch: &Batch) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         (0..batch.games.len()).for_each(|index| referee.begin(batch, index));
@@ -169,7 +173,7 @@ mod tests {
 
     fn play(drill: Option<Drill>, rewind: u32) -> Outcome {
         let games = vec![Fixture { side: 0, seed: Seed(5), drill }];
-        play_all(&mut referee("greedy"), &Batch { games, rewind: Some(rewind), ..Batch::default() })[0]
+        play_all(&mut referee("greedy"), &Batch { rewind: Some(rewind), ..batch(games) })[0]
     }
 
     #[test]
@@ -177,7 +181,7 @@ mod tests {
         let games = (0..8).map(|seed| Fixture { side: 0, seed: Seed(seed), drill: None }).collect();
         let mut referee = referee("alphabeta-2");
         let began = ThreadTime::now();
-        let outcomes = play_all(&mut referee, &Batch { games, ..Batch::default() });
+        let outcomes = play_all(&mut referee, &batch(games));
         let in_all = began.elapsed().as_secs_f64();
         let in_games: f64 = outcomes.iter().map(|outcome| outcome.cpu_seconds).sum();
         assert!(in_all / 2.0 < in_games && in_games <= in_all, "{in_games} {in_all}");

@@ -3,7 +3,7 @@ use std::io::Read;
 use crate::sandbox::{Sandbox, assert_has, finish};
 
 /// A change that is meant only to be faster must leave this alone. One that changes play says so in its commit.
-const ENGINE: &str = "244faf24";
+const ENGINE: &str = "cb3f5f08";
 
 #[test]
 fn both_kernels_give_the_pinned_bench_hash() {

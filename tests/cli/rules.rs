@@ -147,7 +147,7 @@ fn games_from_one_start_are_not_kept_for_another() {
         let command = format!("compare alphabeta:depth=7 greedy --size 2x3 --for 1m --games 4 --start {start}");
         number(&sandbox.json(&command)["players"][0]["mean_score"])
     };
-    assert!(mean("128,128,0/0,0,2") > mean("2,0,0/0,0,2"));
+    assert!(mean("32,32,0/0,0,0") > mean("128,2,128/4,0,8"));
 }
 
 #[test]

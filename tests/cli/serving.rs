@@ -47,8 +47,10 @@ fn every_listed_player_advises_and_a_game_is_that_of_play() {
     let lists = server.call("lists", Value::Null);
     assert_eq!(lists["experiment_files"], json!(["drilled.toml", "tiny.toml"]));
     for name in ["shipped_weights", "unweighted"].iter().flat_map(|list| lists[list].as_array().unwrap()) {
-        server.call("player", json!({ "name": name }));
-        let answer = server.call("turn", json!({ "game": position(), "player": { "name": name } }));
+        let rules = json!({ "size": if name == "perfect" { "2x2" } else { "4x4" } });
+        server.call("player", json!({ "name": name, "rules": rules }));
+        let game = if name == "perfect" { json!({ "seed": 1, "moves": "", "rules": rules }) } else { position() };
+        let answer = server.call("turn", json!({ "game": game, "player": { "name": name } }));
         assert!(answer["advice"]["move"].is_string(), "{name}");
     }
 

@@ -81,7 +81,10 @@ fn a_request_that_is_too_large_or_broken_is_refused_and_the_next_is_answered() {
 
     let game = json!({ "seed": 1, "start": [[3, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "moves": "" });
     assert_has(&server.refused("turn", json!({ "game": game, "player": {} })), &["3"]);
-    assert_eq!(server.call("board", "2 . . . / . . . . / . . . . / . . . 4".into())[3][3], 4);
+    assert_eq!(
+        server.call("board", json!({ "text": "2 . . . / . . . . / . . . . / . . . 4", "size": "4x4" }))[3][3],
+        4
+    );
 }
 
 #[cfg(unix)]

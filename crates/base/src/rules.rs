@@ -223,7 +223,7 @@ impl Odds {
     /// The rank of every new tile, if they are all alike.
     #[inline(always)]
     pub fn only_rank(self) -> Option<Rank> {
-        (self.all() == 1).then_some(1 + self.fours as Rank)
+        (self.all() == 1).then_some(1 + Rank::from(self.twos == 0))
     }
 }
 

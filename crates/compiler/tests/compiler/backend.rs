@@ -264,7 +264,7 @@ fn every_other_size_gives_the_values_and_the_faults_of_the_plain_interpreter() {
     for size in base::rules::Size::all().filter(|size| !size.is_usual()) {
         let backend = Backend::new(Script::parse(source).unwrap().on_boards_of(size).compile(&["evaluate"]).unwrap());
         let weights = [vec![1.0; backend.program().functions[0].parts.len()]];
-        let function = backend.evaluation(&[2.5, 0.4], &weights, Some(&terms)).as_function();
+        let function = backend.evaluation(&[2.5, 0.4, 7.0], &weights, Some(&terms)).as_function();
         let built_in = Evaluation::terms(&terms, Rules { size, ..Rules::USUAL }).as_function();
         let boards = tune2048_compiler::trial_boards(size);
         let mut values = vec![0.0; boards.len()];
@@ -272,7 +272,7 @@ fn every_other_size_gives_the_values_and_the_faults_of_the_plain_interpreter() {
         values[0] = function.value(boards[0]);
         assert!(values.iter().any(|value| value.is_nan()) && values.iter().any(|value| value.is_finite()));
         for (board, value) in boards.into_iter().zip(values) {
-            let plain = backend.program().evaluate(0, &tune2048_compiler::tiles_of(board), &[2.5, 0.4]);
+            let plain = backend.program().evaluate(0, &tune2048_compiler::tiles_of(board), &[2.5, 0.4, 7.0]);
             assert_agrees(value, plain.ok().map(|it| it.value + built_in.value(board)), 1e-9, || format!("{board:?}"));
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use base::rules::Size;
 use base::tile::Cells;
 
-use super::walled::Walled;
+use super::walled::{Replies, Walled};
 use super::{Direction, Rank, Spawn, Spawns, USUAL_MAX_RANK, nibbles, plain, tile_value};
 
 /// Its cells, each empty or holding a tile. The default is an empty board of the usual size.
@@ -172,11 +172,24 @@ impl Board {
         self.walled().map_or(spawn.cell(), |walled| walled.cell_of(spawn))
     }
 
-    /// The number of a spawn's column, or of its row.
+    /// Gives `each` both tiles on each of `cells`, with the side and the board of every legal slide along one axis.
     #[inline(always)]
-    pub(crate) fn line_of(self, spawn: Spawn, vertical: bool) -> usize {
-        let across = |cell: usize, side: usize| if vertical { cell % side } else { cell / side };
-        if self.walled().is_some() { across(spawn.place(), Size::LONGEST_LINE) } else { across(spawn.cell(), 4) }
+    pub(crate) fn replies_along(self, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, usize, Self)) {
+        if let Some(replies) = self.walled().map(|board| Replies::new(board, vertical)) {
+            return replies.for_each(
+                cells,
+                #[inline(always)]
+                |reply| each(reply.spawn, reply.side, Self::from_walled(replies.board_after(reply))),
+            );
+        }
+        for spawn in Spawns::with_twos(cells.twos().bits()) {
+            for direction in Direction::along(vertical) {
+                self.with(spawn)
+                    .slide(direction)
+                    .into_iter()
+                    .for_each(|(after, _)| each(spawn, direction.side(), after));
+            }
+        }
     }
 
     /// Each legal move with the board after it.

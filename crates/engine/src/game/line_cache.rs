@@ -19,7 +19,7 @@ impl<const ENTRIES: usize> LineCache<ENTRIES> {
     /// `key` is never 0, which marks an unused entry.
     #[inline(always)]
     pub fn get(&self, key: u32, work_out: impl FnOnce() -> i64) -> i64 {
-        let entry = &self.0[(key.wrapping_mul(0x9E37_79B1) >> (32 - ENTRIES.ilog2())) as usize];
+        let entry = &self.0[(u64::from(key).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> (64 - ENTRIES.ilog2())) as usize];
         match entry.load(Relaxed) {
             known if known as u32 % (1 << KEY_BITS) == key => known as i64 >> KEY_BITS,
             _ => fill(entry, key, work_out),

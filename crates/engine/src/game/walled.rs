@@ -20,6 +20,7 @@ const WALLS: u32 = (1 << LINE_BITS) - 1;
 const LOWEST_BITS: u32 = WALLS / WALL as u32;
 
 /// All threads share it.
+static SLIDES: LazyLock<Slides> = LazyLock::new(LineCache::new);
 type Slides = LineCache<{ 1 << 16 }>;
 
 /// Five bits a cell, from the top left.
@@ -27,7 +28,7 @@ type Slides = LineCache<{ 1 << 16 }>;
 pub struct Walled(pub(super) u128);
 
 /// A row or a column, with the walls behind it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Line(u32);
 
 impl Line {
@@ -35,8 +36,19 @@ impl Line {
         Self(ranks.iter().rev().fold(WALLS, |line, &rank| (line << CELL_BITS | u32::from(rank)) & WALLS))
     }
 
+    /// A place past its end has a wall.
+    #[inline(always)]
+    pub fn rank(self, place: usize) -> Rank {
+        (self.0 >> (CELL_BITS * place)) as Rank & WALL
+    }
+
+    #[inline(always)]
+    pub fn with(self, place: usize, rank: Rank) -> Self {
+        Self(self.0 ^ u32::from(self.rank(place) ^ rank) << (CELL_BITS * place))
+    }
+
     pub fn ranks(self) -> impl Iterator<Item = Rank> + Clone {
-        (0..SIDE).map(move |place| (self.0 >> (CELL_BITS * place)) as Rank & WALL).take_while(|&rank| rank != WALL)
+        (0..SIDE).map(move |place| self.rank(place)).take_while(|&rank| rank != WALL)
     }
 
     /// For a [`LineCache`], which may keep two things about each line.
@@ -55,13 +67,15 @@ impl Line {
 
     /// The slid line, and above it the ranks that its merges have made. There are two at most.
     fn slide_plainly(self, side: usize) -> i64 {
-        let mut ranks: Vec<Rank> = self.ranks().collect();
+        let mut all = [0; SIDE];
+        let length = all.iter_mut().zip(self.ranks()).map(|(cell, rank)| *cell = rank).count();
+        let ranks = &mut all[..length];
         let mut merged = 0;
         let turn = |ranks: &mut [Rank]| (side == 1).then(|| ranks.reverse());
-        turn(&mut ranks);
-        plain::slide_line(&mut ranks, super::MAX_RANK, |rank| merged = merged << CELL_BITS | i64::from(rank));
-        turn(&mut ranks);
-        merged << LINE_BITS | i64::from(Self::of(&ranks).0)
+        turn(ranks);
+        plain::slide_line(ranks, super::MAX_RANK, |rank| merged = merged << CELL_BITS | i64::from(rank));
+        turn(ranks);
+        merged << LINE_BITS | i64::from(Self::of(ranks).0)
     }
 }
 
@@ -97,11 +111,11 @@ impl Walled {
 
     #[inline(always)]
     pub fn rank(self, row: usize, column: usize) -> Rank {
-        (self.row(row).0 >> (CELL_BITS * column)) as Rank & WALL
+        self.row(row).rank(column)
     }
 
     #[inline(always)]
-    fn row(self, index: usize) -> Line {
+    pub fn row(self, index: usize) -> Line {
         Line((self.0 >> (LINE_BITS * index)) as u32 & WALLS)
     }
 
@@ -138,7 +152,6 @@ impl Walled {
 
     #[inline(always)]
     fn slide_rows(self, side: usize) -> (Self, u32) {
-        static SLIDES: LazyLock<Slides> = LazyLock::new(LineCache::new);
         let (cache, mut after, mut points) = (&*SLIDES, self, 0);
         self.for_each_row(
             #[inline(always)]
@@ -197,5 +210,68 @@ impl Walled {
         let carries =
             |cells: u128| ((((cells & CELLS) + ONES) & CELLS) + ONES * u128::from(WALL - 1 - rank)) >> CELL_BITS;
         (carries(self.0) | carries(self.0 >> CELL_BITS)) & ONES != 0
+    }
+}
+
+/// The slides along one axis that follow a new tile. Only that tile's line slides differently each time.
+pub struct Replies {
+    vertical: bool,
+    /// The rows, or the columns.
+    lines: [Line; SIDE],
+    /// By side: the board after a slide with no new tile, turned so that its rows are those lines.
+    pub slid: [Walled; 2],
+    /// By side: a bit for each line that slides with no new tile.
+    moving: [u32; 2],
+}
+
+/// One legal slide after one new tile.
+#[derive(Clone, Copy)]
+pub struct Reply {
+    pub spawn: Spawn,
+    pub side: usize,
+    /// The number of the tile's line, and that line after the slide.
+    pub index: usize,
+    pub line: Line,
+}
+
+impl Replies {
+    #[inline(always)]
+    pub fn new(board: Walled, vertical: bool) -> Self {
+        let (cache, board) = (&*SLIDES, board.facing(vertical));
+        let mut replies = Self { vertical, lines: [Line(WALLS); SIDE], slid: [board; 2], moving: [0; 2] };
+        board.for_each_row(
+            #[inline(always)]
+            |index, line| {
+                replies.lines[index] = line;
+                for side in 0..2 {
+                    let (slid, _) = line.slide(cache, side);
+                    replies.slid[side] = replies.slid[side].with_row(index, slid);
+                    replies.moving[side] |= u32::from(slid.0 != line.0) << index;
+                }
+            },
+        );
+        replies
+    }
+
+    /// For both tiles on each of `cells`.
+    #[inline(always)]
+    pub fn for_each(&self, cells: Spawns, mut each: impl FnMut(Reply)) {
+        let cache = &*SLIDES;
+        for spawn in Spawns::with_twos(cells.twos().bits()) {
+            let (row, column) = (spawn.place() / SIDE, spawn.place() % SIDE);
+            let (index, place) = if self.vertical { (column, row) } else { (row, column) };
+            let before = Line(self.lines[index].0 | u32::from(spawn.rank()) << (CELL_BITS * place));
+            for side in 0..2 {
+                let (line, _) = before.slide(cache, side);
+                if (self.moving[side] & !(1 << index) != 0) | (line.0 != before.0) {
+                    each(Reply { spawn, side, index, line });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn board_after(&self, reply: Reply) -> Walled {
+        self.slid[reply.side].with_row(reply.index, reply.line).facing(self.vertical)
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use base::parameter::Values;
 use base::rules::Rules;
 
-use super::sized_terms::SizedTerms;
-use super::{Function, Terms};
+use super::{Function, SizedTerms, Terms};
 use crate::network::Network;
 
 /// What boards are worth. A clone shares the tables.

@@ -23,6 +23,7 @@ pub(crate) use kernel::{
 };
 pub(crate) use packed::{Packed, Portable, Tabled, gap_table, with_packed_kernel};
 pub(crate) use plain_kernel::{MOST_BOARDS, Plain};
+pub use sized_terms::SizedTerms;
 pub(crate) use successors::{BySuccessor, SuccessorSet, Successors};
 pub use terms::Terms;
 pub(crate) use value::{Real, Value};

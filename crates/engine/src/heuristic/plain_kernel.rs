@@ -1,6 +1,8 @@
 //! The plain kernel. It takes any board, and plays those of other sizes, and those on which a 65536 is in sight.
 
-use super::{Kernel, Tracer, Value};
+use std::hint::select_unpredictable;
+
+use super::{Kernel, SizedTerms, Tracer, Value};
 use crate::game::{Board, Direction, Spawn, Spawns};
 
 /// Fills in the evaluation of each board.
@@ -14,48 +16,58 @@ pub struct Plain<'a, V> {
     pub evaluate: EvaluateAll<'a, V>,
     pub adds_points: bool,
     pub lists_successors: bool,
+    /// If that is all of the evaluation.
+    pub sized_terms: Option<&'a SizedTerms>,
     pub tracer: Option<&'a dyn Tracer<V>>,
 }
 
 impl<'a, V: Value> Plain<'a, V> {
     pub fn new(evaluate: EvaluateAll<'a, V>) -> Self {
-        Self { evaluate, adds_points: false, lists_successors: false, tracer: None }
+        Self { evaluate, adds_points: false, lists_successors: false, sized_terms: None, tracer: None }
     }
 
-    /// By a spawn's code, the better evaluation of the two slides along one axis.
+    /// Fills in, by a spawn's code, the better evaluation of the two slides along one axis.
     #[inline(never)]
-    fn better_slides(self, board: Board, vertical: bool, cells: Spawns) -> [V; 64] {
-        let (mut boards, mut count) = ([board; MOST_BOARDS], 0);
-        // By spawn and side: where its board stands in that list. A slide that shifts nothing has none.
-        let mut places = [[MOST_BOARDS as u8; 2]; 64];
+    fn better_slides(self, board: Board, vertical: bool, cells: Spawns, best: &mut [V; 64]) {
+        if let Some((terms, board)) = self.sized_terms.zip(board.walled()) {
+            return terms.better_slides(board, vertical, cells, best);
+        }
+        // A full board's few spawns should not pay for the room that an empty one's need.
+        match cells.cells() {
+            ..=4 => self.better_of_up_to::<16>(board, vertical, cells, best),
+            _ => self.better_of_up_to::<MOST_BOARDS>(board, vertical, cells, best),
+        }
+    }
+
+    #[inline(always)]
+    fn better_of_up_to<const SLIDES: usize>(self, board: Board, vertical: bool, cells: Spawns, best: &mut [V; 64]) {
+        let (mut boards, mut count) = ([Board::default(); SLIDES], 0);
+        // Each legal slide: its spawn, its side, and where its board stands in that list.
+        let (mut slides, mut legal) = ([(Spawn::default(), 0, 0); SLIDES], 0);
         // Neighbouring cells of a line often slide into the same board, which is evaluated once.
-        // So by line, tile and side, this is the board that was listed last.
-        let mut latest = [[[0; 2]; 2]; 8];
-        let spawns = Spawns::with_twos(cells.twos().bits());
-        for spawn in spawns {
-            let before = board.with(spawn);
-            let latest = &mut latest[board.line_of(spawn, vertical) % 8][usize::from(spawn.rank() - 1)];
-            for (side, after) in before.slides_along(vertical).into_iter().enumerate() {
-                if after == before {
-                    continue;
-                }
-                if boards[latest[side]] != after {
-                    (boards[count], latest[side]) = (after, count);
-                    count += 1;
-                }
-                places[spawn.code() as usize][side] = latest[side] as u8;
-            }
-        }
-        let mut values = [V::ILLEGAL; MOST_BOARDS + 1];
+        // So by tile and side, this is the board that was listed last.
+        let mut latest = [[(board, 0); 2]; 2];
+        board.replies_along(
+            vertical,
+            cells,
+            #[inline(always)]
+            |spawn, side, after| {
+                let (known, place) = &mut latest[usize::from(spawn.rank() - 1)][side % 2];
+                let is_new = *known != after;
+                boards[count] = after;
+                (*known, *place) = (after, select_unpredictable(is_new, count as u8, *place));
+                count += usize::from(is_new);
+                slides[legal] = (spawn, side as u8, *place);
+                legal += 1;
+            },
+        );
+        let mut values = [V::ZERO; SLIDES];
         (self.evaluate)(&boards[..count], &mut values[..count]);
-        let mut best = [V::ILLEGAL; 64];
-        for spawn in spawns {
-            let [one, other] = places[spawn.code() as usize].map(|place| values[usize::from(place)]);
-            // Both slides of a line score the same.
-            let points = self.points(board.with(spawn), Direction::along(vertical)[usize::from(one == V::ILLEGAL)]);
-            best[spawn.code() as usize] = one.max(other) + points;
+        for &(spawn, side, place) in &slides[..legal] {
+            let value = values[usize::from(place)]
+                + self.points(board.with(spawn), Direction::along(vertical)[usize::from(side) % 2]);
+            best[spawn.code() as usize] = best[spawn.code() as usize].max(value);
         }
-        best
     }
 
     #[inline(never)]
@@ -92,7 +104,8 @@ impl<V: Value> Kernel for Plain<'_, V> {
     }
 
     fn replies(self, board: Board, vertical: bool, cells: Spawns, mut each: impl FnMut(Spawn, [V; 2])) {
-        let best = self.better_slides(board, vertical, cells);
+        let mut best = [V::ILLEGAL; 64];
+        self.better_slides(board, vertical, cells, &mut best);
         cells.twos().for_each(|two| each(two, [two, two.as_four()].map(|spawn| best[spawn.code() as usize])));
     }
 

@@ -14,6 +14,9 @@ use rustc_hash::FxHashMap;
 use super::packing::{Packing, layer, top_rank};
 use super::{GoesOn, Prospect, check_size, on_pieces, share_below};
 
+/// Half of all positions are less likely than this. All of them together would move only the 11th digit of a mean.
+const NEGLIGIBLE: f64 = 1e-15;
+
 /// The games that are to be averaged.
 #[derive(Clone, Copy)]
 pub struct Games {
@@ -49,9 +52,10 @@ pub fn follow(games: Games, players: Vec<Box<dyn Strategy>>, host: &dyn Host, go
     // This layer's positions with their chances, and those of the next two.
     let mut ahead: [FxHashMap<u64, f64>; 3] = Default::default();
     first.into_iter().for_each(|(board, chance)| *ahead[layer(board) - at].entry(board).or_default() += chance);
+
     let (mut prospect, mut count) = (Prospect::default(), 0);
     while ahead.iter().any(|positions| !positions.is_empty()) {
-        let positions = Vec::from_iter(ahead[0].drain());
+        let positions = Vec::from_iter(ahead[0].drain().filter(|&(_, chance)| chance >= NEGLIGIBLE));
         ahead.rotate_left(1);
         let mut slid: FxHashMap<u64, f64> = FxHashMap::default();
         // A slow player may take minutes for a layer.

@@ -74,7 +74,7 @@ pub fn check_size(size: Size) -> Result<()> {
 /// Cuts `items` into one piece for each thread. Gives the pieces' results in order.
 fn on_pieces<T: Sync, R: Send + Sync>(host: &dyn Host, items: &[T], work: impl Fn(usize, &[T]) -> R + Sync) -> Vec<R> {
     /// Less work than this is done before a thread has started.
-    const FEWEST: usize = 2048;
+    const FEWEST: usize = 1024;
     if items.len() <= FEWEST {
         return vec![work(0, items)];
     }

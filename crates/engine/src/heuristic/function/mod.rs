@@ -10,8 +10,8 @@ use std::sync::atomic::AtomicU64;
 
 use self::batched::Batched;
 use super::{
-    Evaluator, KernelChoice, KernelTask, MAX_DEPTH, MOST_BOARDS, NibbleTask, OnNibbles, Plain, Real, Tabled, Tracer,
-    Units, with_packed_kernel,
+    Evaluator, KernelChoice, KernelTask, MAX_DEPTH, MOST_BOARDS, NibbleTask, OnNibbles, Plain, Real, SizedTerms,
+    Tabled, Tracer, Units, with_packed_kernel,
 };
 use crate::game::Board;
 use crate::game::nibbles::LINES;
@@ -42,6 +42,11 @@ pub trait Function: Send + Sync {
 
     /// For a function that is only a sum over the rows and the columns, and that never fails.
     fn line_tables(&self) -> Option<&LineTables> {
+        None
+    }
+
+    /// For a function that is just the built-in terms on another size, which know a quicker way through a search.
+    fn sized_terms(&self) -> Option<&SizedTerms> {
         None
     }
 
@@ -147,7 +152,10 @@ impl KernelChoice for dyn Function {
             }
         };
         let (adds_points, lists_successors) = (self.adds_points(), self.line_tables().is_some());
-        let output = task.run(Plain { evaluate: &evaluate, adds_points, lists_successors, tracer }, board);
+        let output = task.run(
+            Plain { evaluate: &evaluate, adds_points, lists_successors, sized_terms: self.sized_terms(), tracer },
+            board,
+        );
         (output, fault.0.get().map(|board| self.failing_board(board)))
     }
 }

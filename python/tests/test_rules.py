@@ -1,9 +1,13 @@
-"""Our rules against an independent implementation."""
+"""The usual rules against an independent implementation, and other rules."""
 
 import json
+import pickle
 import random
 
 import pyspiel
+import pytest
+
+import tune2048
 
 DIRECTIONS = ["up", "right", "down", "left"]
 
@@ -34,3 +38,23 @@ def test_slides_points_and_endings_agree_with_open_spiel_over_1000_games(command
     for (_, slides), answer in zip(steps, answers, strict=True):
         moves = json.loads(answer)["moves"]
         assert [moves[name] and (moves[name]["after"], moves[name]["points"]) for name in DIRECTIONS] == slides
+
+
+def test_other_rules_reach_games_players_and_measurements():
+    game = tune2048.Game(1, size=(2, 3), fours=1)
+    assert sorted(tile for row in game.board for tile in row) == [0, 0, 0, 0, 4, 4]
+    player = tune2048.Player("greedy", size="2x3", fours=1)
+    assert game.play(player.best_move(game.board))
+    assert pickle.loads(pickle.dumps(game)).board == game.board
+    assert tune2048.evaluate(player, 20)["rules"] == {"size": "2x3", "fours": 1}
+    with pytest.raises(ValueError, match="2x3"):
+        tune2048.Player("greedy").best_move(game.board)
+    with pytest.raises(ValueError, match="cannot be compared"):
+        tune2048.compare(player, "greedy")
+
+
+def test_games_begin_at_a_board():
+    board = [[1024, 1024, 0, 0], [0] * 4, [0] * 4, [0] * 4]
+    game = tune2048.Game(board=board)
+    assert (game.board, game.score, game.play(2), game.score) == (board, 0, True, 2048)
+    assert tune2048.evaluate("greedy", 20, start=board)["tile_rates"]["2048"] == 1

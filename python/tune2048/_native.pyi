@@ -26,7 +26,12 @@ def evaluate(
     side: Side, options: dict[str, str | None], start: list[list[float]] | None, link: Link | None
 ) -> tuple[str, list[float], list[int]]: ...
 def compare(
-    sides: list[Side], options: dict[str, str | None], budget: list[tuple[str, str]], start: list[list[float]] | None, full: bool, link: Link | None
+    sides: list[Side],
+    options: dict[str, str | None],
+    budget: list[tuple[str, str]],
+    start: list[list[float]] | None,
+    full: bool,
+    link: Link | None,
 ) -> str: ...
 def tune(options: dict[str, str | bool | None], link: Link | None) -> str: ...
 def read_log(run: str, candidates: bool) -> list[str]: ...

@@ -35,6 +35,8 @@ const EXPERIMENTS: &[(&str, &str)] = shipped![
     "expectimax-2",
     "expectimax-3",
     "worst-tile",
+    "alphabeta-3x3",
+    "expectimax-3x3",
     "deep",
     "master",
     "network"

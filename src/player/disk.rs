@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn the_manual_has_a_row_for_every_player_and_all_shipped_weights() {
         let (players, weights) = include_str!("../../docs/players.md").split_once("\n## Shipped weights").unwrap();
-        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Perfect) {
+        for kind in Kind::ALL {
             assert!(players.contains(&format!("\n| `{kind}` |")), "{kind}");
         }
         for name in SHIPPED.iter().map(|(name, _)| *name).filter(|&name| name != "untuned") {

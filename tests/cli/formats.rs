@@ -26,6 +26,16 @@ fn a_run_folder_of_format_1_is_read_played_and_resumed() {
 }
 
 #[test]
+fn a_run_with_other_rules_and_its_solution_open_whole() {
+    let sandbox = Sandbox::with_run("format-1/small-board-run");
+    assert_eq!(sandbox.json("log run")["rules"]["size"], "2x2");
+    assert_has(&sandbox.expect(0, "tune --out run --generations 3").1, &["from generation 2"]);
+    let solved = sandbox.json("solve --size 2x2");
+    let stored = fs::read(sample("format-1/2x2.solution")).unwrap();
+    assert_eq!(fs::read(solved["file"].as_str().unwrap()).unwrap(), stored);
+}
+
+#[test]
 fn every_key_of_format_1_keeps_its_meaning() {
     let sandbox = Sandbox::new();
     sandbox.write("w.toml", fs::read(sample("format-1/weights.toml")).unwrap());

@@ -18,6 +18,8 @@ macro_rules! with_shipped_weights {
             "expectimax-2",
             "expectimax-3",
             "worst-tile",
+            "alphabeta-3x3",
+            "expectimax-3x3",
             "fast",
             "strongest",
             "master",
@@ -39,6 +41,8 @@ pub const NETWORK: &str = "network";
 pub fn best_for(kind: Kind, budget: Option<Budget>, size: Size) -> Option<&'static str> {
     match best_on_the_usual_board(kind, budget)? {
         name if size.is_usual() => Some(name),
+        "alphabeta-3" | "alphabeta-4" | "discovered-4" if Some(size) == Size::new(3, 3) => Some("alphabeta-3x3"),
+        "expectimax-3" if Some(size) == Size::new(3, 3) => Some("expectimax-3x3"),
         // Only the usual board has discovered terms.
         "alphabeta-3" | "alphabeta-4" | "discovered-4" => Some("alphabeta-2"),
         name => Some(name),

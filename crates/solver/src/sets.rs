@@ -25,9 +25,9 @@ const MB: u64 = 1_000_000;
 
 pub static SETS: [TableSet; 4] = [
     TableSet { name: ENDGAME_WORDS[2], memory: 100 * MB, disk: 10 * MB, seconds: 1, formations: sample },
-    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 40, formations: small },
-    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_900 * MB, seconds: 120, formations: usual },
-    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_500 * MB, seconds: 300, formations: large },
+    TableSet { name: ENDGAME_WORDS[3], memory: 2_000 * MB, disk: 1_100 * MB, seconds: 30, formations: small },
+    TableSet { name: ENDGAME_WORDS[4], memory: 6_000 * MB, disk: 2_900 * MB, seconds: 85, formations: usual },
+    TableSet { name: ENDGAME_WORDS[5], memory: 16_000 * MB, disk: 7_500 * MB, seconds: 250, formations: large },
 ];
 
 fn sample() -> Vec<Formation> {

@@ -104,7 +104,9 @@ class ModelCluster:
 
 def tune_on(cluster: ModelCluster, depth: int, generations: int) -> float:
     """Gives the CPU time of the tuner itself."""
-    unset = dict.fromkeys(["document", "time", "proof", "method", "seed", "start_from", "grid", "threads"])
+    unset = dict.fromkeys(
+        ["document", "time", "proof", "method", "seed", "start_from", "grid", "size", "fours", "threads"]
+    )
     options = {"experiment": "overnight", "player": f"alphabeta:depth={depth}", "generations": str(generations)}
     began = time.process_time()
     with tempfile.TemporaryDirectory() as folder:

@@ -63,7 +63,8 @@ class Game:
         return self._seed, bytes(self._played), *self._setup
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._seed, played, size, fours, board = (*state, None, None, None)[:5]
+        self._seed, played, *setup = state
+        size, fours, board = setup or (None, None, None)
         self._setup = size, fours, board
         self._played = bytearray(played)
         self._game = _native.Game(self._seed, *self._setup)

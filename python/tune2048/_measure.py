@@ -78,8 +78,8 @@ def compare(
     """Says which of two or more players is stronger. Gives what `tune2048 compare --json` prints.
 
     Each is what `evaluate` takes. Play stops once the result is clear, unless `full` asks for all `games`. `kind` and
-    the budget hold for each side that names none of its own; a `Player` stays as it is. `size`, `fours` and `start` hold
-    for all.
+    the budget hold for each side that names none of its own; a `Player` stays as it is. `size`, `fours` and `start`
+    hold for all.
     """
     sides = [_side(player, run_python, grid) for player in players]
     labels = [side.label for side in sides]

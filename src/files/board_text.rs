@@ -47,7 +47,10 @@ pub fn from_rows(rows: &[Vec<f64>]) -> Result<Board> {
     let size = Size::new(rows.len(), columns).filter(|_| rows.iter().all(|row| row.len() == columns));
     from_numbers(
         &rows.concat(),
-        size.ok_or_else(|| Error::input("a board is 2 to 5 equally long rows of 2 to 5 tiles"))?,
+        size.ok_or_else(|| {
+            Error::input(format!("row 1 has {columns} cells, and there are {} rows", rows.len()))
+                .help("a board is 2 to 5 equally long rows of 2 to 5 tiles")
+        })?,
     )
 }
 

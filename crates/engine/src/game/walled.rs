@@ -204,7 +204,7 @@ impl Walled {
     /// Every second cell is looked at together with the others, as that leaves room for a carry between them.
     #[inline(always)]
     pub fn has_a_tile_above(self, rank: Rank) -> bool {
-        const ONES: u128 = (u128::MAX >> 8) / 1023 | 1 << 120;
+        const ONES: u128 = ((u128::MAX >> 8) / 1023) | (1 << 120);
         const CELLS: u128 = ONES * WALL as u128;
         // Adding 1 turns a wall into 0.
         let carries =

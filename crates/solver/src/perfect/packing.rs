@@ -95,7 +95,7 @@ impl Packing {
 
 #[inline(always)]
 fn groups(board: u64) -> [usize; 3] {
-    [0, 1, 2].map(|group| group << GROUP_BITS | (board >> (GROUP_BITS * group)) as usize % (1 << GROUP_BITS))
+    [0, 1, 2].map(|group| (group << GROUP_BITS) | ((board >> (GROUP_BITS * group)) as usize % (1 << GROUP_BITS)))
 }
 
 fn slide_table(size: Size, direction: Direction) -> Vec<(u64, u32)> {

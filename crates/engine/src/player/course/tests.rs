@@ -23,7 +23,7 @@ struct Coarse {
 
 impl Function for Coarse {
     fn value(&self, board: Board) -> f64 {
-        match base::seed::mix(board.bits().0, board.bits().1.into()) % 500 {
+        match base::seed::mix(board.bits().0, board.bits().1) % 500 {
             0 => -INFINITY,
             1 => INFINITY,
             hash => (hash % 12) as f64 - 4.0,

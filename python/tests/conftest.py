@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -35,3 +37,17 @@ def command():
         return done
 
     return run
+
+
+@pytest.fixture
+def result(command):
+    return lambda line: json.loads(command(*line.split(), "--json").stdout)
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text, encoding="utf-8")
+
+
+def by_name(league):
+    return {player["name"]: player for player in league["players"]}

@@ -1,4 +1,4 @@
-"""Dicts, games, boards in bulk, comparisons and the Gymnasium environment."""
+"""Dicts, games, boards in bulk and comparisons."""
 
 import copy
 import json
@@ -6,17 +6,12 @@ import logging
 import pickle
 import signal
 import sys
-import warnings
 from pathlib import Path
 
-import gymnasium
 import numpy as np
 import pandas as pd
 import pytest
-from gymnasium.utils.env_checker import check_env
 
-import tune2048
-import tune2048.gym
 from tune2048 import Game, Player, compare, evaluate, read_log, tune
 
 WEIGHTS = {"monotonicity": 10, "smoothness": 1, "empty_cells": np.float32(2.5), "max_in_corner": 1, "merges": 4}
@@ -213,21 +208,3 @@ def test_ctrl_c_inside_logging_is_raised(call, caplog):
             call()
     finally:
         logger.removeHandler(handler)
-
-
-def test_the_environment_passes_gymnasiums_checker():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        check_env(gymnasium.make("tune2048/2048-v0").unwrapped)
-
-
-def test_an_episode_is_a_game():
-    env, game, total, is_over = tune2048.gym.Env(), Game(3), 0, False
-    board, info = env.reset(seed=3)
-    while not is_over:
-        assert board.tolist() == game.board and list(np.flatnonzero(info["action_mask"])) == game.legal_moves()
-        action = env.action_space.sample()
-        game.play(action)
-        board, reward, is_over, _, info = env.step(action)
-        total += reward
-    assert total == game.score > 0 and not game.legal_moves()

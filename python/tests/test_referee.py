@@ -1,11 +1,13 @@
 import csv
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from conftest import by_name, write
 
 NEW = """
 from BaseAI import BaseAI
@@ -75,20 +77,6 @@ class IntelligentAgent:
 """
 
 
-def write(path, text):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(text, encoding="utf-8")
-
-
-@pytest.fixture
-def result(command):
-    return lambda line: json.loads(command(*line.split(), "--json").stdout)
-
-
-def by_name(league):
-    return {player["name"]: player for player in league["players"]}
-
-
 def test_every_form_of_course_file_plays_the_same_games_without_its_skeleton(result):
     for name, source in {"new": NEW, "old": OLD, "unmarked": UNMARKED_NEW, "zhaw": ZHAW}.items():
         write(f"in/{name}/PlayerAI.py", source)
@@ -100,7 +88,7 @@ def test_every_form_of_course_file_plays_the_same_games_without_its_skeleton(res
 
 def test_each_foul_is_listed_and_spoils_nobody_else(command, result):
     fouls = {"raises": "1 / 0", "exits": "os._exit(3)", "none": "return None", "loops": "while True: pass"}
-    fouls["blocked"] = "return 0"
+    fouls["blocked"] = "return 0  # passes, until the board is full"
     for name, statement in fouls.items():
         write(f"in/{name}.py", failing(statement))
     write("in/=good.py", NEW)
@@ -122,7 +110,7 @@ def test_each_foul_is_listed_and_spoils_nobody_else(command, result):
     assert players["raises.py"]["mean_moves"] == 20
     assert 0 < players["raises.py"]["mean_score"] < players["=good.py"]["mean_score"]
 
-    rows = {row["name"]: row for row in csv.DictReader(Path("grades.csv").read_text().splitlines())}
+    rows = {row["name"]: row for row in csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines())}
     assert (rows["'=good.py"]["place"], rows["loops.py"]["forfeits_overrun"]) == ("1", "2")
     assert "syntax.py:7" in rows["syntax.py"]["left_out"] and "no agent" in rows["Grid.py"]["left_out"]
     assert "imports.py:1: ModuleNotFoundError" in rows["imports.py"]["left_out"]
@@ -134,9 +122,9 @@ def test_equal_agents_share_a_place_and_a_misspelt_method_is_named(command):
     for name, source in {"ann": NEW, "bob": NEW, "cy": "class PlayerAI:\n    def getmove(self, grid): pass"}.items():
         write(f"in/{name}.py", source)
     command("compare", "agent:in/*.py", "--games", "2", "--grades", "grades.csv")
-    rows = list(csv.DictReader(Path("grades.csv").read_text().splitlines()))
+    rows = list(csv.DictReader(Path("grades.csv").read_text("utf-8-sig").splitlines()))
     assert [row["place"] for row in rows] == ["1", "1", ""]
-    assert "no class with `getMove(grid)`" in rows[2]["left_out"]
+    assert "no class with `getMove`: line 2 has `getmove`" in rows[2]["left_out"]
 
 
 def test_a_nap_is_free_and_endless_sleep_is_not(result, monkeypatch):
@@ -152,19 +140,16 @@ def test_a_nap_is_free_and_endless_sleep_is_not(result, monkeypatch):
 
 
 def test_a_league_resumes_and_replays_only_an_edited_entry(command):
-    def played(games):
-        Path("in/calls").write_text("")
+    def kept(games):
         said = command("compare", "agent:in/*.py", "--games", str(games)).stderr
-        assert "no sandbox" in said and "runs/.league" in said
-        # One call of each is the check that it loads.
-        return [Path("in/calls").read_text().count(name) - 1 for name in "ab"]
+        return re.findall(r"Going on with (\d+) games from runs/.league", said)
 
-    write("in/a.py", "open('calls', 'a').write('a')" + NEW)
-    write("in/b.py", "open('calls', 'a').write('b')" + WITH_HELPER)
+    write("in/a.py", NEW)
+    write("in/b.py", WITH_HELPER)
     write("in/helper.py", "def pick(moves): return moves[-1]")
-    assert [played(2), played(3)] == [[2, 2], [1, 1]]
+    assert [kept(2), kept(3)] == [[], ["4"]]
     write("in/helper.py", "def pick(moves): return moves[0]")
-    assert played(3) == [0, 3]
+    assert kept(3) == ["3"]
 
 
 def test_a_league_says_what_its_time_buys_and_ends_with_it(command):
@@ -176,7 +161,8 @@ def test_a_league_says_what_its_time_buys_and_ends_with_it(command):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the agent presses Ctrl-C with a signal")
-def test_eval_says_how_far_an_unfinished_game_has_come(command):
+def test_eval_says_how_far_an_unfinished_game_has_come(command, monkeypatch):
+    monkeypatch.setenv("TUNE2048_CONFINE", "off")
     write("stops.py", failing("os.kill(os.getppid(), 2); time.sleep(1000)"))
     line = ("eval", "--player", "agent:stops.py", "--threads", "1")
     [game] = json.loads(command(*line, "--json", status=130).stdout)["unfinished"]

@@ -1,10 +1,10 @@
 """A process in which a course file plays one game. See src/agent/.
 
-Requests and answers are lines of JSON. The first request is the job, and each later one a board. An answer has the
-`move` and its CPU `seconds`, or else a `forfeit`.
+Requests and answers are lines of JSON. The first request is the job, and each later one has a board's `rows` and the
+`score`. An answer has the `move` and its CPU `seconds`, or else a `forfeit`.
 """
 
-import ast
+import enum
 import json
 import os
 import random
@@ -12,51 +12,25 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from time import process_time, sleep, thread_time
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
-from ._grid import Grid, OldGrid, Rows, as_argument
+from ._grid import Rows
 from ._neighbours import provide
-from ._skeleton import stand_in
+from ._rules import score_of
+from ._skeleton import load_adapter, stand_in, write_out
 
 Answer = dict[str, Any]
 
-_COURSE_CLASSES = ("IntelligentAgent", "PlayerAI")
-_SKELETON_CLASSES = ("BaseAI", "ComputerAI")
+_DIRECTIONS = ("up", "down", "left", "right")
+_PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "long", "maxint", "iteritems", "itervalues", "has_key", "Queue"}
 _TICK_SECONDS = 0.05
 # An agent that used less CPU time than this in a tick was waiting. One that a busy machine holds up gets more.
 _IDLE_SECONDS = 0.0002
-
-
-def _nodes(source: str) -> list[ast.AST]:
-    """None for a file that does not parse, such as a skeleton for Python 2."""
-    try:
-        return list(ast.walk(ast.parse(source.removeprefix("\ufeff"))))
-    except (SyntaxError, ValueError, RecursionError):
-        return []
-
-
-def _imports(node: ast.AST, module: str) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.module == module
-    return isinstance(node, ast.Import) and any(alias.name == module for alias in node.names)
-
-
-def _is_sign_of_the_new_grid(node: ast.AST) -> bool:
-    """An agent has the newer name, or takes available moves apart. A skeleton makes them of pairs."""
-    match node:
-        case (
-            ast.ClassDef(name="IntelligentAgent")
-            | ast.Name(id="IntelligentAgent")
-            | ast.For(target=ast.Tuple(), iter=ast.Call(func=ast.Attribute(attr="getAvailableMoves")))
-            | ast.comprehension(target=ast.Tuple(), iter=ast.Call(func=ast.Attribute(attr="getAvailableMoves")))
-            | ast.Subscript(value=ast.Subscript(value=ast.Call(func=ast.Attribute(attr="getAvailableMoves"))))
-            | ast.Call(func=ast.Attribute(value=ast.Name(id="availableMoves"), attr="append"), args=[ast.Tuple()])
-        ):
-            return True
-    return False
 
 
 class _Turn:
@@ -72,56 +46,55 @@ class _Referee:
         self._file = Path(job["file"])
         self._answers = answers
         self._turn: _Turn | None = None
-        self._choose: Callable[[Rows], Any] = lambda rows: None
-        # The forms of the Columbia grid that the file may expect, the one in use first.
-        self._forms = self._likely_forms()
-
-    def _likely_forms(self) -> list[str]:
-        """Without a sign of the new form the old comes first, as an agent for the new one fails on it at once."""
-        nodes = _nodes(self._job["source"])
-        skeleton = self._file.with_name("Grid_3.py" if any(_imports(node, "BaseAI_3") for node in nodes) else "Grid.py")
-        nodes += _nodes(skeleton.read_text(errors="replace")) if skeleton.is_file() else []
-        is_new = any(map(_is_sign_of_the_new_grid, nodes))
-        return ["columbia", "old-columbia"] if is_new else ["old-columbia", "columbia"]
+        self._choose: Callable[[Rows, int], int] = lambda rows, score: 0
+        # The versions of the skeleton that the file may expect, the one in use first.
+        self._variants: list[dict[str, Any]] = []
 
     def load(self) -> Answer:
         return self._timed(self._load, self._job["seconds_to_load"])
 
     def _load(self) -> None:
-        form = self._forms[0]
-        stand_in(str(self._file.parent), Grid if form == "columbia" else OldGrid)
-        provide(str(self._file.parent), self._job["helpers"])
-        name = self._file.stem if self._file.stem not in sys.modules else "agent"
+        job, folder = self._job, self._file.parent
+        if not self._variants:
+            variants: Any = getattr(load_adapter(job["adapter"]), "variants", lambda source, folder: [{}])
+            self._variants = variants(job["source"], folder)
+        adapter = stand_in(job["adapter"], str(folder), self._variants[0])
+        write_out(Path(job["modules"]), job["adapter"], str(folder), self._variants[0])
+        provide(str(folder), job["helpers"])
+        _seed(job["seed"])
+        holder, method = _find_entry(self._import(), job["entries"], getattr(adapter, "SKELETON", ()))
+        agent = getattr(adapter, "make", lambda student: student())(holder) if isinstance(holder, type) else holder
+        as_board = getattr(adapter, "as_board", lambda rows: rows)
+        ask = getattr(adapter, "ask", lambda agent, method, rows, *_: getattr(agent, method)(as_board(rows)))
+        self._choose = lambda rows, score: _as_move(
+            ask(agent, method, rows, score, job["seconds_given"]), adapter.MOVES
+        )
+
+    def _import(self) -> types.ModuleType:
+        """A process pool finds functions by their module's name, so that must be one that can be imported."""
+        name = self._file.stem
+        if not name.isidentifier() or name in sys.stdlib_module_names or self._file.suffix != ".py":
+            name = "_student"
+            source = self._job["source"].removeprefix("\ufeff")
+            Path(self._job["modules"], f"{name}.py").write_text(f"exec({source!r})\n", encoding="utf-8")
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = str(self._file)
-        random.seed(self._job["seed"])
         exec(compile(self._job["source"], self._file, "exec"), vars(module))
-        if agent := _agent_class(module):
-            choose = agent().getMove
-        elif not hasattr(module, "find_best_move"):
-            raise AttributeError("it has no class with `getMove(grid)`, and no `find_best_move(board)`")
-        else:
-            choose = module.find_best_move
-            form = "numpy"
-            self._forms = [form]
-            __import__("numpy")
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(self._job["seed"])
-        self._choose = lambda rows: _as_move(choose(as_argument(form, rows)))
+        return module
 
     def answer(self, request: Any) -> Answer:
-        return self.move(request)
+        return self.move(request["rows"], score_of(request["rows"]) if request["score"] is None else request["score"])
 
-    def move(self, rows: Rows) -> Answer:
-        """The first move settles the form of the grid."""
-        answer = self._timed(lambda: self._choose([list(row) for row in rows]), self._job["seconds_a_move"])
-        other_forms = self._forms[1:]
-        del self._forms[1:]
-        if "forfeit" not in answer or not other_forms:
+    def move(self, rows: Rows, score: int) -> Answer:
+        """The first move settles the version of the skeleton."""
+        answer = self._timed(lambda: self._choose([list(row) for row in rows], score), self._job["seconds_a_move"])
+        others = self._variants[1:]
+        del self._variants[1:]
+        if "forfeit" not in answer or not others:
             return answer
-        self._forms = other_forms
-        again = answer if "forfeit" in self.load() else self.move(rows)
-        # The wrong form shows as a TypeError, so any other failure is the agent's own.
+        self._variants = others
+        again = answer if "forfeit" in self.load() else self.move(rows, score)
+        # The wrong version shows as a TypeError, so any other failure is the agent's own.
         return again if "forfeit" not in again or answer["forfeit"]["message"].startswith("TypeError") else answer
 
     def _timed(self, work: Callable[[], int | None], allowed: float) -> Answer:
@@ -131,7 +104,7 @@ class _Referee:
         except _NoMove as error:
             return self._forfeit("illegal_move", str(error), [])
         except BaseException as error:
-            message = traceback.format_exception_only(error)[-1].strip()
+            message = _likely_cause(error) + traceback.format_exception_only(error)[-1].strip()
             return self._forfeit("crash", message, traceback.extract_tb(error.__traceback__))
         finally:
             self._turn = None
@@ -171,20 +144,55 @@ class _NoMove(Exception):
     pass
 
 
-def _as_move(value: Any) -> int:
-    if not hasattr(value, "__float__") or getattr(value, "shape", ()) != () or value not in (0, 1, 2, 3):
-        raise _NoMove(f"returned {value!r:.60}, and a move is 0, 1, 2 or 3")
-    return int(value)
+def _likely_cause(error: BaseException) -> str:
+    if getattr(error, "name", None) in _PYTHON_2_NAMES:
+        return "this is Python 2: "
+    is_confined = os.environ.get("TUNE2048_CONFINE") != "off"
+    if is_confined and isinstance(error, MemoryError | PermissionError | FileNotFoundError):
+        return "an agent has only its own files, 2 GB and no network: "
+    return ""
 
 
-def _agent_class(module: types.ModuleType) -> Any:
-    """The class that a course would take, or else the file's last one that can move."""
-    movers = {name: item for name, item in vars(module).items() if isinstance(item, type) and hasattr(item, "getMove")}
-    named = [movers[name] for name in _COURSE_CLASSES if name in movers]
-    own = [
-        item for name, item in movers.items() if item.__module__ == module.__name__ and name not in _SKELETON_CLASSES
-    ]
-    return next(iter(named + own[::-1]), None)
+def _seed(seed: int) -> None:
+    """numpy takes long to import, so it is seeded only if somebody does."""
+    random.seed(seed)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
+    else:
+        sys.meta_path.insert(0, _SeedsNumpy(seed))
+
+
+class _SeedsNumpy(MetaPathFinder):
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec: Any = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec is not None:
+            run = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (run(module), module.seed(self._seed))
+        return cast(ModuleSpec | None, spec)
+
+
+def _as_move(answer: Any, moves: dict[Any, str]) -> int:
+    key = answer.name if isinstance(answer, enum.Enum) and answer.name in moves else answer
+    is_single = isinstance(key, str) or (hasattr(key, "__float__") and getattr(key, "shape", ()) == ())
+    for known, direction in moves.items() if is_single else ():
+        if key == known:
+            return _DIRECTIONS.index(direction)
+    raise _NoMove(f"returned {answer!r:.60}, and a move is one of {', '.join(map(str, moves))}")
+
+
+def _find_entry(module: types.ModuleType, entries: list[dict[str, Any]], skeleton: Sequence[str]) -> tuple[Any, str]:
+    """The first of the course's entries that is there: a class or the module itself, and the name of its function."""
+    classes = {name: item for name, item in vars(module).items() if isinstance(item, type)}
+    own = [item for name, item in classes.items() if item.__module__ == module.__name__ and name not in skeleton]
+    for entry in entries:
+        wide: dict[str | None, Sequence[Any]] = {None: [module], "*": own[::-1]}
+        for holder in wide.get(entry["class"], [classes.get(entry["class"])]):
+            if hasattr(holder, entry["function"]):
+                return holder, entry["function"]
+    raise AttributeError(f"it has no {'class with ' if entries[0]['class'] else ''}`{entries[0]['function']}`")
 
 
 def serve(kind: type[_Referee]) -> None:
@@ -199,7 +207,7 @@ def serve(kind: type[_Referee]) -> None:
     job = json.loads(requests.readline())
     folder = os.path.dirname(job["file"])
     os.chdir(folder)
-    sys.path.insert(0, folder)
+    sys.path[:0] = [folder, job["modules"]]
     sys.argv = [job["file"]]
     referee = kind(job, answers)
     threading.Thread(target=referee.watch, args=(threading.get_ident(),), daemon=True).start()

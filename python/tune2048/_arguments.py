@@ -36,6 +36,12 @@ def as_size(size: Size | None) -> str | None:
     return "x".join(map(str, size)) if isinstance(size, tuple | list) else as_text(size)
 
 
+def as_move(move: int) -> int:
+    if move not in (0, 1, 2, 3):
+        raise ValueError(f"{move!r} is no move (use 0 for up, 1 for down, 2 for left or 3 for right)")
+    return int(move)
+
+
 def as_rows(board: Iterable[Any]) -> list[list[float]]:
     """A board that is one list of all its cells becomes one row."""
     help = "a board is rows of tile values, or all of them in one list, with 0 for an empty cell"

@@ -14,7 +14,7 @@ Maker = Callable[[Any], Any]
 _MEMBER = "_tune2048_member"
 
 
-def _true_name(owner: Any, name: str) -> str:
+def true_name(owner: Any, name: str) -> str:
     """Inside a class, Python stores `__weights` as `_PlayerAI__weights`."""
     if not name.startswith("__") or name.endswith("__") or isinstance(owner, types.ModuleType):
         return name
@@ -24,7 +24,7 @@ def _true_name(owner: Any, name: str) -> str:
 
 
 def _member(owner: Any, name: str) -> Any:
-    return getattr(owner, _true_name(owner, name))
+    return getattr(owner, true_name(owner, name))
 
 
 class _PrivateNames(ast.NodeTransformer):
@@ -42,7 +42,7 @@ class Call:
         self._agent = call["agent"] and self._maker(call["agent"])(None)
         for setup in call["setups"]:
             owner = self._maker(setup["owner"])(None)
-            setattr(owner, _true_name(owner, setup["attribute"]), self._maker(setup["value"])(None))
+            setattr(owner, true_name(owner, setup["attribute"]), self._maker(setup["value"])(None))
         self._result = self._maker(call["result"])
 
     def __call__(self, board: Any) -> Any:

@@ -17,7 +17,7 @@ import types
 from typing import Any, BinaryIO
 
 from ._call import Call
-from ._grid import Grid, OldGrid, Rows, as_argument
+from ._grid import OldGrid, Rows, as_argument
 from ._neighbours import provide
 from ._skeleton import stand_in
 
@@ -82,8 +82,8 @@ class _Evaluator:
         if folder not in sys.path:
             sys.path.insert(0, folder)
         provide(folder, self._job["helpers"])
-        if self._job["is_agent"]:
-            stand_in(folder, OldGrid if self._job["form"] == "old-columbia" else Grid)
+        if self._job["adapter"]:
+            stand_in(self._job["adapter"], folder, {"Grid": OldGrid} if self._job["form"] == "old-columbia" else {})
         sources = {name.removesuffix(".py"): source for name, source in self._job["helpers"].items()}
         own_name = "agent" if "heuristic" in sources else "heuristic"
         module = sys.modules[own_name] = types.ModuleType(own_name)

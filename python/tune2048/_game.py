@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _native
-from ._arguments import Size, as_rows, as_size, as_text
+from ._arguments import Size, as_move, as_rows, as_size, as_text
 
 # The size, the chance of a 4, and the first board.
 _Setup = tuple[str | None, str | None, list[list[float]] | None]
+
+
+def slide(board: Iterable[Any], move: int) -> tuple[list[list[int]], int]:
+    """The board after a move, with no new tile, and the points. If no tile moves: the same board, and 0."""
+    return _native.slide(as_rows(board), as_move(move))
 
 
 class Game:
@@ -41,9 +46,7 @@ class Game:
 
     def play(self, move: int) -> bool:
         """Slides, then adds a tile. If no tile would move, nothing happens and the answer is False."""
-        if move not in (0, 1, 2, 3):
-            raise ValueError(f"{move!r} is no move (use 0 for up, 1 for down, 2 for left or 3 for right)")
-        has_moved = self._game.play(int(move))
+        has_moved = self._game.play(as_move(move))
         if has_moved:
             self._played.append(int(move))
         return has_moved

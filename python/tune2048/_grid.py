@@ -85,7 +85,7 @@ class Grid:
         """Slides in place, and says whether any tile moved."""
         moved = False
         for move in MOVES:
-            if move == int(direction):
+            if move == direction:
                 for line in _LINES[move]:
                     tiles = [self.map[r][c] for r, c in line]
                     if _can_slide(tiles):

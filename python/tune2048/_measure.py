@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import Size, as_duration, as_link, as_options, as_rows, as_text
 from ._player import Player
+from ._policy import Policy
 from ._weights import AnyWeights, Side, side_of
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
-def _side(player: Player | AnyWeights, run_python: bool, grid: str | None) -> Side:
+def _side(player: Player | Policy | AnyWeights, run_python: bool, grid: str | None) -> Side:
+    if isinstance(player, Policy):
+        return Side(player.name, policy=(id(player), player))
     if isinstance(player, Player):
         return Side(player._engine.describe(), resolved=player._state[0])
     side = side_of(player)
@@ -25,10 +29,11 @@ def _side(player: Player | AnyWeights, run_python: bool, grid: str | None) -> Si
 
 
 def evaluate(
-    player: Player | AnyWeights,
+    player: Player | Policy | AnyWeights,
     games: int = 200,
     seed: int = 1,
     *,
+    seeds: Iterable[int] | None = None,
     stop_at: int | None = None,
     threads: int | None = None,
     cluster: Client | str | None = None,
@@ -40,24 +45,35 @@ def evaluate(
 ) -> dict[str, Any]:
     """Plays whole games on all cores, or on a Dask cluster.
 
-    `player` is a `Player`, any weights that one takes, or text such as "expectimax:depth=2". Gives what
+    `player` is a `Policy`, a `Player`, any weights that one takes, or text such as "expectimax:depth=2". Gives what
     `tune2048 eval --json` prints, and each game in `scores` and `seeds`. `size` and `fours` replace the player's
-    rules, and each game begins at the board `start`.
+    rules, and each game begins at the board `start`. With `seeds`, it plays just the games of `Game(seed)` for those.
     """
     side = _side(player, run_python, grid)
     side.set_rules(size, fours)
     rows = None if start is None else as_rows(start)
+    listed = None if seeds is None else [str(each) for each in seeds]
+    if listed is not None and (not listed or len(set(listed)) < len(listed) or games not in (200, len(listed))):
+        raise ValueError("`seeds` must be one or more different numbers, and they take the place of `games`")
     options = {"games": games, "seed": seed, "stop_at": stop_at, "threads": threads}
     with as_link(cluster, threads) as link:
         texts = {key: as_text(value) for key, value in options.items()}
-        summary, scores, seeds = _native.evaluate(side, texts, rows, link)
+        summary, scores, played = _native.evaluate(side, {**texts, "seeds": listed}, rows, link)
     # Only an outside program's scores may have a fraction.
     scores = [int(score) if score.is_integer() else score for score in scores]
-    return {**json.loads(summary), "scores": scores, "seeds": seeds}
+    result = {**json.loads(summary), "scores": scores, "seeds": played}
+    _warn_of_forfeits(side.label, result)
+    return result
+
+
+def _warn_of_forfeits(name: str, player: dict[str, Any]) -> None:
+    for forfeit in player["forfeits"]:
+        message = "%s forfeited %d games, which count with their score so far: %s"
+        logging.getLogger("tune2048").warning(message, name, forfeit["games"], forfeit["message"])
 
 
 def compare(
-    *players: Player | AnyWeights,
+    *players: Player | Policy | AnyWeights,
     games: int = 2000,
     seed: int = 1,
     full: bool = False,
@@ -92,4 +108,7 @@ def compare(
     with as_link(cluster, threads) as link:
         texts = {key: as_text(value) for key, value in options.items()}
         rows = None if start is None else as_rows(start)
-        return dict(json.loads(_native.compare(sides, texts, budget, rows, bool(full), link)))
+        result = dict(json.loads(_native.compare(sides, texts, budget, rows, bool(full), link)))
+    for player in result["players"]:
+        _warn_of_forfeits(player["name"], player)
+    return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -59,8 +59,27 @@ class Player:
         """0 up, 1 down, 2 left, 3 right, or None if no move is possible. `board` holds tile values, top row first."""
         return self._engine.best_move(as_rows(board))
 
+    def hint(self, board: Iterable[Any]) -> dict[str, Any]:
+        """The best move and why: what `tune2048 hint --json` prints."""
+        return dict(json.loads(self._engine.hint(as_rows(board))))
+
+    def best_moves(self, boards: ArrayLike) -> NDArray[np.int64]:
+        """The move on each board, or -1 where none is possible. On 4x4 the shape is (n, 4, 4) or (n, 16)."""
+        return self._in_bulk(self._engine.best_moves, boards, "int8", 1)[:, 0].astype("int64")
+
     def evaluate_boards(self, boards: ArrayLike) -> NDArray[np.float64]:
-        """The evaluation of each board as it stands, with no search. On 4x4 the shape is (n, 4, 4) or (n, 16)."""
+        """The evaluation of each board as it stands, with no search."""
+        return self._in_bulk(self._engine.evaluate_boards, boards, "float64", 1)[:, 0]
+
+    def term_values(self, boards: ArrayLike) -> dict[str, NDArray[np.float64]]:
+        """By its name, what each term adds to each board's evaluation, its weight included."""
+        if not (names := self._engine.term_names()):
+            raise ValueError(f"{self._engine.describe()} has no terms (use `evaluate_boards`)")
+        values = self._in_bulk(self._engine.term_values, boards, "float64", len(names))
+        return dict(zip(names, values.T, strict=True))
+
+    def _in_bulk(self, ask: Callable[[bytes, int], bytes], boards: ArrayLike, dtype: str, width: int) -> NDArray[Any]:
+        """A row of `width` answers for each board."""
         import numpy as np
 
         tiles = np.asarray(boards)
@@ -70,13 +89,15 @@ class Player:
             raise ValueError(f"the shape is {tiles.shape} (use {shapes}; one board is given as [board])")
         if tiles.dtype.kind not in "iuf":
             raise ValueError(f"the dtype is {tiles.dtype} (use tile values of an integer or a float dtype)")
-        values = np.empty(len(tiles))
+        answers = np.empty((len(tiles), width), dtype)
         floats = np.empty((_BOARDS_A_CALL, *tiles.shape[1:]))
         for first in range(0, len(tiles), _BOARDS_A_CALL):
             count = min(_BOARDS_A_CALL, len(tiles) - first)
             floats[:count] = tiles[first : first + count]
-            values[first : first + count] = np.frombuffer(self._engine.evaluate_boards(floats[:count].tobytes(), first))
-        return values
+            answers[first : first + count] = np.frombuffer(ask(floats[:count].tobytes(), first), dtype).reshape(
+                count, -1
+            )
+        return answers
 
     @property
     def _searches(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -33,6 +33,7 @@ def tune(
     threads: int | None = None,
     cluster: Client | str | None = None,
     run_python: bool = False,
+    callback: Callable[[dict[str, Any]], object] | None = None,
 ) -> dict[str, Any]:
     """Starts a run, or goes on with the one in `out`. Gives what `tune2048 tune --json` prints.
 
@@ -40,6 +41,7 @@ def tune(
     be tuned. `time` is `--for`, in seconds or as text such as "8h". `start_from` is `--from`, or an earlier result.
     `player` is `--player`, as in "expectimax:depth=2", and `grid`, `size` and `fours` are the flags of those names.
     `proof` is `--proof`, in seconds or as text.
+    `callback` is called after each generation, with its row of `read_log`. If it raises, the run is saved first.
     Ctrl-C saves the run, and then raises KeyboardInterrupt.
     `run_python` lets the code of somebody else's run in `out` run.
     """
@@ -73,7 +75,8 @@ def tune(
     }
     with as_link(cluster, threads) as link:
         as_texts = {key: as_text(value) for key, value in options.items()}
-        result = json.loads(_native.tune({**as_texts, "run_python": bool(run_python)}, link))
+        each = None if callback is None else lambda row: callback(json.loads(row))
+        result = json.loads(_native.tune({**as_texts, "run_python": bool(run_python)}, link, each))
     # A function or a dict is the user's own code, wherever the result is taken.
     return {**result, "weights": TunedWeights.of(result, run_python=bool(run_python) or document is not None)}
 

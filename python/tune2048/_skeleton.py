@@ -1,71 +1,45 @@
-"""Stands in for the modules that the courses give to their students, and that a hand-in often comes without."""
+"""Runs a course's adapter, and has it stand in for the modules of the skeleton that a hand-in comes without."""
 
-import random
 import sys
-import time
 import types
+from collections.abc import Mapping
 from importlib.machinery import PathFinder
+from pathlib import Path
 from typing import Any
 
-from ._grid import Grid, slid
+ADAPTER = "_course_adapter"
+
+# These are for us, and `from Grid import *` must not bring them.
+_OWN_NAMES = {"NAME", "FILES", "ENTRIES", "MOVES", "IDLE_MOVE", "FOURS", "SKELETON", "HEURISTIC", "GRID", "make", "ask"}
 
 
-class BaseAI:
-    def getMove(self, grid: Grid) -> Any:
-        return None
+def load_adapter(source: str) -> types.ModuleType:
+    adapter = sys.modules[ADAPTER] = types.ModuleType(ADAPTER)
+    adapter.__package__ = f"{__package__}.courses"
+    exec(compile(source.removeprefix("\ufeff"), "the course's adapter", "exec"), vars(adapter))
+    return adapter
 
 
-class ComputerAI(BaseAI):
-    def getMove(self, grid: Grid) -> Any:
-        cells = grid.getAvailableCells()
-        return random.choice(cells) if cells else None
-
-
-class Displayer:
-    def display(self, grid: Grid) -> None:
-        """Nobody is watching."""
-
-
-def merge_left(board: Any) -> Any:
-    import numpy
-
-    return numpy.array([slid([int(tile) for tile in row]) for row in board])
-
-
-def merge_right(board: Any) -> Any:
-    return merge_left([list(row)[::-1] for row in board])[:, ::-1]
-
-
-def merge_up(board: Any) -> Any:
-    return merge_left(zip(*board, strict=True)).T
-
-
-def merge_down(board: Any) -> Any:
-    return merge_right(zip(*board, strict=True)).T
-
-
-def move_exists(board: Any) -> bool:
-    grid = Grid()
-    grid.map = [list(row) for row in board]
-    return grid.canMove()
-
-
-def stand_in(folder: str, grid: type[Grid]) -> None:
-    """For each module that is not in `folder`."""
-    vectors = {"UP_VEC": (-1, 0), "DOWN_VEC": (1, 0), "LEFT_VEC": (0, -1), "RIGHT_VEC": (0, 1)}
-    moves = {"UP": 0, "DOWN": 1, "LEFT": 2, "RIGHT": 3, "vecIndex": range(4)}
-    columbia: dict[str, dict[str, Any]] = {
-        "BaseAI": {"BaseAI": BaseAI},
-        "ComputerAI": {"ComputerAI": ComputerAI},
-        "BaseDisplayer": {"BaseDisplayer": Displayer},
-        "Displayer": {"Displayer": Displayer},
-        "Grid": {"Grid": grid, "directionVectors": tuple(vectors.values()), **vectors, **moves},
-    }
-    zhaw = {function.__name__: function for function in (merge_left, merge_right, merge_up, merge_down, move_exists)}
-    modules = columbia | {f"{name}_3": names for name, names in columbia.items()} | {"game": zhaw}
-    for name, names in modules.items():
+def stand_in(source: str, folder: str, variant: Mapping[str, Any]) -> types.ModuleType:
+    """Gives the adapter. `variant` replaces some of its names."""
+    adapter = load_adapter(source)
+    vars(adapter).update(variant)
+    names = {name: item for name, item in vars(adapter).items() if name not in _OWN_NAMES and name[0] != "_"}
+    for name in getattr(adapter, "SKELETON", ()):
         if PathFinder.find_spec(name, [folder]) is None:
             sys.modules[name] = types.ModuleType(name)
             vars(sys.modules[name]).update(names)
-    # Python 3.8 removed it.
-    vars(time).setdefault("clock", time.process_time)
+    return adapter
+
+
+def write_out(place: Path, source: str, folder: str, variant: Mapping[str, Any]) -> None:
+    """A process pool may start new Pythons, which can import only what is on the disk."""
+    package = place / str(__package__)
+    package.mkdir(exist_ok=True)
+    for name in ("_grid", "_rules", "_skeleton"):
+        (package / f"{name}.py").write_text(sys.modules[f"{__package__}.{name}"].SOURCE, encoding="utf-8")
+    imports = "".join(f"import {item.__module__}\n" for item in variant.values())
+    items = ", ".join(f"{name!r}: {item.__module__}.{item.__qualname__}" for name, item in variant.items())
+    stub = f"{imports}from {__name__} import stand_in\nstand_in({source!r}, {folder!r}, {{{items}}})\n"
+    for name in (ADAPTER, *getattr(sys.modules[ADAPTER], "SKELETON", ())):
+        (place / f"{name}.py").write_text(stub, encoding="utf-8")

@@ -6,12 +6,16 @@ module or enclosing function they were set.
 
 import ast
 import builtins
+import inspect
 import math
 import sys
 import sysconfig
-from types import FunctionType, ModuleType
+from functools import partial
+from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, get_origin, get_type_hints
 
+from ._call import true_name
+from ._policy import refuse_a_policy
 from ._syntax import CannotGather, Variable, definition, outside_names
 
 _MOST_NUMBERS = 100_000
@@ -22,9 +26,10 @@ _FORMS_BY_TYPE = {"list": "lists", "ndarray": "numpy", "NDArray": "numpy", "arra
 def heuristic_table(function: Any) -> dict[str, Any]:
     """The `[heuristic]` table whose `evaluate` is this function."""
     plain = _unwrapped(function)
-    name = getattr(plain, "__name__", type(plain).__name__).strip("<>")
+    name = _name_of(plain)
+    refuse_a_policy(function, name)
     try:
-        if not isinstance(plain, FunctionType):
+        if not _is_gatherable(plain):
             raise CannotGather(
                 f"it is a {type(plain).__name__}", "write it as a function of the grid, with def or lambda"
             )
@@ -37,10 +42,31 @@ def heuristic_table(function: Any) -> dict[str, Any]:
         ) from None
 
 
-def _annotated_grid(function: FunctionType) -> dict[str, str]:
+def _name_of(function: Any) -> str:
+    inner = function.func if isinstance(function, partial) else function
+    return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
+
+
+def _is_gatherable(value: Any) -> bool:
+    """A function, a method, or a `partial` of one."""
+    if isinstance(value, partial):
+        return _is_gatherable(_unwrapped(value.func))
+    return isinstance(_unwrapped(value.__func__) if isinstance(value, MethodType) else value, FunctionType)
+
+
+def _is_the_users_object(value: Any) -> bool:
+    """A module, a class or an instance whose attributes are gathered one by one."""
+    if isinstance(value, ModuleType):
+        return not _is_installed(value)
+    kind = value if isinstance(value, type) else type(value)
+    return kind is SimpleNamespace or not _is_installed(sys.modules.get(kind.__module__))
+
+
+def _annotated_grid(function: Any) -> dict[str, str]:
     """The gathered source has no annotations, so the table says what that of the argument did."""
     try:
-        hint = get_type_hints(function)[function.__code__.co_varnames[0]]
+        first = next(iter(inspect.signature(function).parameters), "")
+        hint = get_type_hints(getattr(function, "func", function))[first]
     except (LookupError, NameError, AttributeError, TypeError, SyntaxError):
         return {}
     form = _FORMS_BY_TYPE.get(getattr(get_origin(hint) or hint, "__name__", ""))
@@ -49,8 +75,10 @@ def _annotated_grid(function: FunctionType) -> dict[str, str]:
 
 def _unwrapped(value: Any) -> Any:
     """Without `functools.cache` and numba's `jit`, which change no value."""
-    if hasattr(value, "cache_info"):
+    if hasattr(value, "cache_info") and not isinstance(value, MethodType):
         return getattr(value, "__wrapped__", value)
+    if callable(value) and not isinstance(value, type) and _is_the_users_object(value):
+        return value.__call__
     return value if isinstance(value, ModuleType) else getattr(value, "py_func", value)
 
 
@@ -92,7 +120,7 @@ class _Gatherer:
         self._names: dict[object, str] = {}
         self._numbers = 0
 
-    def source(self, function: FunctionType) -> str:
+    def source(self, function: Any) -> str:
         self.bind(Variable(_ENTRY, function, None))
         parts = ["\n".join(self._imports), "\n".join(self._constants), *self._definitions]
         return "\n\n".join(filter(None, parts)) + "\n"
@@ -101,7 +129,10 @@ class _Gatherer:
         """Puts the variable at the top level, and gives its name there: its own, unless something else has that."""
         value = _unwrapped(variable.value)
         is_code = callable(value) or isinstance(value, ModuleType)
-        identity = id(value) if is_code else (id(variable.home), variable.name)
+        identity: object = id(value) if is_code else (id(variable.home), variable.name)
+        if isinstance(value, MethodType):
+            # Python makes a new one each time that it is looked up.
+            identity = (id(value.__self__), id(value.__func__))
         if identity not in self._names:
             name = variable.name
             number = 1
@@ -119,16 +150,37 @@ class _Gatherer:
         if statement := _import_of(value, name):
             self._imports.append(statement)
         elif isinstance(value, FunctionType):
-            self._definitions.append(self._function(name, value))
+            self._definitions.append(self._function(name, value, None))
+        elif isinstance(value, MethodType) and _is_gatherable(value):
+            self._definitions.append(self._function(name, _unwrapped(value.__func__), value.__self__))
+        elif isinstance(value, partial) and _is_gatherable(value):
+            self._definitions.append(self._partial(name, value))
         else:
             literal = self._literal(name, value)
             names = [node.id for node in ast.walk(ast.parse(literal)) if isinstance(node, ast.Name)]
-            holds_functions = any(isinstance(self._bound.get(used), FunctionType) for used in names)
+            holds_functions = any(_is_gatherable(self._bound.get(used)) for used in names)
             (self._definitions if holds_functions else self._constants).append(f"{name} = {literal}")
 
-    def _function(self, name: str, function: FunctionType) -> str:
+    def _partial(self, name: str, whole: "partial[Any]") -> str:
+        """What it has filled in is named after the parameters that take it."""
+        inner = self.bind(Variable(_name_of(whole), whole.func, None))
+        parameters = [*inspect.signature(whole.func).parameters, *["argument"] * len(whole.args)]
+        placed = [self.bind(Variable(key, value, whole)) for key, value in zip(parameters, whole.args, strict=False)]
+        named = [f"{key}={self.bind(Variable(key, value, whole))}" for key, value in whole.keywords.items()]
+        rest = inspect.signature(whole).parameters.values()
+        own = [
+            f"{each.name}_" for each in rest if each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD
+        ]
+        return f"def {name}({', '.join(own)}):\n    return {inner}({', '.join(placed + own + named)})"
+
+    def _function(self, name: str, function: FunctionType, receiver: object) -> str:
+        """A method's `receiver` is gathered as far as it is used, so the function does without `self`."""
         tree = definition(function)
         arguments = tree.args
+        outside = outside_names(function)
+        if receiver is not None:
+            own_name = (arguments.posonlyargs or arguments.args).pop(0).arg
+            outside[own_name] = Variable(own_name, receiver, None)
         positional = arguments.posonlyargs + arguments.args
         values = function.__defaults__ or ()
         defaults = zip(positional[len(positional) - len(values) :], arguments.defaults, values, strict=False)
@@ -140,7 +192,7 @@ class _Gatherer:
         ]
         arguments.defaults = []
         arguments.kw_defaults = [None] * len(arguments.kwonlyargs)
-        _Renamer(self, function, tree).visit(tree)
+        _Renamer(self, outside, tree).visit(tree)
         arguments.defaults = new_defaults
         arguments.kw_defaults = new_keyword_defaults
         tree.name = name
@@ -177,8 +229,8 @@ class _Gatherer:
                 return f"set([{', '.join(sorted(texts))}])"
             listed = ", ".join(texts)
             return f"[{listed}]" if isinstance(value, list) else f"({listed}{',' * (len(texts) == 1)})"
-        if isinstance(_unwrapped(value), FunctionType) or _import_of(value, name):
-            return self.bind(Variable(value.__name__ if value.__name__.isidentifier() else "term", value, None))
+        if _is_gatherable(_unwrapped(value)) or _import_of(value, name):
+            return self.bind(Variable(_name_of(value).replace("lambda", "term"), value, None))
         what = "is a class" if isinstance(value, type) else f"holds a {type(value).__name__}"
         raise CannotGather(f"`{name}` {what}", "use numbers, lists, dicts, numpy arrays and plain functions")
 
@@ -186,9 +238,9 @@ class _Gatherer:
 class _Renamer(ast.NodeTransformer):
     """Binds each name that a function takes from outside, and makes the function use the name that it got."""
 
-    def __init__(self, gatherer: _Gatherer, function: FunctionType, tree: ast.FunctionDef) -> None:
+    def __init__(self, gatherer: _Gatherer, outside: dict[str, Variable], tree: ast.FunctionDef) -> None:
         self._gatherer = gatherer
-        self._outside = outside_names(function)
+        self._outside = outside
         names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         arguments = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
         self._locals = (names | arguments) - set(self._outside)
@@ -212,9 +264,23 @@ class _Renamer(ast.NodeTransformer):
         return ast.Global([self._renamed(name) for name in node.names])
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        """What comes from the user's own modules is gathered too."""
-        owner = self._outside.get(node.value.id) if isinstance(node.value, ast.Name) else None
-        module = owner and owner.value
-        if isinstance(module, ModuleType) and not _is_installed(module) and hasattr(module, node.attr):
-            return ast.Name(self._bind(Variable(node.attr, getattr(module, node.attr), vars(module))), node.ctx)
-        return self.generic_visit(node)
+        """What comes from the user's own modules and objects is gathered too."""
+        variable = self._member(node)
+        if variable is None:
+            return self.generic_visit(node)
+        if not isinstance(node.ctx, ast.Load):
+            raise CannotGather(f"it changes `{ast.unparse(node)}`", "let its value depend on the grid alone")
+        # `empty = self.empty * n` must still tell the two apart.
+        name = f"{variable.name}_" if variable.name in self._locals else variable.name
+        return ast.Name(self._bind(variable._replace(name=name)), node.ctx)
+
+    def _member(self, node: ast.expr) -> Variable | None:
+        """The variable that a name stands for, or a chain of attributes on it."""
+        if not isinstance(node, ast.Attribute):
+            return self._outside.get(node.id) if isinstance(node, ast.Name) else None
+        owner = self._member(node.value)
+        if owner is None or not _is_the_users_object(owner.value):
+            return None
+        name = true_name(owner.value, node.attr)
+        home = vars(owner.value) if isinstance(owner.value, ModuleType) else owner.value
+        return Variable(node.attr, getattr(owner.value, name), home) if hasattr(owner.value, name) else None

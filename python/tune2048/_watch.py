@@ -18,6 +18,8 @@ from typing import Any
 
 from ._agent import Answer, _Referee, serve
 from ._grid import MOVES, Grid, Rows
+from ._rules import score_of
+from ._skeleton import ADAPTER
 
 Cells = tuple[int, ...]
 
@@ -30,8 +32,11 @@ _PATIENCE = 20
 
 def _board_in(value: Any) -> Cells | None:
     """The cells, if the value is a board in any form."""
-    if hasattr(type(value), "getAvailableCells"):
-        value = vars(value).get("map")
+    # A course may keep it in a grid, in a state, or in a node of the search.
+    held = getattr(value, "__dict__", {})
+    value = next((held[name] for name in ("map", "_board", "state") if name in held), value)
+    if isinstance(value, tuple) and len(value) == 2:
+        value = value[0]
     if hasattr(type(value), "tolist"):
         value = value.tolist()
     if not isinstance(value, list | tuple) or len(value) not in (4, 16):
@@ -134,6 +139,7 @@ class _Hook:
         """Lambdas and comprehensions have no name to give, and the grid's own methods value nothing."""
         file = Path(code.co_filename)
         is_the_grids = code.co_name in vars(Grid) and code.co_varnames[:1] == ("self",)
+        is_the_grids |= file.stem in getattr(sys.modules[ADAPTER], "SKELETON", ())
         is_own = self._folder in file.parents and "site-packages" not in file.relative_to(self._folder).parts
         return is_own and code.co_name.isidentifier() and not is_the_grids
 
@@ -232,7 +238,7 @@ def _qualified_name(code: CodeType) -> str:
 
 class _Watcher(_Referee):
     def answer(self, request: Any) -> Answer:
-        return self.profile(**request) if isinstance(request, dict) else self.move(request)
+        return self.profile(**request) if "boards" in request else super().answer(request)
 
     def profile(self, boards: list[Rows], seconds: float) -> Answer:
         """A move that fails still shows its leaves. With a clock it may fail only because the hook slows it."""
@@ -243,7 +249,7 @@ class _Watcher(_Referee):
             def move(rows: Rows = rows) -> int:
                 hook.start()
                 try:
-                    return int(self._choose([list(row) for row in rows]))
+                    return int(self._choose([list(row) for row in rows], score_of(rows)))
                 finally:
                     sys.settrace(None)
 

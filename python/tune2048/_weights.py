@@ -15,12 +15,13 @@ AnyWeights = Path | Mapping[str, Any] | Heuristic
 
 @dataclass
 class Side:
-    """Weights or a player, in one of three forms: a `name`, a `document`, or a player that is `resolved` already."""
+    """Weights or a player, in one form: a `name`, a `document`, a player that is `resolved` already, or a `policy`."""
 
     label: str
     name: str | None = None
     document: str | None = None
     resolved: str | None = None
+    policy: tuple[int, Callable[[Any], int]] | None = None
     settings: list[tuple[str, str]] = field(default_factory=list)
     run_python: bool = False
     grid: str | None = None

@@ -1,32 +1,34 @@
 //! Has a course file choose moves, in a Python process of its own.
 
+pub mod belongings;
 mod player;
 mod process;
+mod room;
 pub mod watch;
 
 use base::error::{Error, Result};
 use base::seed::Seed;
 use engine::cancel::Cancel;
 use engine::game::Board;
-pub use player::{AgentPlayer, Stop};
+pub use player::{AgentPlayer, MOST_IDLE_MOVES, Stop, Turn};
 use players::Agent;
-
-pub const NO_SANDBOX: &str = "an agent's code runs with all your rights, and this is no sandbox: use a container or a spare account for others' files";
+pub use room::warning as what_is_not_confined;
 
 /// Asks again, to say why there was no move on this board.
 pub fn fault(agent: &Agent, board: Board) -> Error {
     let name = agent.python.name();
-    match AgentPlayer::new(agent.clone()).ask(board, &Cancel::default()) {
+    match AgentPlayer::new(agent.clone()).ask(board, None, &Cancel::default()) {
         Err(Stop::Failed(error)) => error,
         Err(Stop::Forfeit(forfeit)) => Error::input(format!("{name} forfeits ({}): {forfeit}", forfeit.cause.name())),
+        Ok(Turn::Pass) => Error::input(format!("{name} chose a move that moves no tile")),
         Ok(_) | Err(Stop::Cancelled) => Error::input(format!("{name} gave no legal move in time")),
     }
 }
 
-/// Refuses an agent that does not load. Gives a warning for the one that does.
-pub fn check(agent: &Agent) -> Result<String> {
+/// Refuses an agent that does not load. Gives a warning if it cannot be confined.
+pub fn check(agent: &Agent) -> Result<Option<String>> {
     process::Process::start(agent, Seed(0), &Cancel::default()).map_err(|stop| not_loaded(agent, stop))?;
-    Ok(NO_SANDBOX.to_owned())
+    Ok(what_is_not_confined())
 }
 
 fn not_loaded(agent: &Agent, stop: Stop) -> Error {

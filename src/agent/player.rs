@@ -2,6 +2,7 @@
 
 use base::error::Error;
 use base::seed::Seed;
+use compiler::IdleMove;
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
 use engine::player::{Decision, Explanation, Strategy};
@@ -17,6 +18,18 @@ pub struct AgentPlayer {
     /// Of the agent's moves in this game.
     pub cpu_seconds: f64,
     pub slowest_move_seconds: f64,
+}
+
+/// Where a player is asked again after a move that shifts nothing, so many of them in a row forfeit the game.
+pub const MOST_IDLE_MOVES: u32 = 100;
+
+#[derive(Clone, Copy)]
+pub enum Turn {
+    /// A legal one.
+    Move(Direction),
+    /// It has shifted nothing, and its course adds a new tile all the same.
+    Pass,
+    GameOver,
 }
 
 /// Why an agent gave no move.
@@ -44,22 +57,30 @@ impl AgentPlayer {
         Self { agent, seed: Seed(0), process: None, cpu_seconds: 0.0, slowest_move_seconds: 0.0 }
     }
 
-    /// A legal move, or `None` if the board has none.
-    pub fn ask(&mut self, board: Board, cancel: &Cancel) -> Result<Option<Direction>, Stop> {
+    /// Without a `score`, the agent is told the likeliest for this board.
+    pub fn ask(&mut self, board: Board, score: Option<u32>, cancel: &Cancel) -> Result<Turn, Stop> {
         if cancel.requested() {
             return Err(Stop::Cancelled);
         }
         if board.moves().next().is_none() {
-            return Ok(None);
+            return Ok(Turn::GameOver);
         }
-        let mut process = self.process.take().map_or_else(|| Process::start(&self.agent, self.seed, cancel), Ok)?;
-        let (direction, seconds) = process.ask(board, cancel)?;
-        self.process = Some(process);
-        self.cpu_seconds += seconds;
-        self.slowest_move_seconds = self.slowest_move_seconds.max(seconds);
-        match board.slide(direction) {
-            Some(_) => Ok(Some(direction)),
-            None => Err(Stop::by(Foul::IllegalMove, format!("chose {direction}, which moves no tile"))),
+        let mut idle_moves = 0;
+        loop {
+            let mut process = self.process.take().map_or_else(|| Process::start(&self.agent, self.seed, cancel), Ok)?;
+            let (direction, seconds) = process.ask(board, score, cancel)?;
+            let rule = self.process.insert(process).idle_move;
+            self.cpu_seconds += seconds;
+            self.slowest_move_seconds = self.slowest_move_seconds.max(seconds);
+            idle_moves += 1;
+            let how_often = match rule {
+                _ if board.slide(direction).is_some() => return Ok(Turn::Move(direction)),
+                IdleMove::Pass if !board.spawns().is_empty() => return Ok(Turn::Pass),
+                IdleMove::AskAgain if idle_moves < MOST_IDLE_MOVES => continue,
+                IdleMove::AskAgain => format!(", {MOST_IDLE_MOVES} times in a row"),
+                IdleMove::Pass | IdleMove::Forfeit => String::new(),
+            };
+            return Err(Stop::by(Foul::IllegalMove, format!("chose {direction}, which moves no tile{how_often}")));
         }
     }
 
@@ -79,10 +100,10 @@ impl Strategy for AgentPlayer {
     fn choose(&mut self, board: Board, cancel: &Cancel) -> Decision {
         let any_move =
             Decision { direction: board.moves().next().map(|(direction, _)| direction), ..Decision::default() };
-        match self.ask(board, cancel) {
-            Ok(direction) => Decision { direction, ..any_move },
-            Err(Stop::Cancelled) => any_move,
-            Err(Stop::Forfeit(_) | Stop::Failed(_)) => Decision { fault: Some(board), ..any_move },
+        match self.ask(board, None, cancel) {
+            Ok(Turn::Move(direction)) => Decision { direction: Some(direction), ..any_move },
+            Ok(Turn::GameOver) | Err(Stop::Cancelled) => any_move,
+            Ok(Turn::Pass) | Err(Stop::Forfeit(_) | Stop::Failed(_)) => Decision { fault: Some(board), ..any_move },
         }
     }
 

@@ -1,21 +1,23 @@
 //! The Python process of one game. The protocol is described in `_agent.py`.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use base::error::Error;
 use base::seed::Seed;
 use base::units::rough_duration;
+use compiler::{ADAPTER, Entry, IdleMove};
 use engine::cancel::Cancel;
 use engine::game::{Board, Direction};
 use players::{Agent, HOW_TO_ALLOW};
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
+
 use tuner::{Forfeit, Foul, Incident};
 
 use super::Stop;
+use super::room::Room;
 use crate::system::capture::plain;
 use crate::system::python::{self, Python};
 
@@ -31,12 +33,18 @@ const LAST_RESORT: Duration = Duration::from_secs(20);
 const TICK: Duration = Duration::from_millis(50);
 
 #[derive(Serialize)]
-struct Job {
-    source: String,
-    helpers: std::collections::BTreeMap<String, String>,
+struct Job<'a> {
+    source: &'a str,
+    helpers: std::collections::BTreeMap<&'a String, &'a String>,
     file: PathBuf,
+    /// An empty folder.
+    modules: PathBuf,
+    adapter: &'a str,
+    entries: &'a [Entry],
     /// For the agent's own random numbers.
     seed: u32,
+    /// By the user, without the allowance.
+    seconds_given: Option<f64>,
     seconds_a_move: f64,
     seconds_to_load: f64,
     seconds_to_wait: f64,
@@ -46,11 +54,11 @@ struct Job {
 #[serde(untagged)]
 enum Answer {
     Forfeit { forfeit: Incident },
-    Done(Turn),
+    Done(Reply),
 }
 
 #[derive(Deserialize)]
-pub(super) struct Turn {
+pub(super) struct Reply {
     #[serde(rename = "move")]
     number: Option<usize>,
     seconds: f64,
@@ -63,8 +71,9 @@ pub(super) struct Process {
     answers: Receiver<String>,
     /// With the allowance.
     time: Duration,
-    /// Stands in for the agent's folder on a machine that lacks it.
-    folder: Option<TempDir>,
+    pub idle_move: IdleMove,
+    /// It goes last, once Python has ended.
+    _room: Room,
 }
 
 impl Process {
@@ -81,45 +90,35 @@ impl Process {
             return Err(error.help(HOW_TO_ALLOW).into());
         }
         let tuned = agent.python.with_numbers(&agent.numbers)?;
-        let mut process = Self::spawn(module, agent).map_err(|error| {
+        let script = tuned.parse()?;
+        let mover =
+            script.mover().ok_or_else(|| Error::input(format!("{} is no agent", tuned.name())).help(Agent::NAMING))?;
+        let room = Room::furnish(agent, &tuned)?;
+        let (python, answers) = room.start(module, agent).and_then(with_its_answers).map_err(|error| {
             Error::failure(format!("an agent needs Python, which did not start: {error}")).help(python::HOW_TO_INSTALL)
         })?;
-        let file = process.folder.as_ref().map(|folder| folder.path().join(agent.python.name()));
+        let time = agent.time + ALLOWANCE;
         let job = Job {
-            helpers: tuned.own_helpers().map(|(name, source)| (name.clone(), source.clone())).collect(),
-            source: tuned.source,
-            file: file.unwrap_or(agent.python.file.clone().into()),
+            source: &tuned.source,
+            helpers: tuned.own_helpers().filter(|(name, _)| *name != ADAPTER).collect(),
+            file: room.file.clone(),
+            modules: room.for_modules(),
+            adapter: &mover.course.source,
+            entries: mover.entries(),
             seed: seed.child(0).0 as u32,
-            seconds_a_move: process.time.as_secs_f64(),
+            seconds_given: (agent.time != Agent::USUAL_TIME).then_some(agent.time.as_secs_f64()),
+            seconds_a_move: time.as_secs_f64(),
             seconds_to_load: TIME_TO_LOAD.as_secs_f64(),
             seconds_to_wait: TIME_TO_WAIT.as_secs_f64(),
         };
+        let mut process = Self { python, answers, time, idle_move: mover.course.idle_move, _room: room };
         process.exchange(&job, TIME_TO_LOAD, cancel)?;
         Ok(process)
     }
 
-    fn spawn(module: &str, agent: &Agent) -> io::Result<Self> {
-        let file = Path::new(&agent.python.file);
-        let is_here = file.is_absolute() && file.parent().is_some_and(Path::is_dir);
-        let folder = (!is_here).then(tempfile::tempdir).transpose()?;
-        if let Some(folder) = &folder {
-            agent
-                .python
-                .helpers
-                .iter()
-                .try_for_each(|(name, source)| std::fs::write(folder.path().join(name), source))?;
-        }
-        let python = python::start_module(module)?;
-        let output = BufReader::new(python.output.get_ref().try_clone()?);
-        let (answered, answers) = mpsc::sync_channel(1);
-        let pass_on = move || output.lines().map_while(Result::ok).try_for_each(|line| answered.send(line));
-        std::thread::Builder::new().spawn(pass_on)?;
-        Ok(Self { python, answers, time: agent.time + ALLOWANCE, folder })
-    }
-
     /// The move, which may be illegal, and the CPU seconds that it took.
-    pub fn ask(&mut self, board: Board, cancel: &Cancel) -> Result<(Direction, f64), Stop> {
-        let turn = self.exchange(&board.tiles(), self.time, cancel)?;
+    pub fn ask(&mut self, board: Board, score: Option<u32>, cancel: &Cancel) -> Result<(Direction, f64), Stop> {
+        let turn = self.exchange(&serde_json::json!({"rows": board.tiles(), "score": score}), self.time, cancel)?;
         if turn.seconds > self.time.as_secs_f64() {
             let taken = rough_duration(turn.seconds);
             let allowed = rough_duration(self.time.as_secs_f64());
@@ -129,7 +128,7 @@ impl Process {
         Ok((*direction, turn.seconds))
     }
 
-    pub fn exchange(&mut self, request: &impl Serialize, time: Duration, cancel: &Cancel) -> Result<Turn, Stop> {
+    pub fn exchange(&mut self, request: &impl Serialize, time: Duration, cancel: &Cancel) -> Result<Reply, Stop> {
         let line = serde_json::to_string(request).map_err(|error| Error::failure(error.to_string()))? + "\n";
         // If Python is gone, the end of its answers says so.
         let _ = self.python.input.write_all(line.as_bytes());
@@ -149,7 +148,15 @@ impl Process {
     }
 }
 
-fn read_answer(line: &str) -> Result<Turn, Stop> {
+/// They are read on a thread, so that waiting for one can end.
+fn with_its_answers(python: Python) -> io::Result<(Python, Receiver<String>)> {
+    let output = BufReader::new(python.output.get_ref().try_clone()?);
+    let (answered, answers) = mpsc::sync_channel(1);
+    let pass_on = move || output.lines().map_while(Result::ok).try_for_each(|line| answered.send(line));
+    std::thread::Builder::new().spawn(pass_on).map(|_| (python, answers))
+}
+
+fn read_answer(line: &str) -> Result<Reply, Stop> {
     match serde_json::from_str(line).map_err(|_| garbled())? {
         Answer::Done(turn) => Ok(turn),
         Answer::Forfeit { forfeit } => {

@@ -74,7 +74,7 @@ pub fn profile(agent: &Agent, time: Duration, cancel: &Cancel) -> Result<Option<
     let mut process = start(agent, "_watch", cancel)?;
     // The first move settles the form of the grid, and lets the agent build its tables.
     let opening = engine::game::Game::new(0).board();
-    observe(&mut process, opening, cancel).map_err(|stop| explained(agent, stop))?;
+    process.ask(opening, None, cancel).map_err(|stop| explained(agent, stop))?;
     let boards = matching::varied_boards();
     let request = Request { boards: boards.iter().map(|board| board.tiles()).collect(), seconds: time.as_secs_f64() };
     let turn = process.exchange(&request, time + agent.time, cancel).map_err(|stop| explained(agent, stop))?;
@@ -140,7 +140,7 @@ fn start(agent: &Agent, module: &str, cancel: &Cancel) -> Result<Process> {
 }
 
 fn observe(process: &mut Process, board: Board, cancel: &Cancel) -> Result<Observation, Stop> {
-    let (direction, seconds) = process.ask(board, cancel)?;
+    let (direction, seconds) = process.ask(board, None, cancel)?;
     match board.slide(direction) {
         Some(_) => Ok(Observation { board, direction, seconds }),
         None => Err(Stop::by(Foul::IllegalMove, format!("chose {direction}, which moves no tile"))),

@@ -266,7 +266,7 @@ fn unused_constants(loaded: &Compiled) -> Vec<Slip> {
     // An agent often names all four moves, and needs only three of the names.
     let is_a_move = |name: &str| {
         let fits = |it: &compiler::Constant| it.name == name && [0.0, 1.0, 2.0, 3.0].contains(&it.value);
-        !script.entry_points().is_empty() && script.constants().iter().any(fits)
+        script.mover().is_some() && script.constants().iter().any(fits)
     };
     let names: Vec<&str> =
         loaded.constants.guess.unused.iter().map(String::as_str).filter(|it| !is_a_move(it)).collect();

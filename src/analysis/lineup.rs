@@ -8,7 +8,7 @@ use players::{Choice, Player};
 use tuner::Objective;
 
 use super::roster::{Entrant, Roster};
-use crate::agent::NO_SANDBOX;
+use crate::agent::what_is_not_confined;
 use crate::arena::Watcher;
 use crate::arena::league::{League, LeftOut};
 
@@ -22,6 +22,7 @@ pub fn lineup(
     outlook: &dyn Fn(&[&Player]) -> Option<String>,
 ) -> Result<League> {
     let mut roster = Roster::read(sides, shared)?;
+    roster.notes.iter().for_each(|note| watcher.say(note));
     if !roster.skipped.is_empty() {
         let names: Vec<&str> = roster.skipped.iter().map(|entry| &*entry.name).collect();
         watcher.say(&format!("Skipping what is no agent: {}.", some_of(&names)));
@@ -31,7 +32,7 @@ pub fn lineup(
     if roster.entrants.len() >= 2 {
         let players: Vec<&Player> = roster.entrants.iter().map(|entrant| &entrant.player.player).collect();
         if players.iter().any(|player| matches!(player, Player::Agent(_))) {
-            watcher.warn(NO_SANDBOX);
+            what_is_not_confined().iter().for_each(|warning| watcher.warn(warning));
         }
         outlook(&players).iter().for_each(|line| watcher.say(line));
         roster.check(watcher)?;
@@ -72,9 +73,14 @@ fn too_few(roster: &mut Roster) -> Error {
 }
 
 fn introduce(entrants: &[Entrant], shared: &Choice, watcher: &mut dyn Watcher) {
+    let said = what_is_not_confined();
     for Entrant { name, player, .. } in entrants {
         watcher.say(&format!("{name}: {player}"));
-        player.warnings.iter().filter(|warning| *warning != NO_SANDBOX).for_each(|warning| watcher.warn(warning));
+        player
+            .warnings
+            .iter()
+            .filter(|warning| Some(*warning) != said.as_ref())
+            .for_each(|warning| watcher.warn(warning));
     }
     let is_weights = |Entrant { choice, player, .. }: &Entrant| {
         choice.kind == shared.kind && choice.budget == shared.budget && player.player.kind().is_some()

@@ -8,7 +8,7 @@ use engine::cancel::Cancel;
 use engine::player::{PlayerSpec, matching};
 use players::{Agent, BuiltIn};
 
-use crate::agent::{NO_SANDBOX, watch};
+use crate::agent::{watch, what_is_not_confined};
 use crate::arena::Watcher;
 use crate::experiment::Agreement;
 use crate::player::Disk;
@@ -74,7 +74,7 @@ fn watch_and_choose(
     let found = matching::choose(&moves.observations, sightings, &evaluation, cancel)?;
     let agreement = Agreement { share: found.agreement, boards: found.boards as u64 };
 
-    let mut warnings = vec![NO_SANDBOX.to_owned()];
+    let mut warnings = Vec::from_iter(what_is_not_confined());
     let taken = player.heuristic().and_then(|own| own.functions.first()).map_or("", String::as_str);
     let is_another = |seen: &watch::LeafFunction| seen.name.rsplit('.').next() != taken.rsplit('.').next();
     if let Some(seen) = profile.map(|profile| profile.function).filter(|seen| agreement.is_poor() && is_another(seen)) {

@@ -3,14 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
+use base::units::counted;
+use compiler::{ADAPTER, Script};
 use engine::player::settings::AFTER_SPAWN;
-use players::{Choice, Chosen, Loader, PlayerKind};
+use players::{Choice, Chosen, Home, Loader, NamedCourse, Player, PlayerKind};
 use rayon::prelude::*;
 
+use super::class::{Class, Member, Unpacked, is_class};
+use super::pattern::{Pattern, is_pattern};
 use super::program_run;
 use crate::arena::league::LeftOut;
 use crate::arena::{Threads, Watcher};
 use crate::player::{self, Disk};
+use crate::system::shell::shell_word;
 
 pub struct Entrant {
     pub name: String,
@@ -24,6 +29,8 @@ pub struct Roster {
     pub left_out: Vec<LeftOut>,
     /// The files that a pattern of agents matched, and that are none.
     pub skipped: Vec<LeftOut>,
+    /// On how a class was read.
+    pub notes: Vec<String>,
     has_pattern: bool,
 }
 
@@ -32,35 +39,91 @@ impl Roster {
     pub fn read(sides: Vec<(String, Choice)>, shared: &Choice) -> Result<Self> {
         let mut roster = Self::default();
         for (name, choice) in sides {
-            match choice.weights.as_deref().filter(|source| choice.given.is_none() && is_pattern(source)) {
-                Some(pattern) => roster.add_matches(pattern, &choice, shared)?,
-                None => roster.add(name, player::or(choice, shared)),
+            let source = choice.weights.as_deref().filter(|_| choice.given.is_none());
+            let names_agents = choice.kind.or(shared.kind) == Some(PlayerKind::Agent);
+            match source {
+                Some(pattern) if is_pattern(pattern) => roster.add_matches(pattern, &choice, shared)?,
+                Some(path) if names_agents && is_class(Path::new(path)) => {
+                    roster.add_class(Path::new(path), &choice, shared)?
+                }
+                _ => drop(roster.add(name, player::or(choice, shared))),
             }
         }
         Ok(roster)
     }
 
-    fn add(&mut self, name: String, choice: Choice) {
+    /// Gives the player, unless it is left out.
+    fn add(&mut self, name: String, choice: Choice) -> Option<&mut Chosen> {
         match program_run::open(&choice).and_then(|run| run.map_or_else(|| player::resolve_unchecked(&choice), Ok)) {
-            Ok(player) => self.entrants.push(Entrant { name, choice, player }),
-            Err(reason) => self.left_out.push(LeftOut { name, source: choice.weights, reason }),
+            Ok(player) => {
+                self.entrants.push(Entrant { name, choice, player });
+                self.entrants.last_mut().map(|entrant| &mut entrant.player)
+            }
+            Err(reason) => {
+                self.left_out.push(LeftOut { name, source: choice.weights, reason });
+                None
+            }
         }
     }
 
-    fn add_matches(&mut self, pattern: &str, choice: &Choice, shared: &Choice) -> Result<()> {
+    /// `wanted`, unless an entry has that name already.
+    fn free_name(&self, wanted: String, source: &str) -> String {
+        let mut names = self.entrants.iter().map(|it| &it.name).chain(self.left_out.iter().map(|it| &it.name));
+        if names.any(|name| *name == wanted) { source.to_owned() } else { wanted }
+    }
+
+    fn add_class(&mut self, path: &Path, choice: &Choice, shared: &Choice) -> Result<()> {
         self.has_pattern = true;
-        let paths = matches(pattern)?;
-        for (path, short) in paths.iter().zip(short_names(&paths)) {
-            let source = path.display().to_string();
-            let names = self.entrants.iter().map(|entrant| &entrant.name);
-            let is_taken = names.chain(self.left_out.iter().map(|entry| &entry.name)).any(|name| *name == short);
-            let name = if is_taken { source.clone() } else { short };
-            if choice.kind == Some(PlayerKind::Agent) && is_no_agent(path) {
-                let reason = Error::input("no agent: it has no player's `getMove`, and no `find_best_move`");
-                self.skipped.push(LeftOut { name, source: Some(source), reason });
-            } else {
-                self.add(name, player::or(Choice { weights: Some(source), ..choice.clone() }, shared));
+        let course = choice.course.as_ref().or(shared.course.as_ref());
+        let class = Class::read(path, course.map(|course| &*course.files[ADAPTER]))?;
+        self.notes.push(format!("{} has {}.", path.display(), counted(class.members.len() as u64, "student")));
+        self.notes.extend(class.notes);
+        for Member { name, source, agent } in class.members {
+            let name = self.free_name(name, &source);
+            match agent {
+                Ok(Unpacked { folder, file }) => {
+                    let weights = Some(file.display().to_string());
+                    match self.add(name, player::or(Choice { weights, ..choice.clone() }, shared)) {
+                        Some(player) => {
+                            player.source = Some(source);
+                            settle(player, Home::Own(folder));
+                        }
+                        None => self.left_out.last_mut().expect("it has just been left out").source = Some(source),
+                    }
+                }
+                Err(reason) => self.left_out.push(LeftOut { name, source: Some(source), reason }),
             }
+        }
+        Ok(())
+    }
+
+    fn add_matches(&mut self, text: &str, choice: &Choice, shared: &Choice) -> Result<()> {
+        self.has_pattern = true;
+        let pattern = Pattern::new(text)?;
+        let names_agents = choice.kind.or(shared.kind) == Some(PlayerKind::Agent);
+        let course = choice.course.as_ref().or(shared.course.as_ref());
+        let agents: Vec<&PathBuf> =
+            pattern.paths.iter().filter(|path| !names_agents || !is_no_agent(path, course)).collect();
+        for (path, short) in pattern.paths.iter().zip(pattern.short_names()) {
+            let source = path.display().to_string();
+            let name = self.free_name(short, &source);
+            if !agents.contains(&path) {
+                let reason = Error::input("no agent: it has nothing that a course asks for a move");
+                self.skipped.push(LeftOut { name, source: Some(source), reason });
+            } else if let Some(player) =
+                self.add(name, player::or(Choice { weights: Some(source), ..choice.clone() }, shared))
+            {
+                let folder = pattern.own_folder(path, &agents).and_then(|folder| std::path::absolute(folder).ok());
+                settle(player, folder.map_or(Home::AmongOthers, Home::Own));
+            }
+        }
+        let whole = shell_word(format!("agent:{}", pattern.base.join(".").components().as_path().display()));
+        for path in pattern.passed_over().into_iter().filter(|_| names_agents) {
+            let reason = Error::input(format!("the pattern passes over {}", path.display()));
+            let reason = reason.help(format!("name the whole class, as in tune2048 compare {whole}"));
+            let source = path.display().to_string();
+            let name = self.free_name(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), &source);
+            self.left_out.push(LeftOut { name, source: Some(source), reason });
         }
         Ok(())
     }
@@ -127,50 +190,17 @@ impl Roster {
     }
 }
 
-/// A file that cannot be read, or has a syntax error, may be meant for one.
-fn is_no_agent(path: &Path) -> bool {
-    Disk.read_python(path).and_then(|python| python.parse()).is_ok_and(|script| script.entry_points().is_empty())
+/// A file that cannot be read, or has a syntax error or a slip in a name, may be meant for one.
+fn is_no_agent(path: &Path, course: Option<&NamedCourse>) -> bool {
+    let script = Disk.read_python(path).and_then(|python| python.for_course(course).parse());
+    script.is_ok_and(|script| script.mover().is_none() && script.misnamed_entry().is_none())
 }
 
-fn is_pattern(source: &str) -> bool {
-    source.contains(['*', '?', '[']) && !Path::new(source).exists()
-}
-
-/// As in a shell, `*` matches no hidden file.
-fn matches(pattern: &str) -> Result<Vec<PathBuf>> {
-    let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let found = glob::glob_with(pattern, options).map_err(|error| {
-        Error::input(format!("`{pattern}` is no pattern: {}", error.msg)).help("write it as in submissions/*.py")
-    })?;
-    // A folder that cannot be read is an entry too, and will be listed as unreadable.
-    let paths: Vec<PathBuf> = found.map(|path| path.unwrap_or_else(|error| error.path().to_owned())).collect();
-    if paths.is_empty() {
-        return Err(Error::input(format!("nothing matches `{pattern}`")).help("check the folder and the pattern"));
+/// Among others, it does not get the code of theirs that it imports.
+fn settle(player: &mut Chosen, home: Home) {
+    let Player::Agent(agent) = &mut player.player else { return };
+    if home == Home::AmongOthers {
+        agent.python.helpers.retain(|_, source| Script::parse(source).ok().is_none_or(|it| it.mover().is_none()));
     }
-    Ok(paths)
-}
-
-/// Each path without the folders at its start, and the names at its end, that all have.
-fn short_names(paths: &[PathBuf]) -> Vec<String> {
-    let mut names: Vec<Vec<_>> = paths.iter().map(|path| path.iter().collect()).collect();
-    while names.len() > 1 && names.iter().all(|name| name.len() > 1 && name[0] == names[0][0]) {
-        names.iter_mut().for_each(|name| drop(name.drain(..1)));
-    }
-    while names.len() > 1 && names.iter().all(|name| name.len() > 1 && name.last() == names[0].last()) {
-        names.iter_mut().for_each(|name| name.truncate(name.len() - 1));
-    }
-    names.into_iter().map(|name| PathBuf::from_iter(name).display().to_string()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_is_what_tells_a_path_from_the_others() {
-        let names = |paths: &[&str]| short_names(&paths.iter().map(PathBuf::from).collect::<Vec<_>>());
-        assert_eq!(names(&["in/ann/src/PlayerAI.py", "in/bob/src/PlayerAI.py"]), ["ann", "bob"]);
-        assert_eq!(names(&["in/ann.py", "in/bob.py"]), ["ann.py", "bob.py"]);
-        assert_eq!(names(&["ann.py"]), ["ann.py"]);
-    }
+    agent.home = home;
 }

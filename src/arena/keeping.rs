@@ -12,6 +12,7 @@ use players::Player;
 use tuner::{Outcome, Position};
 
 use super::{Arena, Batch, Update, probes};
+use crate::agent::belongings::digest_of_other_files;
 use crate::files::Journal;
 use crate::player::command_files;
 
@@ -61,8 +62,10 @@ impl Keeping {
         hasher.write(probes::fingerprint(std::slice::from_ref(side)).as_bytes());
         hasher.write(env!("CARGO_PKG_VERSION").as_bytes());
         hasher.write(start.map(String::from).unwrap_or_default().as_bytes());
-        if let Player::Command(command) = side {
-            hasher.write_u64(command_files::hash(&command.line));
+        match side {
+            Player::Command(command) => hasher.write_u64(command_files::hash(&command.line)),
+            Player::Agent(agent) => hasher.write(digest_of_other_files(agent).unwrap_or_default().as_bytes()),
+            Player::BuiltIn(_) | Player::Policy(_) => {}
         }
         let key = hasher.finish();
         if self.entries.contains_key(&key) {

@@ -287,6 +287,22 @@ impl League {
         order
     }
 
+    /// From 1. Equal means share a place, so that no grade hangs on the order of names.
+    pub fn place(&self, side: usize) -> usize {
+        1 + self.sides.iter().filter(|other| other.mean() > self.sides[side].mean()).count()
+    }
+
+    /// Groups of agents that have handed in the same code and data.
+    pub fn identical_hand_ins(&self) -> Vec<Vec<&str>> {
+        let mut groups: indexmap::IndexMap<String, Vec<&str>> = Default::default();
+        for side in &self.sides {
+            if let Player::Agent(agent) = &side.player.player {
+                groups.entry(crate::agent::belongings::likeness(agent)).or_default().push(&side.name);
+            }
+        }
+        groups.into_values().filter(|names| names.len() > 1).collect()
+    }
+
     /// The sides that `winner` was shown to be stronger than.
     pub fn beaten_by(&self, winner: usize) -> Vec<usize> {
         let loser = |pair: &Pair| match pair.gain.verdict() {

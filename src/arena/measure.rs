@@ -23,9 +23,11 @@ const BATCH: u64 = 1 << 16;
 /// An outside program's scores may be fractions. For the median they are rounded to this many steps a point.
 const SCORE_STEPS: f64 = 1e6;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Amount {
     Games(u64),
+    /// One game for each of these, as `play --seed` has it.
+    Seeds(Vec<Seed>),
     Time(Duration),
 }
 
@@ -100,6 +102,7 @@ impl Assessment {
         let began = Instant::now();
         let done = |games: u64| match self.amount {
             Amount::Games(wanted) => games as f64 / wanted as f64,
+            Amount::Seeds(ref seeds) => games as f64 / seeds.len() as f64,
             Amount::Time(time) => began.elapsed().div_duration_f64(time),
         };
         let mut measured = Measurement::default();
@@ -132,12 +135,16 @@ impl Assessment {
     fn batch_from(&self, first: u64) -> Batch {
         let end = match self.amount {
             Amount::Games(wanted) => wanted.min(first + BATCH),
+            Amount::Seeds(ref seeds) => (seeds.len() as u64).min(first + BATCH),
             Amount::Time(_) => first + BATCH,
         };
-        let seeds = self.seed.for_purpose(Purpose::Eval);
+        let seed = |index: u64| match &self.amount {
+            Amount::Seeds(seeds) => seeds[index as usize],
+            _ => self.seed.for_purpose(Purpose::Eval).child(index),
+        };
         Batch {
             sides: vec![self.player.player.clone()],
-            games: (first..end).map(|index| Fixture::whole(0, seeds.child(index))).collect(),
+            games: (first..end).map(|index| Fixture::whole(0, seed(index))).collect(),
             stop_at: self.stop_at,
             start: self.start.map(|board| Position(board.cells())),
             ..Batch::default()

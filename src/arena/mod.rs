@@ -3,7 +3,7 @@
 pub mod bench;
 pub mod cluster;
 pub mod forfeits;
-mod guests;
+pub mod guests;
 mod in_order;
 pub mod keeping;
 pub mod league;
@@ -88,5 +88,7 @@ pub trait Watcher {
     fn progress(&mut self, done: f64, status: &dyn Fn() -> String);
     fn say(&mut self, line: &str);
     fn warn(&mut self, line: &str);
+    /// A run has finished a generation, and this is its row of `log --csv`.
+    fn generation(&mut self, _row: &dyn Fn() -> String) {}
     fn interrupted(&mut self) -> bool;
 }

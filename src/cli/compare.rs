@@ -23,7 +23,7 @@ use crate::report::{self, json, league_table};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Two or more. Each is weights (a file, a Python file, a run's folder, a shipped name), a player with its own settings, or agent:FILE. A pattern in quotes stands for its files
+    /// Two or more. Each is weights (a file, a Python file, a run's folder, a shipped name), a player with its own settings, agent:FILE, or a class as agent:FOLDER or agent:FILE.zip. A pattern in quotes stands for its files
     #[arg(required = true, value_name = "SIDE")]
     sides: Vec<String>,
     /// Play for this long, such as 8h, and give all sides equally many games
@@ -46,9 +46,7 @@ Examples:
   tune2048 compare untuned runs/quick
   tune2048 compare alphabeta:depth=3 expectimax:depth=3,weights=runs/mine greedy
   tune2048 compare alphabeta:depth=1..4 expectimax:depth=1..3 --games 200 --full --out lecture.html
-  tune2048 compare \"agent:submissions/*.py\" --time 200ms --for 8h --grades grades.csv
-
-Agents are programs, and run with all your rights: this is no sandbox.";
+  tune2048 compare agent:submissions.zip --time 200ms --for 8h --grades grades.csv";
 
 impl Args {
     pub fn run(self) -> Result<()> {
@@ -105,8 +103,11 @@ fn sweep(side: &str) -> Vec<String> {
 fn summary(league: &League) -> String {
     let mut parts = Vec::new();
     parts.extend((league.games() > 0).then(|| league_table::table(league).to_string()));
-    let lists =
-        [(league_table::FORFEITS, league_table::forfeits(league)), ("Left out", league_table::left_out(league))];
+    let lists = [
+        (league_table::FORFEITS, league_table::forfeits(league)),
+        (league_table::IDENTICAL, league_table::identical(league)),
+        ("Left out", league_table::left_out(league)),
+    ];
     for (title, rows) in lists.iter().filter(|(_, rows)| !rows.is_empty()) {
         let lines: String = rows.iter().map(|(name, text)| format!("\n  {name}: {text}")).collect();
         parts.push(format!("{title}:{lines}"));

@@ -9,12 +9,13 @@ use engine::game::tile_value;
 use tuner::Outcome;
 
 use crate::files::output::Output;
-use crate::report::csv_text;
+use crate::report::{csv_text, has_only_columns};
 
-const HEAD: [&str; 8] = ["player", "seed", "score", "moves", "top_tile", "nodes", "cpu_seconds", "seed_text"];
+const HEAD: [&str; 9] =
+    ["player", "seed", "score", "moves", "top_tile", "nodes", "cpu_seconds", "seed_text", "forfeit"];
 
 pub fn is_games_csv(text: &str) -> bool {
-    text.starts_with(&(HEAD.join(",") + "\n"))
+    has_only_columns(text, &HEAD.join(","))
 }
 
 /// The rows gather in a spool, so an earlier table stands until this one is finished.
@@ -43,6 +44,7 @@ impl<'a> GamesCsv<'a> {
                 outcome.nodes.to_string(),
                 format!("{:.6}", outcome.cpu_seconds),
                 seed_text(seed),
+                outcome.forfeit.map(|forfeit| forfeit.cause.name().replace(' ', "_")).unwrap_or_default(),
             ]
         })
     }

@@ -9,7 +9,7 @@ use base::units;
 use compiler::GridForm;
 use engine::game::Board;
 use engine::player::{Budget, Kind};
-use players::{Choice, Chosen, Player};
+use players::{Choice, Chosen, NamedCourse, Player};
 
 use super::console::{self, Console};
 use crate::analysis::exact;
@@ -113,6 +113,9 @@ pub struct GridFlag {
     /// Which function of a Python file is the heuristic, such as rate or PlayerAI.rate [default: the one that its search calls, or evaluate]
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
+    /// The course that a Python file is for: a shipped one, or the .py file of your own adapter [default: the one whose names the file has]
+    #[arg(long, value_name = "COURSE", value_parser = player::named_course)]
+    pub course: Option<NamedCourse>,
 }
 
 impl SearchFlags {
@@ -126,6 +129,7 @@ impl SearchFlags {
             budget: budget.or(player.budget),
             grid: self.grid.form,
             function: self.grid.function.clone(),
+            course: self.grid.course.clone(),
             rules: self.rules.named(),
             ..player
         })

@@ -39,6 +39,7 @@ impl Args {
         let choice = Choice {
             grid: self.grid.form,
             function: self.grid.function.clone(),
+            course: self.grid.course.clone(),
             rules: self.rules.named(),
             ..Choice::default()
         };
@@ -46,7 +47,7 @@ impl Args {
         let is_heuristic = is_python(path) && path == Path::new(&self.name);
         let own =
             is_heuristic.then(|| player::open_python(&self.name, clues).map(|chosen| chosen.player)).transpose()?;
-        choice.refuse_idle_grid(own.iter())?;
+        Choice { course: None, ..choice.clone() }.refuse_idle_grid(own.iter())?;
         own.iter().flat_map(player::doubts).for_each(console::warn);
         let (file, text) = if is_python(path) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -18,7 +18,7 @@ use tuner::Forfeit;
 use super::flags::{PlayerFlags, RunFlags, StartFlag};
 use super::output::{self, Force};
 use super::{console, signals};
-use crate::agent::{AgentPlayer, Stop};
+use crate::agent::{AgentPlayer, Stop, Turn};
 use crate::files::recording::Recorder;
 use crate::player;
 use crate::report::json;
@@ -114,7 +114,7 @@ impl Args {
                 self.delay.into_iter().for_each(|delay| crate::system::sleep::sleep(delay, interrupt));
             }
             let direction = match &mut agent {
-                Some(agent) => agents_move(agent, &game, recorder.as_mut(), &mut forfeit)?,
+                Some(agent) => agents_move(agent, &mut game, recorder.as_mut(), &mut forfeit)?,
                 None => next_move(player.as_mut(), &chosen.player, game.board(), game.score(), recorder.as_mut())?,
             };
             let Some(direction) = direction else { break };
@@ -139,17 +139,23 @@ impl Args {
 /// As [`next_move`], and `None` too when it fills in `forfeit`.
 fn agents_move(
     agent: &mut AgentPlayer,
-    game: &Game,
-    recorder: Option<&mut Recorder>,
+    game: &mut Game,
+    mut recorder: Option<&mut Recorder>,
     forfeit: &mut Option<Forfeit>,
 ) -> Result<Option<Direction>> {
-    let direction = match agent.ask(game.board(), signals::interrupt()) {
-        Ok(direction) => direction,
-        Err(Stop::Cancelled) => None,
-        Err(Stop::Failed(error)) => return Err(error),
-        Err(Stop::Forfeit(reason)) => {
-            *forfeit = Some(reason);
-            None
+    let direction = loop {
+        match agent.ask(game.board(), Some(game.score()), signals::interrupt()) {
+            Ok(Turn::Move(direction)) => break Some(direction),
+            Ok(Turn::Pass) => {
+                recorder.iter_mut().for_each(|recorder| recorder.pass(game.board(), game.score()));
+                game.pass();
+            }
+            Ok(Turn::GameOver) | Err(Stop::Cancelled) => break None,
+            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::Forfeit(reason)) => {
+                *forfeit = Some(reason);
+                break None;
+            }
         }
     };
     match (recorder, *forfeit) {

@@ -60,6 +60,7 @@ impl Args {
             run_python: self.run_python,
             grid: self.grid.form,
             function: self.grid.function.clone(),
+            course: self.grid.course.clone(),
             rules: rules.into(),
             ..player::contender(self.judge.as_deref().unwrap_or_else(|| usual_judge(rules)))?
         })?;

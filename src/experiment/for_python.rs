@@ -3,7 +3,7 @@
 use base::error::{Error, Result};
 use base::parameter::Scale;
 use base::units::counted;
-use compiler::{Guess, Parameter};
+use compiler::{ADAPTER, Course, Guess, Parameter};
 use engine::heuristic::formula;
 use engine::player::PlayerSpec;
 use players::discovered::DiscoveredTerm;
@@ -145,6 +145,12 @@ pub fn text(player: &Player, file: &str) -> Result<String> {
     table["file"] = value(file);
     table.extend(player.heuristic().and_then(|heuristic| heuristic.grid).map(|form| ("grid", form.name())));
     table.extend(player.heuristic().and_then(Heuristic::named_function).map(|name| ("function", name)));
+    // `--course` has brought these, and they stand nowhere beside the file.
+    if let Some(python) = player.python().filter(|python| python.helpers.contains_key(ADAPTER)) {
+        let course = Course::of(&python.helpers[ADAPTER])?;
+        let is_the_courses = |name: &str| name == ADAPTER || course.hands_out(name.trim_end_matches(".py"));
+        table["helpers"] = Item::Table(python.own_helpers().filter(|(name, _)| is_the_courses(name)).collect());
+    }
     table["parameters"] = Item::Table(parameters);
     let mut document = DocumentMut::new();
     document.extend(players::rules::write(player.rules()));

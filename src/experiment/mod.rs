@@ -243,6 +243,7 @@ impl Experiment {
                     agent.python.helpers.clear();
                 }
             }
+            Player::Policy(_) => {}
             Player::Command(command) => {
                 command.line.directory = PathBuf::new();
                 command.line.timeout = Duration::from_secs(1);

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use base::error::{Error, Result};
 use base::units::rough_duration;
 use engine::game::Board;
-use etcetera::BaseStrategy;
 use players::{Endgames, Player};
 use solver::{Bytes, Chances, Formation, SETS, Table, TableSet, Tables};
 
@@ -17,10 +16,7 @@ use crate::system::memory;
 pub(super) const CHOSEN: &str = "set.txt";
 
 pub fn folder() -> Result<PathBuf> {
-    let usual = || etcetera::choose_base_strategy().map(|folders| folders.cache_dir().join("tune2048"));
-    let named = std::env::var_os("TUNE2048_TABLES").filter(|name| !name.is_empty());
-    let no_home = |_| Error::failure("this user has no home folder").help("name a folder in TUNE2048_TABLES");
-    named.map_or_else(usual, |name| Ok(name.into())).map_err(no_home)
+    crate::system::folders::cache()
 }
 
 /// What `endgames = true` means here. A process keeps to the first that it finds, so that its games stay the same.

@@ -23,7 +23,7 @@ pub use disk::Disk;
 use engine::game::{Board, Direction, Game, Rules};
 use engine::heuristic::{Evaluation, Function};
 use engine::player::{Decision, Strategy};
-pub use opening::{BEST, Opened, contender, open, open_python, or, resolve, resolve_unchecked};
+pub use opening::{BEST, Opened, contender, named_course, open, open_python, or, resolve, resolve_unchecked};
 use players::discovered::without_terms;
 use players::{BuiltIn, Choice, Compiled, Evaluator, Heuristic, Loader, Player, PythonFile, Route, Shares};
 
@@ -35,7 +35,7 @@ pub fn build(player: &Player, threads: usize) -> Result<Box<dyn Strategy>> {
     match player {
         Player::BuiltIn(player) => player.build(&Disk, Arc::new(Machine::new(threads))),
         Player::Agent(agent) => Ok(Box::new(AgentPlayer::new(agent.clone()))),
-        Player::Command(_) => Err(Error::input(format!("{player} plays only whole games"))),
+        Player::Command(_) | Player::Policy(_) => Err(Error::input(format!("{player} plays only whole games"))),
     }
 }
 
@@ -76,7 +76,7 @@ pub fn fault(player: &Player, board: Board) -> Error {
             damage.unwrap_or_else(|| built_in.fault(board, &Disk))
         }
         Player::Agent(file) => agent::fault(file, board),
-        Player::Command(_) => Error::failure(format!("{player} failed")),
+        Player::Command(_) | Player::Policy(_) => Error::failure(format!("{player} failed")),
     }
 }
 
@@ -98,9 +98,9 @@ fn check_the_search(player: &Player) -> Result<Vec<String>> {
             Evaluator::Heuristic(own) => Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).collect()),
         },
         Player::Agent(file) => {
-            agent::check(file).map(|warning| [warning].into_iter().chain(file.python.doubt_of_encoding()).collect())
+            agent::check(file).map(|warning| warning.into_iter().chain(file.python.doubt_of_encoding()).collect())
         }
-        Player::Command(_) => Ok(Vec::new()),
+        Player::Command(_) | Player::Policy(_) => Ok(Vec::new()),
     }
 }
 
@@ -159,9 +159,20 @@ pub fn hash_of_other_files(player: &Player) -> Option<u64> {
             player.evaluation(&Disk).ok()?.as_function().values_of_any(&boards, &mut values);
             Some(values.into_iter().map(f64::to_bits).fold(0, base::seed::mix))
         }
-        Player::Agent(agent) => Some(
-            agent.python.helpers.values().flat_map(|source| source.bytes()).map(u64::from).fold(0, base::seed::mix),
-        ),
+        Player::Agent(agent) => {
+            let others = agent::belongings::digest_of_other_files(agent);
+            Some(
+                agent
+                    .python
+                    .helpers
+                    .values()
+                    .chain(&others)
+                    .flat_map(|text| text.bytes())
+                    .map(u64::from)
+                    .fold(0, base::seed::mix),
+            )
+        }
+        Player::Policy(_) => None,
         Player::Command(command) => Some(command_files::hash(&command.line)),
     }
 }

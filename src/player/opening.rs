@@ -4,10 +4,11 @@ use std::path::Path;
 
 use base::error::{Cause, Error, Result};
 use base::rules::NamedRules;
+use compiler::{ADAPTER, Course};
 use players::document::Document;
 use players::{
-    Agent, BuiltIn, Choice, Chosen, Compiled, GridClues, Loader, Player, PlayerKind, PythonFile, is_python,
-    shipped as shipped_weights, weights_file,
+    Agent, BuiltIn, Choice, Chosen, Compiled, GridClues, Loader, NamedCourse, Player, PlayerKind, PythonFile,
+    is_python, shipped as shipped_weights, weights_file,
 };
 
 use super::consent::Code;
@@ -72,13 +73,42 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
 
 /// A heuristic's file, or `agent:FILE`. The user has named it, so Python may run it.
 pub fn open_python(source: &str, clues: GridClues) -> Result<Chosen> {
-    let read = |path| Ok::<_, Error>(PythonFile { may_run: true, ..Disk.read_python(path)?.with_neighbours(&Disk) });
+    let read = |path| {
+        Ok::<_, Error>(PythonFile {
+            may_run: true,
+            ..Disk.read_python(path)?.for_course(clues.course).with_neighbours(&Disk)
+        })
+    };
+    let under_its_courses_odds = |chosen: Chosen| {
+        let script = chosen.player.python().map(PythonFile::parse).transpose()?;
+        let odds = script.as_ref().and_then(|script| script.mover()).map(|mover| mover.course.odds);
+        under(chosen, NamedRules { odds: clues.rules.odds.or(odds), ..clues.rules })
+    };
     if let Some(path) = Agent::path_in(source) {
-        return under(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true), clues.rules);
+        return under_its_courses_odds(Chosen::unnamed(Player::Agent(Agent::new(read(path)?, &Disk)?), true));
     }
     let heuristic = GridClues { may_run: true, ..clues }.open(read(Path::new(source))?, &Disk)?;
     Compiled::of(&heuristic)?;
-    under(heuristic.into(), clues.rules)
+    under_its_courses_odds(heuristic.into())
+}
+
+/// A shipped course's name, or the file of an adapter.
+pub fn named_course(word: &str) -> Result<NamedCourse> {
+    let path = Path::new(word);
+    let text = match Course::named(word) {
+        Some(course) => course.name.clone(),
+        None if is_python(path) => read_text(path)?,
+        None => {
+            let names: Vec<String> = Course::shipped().iter().map(|course| course.name.to_lowercase()).collect();
+            return Err(Error::input(format!("there is no course `{word}`"))
+                .help(format!("name the .py file of your adapter, or one of {}", names.join(", "))));
+        }
+    };
+    let course = Course::of(&text).map_err(|error| error.about(word))?;
+    let skeleton = course.skeleton.iter().filter(|_| is_python(path)).map(|module| format!("{module}.py"));
+    let beside = skeleton.filter_map(|name| Some((Disk.read_python(&path.with_file_name(&name)).ok()?.source, name)));
+    let files = beside.map(|(source, name)| (name, source)).chain([(ADAPTER.to_owned(), text)]).collect();
+    Ok(NamedCourse { word: crate::system::shell::shell_word(word), files })
 }
 
 fn under(mut chosen: Chosen, rules: NamedRules) -> Result<Chosen> {
@@ -110,6 +140,7 @@ pub fn or(mut side: Choice, shared: &Choice) -> Choice {
     side.run_python |= shared.run_python;
     side.grid = side.grid.or(shared.grid);
     side.rules = side.rules.or(shared.rules);
+    side.course = side.course.or(shared.course.clone());
     side.function = side.function.or(shared.function.clone());
     // A side may be shipped weights that name their player, such as `greedy`.
     let has_more = shared.budget.is_some() || shared.weights.is_some();

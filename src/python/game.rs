@@ -40,3 +40,11 @@ impl Game {
         Self(self.0.clone())
     }
 }
+
+/// The same board and no points, if no tile would move.
+#[pyfunction]
+pub fn slide(rows: Vec<Vec<f64>>, direction: usize) -> Result<(Vec<Vec<u32>>, u32), Raised> {
+    let board = super::boards::of_rows(&rows, None)?;
+    let (after, points) = Direction::ALL.get(direction).and_then(|&it| board.slide(it)).unwrap_or((board, 0));
+    Ok((after.tiles(), points))
+}

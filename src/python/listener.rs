@@ -12,12 +12,16 @@ use crate::arena::Watcher;
 
 /// Logs, and keeps the exception that a signal raised until the work has been saved.
 #[derive(Clone, Default)]
-pub struct Listener(Rc<RefCell<Option<PyErr>>>);
+pub struct Listener {
+    raised: Rc<RefCell<Option<PyErr>>>,
+    /// Is called with each generation of a run, as JSON.
+    pub callback: Option<Rc<Py<PyAny>>>,
+}
 
 impl Listener {
     /// Stops the work, which then raises this.
     pub fn keep(&self, raised: PyErr) {
-        self.0.borrow_mut().get_or_insert(raised);
+        self.raised.borrow_mut().get_or_insert(raised);
     }
 
     fn log(&self, level: &str, line: &str) {
@@ -43,8 +47,13 @@ impl Watcher for Listener {
         self.log("warning", line);
     }
 
+    fn generation(&mut self, row: &dyn Fn() -> String) {
+        let Some(callback) = self.callback.as_ref().filter(|_| self.raised.borrow().is_none()) else { return };
+        Python::attach(|py| callback.call1(py, (row(),)).err()).into_iter().for_each(|raised| self.keep(raised));
+    }
+
     fn interrupted(&mut self) -> bool {
-        let mut raised = self.0.borrow_mut();
+        let mut raised = self.raised.borrow_mut();
         *raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
         raised.is_some()
     }
@@ -55,6 +64,6 @@ pub fn watched<T: Send>(py: Python<'_>, work: impl FnOnce(Listener) -> Result<T>
     py.detach(|| {
         let listener = Listener::default();
         let result = work(listener.clone());
-        listener.0.take().map_or(result.map_err(Raised::from), |raised| Err(Raised(raised)))
+        listener.raised.take().map_or(result.map_err(Raised::from), |raised| Err(Raised(raised)))
     })
 }

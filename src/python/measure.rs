@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use super::cluster::arena;
 use super::errors::Raised;
 use super::listener::watched;
+use super::policy::WithPolicies;
 use super::side::SideArgument;
 use crate::analysis::lineup;
 use crate::analysis::program_run::resolve_side;
@@ -23,6 +24,7 @@ use crate::report::json;
 pub struct EvaluateOptions {
     games: String,
     seed: String,
+    seeds: Option<Vec<String>>,
     stop_at: Option<String>,
     threads: Option<String>,
 }
@@ -45,17 +47,22 @@ pub fn evaluate(
                 player
             }
         };
+        let amount = match options.seeds {
+            Some(seeds) => Amount::Seeds(seeds.iter().map(|seed| units::seed(seed)).collect::<Result<_>>()?),
+            None => Amount::Games(units::games(&options.games)?),
+        };
         let assessment = Assessment {
             start: start.map(|rows| starting_board(&player.player, &rows)).transpose()?,
             player,
-            amount: Amount::Games(units::games(&options.games)?),
+            amount,
             seed: units::seed(&options.seed)?,
             stop_at: options.stop_at.as_deref().map(parse_tile).transpose()?,
         };
-        let mut arena = arena(link, options.threads.as_deref(), &listener)?;
+        let others = arena(link, options.threads.as_deref(), &listener)?;
+        let mut arena = WithPolicies::of(others, std::slice::from_ref(&side), &listener);
         let mut scores = Vec::new();
         let mut seeds = Vec::new();
-        let measured = assessment.run(arena.as_mut(), &mut listener, &mut |seed, outcome| {
+        let measured = assessment.run(&mut arena, &mut listener, &mut |seed, outcome| {
             scores.push(outcome.score);
             seeds.push(seed.0);
             Ok(())
@@ -98,13 +105,13 @@ pub fn compare(
             }
         }
         let named = |side: &SideArgument| Ok((side.label.clone(), side.as_contender(shared.kind)?));
-        let sides = sides.iter().map(named).collect::<Result<_>>()?;
-        let mut league = lineup(sides, &shared, options.objective.parse()?, &mut listener, &|_| None)?;
+        let choices = sides.iter().map(named).collect::<Result<_>>()?;
+        let mut league = lineup(choices, &shared, options.objective.parse()?, &mut listener, &|_| None)?;
         for side in &league.sides {
             league.start = start.as_ref().map(|rows| starting_board(&side.player.player, rows)).transpose()?;
         }
-        let mut arena = arena(link, options.threads.as_deref(), &listener)?;
-        league.play(&format, arena.as_mut(), &mut listener, &mut |_, _, _| Ok(()))?;
+        let mut arena = WithPolicies::of(arena(link, options.threads.as_deref(), &listener)?, &sides, &listener);
+        league.play(&format, &mut arena, &mut listener, &mut |_, _, _| Ok(()))?;
         Ok(json::compare(&league))
     })
 }

@@ -8,8 +8,10 @@ mod game;
 mod listener;
 mod measure;
 mod player;
+mod policy;
 mod runs;
 mod side;
+mod vector;
 
 use std::ffi::OsString;
 
@@ -31,12 +33,13 @@ mod _native {
     #[pymodule_export]
     use super::{
         cluster::{engine_hash, play},
-        game::Game,
+        game::{Game, slide},
         main,
         measure::{compare, evaluate},
         player::{Engine, resolve},
         runs::{read_log, tune},
         side::read_weights,
+        vector::Games,
     };
 
     #[pymodule_init]

@@ -1,6 +1,7 @@
 //! `tune` and `read_log`.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use base::error::{Error, Result};
 use base::rules::NamedRules;
@@ -41,8 +42,15 @@ pub struct TuneOptions {
 }
 
 #[pyfunction]
-pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Result<String, Raised> {
-    watched(py, |listener| {
+#[pyo3(signature = (options, link, callback = None))]
+pub fn tune(
+    py: Python<'_>,
+    options: TuneOptions,
+    link: Option<Py<PyAny>>,
+    callback: Option<Py<PyAny>>,
+) -> Result<String, Raised> {
+    watched(py, |mut listener| {
+        listener.callback = callback.map(Rc::new);
         let limit = match (options.generations, options.time) {
             (Some(_), Some(_)) => {
                 return Err(Error::input("a run has one stop").help("give `generations` or `time`, not both"));
@@ -61,6 +69,7 @@ pub fn tune(py: Python<'_>, options: TuneOptions, link: Option<Py<PyAny>>) -> Re
             let clues = GridClues {
                 named: grid,
                 function: None,
+                course: None,
                 earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
                 may_run: true,
                 rules,

@@ -1,17 +1,17 @@
 //! Weights or a player, as Python names them.
 
 use base::error::{Error, Result};
-use base::rules::NamedRules;
+use base::rules::{NamedRules, Rules};
 use engine::player::{Kind, settings};
 use players::document::Document;
-use players::{Choice, Chosen, GridClues, Heuristic, PlayerKind, weights_file};
+use players::{Choice, Chosen, GridClues, Heuristic, Player, PlayerKind, Policy, weights_file};
 use pyo3::prelude::*;
 
 use super::errors::{Raised, WEIGHTS_DICT};
 use super::from_json;
 use crate::player::{self, Disk};
 
-/// A `tune2048._weights.Side`. It has at most one of `name`, `document` and `resolved`.
+/// A `tune2048._weights.Side`. It has at most one of `name`, `document`, `resolved` and `policy`.
 #[derive(FromPyObject)]
 pub struct SideArgument {
     /// What results call it.
@@ -21,6 +21,8 @@ pub struct SideArgument {
     document: Option<String>,
     /// A [`Chosen`] as JSON.
     resolved: Option<String>,
+    /// The number and the function of a `Policy`.
+    pub policy: Option<(u64, Py<PyAny>)>,
     /// A dict's `player.*` keys, if it names no player.
     settings: Vec<(String, String)>,
     run_python: bool,
@@ -30,9 +32,12 @@ pub struct SideArgument {
 }
 
 impl SideArgument {
-    /// The player, if this is a `Player`.
+    /// The player, if this is a `Player` or a `Policy`.
     pub fn resolved(&self) -> Result<Option<Chosen>> {
-        let mut chosen: Option<Chosen> = self.resolved.as_deref().map(from_json).transpose()?;
+        let player =
+            |&(number, _): &(u64, _)| Player::Policy(Policy { name: self.label.clone(), number, rules: Rules::USUAL });
+        let policy = self.policy.as_ref().map(|policy| Chosen::unnamed(player(policy), true));
+        let mut chosen: Option<Chosen> = self.resolved.as_deref().map(from_json).transpose()?.or(policy);
         chosen.iter_mut().try_for_each(|chosen| chosen.player.change_rules(self.rules()?))?;
         Ok(chosen)
     }

@@ -54,6 +54,7 @@ pub fn league_page(league: &League) -> String {
             p.soft { "“Beats” lists the places that a player was shown to beat. A player stops once all its comparisons are decided." }
         }
         (listing(league_table::FORFEITS, &league_table::forfeits(league)))
+        (listing(league_table::IDENTICAL, &league_table::identical(league)))
         (listing("Left out", &league_table::left_out(league)))
         @if league.games() >= MIN_GAMES { (plots(league)) }
         h2 { "The players" }
@@ -77,7 +78,7 @@ fn listing(title: &str, rows: &[(&str, String)]) -> Markup {
 
 /// The whole field at a glance.
 fn by_place(league: &League) -> Markup {
-    let places = (1..).map(f64::from).zip(league.ranking());
+    let places = league.ranking().into_iter().map(|side| (league.place(side) as f64, side));
     let estimates: Vec<_> =
         places.map(|(place, side)| (place, league.sides[side].tally.estimate(league.objective))).collect();
     let dots: Vec<_> = estimates.iter().map(|(place, estimate)| (*place, estimate.mean)).collect();
@@ -95,14 +96,15 @@ fn by_place(league: &League) -> Markup {
 fn plots(league: &League) -> Markup {
     let entry = |(index, number): (usize, usize)| {
         let side = &league.sides[number];
-        let place = index + 1;
+        let place = league.place(number);
         Entry { side, place, label: format!("{place}. {}", side.name), colour: colour(index) }
     };
     let entries: Vec<Entry> = league.ranking().into_iter().enumerate().map(entry).collect();
     let shows_the_first = entries.len() > MAX_NAMED || entries.iter().all(|entry| entry.kind() == entries[0].kind());
     let timed: Vec<Entry> = entries.iter().filter(|entry| entry.side.cost.moves > 0).take(MAX_NAMED).cloned().collect();
     let is_crowded = entries.len() > MAX_CURVES;
-    let leads_its_kind = |entry: &Entry| entries[..entry.place - 1].iter().all(|above| above.kind() != entry.kind());
+    let leads_its_kind =
+        |entry: &Entry| entries.iter().find(|it| it.kind() == entry.kind()).is_some_and(|it| it.label == entry.label);
     let shown = entries.iter().filter(|entry| !is_crowded || shows_the_first || leads_its_kind(entry)).take(MAX_CURVES);
     let players: Vec<_> = shown.map(|entry| (entry.label.as_str(), &entry.side.tally, entry.colour)).collect();
     let tiles = outcome_charts::tiles(&players);

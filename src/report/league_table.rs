@@ -1,6 +1,6 @@
 //! A comparison in words and as a table.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use base::units::{counted, readable, rough_duration, some_of};
 use engine::game::tile_value;
@@ -19,13 +19,13 @@ pub fn table(league: &League) -> Table {
     let last_titles = ["moves", "time a move"].into_iter().chain(has_forfeits.then_some("forfeits")).chain(["beats"]);
     let mut table = Table { names: 2, ..Table::new(head.chain(last_titles.map(str::to_owned))) };
     let ranking = league.ranking();
-    for (place, &index) in ranking.iter().enumerate() {
+    for &index in &ranking {
         let side = &league.sides[index];
         let estimate = side.tally.estimate(league.objective);
-        let losers = league.beaten_by(index);
-        let beaten: Vec<usize> = (1..=ranking.len()).filter(|other| losers.contains(&ranking[other - 1])).collect();
+        let beaten: BTreeSet<usize> = league.beaten_by(index).into_iter().map(|loser| league.place(loser)).collect();
+        let beaten = Vec::from_iter(beaten);
         let first = [
-            (place + 1).to_string(),
+            league.place(index).to_string(),
             side.name.clone(),
             readable(estimate.games as f64),
             readable(estimate.mean),
@@ -61,6 +61,16 @@ pub const FORFEITS: &str = "Forfeits, which count with their score so far";
 pub fn forfeits(league: &League) -> Vec<(&str, String)> {
     let sides = league.ranking().into_iter().map(|index| &league.sides[index]);
     sides.flat_map(|side| side.forfeits.by_cause().map(|forfeited| (&*side.name, forfeited.to_string()))).collect()
+}
+
+pub const IDENTICAL: &str = "Identical hand-ins";
+
+pub fn identical(league: &League) -> Vec<(&str, String)> {
+    league
+        .identical_hand_ins()
+        .into_iter()
+        .map(|names| (names[0], format!("the same as {}", names[1..].join(", "))))
+        .collect()
 }
 
 pub fn left_out(league: &League) -> Vec<(&str, String)> {

@@ -40,7 +40,7 @@ pub use quotable::Quotable;
 pub use replay_page::{outcome_of, replay_page};
 pub use review_json::review_json;
 pub use sweep_page::sweep_page;
-pub use table::{Table, csv_text};
+pub use table::{Table, csv_text, has_only_columns};
 pub use view::RunView;
 
 /// The page about one run, or about several overlaid.

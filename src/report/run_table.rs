@@ -170,7 +170,7 @@ impl<'a> Work<'a> {
     }
 }
 
-fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json> {
+pub fn row(generation: &Generation, champion: Option<Estimate>) -> Map<String, Json> {
     let interval = champion.and_then(|champion| champion.ci95);
     let row = Row {
         generation: generation.generation,

@@ -66,3 +66,9 @@ impl fmt::Display for Table {
 pub fn csv_text(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }
+
+/// Whether a CSV file begins with this head, or with all but its last column. With a column of the user's, it is theirs.
+pub fn has_only_columns(text: &str, head: &str) -> bool {
+    text.split_once('\n')
+        .is_some_and(|(first, _)| first == head || head.rsplit_once(',').is_some_and(|(most, _)| first == most))
+}

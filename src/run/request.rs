@@ -64,6 +64,7 @@ impl Request {
         let clues = GridClues {
             named: self.player.grid,
             function: self.player.function.as_deref(),
+            course: self.player.course.as_ref(),
             earlier: saved.as_ref().and_then(|saved| saved.player.heuristic()),
             may_run: names_the_code || self.run_python,
             rules: self.player.rules,

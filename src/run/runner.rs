@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::folder::event::Generation;
+use crate::report::{json, run_table};
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::mix;
@@ -206,16 +208,14 @@ impl Monitor {
             Step::Generation(summary) => {
                 let counters = self.counters(summary.counts);
                 let line = log_lines::generation(state.generation, summary, self.store.experiment(), counters);
-                self.store.log(Event::Generation(line));
-                self.store.journal.clear();
+                self.log_generation(line);
             }
             Step::Learned { counts, lesson } => {
                 let learned = Learned { moves: lesson.moves, saving_seconds: std::mem::take(&mut self.saving_seconds) };
                 let counters = self.counters(*counts);
                 let line =
                     log_lines::lesson(state.generation, lesson.scores, self.store.last_mean(), learned, counters);
-                self.store.log(Event::Generation(line));
-                self.store.journal.clear();
+                self.log_generation(line);
             }
             Step::Checked { is_final, shipped, times, without } => {
                 let counters = self.counters(state.counts);
@@ -247,6 +247,13 @@ impl Monitor {
             }
             Step::Disqualified(fault) => self.note_fault("tuned weights failed, and cannot be champion", fault),
         }
+    }
+
+    fn log_generation(&mut self, line: Generation) {
+        let evidence = || self.store.checkpoint.champion().evidence.estimate(self.store.experiment().objective);
+        self.watcher.generation(&|| json::text(&run_table::row(&line, Some(evidence()).filter(|it| it.games > 0))));
+        self.store.log(Event::Generation(line));
+        self.store.journal.clear();
     }
 
     /// Only the first is told.

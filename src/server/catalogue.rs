@@ -58,8 +58,7 @@ impl Catalogue {
             let Ok(text) = read_text(path) else { continue };
             let name = path.display().to_string();
             if is_python(path) {
-                let has_heuristic =
-                    |script: Script| script.functions().contains(&EVALUATE) || !script.entry_points().is_empty();
+                let has_heuristic = |script: Script| script.functions().contains(&EVALUATE) || script.mover().is_some();
                 let found = Script::parse(&text).is_ok_and(has_heuristic).then_some(name);
                 weights.extend(found.clone());
                 experiments.extend(found);

@@ -46,6 +46,10 @@ impl Supervised {
     pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
         self.program.try_wait()
     }
+
+    pub fn id(&self) -> u32 {
+        self.program.id()
+    }
 }
 
 #[cfg(unix)]
@@ -84,5 +88,9 @@ impl Supervised {
     /// `None` while the program runs. The job itself would wait for the program's children too.
     pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.id()
     }
 }

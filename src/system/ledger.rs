@@ -6,7 +6,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use base::error::{Error, Result};
-use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 use super::atomic;
@@ -40,9 +39,6 @@ impl Ledger {
     }
 
     fn folder(&self) -> Result<PathBuf> {
-        let usual = || etcetera::choose_base_strategy().map(|folders| folders.data_dir().join("tune2048"));
-        let named = std::env::var_os("TUNE2048_DATA").filter(|name| !name.is_empty());
-        let data = named.map_or_else(usual, |name| Ok(name.into()));
-        Ok(data.map_err(|_| Error::failure("this user has no home folder"))?.join(self.0))
+        Ok(super::folders::data()?.join(self.0))
     }
 }

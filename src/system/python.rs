@@ -2,11 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufReader, PipeReader, PipeWriter, Write};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::capture::Capture;
 use super::child::{Supervised, refuse_if_confined};
+use super::sandbox::{self, Sandbox};
 
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -16,7 +18,7 @@ macro_rules! modules {
 
 /// Each comes after those that it imports.
 const MODULES: &[(&str, &str)] =
-    modules!["_grid", "_neighbours", "_skeleton", "_call", "_evaluator", "_agent", "_watch"];
+    modules!["_grid", "_rules", "_neighbours", "_skeleton", "_call", "_evaluator", "_agent", "_watch"];
 
 /// Reads a line of modules, makes a package of them, and calls `main` of the last.
 /// It reads unbuffered, so that what follows the line is left for that module.
@@ -26,9 +28,11 @@ import sys
 sys.path[:] = [folder for folder in sys.path if folder]
 import json, types
 sys.modules['_tune2048'] = types.ModuleType('_tune2048')
+sys.modules['_tune2048'].__path__ = []
 for name, source in json.loads(sys.stdin.buffer.raw.readline()):
     module = sys.modules['_tune2048.' + name] = types.ModuleType('_tune2048.' + name)
     module.__package__ = '_tune2048'
+    module.SOURCE = source
     exec(compile(source, name, 'exec'), module.__dict__)
 module.main()";
 
@@ -73,17 +77,62 @@ pub struct Python {
     pub process: Supervised,
 }
 
+/// Where the interpreter that is meant lies, with its packages.
+pub struct Installation {
+    /// The program itself, and not a script that finds it.
+    executable: PathBuf,
+    pub folders: Vec<PathBuf>,
+}
+
+pub fn installation() -> io::Result<&'static Installation> {
+    static FOUND: OnceLock<Installation> = OnceLock::new();
+    const QUESTION: &str = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path, sep='\\n')";
+    if let Some(found) = FOUND.get() {
+        return Ok(found);
+    }
+    refuse_if_confined()?;
+    let answer = with_interpreter(|python| {
+        Command::new(python).args(["-X", "utf8", "-c", QUESTION]).stdin(Stdio::null()).output()
+    })?;
+    let lines: Vec<PathBuf> = String::from_utf8_lossy(&answer.stdout).lines().map(PathBuf::from).collect();
+    let [executable, environment, base, path @ ..] = &lines[..] else {
+        return Err(io::Error::other("it did not say where it is installed"));
+    };
+    // A virtual environment may be a project's own folder, so only its parts are Python's.
+    let parts = [environment, base]
+        .into_iter()
+        .flat_map(|prefix| ["bin", "lib", "lib64", "pyvenv.cfg"].map(|part| prefix.join(part)));
+    let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let folders =
+        parts.chain(path.iter().cloned()).chain(std::env::split_paths(&libraries)).filter(|it| it.is_absolute());
+    Ok(FOUND.get_or_init(|| Installation { executable: executable.clone(), folders: folders.collect() }))
+}
+
 pub fn start_module(name: &str) -> io::Result<Python> {
+    start_module_with(name, None, &|_| {})
+}
+
+/// `prepare` may change its environment.
+pub fn start_module_with(name: &str, sandbox: Option<&Sandbox>, prepare: &dyn Fn(&mut Command)) -> io::Result<Python> {
     let last = MODULES.iter().position(|(known, _)| *known == name).expect("the module is built in");
-    with_interpreter(|interpreter| {
+    let command = |interpreter: &OsStr| {
         let mut command = Command::new(interpreter);
         command.args(["-B", "-c", LOADER]);
         // Sets are then ordered alike in every game, and no idle threads of numpy's count as CPU time.
         command.env("PYTHONHASHSEED", "0").env("OPENBLAS_NUM_THREADS", "1");
-        let mut python = Python::start(command)?;
-        writeln!(python.input, "{}", serde_json::to_string(&MODULES[..=last])?)?;
-        Ok(python)
-    })
+        prepare(&mut command);
+        command
+    };
+    let mut python = match sandbox {
+        None => with_interpreter(|interpreter| Python::start(command(interpreter)))?,
+        Some(sandbox) => {
+            let command = command(installation()?.executable.as_os_str());
+            let python = sandbox.around(|| Python::start(command))?;
+            sandbox::limit(python.process.id()).map(|()| python)?
+        }
+    };
+    writeln!(python.input, "{}", serde_json::to_string(&MODULES[..=last])?)?;
+    Ok(python)
 }
 
 impl Python {

@@ -1,25 +1,145 @@
 //! What the text of a course agent tells, without running it.
 
-use ruff_python_ast::Stmt;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_text_size::Ranged;
 
 use crate::Script;
-use crate::names::Bindings;
+use crate::course::{Course, Entry};
+use crate::names::{Bindings, each_expression, each_statement, last_name};
 
-pub(crate) const ZHAW_FUNCTION: &str = "find_best_move";
-pub(crate) const COURSE_CLASSES: [&str; 2] = ["IntelligentAgent", "PlayerAI"];
-/// These have a `getMove` too, and are no players.
-const SKELETON_CLASSES: [&str; 2] = ["BaseAI", "ComputerAI"];
+/// How a file chooses its moves.
+#[derive(Clone, Debug)]
+pub struct Mover {
+    pub course: Arc<Course>,
+    /// A place among the course's entries.
+    entry: usize,
+}
+
+impl Mover {
+    /// Of a course's entries, it is the first that the student has written. A skeleton comes with all of them.
+    pub(crate) fn find(body: &[Stmt], courses: &[Arc<Course>]) -> Option<Self> {
+        courses.iter().find_map(|course| {
+            let present =
+                (0..course.entries.len()).filter(|&at| !holders(body, course, &course.entries[at]).is_empty());
+            let entry = present.min_by_key(|&at| is_unwritten(body, &course.entries[at]))?;
+            Some(Self { course: Arc::clone(course), entry })
+        })
+    }
+
+    pub fn entry(&self) -> &Entry {
+        &self.course.entries[self.entry]
+    }
+
+    /// That entry, and those to try if it turns out not to be there.
+    pub fn entries(&self) -> &[Entry] {
+        &self.course.entries[self.entry..]
+    }
+}
+
+fn classes(body: &[Stmt]) -> impl DoubleEndedIterator<Item = &ast::StmtClassDef> {
+    body.iter().filter_map(Stmt::as_class_def_stmt)
+}
+
+fn binds(block: &[Stmt], name: &str) -> bool {
+    Bindings::of_block(block).names.contains(name)
+}
+
+/// The top-level names that may be, or have, this entry. The likeliest comes first.
+fn holders<'a>(body: &'a [Stmt], course: &Course, entry: &'a Entry) -> Vec<&'a str> {
+    let Some(wanted) = entry.class.as_deref() else {
+        return Vec::from_iter(binds(body, &entry.function).then_some(&*entry.function));
+    };
+    // A class may inherit the method from another one of the file.
+    let has_method = classes(body).any(|class| binds(&class.body, &entry.function));
+    let names = classes(body).rev().map(|class| class.name.as_str());
+    if entry.takes_any_class() {
+        return names.filter(|name| has_method && !course.hands_out(name)).collect();
+    }
+    // Where any class would do, the course's own name for it is sign enough.
+    let is_plain = has_method || course.entries.iter().any(Entry::takes_any_class);
+    let is_defined = is_plain && { names }.any(|name| name == wanted);
+    // A game manager imports the class too, but does more than that.
+    let only_names = |it: &Stmt| match it {
+        Stmt::Expr(text) => text.value.is_string_literal_expr(),
+        Stmt::Assign(assign) => !assign.value.is_call_expr(),
+        _ => it.is_import_stmt() || it.is_import_from_stmt(),
+    };
+    let is_imported = binds(body, wanted) && body.iter().all(only_names);
+    Vec::from_iter((is_defined || is_imported).then_some(wanted))
+}
+
+/// Whether the method is as a skeleton leaves it.
+fn is_unwritten(body: &[Stmt], entry: &Entry) -> bool {
+    let class = classes(body).rfind(|class| Some(class.name.as_str()) == entry.class.as_deref());
+    let methods = class.into_iter().flat_map(|class| &class.body).filter_map(Stmt::as_function_def_stmt);
+    let Some(method) = { methods }.rfind(|method| method.name.as_str() == entry.function) else { return false };
+    method.body.iter().all(|statement| match statement {
+        Stmt::Pass(_) | Stmt::Raise(_) => true,
+        Stmt::Expr(it) => it.value.is_literal_expr() || last_name(&it.value) == Some("raiseNotDefined"),
+        Stmt::Return(it) => it.value.as_deref().and_then(last_name) == Some("randint"),
+        _ => false,
+    })
+}
 
 impl Script {
-    /// The top-level names through which the file may choose a move. A file that is no agent has none.
-    pub fn entry_points(&self) -> Vec<&str> {
-        let binds = |block: &[Stmt], name: &str| Bindings::of_block(block).names.contains(name);
-        let classes = || self.body().iter().filter_map(Stmt::as_class_def_stmt);
-        // A class may inherit the method from another one of the file.
-        let has_method = classes().any(|class| binds(&class.body, "getMove"));
-        let may_move = |name: &&str| COURSE_CLASSES.contains(name) || has_method && !SKELETON_CLASSES.contains(name);
-        let function = binds(self.body(), ZHAW_FUNCTION).then_some(ZHAW_FUNCTION);
-        classes().map(|class| class.name.as_str()).filter(may_move).chain(function).collect()
+    /// `None` for a file that is no agent.
+    pub fn mover(&self) -> Option<&Mover> {
+        self.mover.as_ref()
+    }
+
+    /// The top-level names through which the file may choose a move, the likeliest first.
+    pub(crate) fn entry_points(&self) -> Vec<&str> {
+        self.mover.iter().flat_map(|mover| holders(self.body(), &mover.course, mover.entry())).collect()
+    }
+
+    /// The function that the course takes for the heuristic, if it says so and the file has it.
+    pub(crate) fn declared_heuristic(&self) -> Option<&str> {
+        self.mover()?.course.heuristic.as_deref().filter(|name| self.definition(name).is_some())
+    }
+
+    /// Says so if a function is nearly what a course calls, and the file has nothing that is.
+    pub fn misnamed_entry(&self) -> Option<String> {
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let mut functions = Vec::new();
+        each_statement(self.body(), |statement| {
+            functions.extend(statement.as_function_def_stmt());
+            true
+        });
+        let courses = self.mover.as_ref().map_or(Course::shipped(), |mover| std::slice::from_ref(&mover.course));
+        let entries = || courses.iter().flat_map(|course| &course.entries);
+        let defines =
+            |name: &str| self.modules().iter().flat_map(|it| classes(&it.body)).any(|it| binds(&it.body, name));
+        if self.mover.as_ref().is_some_and(|it| it.entry().class.is_none() || defines(&it.entry().function)) {
+            return None;
+        }
+        entries().find_map(|entry| {
+            let near = functions.iter().find(|function| plain(&function.name) == plain(&entry.function))?;
+            let (line, wanted) = (self.line(near.name.start()), &entry.function);
+            Some(match &entry.class {
+                Some(_) if near.name.as_str() == wanted => format!("line {line} has `{wanted}`, but not as `{entry}`"),
+                Some(_) => format!("it has no class with `{wanted}`: line {line} has `{}`", near.name),
+                None => format!("it has no `{wanted}`: line {line} has `{}`", near.name),
+            })
+        })
+    }
+
+    /// The strings in the file itself, some of which may name other files.
+    pub fn texts(&self) -> BTreeSet<&str> {
+        let mut texts = BTreeSet::new();
+        each_expression(self.body(), |expr| {
+            match expr {
+                Expr::StringLiteral(text) => drop(texts.insert(text.value.to_str())),
+                Expr::FString(text) => {
+                    texts.extend(text.value.elements().filter_map(|it| Some(&*it.as_literal()?.value)))
+                }
+                _ => {}
+            }
+            true
+        });
+        texts
     }
 }
 
@@ -27,20 +147,39 @@ impl Script {
 mod tests {
     use super::*;
 
-    fn is_agent(source: &str) -> bool {
-        !Script::parse(source).unwrap().entry_points().is_empty()
+    fn entry(source: &str) -> Option<String> {
+        Script::parse(source).unwrap().mover().map(|mover| format!("{} {}", mover.course.name, mover.entry()))
     }
 
     #[test]
     fn a_skeletons_own_files_are_no_agents() {
         let class = |name: &str| format!("class {name}(Base):\n\tdef getMove(self, grid):\n\t\treturn 0\n");
-        assert!(is_agent(&class("Mine")) && is_agent("class PlayerAI(Search): pass"));
-        assert!(is_agent("def find_best_move(board): pass") && is_agent("from mine import (\n  find_best_move,\n)"));
-        let manager = "class GameManager:\n    def start(self):\n        move = self.ai.getMove(grid)\n";
-        let quoted = format!("'''\n{}'''", class("Mine"));
-        for source in [&class("BaseAI"), &class("ComputerAI"), manager, &quoted, "def find_best_move_randomly(): pass"]
-        {
-            assert!(!is_agent(source), "{source}");
+        let agents = ["class PlayerAI(Search): pass", "def find_best_move(board): pass", "from mine import PlayerAI"];
+        for source in agents.into_iter().chain([&*class("Mine"), "from mine import (\n  find_best_move,\n)"]) {
+            assert!(entry(source).is_some(), "{source}");
         }
+        let manager = "from PlayerAI import PlayerAI\nclass GameManager:\n    def start(self): self.ai.getMove(grid)\n";
+        let quoted = format!("'''\n{}'''", class("Mine"));
+        for source in [&class("BaseAI"), &class("ComputerAI"), manager, &quoted, "class AI: pass"] {
+            assert_eq!(entry(source), None, "{source}");
+        }
+    }
+
+    #[test]
+    fn what_the_student_has_left_unwritten_is_passed_over() {
+        let with = |extra: &str| {
+            entry(&format!("class AI:\n def compute_decision(self): return 1\n def compute_decision_ec(self): {extra}"))
+        };
+        assert_eq!(with("return 2").unwrap(), "UCSD AI.compute_decision_ec");
+        assert_eq!(with("return random.randint(0, 3)").unwrap(), "UCSD AI.compute_decision");
+    }
+
+    #[test]
+    fn a_near_miss_is_named_with_its_line() {
+        let miss = |source: &str| Script::parse(source).unwrap().misnamed_entry();
+        let slip = miss("class PlayerAI(BaseAI):\n  def get_move(self, grid): pass").unwrap();
+        assert_eq!(slip, "it has no class with `getMove`: line 2 has `get_move`");
+        assert!(miss("def findBestMove(board): pass").unwrap().contains("`find_best_move`"));
+        assert_eq!(miss("class PlayerAI:\n  def getMove(self, g): pass\n  def get_move(self): pass"), None);
     }
 }

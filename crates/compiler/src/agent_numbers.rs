@@ -54,12 +54,19 @@ impl Script {
 
     /// Empty for a file that is no agent.
     pub(crate) fn uses_in_the_agent(&self) -> HashMap<TextRange, Uses> {
-        let is_class =
-            |name: &str| self.body().iter().any(|it| it.as_class_def_stmt().is_some_and(|it| &it.name == name));
-        let mover = |name: &str| if is_class(name) { format!("{name}.getMove") } else { name.to_owned() };
+        let Some(entry) = self.mover().map(|mover| mover.entry()) else { return HashMap::new() };
+        let mover =
+            |name: &str| if entry.class.is_some() { format!("{name}.{}", entry.function) } else { name.to_owned() };
         let movers: Vec<String> = self.entry_points().into_iter().map(mover).collect();
         let movers: Vec<&str> = movers.iter().map(String::as_str).collect();
-        if movers.is_empty() { HashMap::new() } else { on_large_stack(|| Flow::of(self).uses(Roots::Agent(&movers))) }
+        on_large_stack(|| {
+            let flow = Flow::of(self);
+            let mut uses = flow.uses(Roots::Agent(&movers));
+            // The search may look that one up by its name, where no flow can follow.
+            let declared = self.declared_heuristic().map(|name| flow.uses(Roots::Heuristic(&[name])));
+            uses.extend(declared.into_iter().flatten().filter(|(_, uses)| !uses.is_empty()));
+            uses
+        })
     }
 }
 

@@ -16,6 +16,9 @@ const NAMING: &str = "name it with --function, or with `function` under [heurist
 impl Script {
     /// The functions that the file's search may value its boards with, by their whole names.
     pub fn heuristic_candidates(&self) -> Vec<String> {
+        if let Some(name) = self.declared_heuristic() {
+            return vec![name.to_owned()];
+        }
         let sorts = on_large_stack(|| Outline::of(self).leaves());
         if sorts[0].len() == 1 {
             return sorts[0].clone();

@@ -77,6 +77,9 @@ impl Script {
     ///
     /// Functions that work in no form get the likeliest, so that compiling them reports their own mistake.
     pub fn grid_form(&self, functions: &[&str], observe: Observer) -> Result<GridForm, Diagnostic> {
+        if self.adapter().is_some() && self.mover().is_some_and(|it| !it.course.forms.is_empty()) {
+            return Ok(GridForm::Lists);
+        }
         let signs = on_large_stack(|| Signs::of(self, functions));
         // The search may have turned the course's grid into another, so this must fit too.
         if let Some(form) = signs.course.filter(|&form| signs.annotated.is_none_or(|named| named == form)) {

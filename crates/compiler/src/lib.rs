@@ -34,6 +34,7 @@ mod agent_numbers;
 mod backend;
 mod compile;
 mod constants;
+mod course;
 mod diagnostic;
 mod finding;
 mod flow;
@@ -54,8 +55,10 @@ mod script;
 mod sizes;
 mod usage;
 
+pub use agent::Mover;
 pub use backend::Backend;
 pub use constants::{Constant, Origin};
+pub use course::{ADAPTER, Course, Entry, IdleMove};
 pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub use grid_form::{GridForm, Misfits, Observation, Observer};
 pub use guess::{ForgottenTerm, Guess};

@@ -150,7 +150,7 @@ impl<'a> Machine<'a> {
             outline,
             sets_attributes_by_name: script.modules().iter().any(|it| module::sets_attributes_by_name(&it.body)),
             is_wrapping: false,
-            not_to_try: vec!["getMove", crate::agent::ZHAW_FUNCTION],
+            not_to_try: Vec::from_iter(script.mover().map(|mover| &*mover.entry().function)),
             abandoned: 0,
             maybe_shared: HashSet::new(),
             overflows: Vec::new(),

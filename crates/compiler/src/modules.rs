@@ -71,6 +71,11 @@ impl SourceModule {
                 let message = "syntax error: this is a non-breaking space, as web pages have; type a plain one";
                 self.diagnostic(DiagnosticKind::Broken, error.location.start(), message.to_owned())
             }
+            _ if self.is_python_2(error.location.start()) => {
+                let message =
+                    "syntax error: this is Python 2, and must be Python 3, as in print(x) and `except Error as e`";
+                self.diagnostic(DiagnosticKind::Broken, error.location.start(), message.to_owned())
+            }
             problem => {
                 self.diagnostic(DiagnosticKind::Broken, error.location.start(), format!("syntax error: {problem}"))
             }
@@ -83,9 +88,23 @@ impl SourceModule {
         }
     }
 
+    /// For a line that does not parse.
+    fn is_python_2(&self, at: TextSize) -> bool {
+        let line = self.source[self.line_starts[self.line(at) as usize - 1]..].lines().next().unwrap_or_default();
+        let prints = |part: &str| {
+            part.trim_start().strip_prefix("print ").is_some_and(|rest| !rest.trim_start().starts_with('('))
+        };
+        line.split([':', ';']).any(prints) || line.trim_start().starts_with("except ") && line.contains(',')
+    }
+
     /// What `import` calls it. `None` for the user's file itself.
     pub fn name(&self) -> Option<&str> {
         self.file.as_deref()?.strip_suffix(".py")
+    }
+
+    /// Whether it is no file of the user's, but stands in for a course's.
+    pub fn is_the_adapter(&self) -> bool {
+        self.file.as_deref() == Some(crate::ADAPTER)
     }
 
     /// The offset just after its last byte.

@@ -3,6 +3,7 @@
 //! `leaves` finds an agent's heuristic in it, `call` works out how the search calls that, and `changes` lists what the
 //! search changes between the calls.
 
+mod adapted;
 mod call;
 mod changes;
 mod leaves;
@@ -71,7 +72,7 @@ pub(crate) struct Outline<'a> {
     sites: Vec<Site<'a>>,
     /// The class that the course makes one object of.
     agent: Option<ClassId>,
-    /// `getMove` or `find_best_move`.
+    /// The function that the course asks for a move.
     entry: Option<FunctionId>,
 }
 
@@ -93,7 +94,9 @@ impl<'a> Outline<'a> {
             let prefix = source.name().map(|name| format!("{name}.")).unwrap_or_default();
             let assigned = outline.read_assignments(home, &source.body);
             outline.top_levels.push(assigned);
-            outline.read_definitions(home, None, &prefix, &source.body);
+            if !source.is_the_adapter() {
+                outline.read_definitions(home, None, &prefix, &source.body);
+            }
         }
         outline.find_entry();
         // The second round also follows the functions that the first has seen handed on as arguments.
@@ -177,20 +180,17 @@ impl<'a> Outline<'a> {
         assigned
     }
 
-    /// As `_agent_class` in `_agent.py` chooses.
+    /// As `_find_entry` in `_agent.py` chooses.
     fn find_entry(&mut self) {
-        let top = Home { module: 0, function: None };
-        let mut names = self.script.entry_points();
-        names.reverse();
-        names.sort_by_key(|name| !crate::agent::COURSE_CLASSES.contains(name));
-        let mover = names.iter().flat_map(|name| self.meanings_of_name(top, name)).find_map(|meaning| {
-            let class = meaning.class()?;
-            Some((class, self.method(class, "getMove")?))
+        let (top, Some(mover)) = (Home { module: 0, function: None }, self.script.mover()) else { return };
+        let holders = self.script.entry_points().into_iter().flat_map(|name| self.meanings_of_name(top, name));
+        let found = { holders }.find_map(|meaning| match mover.entry().class {
+            Some(_) => {
+                meaning.class().and_then(|class| Some((Some(class), self.method(class, &mover.entry().function)?)))
+            }
+            None => Some((None, self.code_of(meaning)?)),
         });
-        self.agent = mover.map(|(class, _)| class);
-        self.entry = mover.map(|(_, method)| method).or_else(|| {
-            self.meanings_of_name(top, crate::agent::ZHAW_FUNCTION).into_iter().find_map(|it| self.code_of(it))
-        });
+        (self.agent, self.entry) = found.map_or((None, None), |(class, entry)| (class, Some(entry)));
     }
 
     fn sites_in(&self, caller: FunctionId) -> Vec<Site<'a>> {
@@ -263,12 +263,14 @@ impl<'a> Outline<'a> {
     /// The form in which the course hands out the grid, if its search reaches this function.
     pub fn course_form(&self, name: &str) -> Option<GridForm> {
         let function = self.named(name.strip_suffix(leaves::LAMBDA).unwrap_or(name))?;
-        self.course().filter(|_| self.reached(self.entry, None).contains(&function))
+        self.course().filter(|_| {
+            self.script.declared_heuristic() == Some(name) || self.reached(self.entry, None).contains(&function)
+        })
     }
 
     /// The form of the grid of the course that the file is an agent for.
     pub fn course(&self) -> Option<GridForm> {
-        self.entry.map(|_| if self.agent.is_some() { GridForm::Columbia } else { GridForm::Numpy })
+        self.entry.and(self.script.mover()).map(|mover| mover.course.grid.unwrap_or(GridForm::Lists))
     }
 
     /// The names of all attributes that the script sets, sorted.

@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextSize};
 
 use crate::limits::{MOST_CONSTANTS, MOST_MODULES, on_large_stack};
 use crate::names::each_own;
-use crate::{Constant, Diagnostic, DiagnosticKind, SourceModule, constants, is_course_module};
+use crate::{ADAPTER, Constant, Course, Diagnostic, DiagnosticKind, Mover, SourceModule, constants, is_course_module};
 
 /// A file that is valid Python, whether or not it compiles.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Script {
     pub(crate) constants: Vec<Constant>,
     /// Of the boards that its functions are given.
     pub(crate) size: Size,
+    pub(crate) mover: Option<Mover>,
 }
 
 impl Script {
@@ -34,8 +35,17 @@ impl Script {
             if let Some(problem) = own.problem {
                 return Err(problem);
             }
-            let mut script =
-                Self { modules: vec![own], definitions: BTreeMap::new(), constants: Vec::new(), size: Size::USUAL };
+            let named = neighbours.get(ADAPTER).map(|text| Course::of(text)).transpose().map_err(|error| {
+                own.diagnostic_at_line(DiagnosticKind::Broken, 1, format!("its course's adapter is at fault: {error}"))
+            })?;
+            let mover = Mover::find(&own.body, named.as_ref().map_or(Course::shipped(), std::slice::from_ref));
+            let mut script = Self {
+                modules: vec![own],
+                definitions: BTreeMap::new(),
+                constants: Vec::new(),
+                size: Size::USUAL,
+                mover,
+            };
             script.add_imported(neighbours);
             script.read_names().map(|()| script)
         })
@@ -48,17 +58,34 @@ impl Script {
     fn add_imported(&mut self, neighbours: &BTreeMap<String, String>) {
         let mut next = 0;
         while let Some(importer) = self.modules.get(next) {
-            let names = importer.imported_modules().into_iter().filter(|name| !is_course_module(name));
+            let is_the_users = |name: &&str| !is_course_module(name) && !self.is_played_by_the_adapter(name);
+            let names = importer.imported_modules().into_iter().filter(is_the_users);
             let found: Vec<_> = names.filter_map(|name| neighbours.get_key_value(&format!("{name}.py"))).collect();
             for (file, source) in found {
                 if self.modules.len() < MOST_MODULES && self.modules.iter().all(|it| it.file.as_ref() != Some(file)) {
-                    // The gap keeps the end of one file apart from the start of the next.
-                    let base = self.modules.last().map_or(0, |last| last.end() + 1);
-                    self.modules.push(SourceModule::parse(Some(file), source, base));
+                    self.add_module(file, source);
                 }
             }
             next += 1;
         }
+        if let Some(course) = self.mover.as_ref().map(|it| it.course.clone()).filter(|course| !course.is_built_in()) {
+            self.add_module(ADAPTER, &course.source);
+        }
+    }
+
+    fn add_module(&mut self, file: &str, source: &str) {
+        // The gap keeps the end of one file apart from the start of the next.
+        let base = self.modules.last().map_or(0, |last| last.end() + 1);
+        self.modules.push(SourceModule::parse(Some(file), source, base));
+    }
+
+    /// The number of the module that is the course's adapter. A course whose grid is built in has none.
+    pub(crate) fn adapter(&self) -> Option<usize> {
+        self.modules.iter().position(SourceModule::is_the_adapter)
+    }
+
+    fn is_played_by_the_adapter(&self, module: &str) -> bool {
+        ADAPTER.strip_suffix(".py") == Some(module) || self.mover.as_ref().is_some_and(|it| it.course.hands_out(module))
     }
 
     fn read_names(&mut self) -> Result<(), Diagnostic> {
@@ -96,6 +123,9 @@ impl Script {
 
     /// The number of the module that `import name` gives, if that is a neighbour.
     pub(crate) fn neighbour(&self, name: &str) -> Option<usize> {
+        if self.is_played_by_the_adapter(name) {
+            return self.adapter();
+        }
         self.modules.iter().position(|module| module.name() == Some(name))
     }
 

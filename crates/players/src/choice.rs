@@ -13,7 +13,9 @@ use engine::player::{Budget, Kind, PlayerSpec, settings};
 use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
-use crate::{Agent, BuiltIn, Evaluator, GridClues, Heuristic, Loader, Player, discovered, shipped, weights_file};
+use crate::{
+    Agent, BuiltIn, Evaluator, GridClues, Heuristic, Loader, NamedCourse, Player, discovered, shipped, weights_file,
+};
 
 /// What `--player` can name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +38,8 @@ pub struct Choice {
     pub grid: Option<GridForm>,
     /// Which function of a Python file is the heuristic, if the user has named it.
     pub function: Option<String>,
+    /// The course that a Python file is for, if the user has named it.
+    pub course: Option<NamedCourse>,
     /// Whether code may run that the user has never named.
     pub run_python: bool,
     pub rules: NamedRules,
@@ -156,6 +160,7 @@ impl Choice {
             .chain(budget)
             .chain(self.grid.map(|form| format!(" --grid {form}")))
             .chain(function)
+            .chain(self.course.as_ref().map(|course| format!(" --course {}", course.word)))
             .chain(Some(self.rules.flags()).filter(|flags| !flags.is_empty()))
             .collect()
     }
@@ -167,6 +172,7 @@ impl Choice {
     pub fn grid_clues(&self) -> GridClues<'_> {
         GridClues {
             function: self.function.as_deref(),
+            course: self.course.as_ref(),
             may_run: self.run_python,
             rules: self.rules,
             ..GridClues::named(self.grid)
@@ -176,6 +182,13 @@ impl Choice {
     /// Refuses `--grid` and `--function` if none of these takes a grid.
     pub fn refuse_idle_grid<'a>(&self, players: impl IntoIterator<Item = &'a Player>) -> Result<()> {
         let is_the_users = |heuristic: &Heuristic| !discovered::without_terms(&heuristic.python.source).is_empty();
+        let players: Vec<&Player> = players.into_iter().collect();
+        let has_adapter =
+            |player: &&Player| player.python().is_some_and(|python| python.helpers.contains_key(compiler::ADAPTER));
+        if self.course.is_some() && !players.iter().any(has_adapter) {
+            return Err(Error::input("--course goes with a Python file, and there is none here")
+                .help("leave it out: weights and runs remember their course"));
+        }
         let is_idle = !players.into_iter().filter_map(Player::heuristic).any(is_the_users);
         if is_idle && self.function.is_some() {
             let error = Error::input("only a heuristic in Python has a function to name, and there is none here");
@@ -221,6 +234,7 @@ impl Choice {
                     "`eval` and `compare` take the folder of its run; built-in players need weights of their own";
                 return refuse(format!("{name} holds the parameters of an outside program"), help);
             }
+            (Player::Policy(_), _) => {}
             (Player::BuiltIn(_), Some(PlayerKind::Agent)) => {
                 player = Player::Agent(player.own_agent(name)?);
                 self.change_search(&mut player)?;
@@ -337,11 +351,16 @@ impl fmt::Display for Chosen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let relation = match self.player {
             Player::Agent(_) => "from",
-            Player::BuiltIn(_) | Player::Command(_) => "with the weights",
+            Player::BuiltIn(_) | Player::Command(_) | Player::Policy(_) => "with the weights",
         };
         self.player.fmt(f)?;
         f.write_str(&self.player.rules().suffix())?;
         self.source.as_ref().map_or(Ok(()), |source| write!(f, " {relation} {source}"))?;
+        // Where a course has several searches in one file, the user must know which one plays.
+        let script = if let Player::Agent(agent) = &self.player { agent.python.parse().ok() } else { None };
+        if let Some(mover) = script.as_ref().and_then(|script| script.mover()).filter(|it| !it.course.is_built_in()) {
+            write!(f, " ({}, as in {})", mover.entry(), mover.course.name)?;
+        }
         let function = self.player.heuristic().and_then(crate::Heuristic::sole_function);
         function.map_or(Ok(()), |function| write!(f, " (the heuristic is {function})"))
     }

@@ -117,7 +117,7 @@ impl Compiled {
             }
             Err(error) => return Err(error),
         };
-        let is_in_an_agent = !script.entry_points().is_empty();
+        let is_in_an_agent = script.mover().is_some();
         let constants = Constants { script: script.into(), guess: guess.into() };
         Ok(Self {
             constants,

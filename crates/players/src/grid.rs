@@ -21,6 +21,8 @@ pub struct GridClues<'a> {
     pub named: Option<GridForm>,
     /// By `--function`. It wins too.
     pub function: Option<&'a str>,
+    /// By `--course`.
+    pub course: Option<&'a crate::NamedCourse>,
     /// That of the run which is to go on. It holds for the same source.
     pub earlier: Option<&'a Heuristic>,
     /// Whether Python may try the forms on a source that does not compile, though the user has not named it before.

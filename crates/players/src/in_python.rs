@@ -21,8 +21,8 @@ pub struct Job {
     pub written: String,
     /// Each with its weight, and how to call it.
     functions: Vec<(String, f64, serde_json::Value)>,
-    /// Whether it may import a course's modules.
-    is_agent: bool,
+    /// The source of the adapter, if it is a course's file.
+    adapter: Option<String>,
     form: &'static str,
     rows: usize,
     columns: usize,
@@ -76,7 +76,7 @@ impl InPython {
                 .weighted_functions()
                 .map(|(name, weight)| (name.to_owned(), weight, call(name)))
                 .collect(),
-            is_agent: !script.entry_points().is_empty(),
+            adapter: script.mover().map(|mover| mover.course.source.clone()),
             form,
             rows: python.size.rows(),
             columns: python.size.columns(),

@@ -1,4 +1,4 @@
-//! The three sorts of player, and what they have in common.
+//! The sorts of player, and what they have in common.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use base::parameter::{Parameter, Values};
 use engine::player::Budget;
 use serde::{Deserialize, Serialize};
 
-use crate::{Agent, BuiltIn, Command, Constants, Heuristic, Key, NetworkFile, PlayerKind, PythonFile};
+use crate::{Agent, BuiltIn, Command, Constants, Heuristic, Key, NetworkFile, PlayerKind, Policy, PythonFile};
 
 /// All that it takes to play, on this machine or another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub enum Player {
     Agent(Agent),
     /// An outside program that plays whole games, and tells only their scores.
     Command(Command),
+    /// A function of the calling program.
+    Policy(Policy),
 }
 
 impl Player {
@@ -39,7 +41,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => Some(&player.heuristic()?.python),
             Self::Agent(agent) => Some(&agent.python),
-            Self::Command(_) => None,
+            Self::Command(_) | Self::Policy(_) => None,
         }
     }
 
@@ -47,7 +49,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => Some(&mut player.heuristic_mut()?.python),
             Self::Agent(agent) => Some(&mut agent.python),
-            Self::Command(_) => None,
+            Self::Command(_) | Self::Policy(_) => None,
         }
     }
 
@@ -56,7 +58,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => player.heuristic().map(Heuristic::constants).transpose(),
             Self::Agent(agent) => agent.constants().map(Some),
-            Self::Command(_) => Ok(None),
+            Self::Command(_) | Self::Policy(_) => Ok(None),
         }
     }
 
@@ -65,7 +67,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => Some(PlayerKind::BuiltIn(player.spec.kind)),
             Self::Agent(_) => Some(PlayerKind::Agent),
-            Self::Command(_) => None,
+            Self::Command(_) | Self::Policy(_) => None,
         }
     }
 
@@ -73,7 +75,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => player.spec.budget,
             Self::Agent(agent) => Some(Budget::Time(agent.time)),
-            Self::Command(_) => None,
+            Self::Command(_) | Self::Policy(_) => None,
         }
     }
 
@@ -83,6 +85,11 @@ impl Player {
             Self::BuiltIn(player) => player.spec.budget = Some(player.spec.kind.check(budget)?),
             Self::Agent(agent) => agent.time = Agent::time_of(budget)?,
             Self::Command(_) => return Err(Command::has_its_own_search()),
+            Self::Policy(policy) => {
+                return Err(
+                    Error::input(format!("the policy {} has no search", policy.name)).help("leave out the budget")
+                );
+            }
         }
         Ok(())
     }
@@ -92,7 +99,7 @@ impl Player {
         match (self, Key::parse(name)) {
             (Self::BuiltIn(player), key) => player.parameter(key),
             (Self::Agent(_), Key::Own(_)) | (Self::Command(_), _) => Ok(None),
-            (Self::Agent(_), _) => Err(Error::input(format!("the agent player has no `{name}`"))
+            (Self::Agent(_) | Self::Policy(_), _) => Err(Error::input(format!("the agent player has no `{name}`"))
                 .help("it has only the numbers of its own file")),
         }
     }
@@ -105,6 +112,7 @@ impl Player {
                 let own = values.iter().filter_map(|(name, value)| Some((Key::parse(name).own()?, value)));
                 Self::Agent(Agent { numbers: agent.numbers.iter().chain(own).collect(), ..agent.clone() })
             }
+            Self::Policy(_) => self.clone(),
             Self::Command(Command { line, parameters }) => Self::Command(Command {
                 line: line.clone(),
                 parameters: parameters.iter().chain(values.iter()).collect(),
@@ -118,6 +126,7 @@ impl Player {
             Self::BuiltIn(player) => player.values(),
             Self::Agent(agent) => Key::values(agent.numbers.iter().map(|(name, value)| (Key::Own(name), value))),
             Self::Command(command) => command.parameters.clone(),
+            Self::Policy(_) => Values::default(),
         }
     }
 }
@@ -129,6 +138,7 @@ impl fmt::Display for Player {
             Self::BuiltIn(player) => player.spec.fmt(f),
             Self::Agent(agent) => write!(f, "{}:{}", PlayerKind::Agent, Budget::Time(agent.time)),
             Self::Command(command) => command.line.fmt(f),
+            Self::Policy(policy) => write!(f, "policy:{}", policy.name),
         }
     }
 }

@@ -96,7 +96,7 @@ pub fn write(player: &Player) -> Table {
                 Endgames::Set(set) => (ENDGAMES.name, set.name.into()),
             }));
         }
-        Player::Agent(_) => {}
+        Player::Agent(_) | Player::Policy(_) => {}
         Player::Command(command) => table["command"] = value(command.line.words.iter().collect::<Array>()),
     }
     table

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use base::error::{Error, Place, Result};
 use base::parameter::Values;
 use base::rules::Size;
-use compiler::{Diagnostic, Guess, Script, is_course_module};
+use compiler::{ADAPTER, Diagnostic, Guess, Script, is_course_module};
 use serde::{Deserialize, Serialize};
 
 use crate::{Encoding, Loader};
@@ -58,6 +58,12 @@ impl PythonFile {
         self.script().map_err(|diagnostic| self.refusal(&diagnostic))
     }
 
+    /// With the adapter and the skeleton of that course, in place of any copies beside the file.
+    pub fn for_course(mut self, course: Option<&crate::NamedCourse>) -> Self {
+        self.helpers.extend(course.into_iter().flat_map(|course| course.files.clone()));
+        self
+    }
+
     /// The helpers that are the user's own work, and not a course's.
     pub fn own_helpers(&self) -> impl Iterator<Item = (&String, &String)> {
         self.helpers.iter().filter(|(file, _)| !is_course_module(file.trim_end_matches(".py")))
@@ -77,6 +83,7 @@ impl PythonFile {
         let mut pending: Vec<String> = self.helpers.values().chain([&self.source]).flat_map(files_of).collect();
         while let Some(name) = pending.pop() {
             if name != self.name()
+                && name != ADAPTER
                 && !self.helpers.contains_key(&name)
                 && let Ok(helper) = loader.read_python(&Path::new(&self.file).with_file_name(&name))
             {

@@ -49,6 +49,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => player.spec.rules,
             Self::Agent(agent) => agent.rules,
+            Self::Policy(policy) => policy.rules,
             Self::Command(_) => Rules::USUAL,
         }
     }
@@ -58,6 +59,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => player.spec.rules = rules,
             Self::Agent(agent) => agent.rules = rules,
+            Self::Policy(policy) => policy.rules = rules,
             Self::Command(_) => {}
         }
     }
@@ -70,6 +72,7 @@ impl Player {
         match self {
             Self::BuiltIn(player) => player.check_rules(),
             Self::Agent(_) => rules.size.must_be_usual("a course's agent"),
+            Self::Policy(_) => Ok(()),
             Self::Command(_) if rules.is_usual() => Ok(()),
             Self::Command(_) => Err(Error::input("an outside program plays by its own rules")
                 .help("leave out --size, --fours and [rules], and tell the program in its `command`")),
@@ -101,8 +104,7 @@ impl Heuristic {
             size.must_be_usual(&format!("the discovered term {term}")).map_err(|error| error.help(help))?;
         }
         let script = self.python.parse()?;
-        let is_a_courses =
-            !script.entry_points().is_empty() || script.imported_modules().into_iter().any(is_course_module);
+        let is_a_courses = script.mover().is_some() || script.imported_modules().into_iter().any(is_course_module);
         if is_a_courses || self.grid == Some(GridForm::Columbia) {
             let help = "for this size, put the heuristic into a file of its own, as a function of a list of rows";
             size.must_be_usual(&format!("{}, as a course's code,", self.python.name()))

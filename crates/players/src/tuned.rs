@@ -40,7 +40,7 @@ impl PythonFile {
     pub(crate) fn parsed_with_numbers(&self, script: &Script, numbers: &Values) -> Result<Self> {
         let changed = changed(script, numbers);
         let mut tuned = self.clone();
-        for module in script.modules() {
+        for module in script.modules().iter().filter(|module| !module.is_the_adapter()) {
             let source = script.module_with_values(module, &changed).map_err(|problem| self.refusal(&problem))?;
             match &module.file {
                 Some(file) => drop(tuned.helpers.insert(file.clone(), source)),

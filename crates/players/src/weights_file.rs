@@ -119,6 +119,7 @@ pub fn write(player: &Player, names_its_search: bool) -> DocumentMut {
         Player::BuiltIn(player) => (&player.spec.weights, player.heuristic().map_or(&none, |own| &own.weights)),
         Player::Agent(agent) => (&none, &agent.numbers),
         Player::Command(command) => (&command.parameters, &none),
+        Player::Policy(_) => (&none, &none),
     };
     let mut document = DocumentMut::new();
     document["format"] = value(FORMAT as i64);

@@ -9,7 +9,13 @@ impl Agent {
     /// The file that holds this heuristic, with the heuristic's numbers.
     pub fn of(heuristic: &Heuristic, rules: Rules) -> Self {
         let numbers = heuristic.weights.iter().filter(|(name, _)| !heuristic.function_names().contains(name));
-        Self { python: heuristic.python.clone(), numbers: numbers.collect(), time: Self::USUAL_TIME, rules }
+        Self {
+            python: heuristic.python.clone(),
+            numbers: numbers.collect(),
+            time: Self::USUAL_TIME,
+            rules,
+            home: Default::default(),
+        }
     }
 }
 

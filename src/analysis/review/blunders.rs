@@ -104,7 +104,7 @@ fn narrow_down(suspects: &mut [Suspect], using: Use, most: u32, playouts: &mut P
 
 /// The moves that the scout cannot clear. One that the judge would make too is looked at only near the end.
 pub fn screen(turns: &[Turn], playouts: &mut Playouts) -> Result<Vec<Turn>> {
-    let is_late = |turn: &Turn| turn.number + HORIZON as usize > turns.len();
+    let is_late = |turn: &Turn| turn.number + HORIZON as usize > turns.last().map_or(0, |last| last.number);
     let turns = turns.iter().copied().filter(|turn| turn.is_disputed() || is_late(turn));
     let mut suspects: Vec<Suspect> = turns.filter_map(Suspect::new).collect();
     narrow_down(&mut suspects, Use::Screening, MOST_SCREENING_PLAYOUTS, playouts)?;

@@ -61,7 +61,9 @@ impl Knob {
         }
         let spec = match player {
             Player::BuiltIn(player) => &player.spec,
-            Player::Agent(_) => return Err(unknown_name("parameter", own_name, known.iter().map(String::as_str))),
+            Player::Agent(_) | Player::Policy(_) => {
+                return Err(unknown_name("parameter", own_name, known.iter().map(String::as_str)));
+            }
             Player::Command(command) => return Self::of_a_program(&command.parameters, name),
         };
         if let Key::Setting(setting) = Key::parse(name) {

@@ -62,6 +62,9 @@ pub struct Step {
     /// Why an agent made no move here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
+    /// An agent has shifted nothing here, and its course has added a tile all the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passed: bool,
 }
 
 mod as_rows {
@@ -107,6 +110,9 @@ impl Step {
 
     /// `None` if `next` does not follow from this step's move.
     fn new_tile(&self, next: &Self) -> Option<Spawn> {
+        if self.passed {
+            return self.board.spawns().find(|&spawn| self.board.with(spawn) == next.board);
+        }
         self.new_tile_if(self.direction?, next)
     }
 
@@ -180,7 +186,12 @@ impl Recorder {
             values: explanation.values.map(|value| value.map(|value| significant(value, 8))),
             shares: self.shares.on(after).iter().map(|(name, share)| (name, significant(share, 5))).collect(),
             forfeit: None,
+            passed: false,
         });
+    }
+
+    pub fn pass(&mut self, board: Board, score: u32) {
+        self.write(&Step { board, score, passed: true, ..Step::default() });
     }
 
     /// The last step of an agent that has forfeited.

@@ -100,7 +100,8 @@ function show(wanted) {
   byId("scrub").value = index;
   byId("status").textContent =
     `After move ${readable(index)} of ${readable(last)}: score ${readable(step.score)}. ` +
-    (step.move ? `The player goes ${step.move}${depth}.` : byId("status").dataset.ending);
+    (step.passed ? "The player shifts nothing, and gets a new tile all the same." :
+      step.move ? `The player goes ${step.move}${depth}.` : byId("status").dataset.ending);
   byId("thoughts").hidden = !step.move;
   showBoard(step, opinion);
   if (step.move) showMoves(step, opinion);

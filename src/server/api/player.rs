@@ -103,7 +103,9 @@ fn refuse_to_play_python(chosen: &Chosen, choice: &Choice) -> Result<()> {
 /// Refuses a player that the engine cannot play by itself. `command` runs it.
 pub fn refuse_other_programs(player: &Player, command: &str) -> Result<()> {
     let heuristic = match player {
-        Player::Command(_) => return Err(only_in_a_terminal(&format!("this experiment runs {player}"), command)),
+        Player::Command(_) | Player::Policy(_) => {
+            return Err(only_in_a_terminal(&format!("this experiment runs {player}"), command));
+        }
         Player::Agent(agent) => {
             return Err(only_in_a_terminal(
                 &format!("{} is an agent, which Python runs", agent.python.name()),

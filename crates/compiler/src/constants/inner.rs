@@ -39,7 +39,7 @@ pub(super) fn find(script: &Script, top: &[Constant]) -> Vec<Constant> {
         place: "",
         target: None,
     };
-    for module in script.modules() {
+    for module in script.modules().iter().filter(|module| !module.is_the_adapter()) {
         finder.place = module.file.as_deref().unwrap_or_default().trim_end_matches(".py");
         for statement in module.body.iter() {
             if module.file.is_none() {

@@ -57,8 +57,11 @@ impl Signs {
         let is_for_zhaw = is_for_zhaw(script, functions);
         let course = functions.first().and_then(|name| outline.course_form(name));
         let mut signs = Self {
-            course: course.filter(|&form| form == GridForm::Columbia || is_for_zhaw),
-            imports_numpy: script.modules().iter().any(|module| module.imported_modules().contains("numpy")),
+            course: course.filter(|&form| form != GridForm::Numpy || is_for_zhaw),
+            imports_numpy: script
+                .modules()
+                .iter()
+                .any(|it| !it.is_the_adapter() && it.imported_modules().contains("numpy")),
             is_for_zhaw,
             ..Self::default()
         };

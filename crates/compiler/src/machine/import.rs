@@ -45,7 +45,11 @@ impl<'a> Machine<'a> {
 
     pub(super) fn import_from(&mut self, frame: Frame<'a, '_>, import: &'a ast::StmtImportFrom) -> Step<()> {
         let source = import.module.as_ref().map_or("", |module| module.as_str());
-        let module = if import.level == 0 { self.module_named(source)? } else { Value::None };
+        let module = match (import.level, source) {
+            (0, _) => self.module_named(source)?,
+            (_, "_grid" | "_rules") if self.script.adapter() == Some(frame.scope.module) => Value::Module(Module::Grid),
+            _ => Value::None,
+        };
         for alias in &import.names {
             let item = match &module {
                 _ if alias.name.as_str() == "*" => {

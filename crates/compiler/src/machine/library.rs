@@ -17,7 +17,7 @@ pub(super) enum Module {
     Builtins,
     /// A method is named for its type, as in `list_count`.
     Methods,
-    /// The Columbia course's classes. A method is named for its class, as in `Grid_clone`.
+    /// What the adapters share, and the Columbia course's classes. A method is named for its class, as in `Grid_clone`.
     Grid,
     /// What else that course hands out.
     Columbia,
@@ -32,12 +32,13 @@ pub(super) enum Module {
     Time,
 }
 
-const SOURCES: [(Module, &str); 12] = [
+const SOURCES: [(Module, &str); 13] = [
     (Module::Columbia, include_str!("library/columbia.py")),
     (Module::Game, include_str!("library/game.py")),
     (Module::Time, include_str!("library/time.py")),
     (Module::Builtins, include_str!("library/builtins.py")),
     (Module::Methods, include_str!("library/methods.py")),
+    (Module::Grid, include_str!("../../../../python/tune2048/_rules.py")),
     (Module::Grid, include_str!("../../../../python/tune2048/_grid.py")),
     (Module::Grid, include_str!("library/grid.py")),
     (Module::Copy, include_str!("library/copy.py")),

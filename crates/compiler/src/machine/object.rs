@@ -18,6 +18,7 @@ pub(super) struct Class<'a> {
     attributes: Rc<Scope<'a>>,
     /// Those of a dataclass.
     fields: Option<Vec<&'a str>>,
+    is_enum: bool,
 }
 
 pub(super) struct Object<'a> {
@@ -28,7 +29,8 @@ pub(super) struct Object<'a> {
 /// What a method's own class is called inside it, as in Python.
 const OWN_CLASS: &str = "__class__";
 /// These bases add nothing that a heuristic could use, so it does not matter where they come from.
-const EMPTY_BASES: [&str; 3] = ["BaseAI", "ABC", "object"];
+const EMPTY_BASES: [&str; 4] = ["BaseAI", "ABC", "object", ENUM];
+const ENUM: &str = "Enum";
 const HOOKS: [&str; 5] = ["__new__", "__getattr__", "__getattribute__", "__setattr__", "__init_subclass__"];
 
 fn lineage<'a>(class: &Rc<Class<'a>>) -> Vec<Rc<Class<'a>>> {
@@ -60,9 +62,34 @@ impl<'a> Machine<'a> {
             let value = body.find(name).map_or(Value::Unbound, |(slot, _)| self.store.get(slot));
             self.write(&attributes, name, value)?;
         }
-        let class = Value::Class(Rc::new(Class { name: &syntax.name, ancestors, attributes, fields }));
+        let is_enum = syntax.bases().iter().any(|base| last_name(base) == Some(ENUM));
+        let class = Rc::new(Class { name: &syntax.name, ancestors, attributes, fields, is_enum });
+        if is_enum {
+            self.make_members(&class, &names)?;
+        }
+        let class = Value::Class(class);
         self.write(&around, OWN_CLASS, class.clone())?;
         self.write(frame.scope, &syntax.name, class)
+    }
+
+    /// Each member of an `Enum` is an object that equals only itself.
+    fn make_members(&mut self, class: &Rc<Class<'a>>, names: &[&'a str]) -> Step<()> {
+        let mut values: Vec<Value> = Vec::new();
+        for &name in names.iter().filter(|name| !name.starts_with('_')) {
+            let value = self.stored(&class.attributes, name);
+            if matches!(value, Value::Function(_)) {
+                continue;
+            }
+            if values.iter().any(|earlier| earlier.is(&value)) {
+                return self.refuse("an `Enum` with two names for one value");
+            }
+            let attributes = self.new_namespace(&["name", "value"])?;
+            self.write(&attributes, "name", Value::Str(name.into()))?;
+            self.write(&attributes, "value", value.clone())?;
+            self.write(&class.attributes, name, Value::Object(Rc::new(Object { class: class.clone(), attributes })))?;
+            values.push(value);
+        }
+        Ok(())
     }
 
     fn ancestors(&mut self, frame: Frame<'a, '_>, syntax: &'a ast::StmtClassDef) -> Step<Vec<Rc<Class<'a>>>> {
@@ -97,6 +124,9 @@ impl<'a> Machine<'a> {
         arguments: &[Value<'a>],
         keywords: &Keywords<'a>,
     ) -> Step<Value<'a>> {
+        if class.is_enum {
+            return self.refuse("a call of an `Enum`");
+        }
         if self.is_wrapping && self.unknown_behind(&self.path).is_some() {
             return self.refuse("a node that makes its own children");
         }

@@ -16,7 +16,7 @@ use crate::constants::{elements, literal_value};
 use crate::names::{Bindings, each_expression, each_within, last_name, root_name};
 
 /// Of variables that are given each other's value.
-const LONGEST_CHAIN: usize = 10;
+pub(super) const LONGEST_CHAIN: usize = 10;
 
 /// Stands for an infinite result. It is beyond any other value, and a search can still take means of it.
 pub(crate) const WON: f64 = 1e100;
@@ -95,7 +95,7 @@ impl<'a> CallExpr<'a> {
     }
 
     /// An object stays the same one, even if some of what it is made from varies.
-    fn varies(&self) -> bool {
+    pub(super) fn varies(&self) -> bool {
         match self {
             Self::Varying(..) => true,
             Self::Once(inner) if matches!(**inner, Self::Call(..)) => false,
@@ -103,11 +103,11 @@ impl<'a> CallExpr<'a> {
         }
     }
 
-    fn member(self, name: &'a str) -> Self {
+    pub(super) fn member(self, name: &'a str) -> Self {
         Self::Member(self.into(), name)
     }
 
-    fn called(self, arguments: Arguments<'a>) -> Self {
+    pub(super) fn called(self, arguments: Arguments<'a>) -> Self {
         Self::Call(self.into(), arguments)
     }
 }
@@ -124,7 +124,10 @@ impl<'a> Outline<'a> {
                 let pair = CallExpr::Tuple(vec![CallExpr::Varying(key.start(), "the move"), CallExpr::Board]);
                 self.excerpt(home, key, None, LONGEST_CHAIN).called(vec![(None, pair)])
             }
-            (_, Some(function)) => self.as_called(&sites).unwrap_or_else(|| self.on_a_board(function)),
+            (_, Some(function)) => self
+                .adapted_call(function, &sites)
+                .or_else(|| self.as_called(&sites))
+                .unwrap_or_else(|| self.on_a_board(function)),
             _ => self.module(0).member(name).called(vec![(None, CallExpr::Board)]),
         };
         let is_in_an_agent = self.course_form(name).is_some();
@@ -134,7 +137,7 @@ impl<'a> Outline<'a> {
 
         let has_agent = |term: &CallExpr| term.has(&|term| matches!(term, CallExpr::Agent));
         let needs_agent = has_agent(&result) || setups.iter().any(|it| has_agent(&it.owner) || has_agent(&it.value));
-        let agent = self.agent.filter(|_| needs_agent).map(|class| self.class_term(class).called(Vec::new()));
+        let agent = self.agent.filter(|_| needs_agent).map(|class| self.agent_term(class));
         let item = function.and_then(|function| self.item_of(function, &sites));
         let infinity = self.names_infinity(function, lambda).then_some(WON);
         Call { agent, setups, changes, result, item, infinity }
@@ -149,11 +152,11 @@ impl<'a> Outline<'a> {
         sorts.into_iter().find(|sites| !sites.is_empty()).unwrap_or_default()
     }
 
-    fn module(&self, module: usize) -> CallExpr<'a> {
+    pub(super) fn module(&self, module: usize) -> CallExpr<'a> {
         CallExpr::Module(module, self.script.modules()[module].name())
     }
 
-    fn class_term(&self, class: ClassId) -> CallExpr<'a> {
+    pub(super) fn class_term(&self, class: ClassId) -> CallExpr<'a> {
         self.module(self.classes[class].module).member(&self.classes[class].syntax.name)
     }
 
@@ -162,7 +165,7 @@ impl<'a> Outline<'a> {
         self.by_name(function).called(vec![(None, CallExpr::Board)])
     }
 
-    fn by_name(&self, function: FunctionId) -> CallExpr<'a> {
+    pub(super) fn by_name(&self, function: FunctionId) -> CallExpr<'a> {
         let definition = &self.functions[function];
         let owner = match definition.class {
             Some(class) if self.takes_self(function) => self.object_of(self.object_class(class), LONGEST_CHAIN),
@@ -214,7 +217,7 @@ impl<'a> Outline<'a> {
     }
 
     /// An argument is fixed only if all the `sites` agree on it.
-    fn arguments_at(&self, site: &Site<'a>, sites: &[Site<'a>], chain: usize) -> Arguments<'a> {
+    pub(super) fn arguments_at(&self, site: &Site<'a>, sites: &[Site<'a>], chain: usize) -> Arguments<'a> {
         let keywords = site.call.into_iter().flat_map(arguments).map(|(keyword, _)| keyword);
         let term = |(parameter, value): (Option<&'a str>, &'a Expr)| {
             let is_alike = |other: &Site<'a>| {
@@ -552,7 +555,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn is_used_as_a_board(body: &[Stmt], name: &str) -> bool {
+pub(super) fn is_used_as_a_board(body: &[Stmt], name: &str) -> bool {
     let is_named_so = ["grid", "board", "state", "node"].contains(&name);
     is_named_so
         || any_in(body, |expr| match expr {

@@ -35,9 +35,20 @@ impl Game {
     /// Slides, then adds a tile. If no tile would move, nothing happens and the answer is `false`.
     #[inline]
     pub fn play(&mut self, direction: Direction) -> bool {
-        let Some((after, _)) = self.board.slide(direction) else { return false };
+        self.play_for_points(direction).is_some()
+    }
+
+    /// The same, with the points in place of `true`.
+    #[inline]
+    pub fn play_for_points(&mut self, direction: Direction) -> Option<u32> {
+        let (after, points) = self.board.slide(direction)?;
         self.slide_to(after);
-        true
+        Some(points)
+    }
+
+    /// Adds a tile with no slide, as some courses do after a move that shifts nothing. The board must have room.
+    pub fn pass(&mut self) {
+        self.spawn();
     }
 
     /// Makes the move whose slide gives `after`.

@@ -85,6 +85,11 @@ impl Playthrough {
         }
     }
 
+    /// As [`Game::pass`].
+    pub fn pass(&mut self) {
+        self.game.pass();
+    }
+
     /// Makes the move whose slide gives `after`.
     #[inline(always)]
     pub(super) fn slide_to(&mut self, after: Board, nodes: u64) {

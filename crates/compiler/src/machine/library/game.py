@@ -30,4 +30,5 @@ def merge_right(board):
 
 
 def move_exists(board):
-    return _grid(board).canMove()
+    rows = numpy.array(board).tolist()
+    return any(0 in row or row[c] == row[c + 1] for row in rows for c in range(3))

@@ -85,7 +85,7 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
     let heuristic = player.heuristic();
     // The user has written none of this, and needs no advice on it.
     let is_ours = heuristic.is_some_and(|it| it.functions.iter().all(|name| DiscoveredTerm::named(name).is_some()));
-    let (Some(python), Some(Constants { guess: constants, .. }), false) =
+    let (Some(python), Some(Constants { guess: constants, script }), false) =
         (player.python(), player.constants()?, is_ours)
     else {
         return Ok(Vec::new());
@@ -118,6 +118,7 @@ pub fn findings(player: &Player, tuned: &[&str]) -> Result<Vec<String>> {
     }
     findings.extend(
         heuristic
+            .filter(|_| !script.has_its_courses_forms())
             .and_then(Heuristic::form)
             .map(|form| format!("the grid is given as {} (--grid {form})", form.description())),
     );

@@ -28,6 +28,10 @@ impl Watcher for Stoppable {
         self.watcher.warn(line);
     }
 
+    fn generation(&mut self, row: &dyn Fn() -> String) {
+        self.watcher.generation(row);
+    }
+
     fn interrupted(&mut self) -> bool {
         if self.folder.take_stop_request() {
             self.is_stopped = true;

@@ -95,6 +95,11 @@ impl Script {
         self.mover.iter().flat_map(|mover| holders(self.body(), &mover.course, mover.entry())).collect()
     }
 
+    /// Whether its course's adapter makes the heuristic's argument.
+    pub fn has_its_courses_forms(&self) -> bool {
+        self.adapter().is_some() && self.mover().is_some_and(|it| !it.course.forms.is_empty())
+    }
+
     /// The function that the course takes for the heuristic, if it says so and the file has it.
     pub(crate) fn declared_heuristic(&self) -> Option<&str> {
         self.mover()?.course.heuristic.as_deref().filter(|name| self.definition(name).is_some())

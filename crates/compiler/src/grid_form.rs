@@ -77,7 +77,7 @@ impl Script {
     ///
     /// Functions that work in no form get the likeliest, so that compiling them reports their own mistake.
     pub fn grid_form(&self, functions: &[&str], observe: Observer) -> Result<GridForm, Diagnostic> {
-        if self.adapter().is_some() && self.mover().is_some_and(|it| !it.course.forms.is_empty()) {
+        if self.has_its_courses_forms() {
             return Ok(GridForm::Lists);
         }
         let signs = on_large_stack(|| Signs::of(self, functions));

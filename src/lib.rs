@@ -15,6 +15,8 @@
 //! ```
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The static site has no command line, and so no use for much.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // From the bottom up: each module uses only those before it, as tests/layers.rs checks.
 mod system;
@@ -44,14 +46,19 @@ mod browser;
 mod library;
 mod server;
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
 #[cfg(feature = "python")]
 mod python;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use library::{Board, Direction, Error, Game, Player};
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use server::worker::main as run_in_a_web_worker;
 
 /// Has `cargo test` run the manual's example.
 #[cfg(doctest)]

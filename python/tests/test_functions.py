@@ -104,8 +104,7 @@ def test_the_users_own_module_is_gathered_unless_it_has_been_edited(monkeypatch,
     own = importlib.import_module("own_terms")
     player = Player(lambda grid: own.top(grid) + own.K)
     assert list(player.evaluate_boards(BOARDS)) == list(3 * BOARDS[:, 0, 0] + 4)
-    with pytest.raises(ValueError, match="`K` names both"):
-        Player(lambda grid, K=2: K * own.K)
+    assert set(Player(lambda grid, K=2: K * own.K).evaluate_boards(BOARDS)) == {6}
     Path("own_terms.py").write_text("K = 3\ndef top(grid):\n    return K * grid[0][0] + 100\n")
     with pytest.raises(ValueError, match="has been edited"):
         Player(own.top)
@@ -123,10 +122,10 @@ HERE = Path()
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (eval("lambda grid: 1"), "kept no source.*in a .py file"),
-        (functools.partial(mine), "it is a partial"),
+        (eval("lambda grid: 1.5"), "kept no source.*in a .py file"),
+        (math.fsum, "it is a builtin_function"),
         (counting, "changes `EMPTY`"),
-        (lambda grid: len(HERE.name), r"`HERE` holds a \w+Path"),
+        (lambda grid: len(HERE.name) / 2, r"`HERE` holds a \w+Path"),
         (lambda grid: missing(grid), "`missing`, which is not defined"),  # noqa: F821
         (lambda grid: 1 / (grid[0][0] - int(BOARDS[0, 0, 0])), r"(?s)boards\[0\].*ZeroDivisionError.*return 1 / "),
     ],

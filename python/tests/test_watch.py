@@ -8,6 +8,8 @@ from typing import Any
 
 import pytest
 
+from tune2048.courses import columbia
+
 BOARDS = [
     [[64, 32, 8, 2], [4, 16, 2, 0], [2, 0, 4, 0], [0, 0, 0, 2]],
     [[256, 32, 8, 2], [4, 16, 2, 8], [2, 8, 4, 2], [4, 4, 0, 0]],
@@ -43,7 +45,10 @@ def slope(rows):
 def leaves(folder: Path, source: str) -> Any:
     job = {"source": source, "file": str(folder / "agent.py"), "seed": 0, "helpers": {}}
     job |= {"seconds_a_move": 10, "seconds_to_load": 20, "seconds_to_wait": 3}
-    requests = "".join(json.dumps(it) + "\n" for it in (job, BOARDS[0], {"boards": BOARDS, "seconds": 60}))
+    job |= {"adapter": Path(columbia.__file__).read_text(), "modules": str(folder), "seconds_given": None}
+    job |= {"entries": [{"class": "*", "function": "getMove"}]}
+    first = {"rows": BOARDS[0], "score": None}
+    requests = "".join(json.dumps(it) + "\n" for it in (job, first, {"boards": BOARDS, "seconds": 60}))
     command = [sys.executable, "-B", "-c", "from tune2048._watch import main; main()"]
     answers = subprocess.run(command, input=requests, capture_output=True, text=True, check=True).stdout
     return json.loads(answers.splitlines()[-1])["leaves"]

@@ -10,7 +10,9 @@ use base::error::{Error, Result};
 use base::seed::Seed;
 use engine::cancel::Cancel;
 use engine::game::Board;
-pub use player::{AgentPlayer, MOST_IDLE_MOVES, Stop, Turn};
+#[cfg(feature = "python")]
+pub use player::MOST_IDLE_MOVES;
+pub use player::{AgentPlayer, Stop, Turn};
 use players::Agent;
 pub use room::warning as what_is_not_confined;
 

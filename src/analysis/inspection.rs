@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Cause, Error, Result};
 use base::seed::{Purpose, Seed};
@@ -21,6 +21,7 @@ use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Arena, Watcher};
 use crate::experiment::for_python::by_variable;
 use crate::player::{self, Disk};
+use crate::system::clock::Instant;
 
 /// For the games that try the heuristic without each of its terms.
 const MOST_TIME: Duration = Duration::from_secs(10);

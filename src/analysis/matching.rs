@@ -1,6 +1,6 @@
 //! Finds the search to tune a student's whole file for. docs/matching.md explains how.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::units::counted;
@@ -12,6 +12,7 @@ use crate::agent::{watch, what_is_not_confined};
 use crate::arena::Watcher;
 use crate::experiment::Agreement;
 use crate::player::Disk;
+use crate::system::clock::Instant;
 
 /// On the wall. Most agents need less, and a slow one gets more.
 pub const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -32,6 +33,10 @@ pub fn of(player: &BuiltIn, time: Duration, threads: usize, watcher: &mut dyn Wa
     let usual = format!("so the search is {}, which may be unlike its own; --player names another", player.spec);
     if heuristic.needs_python() {
         watcher.warn(&format!("to match the search of {name} takes a heuristic that compiles, {usual}"));
+        return Ok(None);
+    }
+    if crate::system::confinement::is_confined() {
+        watcher.warn(&format!("the workbench starts no Python to watch {name}, {usual}"));
         return Ok(None);
     }
     watcher.say(&format!("Watching {name} move, to find the search that is most like its own."));

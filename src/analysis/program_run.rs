@@ -8,6 +8,7 @@ use players::{Choice, Chosen, Command, Player};
 use crate::folder::Folder;
 use crate::player::consent::Code;
 use crate::player::{self, BEST};
+use crate::system::fs::Lookup;
 
 /// For whole games, which the run of an outside program can play too.
 pub fn resolve_side(choice: &Choice) -> Result<Chosen> {
@@ -19,7 +20,7 @@ pub(super) fn open(choice: &Choice) -> Result<Option<Chosen>> {
     let is_only_named = choice.kind.is_none() && choice.given.is_none();
     let Some(source) = choice.weights.as_deref().filter(|_| is_only_named) else { return Ok(None) };
     let run = Path::new(source.strip_suffix(BEST).unwrap_or(source));
-    if !run.join(BEST).is_file() {
+    if !run.join(BEST).is_a_file() {
         return Ok(None);
     }
     let Player::Command(best) = player::open(source, choice.grid_clues())?.chosen.player else { return Ok(None) };
@@ -32,7 +33,7 @@ pub(super) fn open(choice: &Choice) -> Result<Option<Chosen>> {
     if !choice.run_python && !Code::of(&player).is_some_and(|code| code.was_named()) {
         return Err(line.never_named(source));
     }
-    if !line.directory.is_dir() {
+    if !line.directory.is_a_folder() {
         let error = Error::input(format!("{source} runs {line} in {place}, and there is no such folder"));
         return Err(error.help("correct `directory` in the run's experiment.toml"));
     }

@@ -15,6 +15,7 @@ use super::program_run;
 use crate::arena::league::LeftOut;
 use crate::arena::{Threads, Watcher};
 use crate::player::{self, Disk};
+use crate::system::fs;
 use crate::system::shell::shell_word;
 
 pub struct Entrant {
@@ -113,7 +114,7 @@ impl Roster {
             } else if let Some(player) =
                 self.add(name, player::or(Choice { weights: Some(source), ..choice.clone() }, shared))
             {
-                let folder = pattern.own_folder(path, &agents).and_then(|folder| std::path::absolute(folder).ok());
+                let folder = pattern.own_folder(path, &agents).and_then(|folder| fs::absolute(folder).ok());
                 settle(player, folder.map_or(Home::AmongOthers, Home::Own));
             }
         }

@@ -1,7 +1,6 @@
 //! A fixed workload, and the hashes of its moves.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use base::rules::NamedRules;
 use base::seed::{Purpose, Seed, mix};
@@ -17,6 +16,7 @@ use players::{BuiltIn, Evaluator, Heuristic, NetworkFile, PythonFile};
 
 use crate::player::Disk;
 use crate::system::Machine;
+use crate::system::clock::Instant;
 
 /// Every term is on. These are not shipped weights, so that tuning those again leaves the hash alone.
 const WEIGHTS: &[(&str, f64)] = &[

@@ -1,7 +1,5 @@
 //! One game of a player that has a process of its own: an agent, or an outside program.
 
-use std::time::Instant;
-
 use base::error::Result;
 use engine::cancel::Cancel;
 use engine::game::Game;
@@ -12,6 +10,7 @@ use tuner::Outcome;
 use super::referee::{TELL_EVERY, outcome, playthrough};
 use super::{Batch, Progress, program};
 use crate::agent::{AgentPlayer, Stop, Turn};
+use crate::system::clock::Instant;
 
 /// `None` if the game was cancelled, or is not a guest's.
 pub fn play_game(batch: &Batch, index: usize, cancel: &Cancel, tell: &dyn Fn(Progress)) -> Result<Option<Outcome>> {

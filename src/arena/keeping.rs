@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hasher;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::units::counted;
@@ -15,6 +15,8 @@ use super::{Arena, Batch, Update, probes};
 use crate::agent::belongings::digest_of_other_files;
 use crate::files::Journal;
 use crate::player::command_files;
+use crate::system::clock::Instant;
+use crate::system::fs;
 
 /// It has a file for each entry.
 pub const FOLDER: &str = "runs/.league";
@@ -151,7 +153,7 @@ impl Saver {
         if self.due.is_none() {
             return;
         }
-        let folder = std::fs::create_dir_all(&self.folder).map_err(|error| Error::writing(&self.folder, &error));
+        let folder = fs::create_dir_all(&self.folder).map_err(|error| Error::writing(&self.folder, &error));
         let saved = folder.and_then(|()| entries.values_mut().try_for_each(|entry| entry.journal.save()));
         self.due = saved.is_ok().then(|| Instant::now() + SAVE_EVERY);
         match saved {

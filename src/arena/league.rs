@@ -1,7 +1,7 @@
 //! Compares players, playing until each pair is decided or the cap is reached.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::parameter::Values;
@@ -16,6 +16,7 @@ use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
 use super::measure::Cost;
 use super::{Arena, Batch, Watcher};
+use crate::system::clock::Instant;
 
 /// The most games in one batch.
 const BATCH: u64 = 1 << 15;

@@ -1,7 +1,7 @@
 //! Measures one player.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::Result;
 use base::seed::{Purpose, Seed};
@@ -16,6 +16,7 @@ use super::forfeits::Forfeits;
 use super::in_order::{Played, play_in_order};
 use super::stages::Stages;
 use super::{Arena, Batch, Progress, Watcher};
+use crate::system::clock::Instant;
 
 /// Games are handed to the arena in batches of this size, so that memory stays flat.
 const BATCH: u64 = 1 << 16;

@@ -12,8 +12,12 @@ pub mod outlook;
 pub mod probes;
 pub mod program;
 mod referee;
+mod seat;
 pub mod stages;
+#[cfg(not(target_family = "wasm"))]
 mod threads;
+#[cfg(target_family = "wasm")]
+mod web_workers;
 mod workers;
 
 use base::error::Result;
@@ -21,8 +25,11 @@ use engine::game::{Game, Rank};
 pub use in_order::play_in_order;
 use players::Player;
 use serde::{Deserialize, Serialize};
+#[cfg(not(target_family = "wasm"))]
 pub use threads::Threads;
 use tuner::{Fixture, Outcome, Position};
+#[cfg(target_family = "wasm")]
+pub use web_workers::{Threads, help};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
@@ -36,6 +43,16 @@ pub struct Batch {
     /// Whole games begin here, and not with two new tiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<Position>,
+}
+
+impl Batch {
+    /// The games from `first` on that one of so many threads takes: all of one side, and at most `most`.
+    /// The claims shrink to single games as the batch runs out, so that no thread idles for long at its end.
+    fn claim(&self, first: usize, most: usize, threads: usize) -> std::ops::Range<usize> {
+        let rest = &self.games[first..];
+        let fair = (rest.len() / (2 * threads)).max(1).min(most);
+        first..first + rest.iter().take(fair).take_while(|game| game.side == rest[0].side).count()
+    }
 }
 
 /// How far a game has come.

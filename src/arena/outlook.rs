@@ -1,6 +1,6 @@
 //! What a league's time buys, reckoned before its first game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::seed::Seed;
 use base::units::{counted, readable, rough_duration};
@@ -11,6 +11,7 @@ use players::{Agent, Player};
 use tuner::stats::MIN_GAMES;
 
 use crate::player;
+use crate::system::clock::Instant;
 
 /// A game that ends near the 2048 tile.
 const MOVES: f64 = 1000.0;

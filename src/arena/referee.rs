@@ -1,8 +1,7 @@
 //! Has one player play its games, whole or from saved positions, and times them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ThreadTime;
 use engine::cancel::Cancel;
 use engine::game::Board;
 use engine::player::{GameEnd, Limits, Playthrough, Strategy};
@@ -10,6 +9,7 @@ use tuner::{Fixture, Outcome, Position};
 
 use super::stages::second_rank;
 use super::{Batch, Progress};
+use crate::system::clock::{Instant, ThreadTime};
 
 /// Reading the clock would be a tenth of a very quick move. So moves are timed in stretches of about this length, and
 /// the slowest move is exact above it and an upper bound below.

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::seat::Desk;
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
 use tuner::Outcome;
@@ -33,28 +34,25 @@ impl Job<'_> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The next games, all of one side and at most `most`. The claims shrink to single games as the batch runs out,
-    /// so that no thread idles for long at its end.
-    pub fn claim(&self, most: usize) -> Option<Range<usize>> {
+    pub fn notice(&self, notice: String) {
+        self.queue().news.notices.push(notice);
+    }
+}
+
+impl Desk for Job<'_> {
+    fn claim(&self, most: usize) -> Option<Range<usize>> {
         let mut queue = self.queue();
-        let rest =
-            self.batch.games.get(queue.next_game..).filter(|rest| !rest.is_empty() && !self.cancel.requested())?;
-        let fair = (rest.len() / (2 * self.threads)).clamp(1, most);
-        let first = queue.next_game;
-        queue.next_game += rest.iter().take(fair).take_while(|game| game.side == rest[0].side).count();
-        Some(first..queue.next_game)
+        let games = self.batch.claim(queue.next_game, most, self.threads);
+        queue.next_game = games.end;
+        Some(games).filter(|games| !games.is_empty() && !self.cancel.requested())
     }
 
-    pub fn finish(&self, game: usize, outcome: Outcome) {
+    fn finish(&self, game: usize, outcome: Outcome) {
         self.queue().news.finished.push((game, outcome));
     }
 
-    pub fn tell(&self, game: usize, progress: Progress) {
+    fn tell(&self, game: usize, progress: Progress) {
         self.queue().news.under_way.push((game, progress));
-    }
-
-    pub fn notice(&self, notice: String) {
-        self.queue().news.notices.push(notice);
     }
 }
 

@@ -125,9 +125,13 @@ impl Session {
         self.order("actions", Parameters::Input { actions: [keyboard] }).await
     }
 
+    pub async fn get<T: DeserializeOwned>(&self, command: &str) -> Result<T, Failure> {
+        self.send(Method::GET, command, Vec::new()).await
+    }
+
     /// A PNG.
     pub async fn screenshot(&self) -> Result<Vec<u8>, Failure> {
-        let text: String = self.send(Method::GET, "screenshot", Vec::new()).await?;
+        let text: String = self.get("screenshot").await?;
         BASE64_STANDARD.decode(&text).map_err(|_| Failure::Unreadable(text))
     }
 

@@ -12,7 +12,7 @@ use super::console::{self, Console};
 use super::flags::{self, RunFlags};
 use super::output::{self, Force};
 use crate::analysis::exact;
-use crate::analysis::review::{Review, Reviewer, usual_judge};
+use crate::analysis::review::{Review, Reviewer, USUAL_PLAYOUTS, usual_judge};
 use crate::arena::Threads;
 use crate::files::recording::Recording;
 use crate::player::{self, solutions};
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "PLAYER")]
     judge: Option<String>,
     /// Playouts after a suspect move, and after the better one. Four times as many halve the interval
-    #[arg(long, value_name = "N", default_value = "512", value_parser = flags::count("playouts", 16..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_PLAYOUTS.into(), value_parser = flags::count("playouts", 16..=100_000))]
     playouts: u64,
     /// Another seed gives other playouts
     #[arg(long, value_name = "N", default_value = "1", value_parser = units::seed)]

@@ -9,6 +9,7 @@ use players::{Agent, GridClues, is_python, weights_file};
 
 use super::{Experiment, Origin, for_python};
 use crate::player::{self, Disk};
+use crate::system::fs::{self, Lookup};
 use crate::system::text_file::read_document;
 
 macro_rules! shipped {
@@ -69,16 +70,16 @@ pub fn open(source: &str, clues: GridClues) -> Result<Experiment> {
         Ok(Experiment { origin: Some(Origin::File), ..experiment })
     };
     match text(source) {
-        Some(text) if !path.is_file() => {
+        Some(text) if !path.is_a_file() => {
             let experiment = Experiment::parse(&Document::parse(source, text)?, Path::new("."), clues)?;
             Ok(Experiment { origin: Some(Origin::Shipped(source.to_owned())), ..experiment })
         }
-        _ if path.is_dir() => Err(Error::input(format!("{source} is a folder, not an experiment")).help(format!(
+        _ if path.is_a_folder() => Err(Error::input(format!("{source} is a folder, not an experiment")).help(format!(
             "to go on with the run in it: tune2048 tune --out {}",
             crate::system::shell::shell_word(source)
         ))),
-        _ if path.exists() => own_file(path),
-        _ if Path::new(&with_ending).is_file() => own_file(Path::new(&with_ending)),
+        _ if path.is_there() => own_file(path),
+        _ if Path::new(&with_ending).is_a_file() => own_file(Path::new(&with_ending)),
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))
             .help(format!("check the path, or use one of: {}", names().collect::<Vec<_>>().join(", ")))),
     }
@@ -93,7 +94,7 @@ pub fn is_weights(source: &str) -> bool {
             .any(|form| weights_file::parse(&document, GridClues::named(Some(form)), &Disk).is_ok())
     };
     let is_weights = |path: &str| read_document(Path::new(path)).is_ok_and(reads);
-    is_weights(source) || !Path::new(source).exists() && is_weights(&format!("{source}.toml"))
+    is_weights(source) || !Path::new(source).is_there() && is_weights(&format!("{source}.toml"))
 }
 
 /// For a new run, from text that is in no file. Its paths start at the working folder.
@@ -113,6 +114,6 @@ pub fn read(path: &Path) -> Result<Experiment> {
 }
 
 fn directory_of(file: &Path) -> Result<PathBuf> {
-    let absolute = std::path::absolute(file).map_err(|error| Error::reading(file, &error))?;
+    let absolute = fs::absolute(file).map_err(|error| Error::reading(file, &error))?;
     Ok(absolute.parent().unwrap_or(Path::new(".")).to_owned())
 }

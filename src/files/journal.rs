@@ -1,12 +1,13 @@
 //! Games finished since the last checkpoint. A resume plays the same batches again, and finds their games here.
 
 use std::collections::HashMap;
-use std::fs::{self, OpenOptions};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use base::error::{Error, Result};
 use tuner::Outcome;
+
+use crate::system::fs::{self, OpenOptions};
 
 /// One line of the file: a batch's fingerprint, and games by their index in it.
 type Line = (u64, Vec<(usize, Outcome)>);

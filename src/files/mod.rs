@@ -2,6 +2,7 @@
 
 pub mod board_text;
 mod journal;
+#[cfg(not(target_family = "wasm"))]
 pub mod output;
 pub mod recording;
 

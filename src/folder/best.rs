@@ -1,6 +1,5 @@
 //! `best.toml`: a run's champion, as a weights file with its evidence.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +15,7 @@ use super::{Folder, History, network_name, set_aside};
 use crate::experiment::Experiment;
 use crate::player::Disk;
 use crate::system::atomic;
+use crate::system::fs::{self, Lookup};
 use crate::system::text_file::read_document;
 
 pub fn text(
@@ -60,10 +60,10 @@ pub fn holding(folder: &Folder, experiment: &Experiment, history: &History) -> H
     let is_held = |contender: &Contender| file.as_ref().is_some_and(|file| holds(file, folder, experiment, contender));
     let mut saved = folder.own_networks().into_iter().filter(|_| experiment.recipe().is_some());
     let newer = saved.find(|&saved| Some(saved) > champions_tables && is_held(&Contender::Network(saved)));
-    if newer.is_none() && !is_held(&champion) && folder.best().exists() {
+    if newer.is_none() && !is_held(&champion) && folder.best().is_there() {
         return Holding::Edited;
     }
-    if let Some(generation) = newer.or(champions_tables).filter(|&generation| folder.network(generation).exists()) {
+    if let Some(generation) = newer.or(champions_tables).filter(|&generation| folder.network(generation).is_there()) {
         let named = file.as_ref().and_then(Player::network);
         let is_as_named = |found: NetworkFile| named.is_none_or(|named| named.checksum == found.checksum);
         if !folder.identify(experiment, generation).is_ok_and(is_as_named) {
@@ -82,8 +82,7 @@ fn read(path: &Path) -> Option<Player> {
 fn holds(file: &Player, folder: &Folder, experiment: &Experiment, contender: &Contender) -> bool {
     let own = experiment.player_of(contender);
     let source = |player: &Player| player.python().map(|python| python.source.clone());
-    let tables =
-        experiment.tables_of(contender).and_then(|generation| std::path::absolute(folder.network(generation)).ok());
+    let tables = experiment.tables_of(contender).and_then(|generation| fs::absolute(folder.network(generation)).ok());
     own.values() == file.values()
         && own.rules() == file.rules()
         && (own.kind(), own.budget(), source(&own)) == (file.kind(), file.budget(), source(file))
@@ -94,7 +93,7 @@ fn holds(file: &Player, folder: &Folder, experiment: &Experiment, contender: &Co
 pub fn is_accounted_for(folder: &Folder, experiment: &Experiment, known: impl IntoIterator<Item = Contender>) -> bool {
     match read(&folder.best()) {
         Some(file) => known.into_iter().any(|contender| holds(&file, folder, experiment, &contender)),
-        None => !folder.best().exists(),
+        None => !folder.best().is_there(),
     }
 }
 
@@ -122,7 +121,7 @@ impl BestFile {
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
-        if self.own != text.as_bytes() || !self.path.exists() {
+        if self.own != text.as_bytes() || !self.path.is_there() {
             atomic::replace(&self.path, text)?;
             self.own = text.into();
         }

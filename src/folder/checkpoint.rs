@@ -14,6 +14,7 @@ use tuner::{Champions, Counts, Discovery, Positions, Record, State};
 
 use super::Counters;
 use crate::experiment::Experiment;
+use crate::system::fs;
 
 pub(super) const FORMAT: u64 = 1;
 
@@ -132,7 +133,7 @@ impl Checkpoint {
 
     /// `None` if the file is missing or damaged. One that merely cannot be read is an error, as it may be sound.
     pub(super) fn read(path: &Path, experiment: &Experiment) -> Result<Option<Self>> {
-        let bytes = match std::fs::read(path) {
+        let bytes = match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             bytes => bytes.map_err(|error| Error::reading(path, &error))?,
         };

@@ -169,7 +169,8 @@ pub enum Reason {
 }
 
 pub fn now() -> String {
-    jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+    let now = jiff::Timestamp::try_from(crate::system::clock::now()).unwrap_or_default();
+    now.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
 
 impl Startup {

@@ -12,6 +12,7 @@ use tuner::{Objective, Tally};
 use super::best::{self, Holding};
 use super::{Folder, History};
 use crate::player::{BEST, Opened};
+use crate::system::fs::Lookup;
 
 const TABLE: &str = "evidence";
 const CHECKSUM: &str = "checksum";
@@ -109,7 +110,7 @@ pub fn checked_copy(source: &str, Opened { chosen, toml }: Opened) -> (String, O
 /// A run's log says what was measured, also where its `best.toml` is too old to have a checksum.
 fn is_champion_of_its_run(source: &Path) -> bool {
     let folder = match source {
-        run if run.is_dir() => Folder::new(run),
+        run if run.is_a_folder() => Folder::new(run),
         best if best.ends_with(BEST) => Folder::new(best.with_file_name(".")),
         _ => return false,
     };

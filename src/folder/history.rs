@@ -7,6 +7,7 @@ use tuner::stats::{Association, Ranks};
 
 use super::event::{Champion, Event, Generation, Note, Reason};
 use super::{Counters, Folder, log};
+use crate::system::fs::Lookup;
 
 const MAX_GENERATIONS: usize = 400;
 const MAX_CHAMPIONS: usize = 400;
@@ -44,7 +45,7 @@ impl History {
     /// Also gives a warning if lines were damaged.
     pub fn read(folder: &Folder) -> Result<(Self, Option<String>)> {
         let mut history = Self::default();
-        if !folder.log().exists() {
+        if !folder.log().is_there() {
             return Ok((history, None));
         }
         let mut reader = log::Reader::open(&folder.log())?;

@@ -1,15 +1,14 @@
 //! Keeps a second tuner out of a run's folder, and a tuner out of a folder that is no longer its own.
 
-use std::fs::{self, File, TryLockError};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base::error::{Error, Result};
 
-use crate::system::atomic;
+use crate::system::fs::{self, File, TryLockError};
 use crate::system::shell::shell_word;
+use crate::system::{atomic, clock};
 
 /// An empty file. The operating system holds the lock on it, and lets go however the process ends.
 pub(super) const LOCK: &str = ".lock";
@@ -41,7 +40,7 @@ impl Lock {
         }
         // It was meant for an earlier tuner.
         let _ = fs::remove_file(folder.join(STOP));
-        let token = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
+        let token = format!("{:016x}", atomic::writer());
         fs::write(folder.join(OWNER), &token).map_err(|error| Error::writing(folder, &error))?;
         Ok(Self { _file: file, folder: folder.to_owned(), token, warning })
     }
@@ -68,7 +67,7 @@ fn try_lock(file: &File) -> Result<(), TryLockError> {
         if file.try_lock().is_ok() {
             return Ok(());
         }
-        std::thread::sleep(Duration::from_millis(pause));
+        clock::pause(Duration::from_millis(pause));
     }
     file.try_lock()
 }

@@ -1,7 +1,6 @@
 //! Writing and reading `log.jsonl`.
 
 use std::borrow::Cow;
-use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use serde::Deserialize;
 
 use super::checkpoint::FORMAT;
 use super::event::Event;
+use crate::system::fs::{self, File, OpenOptions};
 
 /// Enough of a line to decide whether the rest is wanted.
 #[derive(Deserialize)]
@@ -89,7 +89,7 @@ impl Reader {
     /// Whether a resume has cut the log back behind what was read, or another file has taken its place and grown.
     pub fn was_cut(&self) -> bool {
         // The open file is measured last, so that a line that is added in between is not taken for a new file's.
-        let named = std::fs::metadata(&self.path).map_or(0, |metadata| metadata.len());
+        let named = fs::metadata(&self.path).map_or(0, |metadata| metadata.len());
         let open = self.file.get_ref().metadata().map_or(u64::MAX, |metadata| metadata.len());
         open < self.offset || named > open
     }

@@ -12,7 +12,6 @@ pub mod proof;
 mod table_list;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::error::{Cause, Error, Result};
@@ -28,6 +27,7 @@ use crate::experiment::{Experiment, shipped};
 use crate::files::Journal;
 use crate::player::{BEST, network_file};
 use crate::system::atomic;
+use crate::system::fs::{self, Lookup};
 use crate::system::shell::shell_word;
 use crate::system::text_file::read_text;
 
@@ -43,7 +43,7 @@ pub(super) fn network_name(generation: u64) -> String {
 pub fn set_aside(path: &Path) -> Result<String> {
     let ending = path.extension().unwrap_or_default().to_string_lossy();
     let mut names = (1..).map(|number| path.with_extension(format!("kept-{number}.{ending}")));
-    let kept = names.find(|name| !name.exists()).unwrap_or_default();
+    let kept = names.find(|name| !name.is_there()).unwrap_or_default();
     atomic::rename(path, &kept).map_err(|error| Error::writing(&kept, &error))?;
     Ok(format!("{} was not as this run left it: it is kept as {}", path.display(), kept.display()))
 }
@@ -58,12 +58,12 @@ impl Folder {
 
     /// A run to read, named by its folder or by a file in it.
     pub fn open(path: &Path) -> Result<Self> {
-        let is_inside = path.is_file() && path.file_name().is_some_and(|name| name == "log.jsonl");
+        let is_inside = path.is_a_file() && path.file_name().is_some_and(|name| name == "log.jsonl");
         let folder = Self::new(if is_inside { path.with_file_name(".") } else { path.to_owned() });
-        if !folder.experiment_path().is_file() {
+        if !folder.experiment_path().is_a_file() {
             let error =
                 Error::new(Cause::Unreadable, format!("{} is not a run: it has no experiment.toml", path.display()));
-            return Err(error.help(match folder.best().is_file() {
+            return Err(error.help(match folder.best().is_a_file() {
                 true => "put that file back; its best.toml can still be played, exported or given to --from",
                 false => "name a folder that `tune2048 tune` has written, such as runs/quick",
             }));
@@ -193,7 +193,8 @@ impl Folder {
     /// The experiment of the run that is here, `None` if the folder is free, and an error if it holds anything else.
     pub fn saved_experiment(&self) -> Result<Option<Experiment>> {
         let is_marked = || read_text(&self.experiment_path()).is_ok_and(|text| text.starts_with(MARK.trim_end()));
-        if self.experiment_path().is_file() && (is_marked() || self.checkpoints().iter().any(|path| path.exists())) {
+        if self.experiment_path().is_a_file() && (is_marked() || self.checkpoints().iter().any(|path| path.is_there()))
+        {
             return self.experiment().map(Some);
         }
         let is_foreign = |entry: &fs::DirEntry| {
@@ -206,7 +207,7 @@ impl Folder {
         };
         let problem = match fs::read_dir(&self.0).map(|entries| entries.flatten().find(is_foreign)) {
             Ok(Some(entry)) => format!("holds {}, and no run", entry.file_name().to_string_lossy()),
-            Err(_) if self.0.is_file() => "is a file".to_owned(),
+            Err(_) if self.0.is_a_file() => "is a file".to_owned(),
             _ => return Ok(None),
         };
         Err(Error::input(format!("{} {problem}", self.0.display()))
@@ -234,7 +235,7 @@ impl Folder {
         let journal = Some(self.journal()).filter(|journal| !Journal::is_foreign(journal));
         let files = self.checkpoints().into_iter().chain(journal).chain([self.best(), self.log()]);
         files
-            .filter(|file| file.exists())
+            .filter(|file| file.is_there())
             .try_for_each(|file| fs::remove_file(&file).map_err(|error| Error::writing(&file, &error)))
     }
 
@@ -259,11 +260,11 @@ impl Folder {
         }
         if let Some(checkpoint) = Checkpoint::read(&previous, experiment)? {
             let warning = format!("{} is damaged: going on from the checkpoint before it", current.display());
-            return Ok((Some(checkpoint), current.exists().then_some(warning)));
+            return Ok((Some(checkpoint), current.is_there().then_some(warning)));
         }
         let holds_the_start = best::is_accounted_for(self, experiment, [experiment.start()]);
         if holds_the_start && History::read(self)?.0.champions.is_empty() {
-            return Ok((None, current.exists().then(|| format!("{} is damaged: starting again", current.display()))));
+            return Ok((None, current.is_there().then(|| format!("{} is damaged: starting again", current.display()))));
         }
         let message = format!("{} is damaged or missing, and so is the one before it", current.display());
         Err(Error::input(message).help(format!(
@@ -285,6 +286,6 @@ impl Folder {
     pub fn free_sibling(&self) -> Self {
         let base = if self.0.file_name().is_some() { self.0.clone() } else { Path::new("runs").join(self.name()) };
         let mut paths = (2..).map(|number| base.with_file_name(format!("{}-{number}", self.name())));
-        Self(paths.find(|path| !path.exists()).unwrap_or_default())
+        Self(paths.find(|path| !path.is_there()).unwrap_or_default())
     }
 }

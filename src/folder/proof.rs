@@ -7,6 +7,7 @@ use tuner::stats::{Estimate, Gain, Verdict};
 
 use super::{Folder, set_aside};
 use crate::system::atomic;
+use crate::system::fs::Lookup;
 use crate::system::text_file::read_text;
 
 const FORMAT: u64 = 1;
@@ -67,7 +68,7 @@ impl Proof {
     /// Gives a warning if another file was in its way.
     pub fn write(&self, folder: &Folder) -> Result<Option<String>> {
         let path = folder.proof();
-        let warning = (path.exists() && Self::read(folder).is_none()).then(|| set_aside(&path)).transpose()?;
+        let warning = (path.is_there() && Self::read(folder).is_none()).then(|| set_aside(&path)).transpose()?;
         atomic::replace(&path, &serde_json::to_string_pretty(self).expect("a proof has only string keys"))?;
         Ok(warning)
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::player::network_file;
 use crate::system::atomic;
+use crate::system::fs::Lookup;
 use crate::system::text_file::read_text;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ impl TableList {
     /// A list that is missing or cannot be read vouches for nothing.
     pub fn read(path: PathBuf) -> Self {
         let contents = read_text(&path).ok().and_then(|text| serde_json::from_str::<Contents>(&text).ok());
-        Self { is_foreign: contents.is_none() && path.exists(), path, contents: contents.unwrap_or_default() }
+        Self { is_foreign: contents.is_none() && path.is_there(), path, contents: contents.unwrap_or_default() }
     }
 
     pub fn path(&self) -> &Path {
@@ -51,7 +52,7 @@ impl TableList {
 
     /// Also drops the files that are gone.
     pub fn add(&mut self, table: &Path) -> Result<()> {
-        self.contents.checksums.retain(|name, _| self.path.with_file_name(name).exists());
+        self.contents.checksums.retain(|name, _| self.path.with_file_name(name).is_there());
         self.contents.checksums.insert(name(table), format!("{:08x}", network_file::checksum(table)?));
         let json = serde_json::to_string_pretty(&self.contents).expect("the list has only string keys");
         atomic::replace(&self.path, &json)

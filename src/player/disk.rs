@@ -13,6 +13,7 @@ use solver::perfect::Solution;
 use super::consent::Code;
 use super::in_python::PythonProcesses;
 use super::{endgames, network_file, networks, solutions};
+use crate::system::fs;
 use crate::system::text_file::{decode, read_bytes};
 
 macro_rules! texts {
@@ -25,7 +26,7 @@ pub struct Disk;
 
 impl Loader for Disk {
     fn read_python(&self, path: &Path) -> Result<PythonFile> {
-        let absolute = std::path::absolute(path).map_err(|error| Error::reading(path, &error))?;
+        let absolute = fs::absolute(path).map_err(|error| Error::reading(path, &error))?;
         let bytes = read_bytes(path)?;
         let text = decode(&bytes).map_err(|error| error.about(path.display()))?;
         let source = text.replace(char::REPLACEMENT_CHARACTER, &STRAY.to_string());
@@ -53,6 +54,9 @@ impl Loader for Disk {
     }
 
     fn load_solution(&self, rules: Rules) -> Result<Arc<Solution>> {
+        if cfg!(target_family = "wasm") {
+            return Err(super::needs_the_program("solving a board"));
+        }
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(solutions::find_or_solve(rules, threads, &mut |_| true)?.solution)
     }

@@ -1,6 +1,5 @@
 //! The endgame tables on this machine: where they lie, and opening them. All players of a process share them.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -10,6 +9,7 @@ use engine::game::Board;
 use players::{Endgames, Player};
 use solver::{Bytes, Chances, Formation, SETS, Table, TableSet, Tables};
 
+use crate::system::fs::{self, Lookup};
 use crate::system::memory;
 
 /// A file with the name of the set that was last built.
@@ -44,10 +44,13 @@ pub fn load(set: &'static TableSet) -> Result<Arc<Tables>> {
     if let Some((_, tables)) = loaded.iter().find(|(known, _)| *known == set) {
         return Ok(tables.clone());
     }
+    if cfg!(target_family = "wasm") {
+        return Err(super::needs_the_program("playing with endgame tables"));
+    }
     let folder = folder()?;
     let open = |formation: Formation| {
         let path = folder.join(formation.file_name());
-        if !path.exists() {
+        if !path.is_there() {
             return Err(missing(set, &folder));
         }
         Table::open(formation, map(&path)?).map_err(|damage| damaged(&path, damage, set))
@@ -73,7 +76,7 @@ pub fn chances(player: &Player, board: Board) -> Result<Vec<Chances>> {
 fn is_there(set: &TableSet) -> bool {
     static IS_THERE: OnceLock<bool> = OnceLock::new();
     let has_all =
-        |folder: PathBuf| set.formations().iter().all(|formation| folder.join(formation.file_name()).exists());
+        |folder: PathBuf| set.formations().iter().all(|formation| folder.join(formation.file_name()).is_there());
     *IS_THERE.get_or_init(|| folder().is_ok_and(has_all))
 }
 
@@ -102,7 +105,7 @@ pub fn pinned(mut player: Player) -> Player {
 pub(super) fn map(path: &Path) -> Result<Bytes> {
     // SAFETY: nobody changes mapped bytes. A finished table is never written to, and an unfinished one is only added
     // to, by whoever holds the folder's lock.
-    let mapped = File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
+    let mapped = std::fs::File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
     Ok(Box::new(mapped.map_err(|error| Error::reading(path, &error))?))
 }
 

@@ -3,6 +3,7 @@
 pub mod command_files;
 pub mod consent;
 mod disk;
+#[cfg(not(target_family = "wasm"))]
 pub mod endgame_building;
 pub mod endgames;
 mod in_python;
@@ -14,7 +15,6 @@ mod table_file;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use base::error::{Error, Result};
 use base::seed::Seed;
@@ -29,6 +29,7 @@ use players::{BuiltIn, Choice, Compiled, Evaluator, Heuristic, Loader, Player, P
 
 use crate::agent::{self, AgentPlayer};
 use crate::system::Machine;
+use crate::system::clock::Instant;
 
 /// `threads` share each move under a time budget.
 pub fn build(player: &Player, threads: usize) -> Result<Box<dyn Strategy>> {
@@ -37,6 +38,12 @@ pub fn build(player: &Player, threads: usize) -> Result<Box<dyn Strategy>> {
         Player::Agent(agent) => Ok(Box::new(AgentPlayer::new(agent.clone()))),
         Player::Command(_) | Player::Policy(_) => Err(Error::input(format!("{player} plays only whole games"))),
     }
+}
+
+/// For what the static site cannot do.
+pub fn needs_the_program(what: &str) -> Error {
+    Error::input(format!("{what} needs more memory and time than a page has"))
+        .help("install tune2048, and `tune2048 serve` gives this page with all of it")
 }
 
 /// The player of a name that we ship, or of any other side of `compare`.

@@ -1,6 +1,5 @@
 //! A network's table file, and the file with all else that a learner needs to go on.
 
-use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -11,12 +10,28 @@ use players::NetworkFile;
 use serde::{Deserialize, Serialize};
 
 use super::table_file::{Reader, Sort};
+use crate::system::fs::{self, File, Lookup};
 use crate::system::memory;
 use crate::system::shell::shell_word;
 
 pub const ENDING: &str = "ntuple";
 
-const SHIPPED: &[u8] = include_bytes!("../../weights/network.ntuple");
+#[cfg(not(target_family = "wasm"))]
+fn shipped_bytes() -> Result<&'static [u8]> {
+    Ok(include_bytes!("../../weights/network.ntuple"))
+}
+
+/// It is larger than all the rest of the static site, so it is fetched only when it is needed.
+#[cfg(target_family = "wasm")]
+fn shipped_bytes() -> Result<&'static [u8]> {
+    static FETCHED: std::sync::OnceLock<Vec<u8>> = std::sync::OnceLock::new();
+    if let Some(bytes) = FETCHED.get() {
+        return Ok(bytes);
+    }
+    let bytes = crate::system::web::host::ask_with(&("fetch", "network.ntuple"), &[]);
+    let bytes = bytes.ok_or_else(|| Error::failure("the network cannot be fetched").help("check the connection"))?;
+    Ok(FETCHED.get_or_init(|| bytes))
+}
 
 const NETWORK: Sort =
     Sort { magic: b"2048NTUP", width: Width::Weight, longest_header: 4096, name: "the table file of a network" };
@@ -39,12 +54,12 @@ impl<T: Read + Seek> Source for T {}
 
 pub fn source(file: &str) -> Result<Box<dyn Source>> {
     if file == players::shipped::NETWORK {
-        return Ok(Box::new(std::io::Cursor::new(SHIPPED)));
+        return Ok(Box::new(std::io::Cursor::new(shipped_bytes()?)));
     }
     let path = Path::new(file);
     crate::system::confinement::check(path)?;
     let beside = "a weights file needs its table file beside it: `tune2048 export RUN --out mine.toml` writes both";
-    open(path).map_err(|error| if path.exists() { error } else { error.help(beside) })
+    open(path).map_err(|error| if path.is_there() { error } else { error.help(beside) })
 }
 
 fn open(path: &Path) -> Result<Box<dyn Source>> {
@@ -67,7 +82,7 @@ pub fn find(file: &str, directory: &Path) -> Result<String> {
         return Ok(file.to_owned());
     }
     let path = directory.join(file);
-    Ok(std::path::absolute(&path).map_err(|error| Error::reading(&path, &error))?.to_string_lossy().into_owned())
+    Ok(fs::absolute(&path).map_err(|error| Error::reading(&path, &error))?.to_string_lossy().into_owned())
 }
 
 /// Reads only the header and the checksum. `file` is one that [`find`] gave.
@@ -96,7 +111,7 @@ pub fn refuse_empty(network: &NetworkFile) -> Result<()> {
         return Ok(());
     }
     let folder = Path::new(&network.file).with_file_name("");
-    let command = match folder.join(super::BEST).is_file() {
+    let command = match folder.join(super::BEST).is_a_file() {
         true => format!("tune2048 tune --out {} --for 1m", shell_word(folder.components().as_path())),
         false => "tune2048 tune learn".to_owned(),
     };

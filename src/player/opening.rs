@@ -13,6 +13,7 @@ use players::{
 
 use super::consent::Code;
 use super::{Disk, network_file};
+use crate::system::fs::Lookup;
 use crate::system::text_file::read_text;
 
 /// What a run folder calls its champion.
@@ -33,24 +34,24 @@ impl From<Chosen> for Opened {
 /// Opens a file, a run folder or a shipped name, in that order.
 pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
     let path = Path::new(source);
-    if Agent::path_in(source).is_some() || is_python(path) && !path.is_dir() {
+    if Agent::path_in(source).is_some() || is_python(path) && !path.is_a_folder() {
         return open_python(source, clues).map(Opened::from);
     }
-    if network_file::is_table_file(path) && !path.is_dir() {
+    if network_file::is_table_file(path) && !path.is_a_folder() {
         let network = Disk.name_network(source, Path::new(""), None)?;
         return Ok(under(Chosen::unnamed(Player::BuiltIn(BuiltIn::of_network(network)), true), clues.rules)?.into());
     }
     let (name, text) = match Disk.shipped_weights(source) {
-        _ if path.is_file() || path.join(BEST).exists() => {
-            let file = if path.is_dir() { path.join(BEST) } else { path.to_owned() };
+        _ if path.is_a_file() || path.join(BEST).is_there() => {
+            let file = if path.is_a_folder() { path.join(BEST) } else { path.to_owned() };
             (file.display().to_string(), read_text(&file)?)
         }
         Some(text) => (source.to_owned(), text.to_owned()),
-        None if path.is_dir() => {
+        None if path.is_a_folder() => {
             let error = Error::input(format!("the folder {source} holds no {BEST}"));
             return Err(error.help("name a weights file, or the folder of one run, such as runs/quick"));
         }
-        None if path.exists() => (source.to_owned(), read_text(path)?),
+        None if path.is_there() => (source.to_owned(), read_text(path)?),
         None => return Err(not_found(source)),
     };
     let document = Document::parse(&name, &text)?;
@@ -117,7 +118,7 @@ fn under(mut chosen: Chosen, rules: NamedRules) -> Result<Chosen> {
 
 fn not_found(name: &str) -> Error {
     let run = Path::new("runs").join(name);
-    let help = match run.is_dir() {
+    let help = match run.is_a_folder() {
         true => format!("did you mean `{}`?", run.display()),
         false => format!("check the path, or use one of: {}", shipped_weights::NAMES.join(", ")),
     };
@@ -127,7 +128,7 @@ fn not_found(name: &str) -> Error {
 /// One side of a comparison: weights, or a player as `--player` names it.
 pub fn contender(text: &str) -> Result<Choice> {
     let names_player = text.split(':').next().is_some_and(|kind| kind.parse::<PlayerKind>().is_ok());
-    let is_a_player = (names_player || text.contains(':') && text.contains('=')) && !Path::new(text).exists();
+    let is_a_player = (names_player || text.contains(':') && text.contains('=')) && !Path::new(text).is_there();
     if is_a_player { text.parse() } else { Ok(Choice::of_weights(text)) }
 }
 

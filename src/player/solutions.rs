@@ -9,6 +9,7 @@ use base::rules::Rules;
 use solver::perfect::{self, GoesOn, Solution};
 
 use super::endgames;
+use crate::system::fs;
 use crate::system::{Machine, atomic, confinement};
 
 pub struct Solved {
@@ -55,6 +56,6 @@ pub fn find_or_solve(rules: Rules, threads: usize, goes_on: GoesOn) -> Result<So
 fn save(rules: Rules, file: &[u8]) -> Result<()> {
     let (folder, path) = (endgames::folder()?, path(rules)?);
     confinement::check(&path)?;
-    std::fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
+    fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
     atomic::replace_with(&path, None, &mut |out| out.write_all(file))
 }

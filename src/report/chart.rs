@@ -280,9 +280,14 @@ impl Chart {
                 }
                 &Mark::Cell((x, y), ref text) => {
                     let centred = Pos::new(HPos::Center, VPos::Center);
-                    let font = ("sans-serif", 15).into_font().color(&ink_on(*colour)).pos(centred);
+                    let (width, height) = chart.plotting_area().dim_in_pixel();
+                    let cell = |pixels: u32, axis: &Axis| f64::from(pixels) / (axis.max - axis.min);
+                    let fitting = (cell(width, &self.x) / 3.3).min(cell(height, &self.y)).min(15.0);
+                    // A label that would be too small to read is left to the table.
+                    let text = Some(text.clone()).filter(|_| fitting >= 11.0);
+                    let font = ("sans-serif", fitting).into_font().color(&ink_on(*colour)).pos(centred);
                     chart.draw_series([Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour.filled())])?;
-                    chart.draw_series([Text::new(text.clone(), (x, y), font)])
+                    chart.draw_series(text.map(|text| Text::new(text, (x, y), font)))
                 }
                 &Mark::Frame((x, y)) => {
                     let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];

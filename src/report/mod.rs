@@ -36,6 +36,7 @@ mod view;
 pub use league_grades::{grades, is_grades_csv};
 pub use league_page::league_page;
 pub use page::Page;
+pub use progress_charts::learning_curve;
 pub use quotable::Quotable;
 pub use replay_page::{outcome_of, replay_page};
 pub use review_json::review_json;

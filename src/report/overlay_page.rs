@@ -24,15 +24,13 @@ pub fn body(views: &[RunView]) -> Markup {
     let plots = charts("pair", curves.chain([step_sizes(views)]));
     html! {
         p.soft { (views.len()) " runs" }
-        @if objectives.len() == 1 {
-            (headline(views))
-        } @else {
+        @if objectives.len() == 1 { div.unsettled { (headline(views)) } } @else {
             h1.wary { "These runs have different objectives, so their figures cannot be compared." }
         }
         (table(views))
         @if objectives.len() == 1 && views.iter().all(RunView::is_built_in) {
-            p.soft { "Where intervals overlap the order may be luck. To test the champions on new games:" }
-            pre { "tune2048 compare" @for view in views { " " (view.folder.word()) } (objective_flag(&views[0])) }
+            p.soft.unsettled { "Where intervals overlap the order may be luck. To test the champions on new games:" }
+            pre.unsettled { "tune2048 compare" @for view in views { " " (view.folder.word()) } (objective_flag(&views[0])) }
         }
         (section("progress", "Learning curves", CURVES, plots))
         @for (run, view) in views.iter().enumerate() {

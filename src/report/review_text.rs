@@ -80,7 +80,7 @@ fn never_safe_again(moves: usize) -> String {
     }
 }
 
-fn danger_at(since: Danger, end: usize) -> String {
+pub fn danger_at(since: Danger, end: usize) -> String {
     format!(
         "After move {}, {} before the end, the chance of dying within {HORIZON} moves was {}.",
         number(since.moves),
@@ -99,11 +99,14 @@ fn moves_since(together: Risk) -> String {
 
 /// A warning, where the judge is weaker than the player.
 pub fn caveat(review: &Review) -> Option<String> {
+    weak_judge(review).map(|warning| warning + " Name a stronger --judge.")
+}
+
+pub fn weak_judge(review: &Review) -> Option<String> {
     review.judge_is_outlived().map(|deaths| {
         format!(
             "The judge would have died about {deaths:.0} times in positions that this player lived through. So the \
-             danger is overstated, and a blunder may be a move that only the judge cannot follow up. \
-             Name a stronger --judge."
+             danger is overstated, and a blunder may be a move that only the judge cannot follow up."
         )
     })
 }

@@ -11,6 +11,7 @@ use super::own_agent::{OwnAgent, OwnAgentJson};
 use super::quotable::{QuotedEstimate, QuotedGain};
 use crate::folder::event::TermWorth;
 use crate::player::network_file;
+use crate::system::fs;
 
 #[derive(Serialize)]
 pub struct RunJson {
@@ -57,7 +58,7 @@ struct Network {
 impl Network {
     fn of(view: &RunView) -> Option<Self> {
         let generation = view.experiment.tables_of(&view.published());
-        let file = std::path::absolute(view.folder.network(generation?)).ok()?;
+        let file = fs::absolute(view.folder.network(generation?)).ok()?;
         let recorded = view.folder.recorded_checksum(&view.experiment, generation?);
         let checksum = recorded.or_else(|| network_file::checksum(&file).ok())?;
         Some(Self { file: file.to_string_lossy().into_owned(), checksum: format!("{checksum:08x}") })

@@ -11,6 +11,7 @@ use super::{Quotable, RunView, Table};
 use crate::folder::Folder;
 use crate::folder::event::{Event, Generation, Learned};
 use crate::folder::log;
+use crate::system::fs::Lookup;
 
 const ROWS: usize = 15;
 const CURVE_WIDTH: usize = 60;
@@ -200,7 +201,7 @@ fn with_parameters(row: impl Serialize, parameters: &Values, prefix: &str) -> Ma
 
 /// Gives `each` one flat row a generation, in constant memory. Answers with a warning if lines were damaged.
 pub fn rows(folder: &Folder, each: &mut dyn FnMut(Map<String, Json>) -> Result<()>) -> Result<Option<String>> {
-    if !folder.log().exists() {
+    if !folder.log().is_there() {
         return Ok(None);
     }
     let mut reader = log::Reader::open(&folder.log())?;
@@ -245,7 +246,7 @@ pub fn candidate_rows(
     folder: &Folder,
     each: &mut dyn FnMut(Map<String, Json>) -> Result<()>,
 ) -> Result<Option<String>> {
-    if !folder.log().exists() {
+    if !folder.log().is_there() {
         return Ok(None);
     }
     let mut reader = log::Reader::open(&folder.log())?;

@@ -8,30 +8,34 @@ use super::page::{Page, page};
 use super::sweep_table;
 use crate::analysis::sweep::{Finding, Sweep, Swept};
 
-const SIZE: (u32, u32) = (576, 400);
-
-/// With more cells than this in a row, their means do not fit in.
-const LABELLED_CELLS: usize = 10;
+/// Each plot is drawn for a desk and for a phone, as one that is only scaled down cannot be read.
+const SIZES: [(&str, (u32, u32)); 2] = [("wide", (576, 400)), ("narrow", (360, 340))];
 
 pub fn sweep_page(sweep: &Sweep) -> String {
     let names: Vec<&str> = sweep.parameters.iter().map(|swept| swept.name.as_str()).collect();
     let title = format!("The {} against {}", sweep.league.objective.label(), names.join(" and "));
+    let mean = names.len() + 1;
+    let main_columns: Vec<usize> = (0..names.len()).chain([mean]).collect();
     let body = html! {
         p.soft { "A sweep of " (sweep.player) }
         h1 { (title) }
         @for line in sweep_table::verdict(sweep).lines() { p { (line) } }
-        @match &sweep.parameters[..] {
-            [across, down] => (heat_map(sweep, across, down)),
-            _ => (curve(sweep, &sweep.parameters[0])),
+        @for (screen, size) in SIZES {
+            div.(screen) {
+                @match &sweep.parameters[..] {
+                    [across, down] => (heat_map(sweep, across, down, size)),
+                    _ => (curve(sweep, &sweep.parameters[0], size)),
+                }
+            }
         }
         h2 { "The points" }
         p.soft { "A point is beaten if the one with the highest mean was shown to be stronger. All other parameters stayed as they are." }
-        (sweep_table::table(sweep).html())
+        (sweep_table::table(sweep).folding_html(&main_columns))
     };
     page(Page::Sweep, &title, false, body)
 }
 
-fn curve(sweep: &Sweep, swept: &Swept) -> Markup {
+fn curve(sweep: &Sweep, swept: &Swept, size: (u32, u32)) -> Markup {
     let finding = sweep.finding();
     let points = || 0..sweep.points.len();
     let dot = |point: usize| (swept.values[point], sweep.estimate(point).mean);
@@ -41,7 +45,7 @@ fn curve(sweep: &Sweep, swept: &Swept) -> Markup {
 
     let x = Axis::over(&swept.name, swept.values.iter().copied(), swept.is_log).padded();
     let y = Axis::over(sweep.league.objective.label(), heights, false).padded();
-    let mut chart = Chart::new("Each mean with its 95% interval", SIZE, x, y);
+    let mut chart = Chart::new("Each mean with its 95% interval", size, x, y);
     if (swept.values[0]..=swept.values[swept.values.len() - 1]).contains(&swept.present) {
         // A dot on the axis, where it hides no interval.
         chart.add(Mark::Dots(vec![(swept.present, f64::MIN)], 5), colour(1));
@@ -59,7 +63,7 @@ fn curve(sweep: &Sweep, swept: &Swept) -> Markup {
     chart.figure(remark(sweep))
 }
 
-fn heat_map(sweep: &Sweep, across: &Swept, down: &Swept) -> Markup {
+fn heat_map(sweep: &Sweep, across: &Swept, down: &Swept, size: (u32, u32)) -> Markup {
     let finding = sweep.finding();
     let means: Vec<f64> = (0..sweep.points.len()).map(|point| sweep.estimate(point).mean).collect();
     let lowest = means.iter().copied().fold(f64::MAX, f64::min);
@@ -71,11 +75,11 @@ fn heat_map(sweep: &Sweep, across: &Swept, down: &Swept) -> Markup {
 
     let x = Axis::listing(&across.name, &across.values);
     let y = Axis::listing(&down.name, &down.values);
-    let mut chart = Chart::new(format!("The {} of each point", sweep.league.objective.label()), SIZE, x, y);
+    let mut chart = Chart::new(format!("The {} of each point", sweep.league.objective.label()), size, x, y);
     let columns = across.values.len();
     let place = |point: usize| ((point % columns) as f64, (point / columns) as f64);
     for (point, &mean) in means.iter().enumerate() {
-        let label = if columns <= LABELLED_CELLS { tick(&significant(mean, 3)) } else { String::new() };
+        let label = tick(&significant(mean, 3));
         chart.add(Mark::Cell(place(point), label), shade(mean));
     }
     chart.name(&format!("lowest: {}", readable(lowest)), shade(lowest));

@@ -3,7 +3,7 @@
 //! A generation ends with its last game, and the scheduler takes a while to get round all cores. A run that starts with
 //! small generations, as it does on one machine, would leave most cores idle. `benches/cluster.py` has the model.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::seed::Purpose;
@@ -15,6 +15,7 @@ use tuner::{FirstEffort, Fixture, Setup};
 use super::{Plan, plan};
 use crate::arena::{Arena, Batch, Watcher};
 use crate::experiment::Work;
+use crate::system::clock::Instant;
 
 /// Up to here, a run is just what it is on one machine.
 const MOST_LOCAL_CORES: u64 = 32;

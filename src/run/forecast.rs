@@ -1,7 +1,5 @@
 //! What a run's time will buy, from a few seconds of its games. Nothing is written.
 
-use std::time::Instant;
-
 use base::error::{Error, Result};
 use base::parameter::Values;
 use base::seed::Purpose;
@@ -16,6 +14,7 @@ use crate::arena::{Arena, Batch, Watcher};
 use crate::experiment::{Recipe, Rung};
 use crate::folder::Checkpoint;
 use crate::player;
+use crate::system::clock::Instant;
 
 /// A sample ends after the first of these if it has some games, and after the second in any case.
 const SAMPLE_SECONDS: f64 = 1.5;

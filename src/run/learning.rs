@@ -5,11 +5,10 @@
 
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::seed::{Purpose, Seed};
-use cpu_time::ProcessTime;
 use engine::network::{Learner, Network};
 use tuner::{Event, GameSource, Halt, Lesson, Observer, Outcome, Schedule, SelfPlay, Tuner};
 
@@ -18,6 +17,8 @@ use crate::experiment::{Experiment, Recipe};
 use crate::folder::Folder;
 use crate::player::{network_file, networks};
 use crate::system::Machine;
+use crate::system::clock::{Instant, ProcessTime};
+use crate::system::fs::{self, Lookup};
 
 /// The time between saves is this many times what the last one took, within these bounds.
 const LEARNING_OVER_SAVING: u32 = 80;
@@ -80,7 +81,7 @@ impl Learning {
         let shape = recipe.shape()?;
         let saved = folder.network(generation);
         let network = match experiment.player.network() {
-            _ if generation > 0 || saved.exists() => {
+            _ if generation > 0 || saved.is_there() => {
                 network_file::read(&folder.identify(experiment, generation)?, Some(&shape))?
             }
             Some(start) => network_file::read(start, Some(&shape))?,
@@ -159,7 +160,7 @@ impl Learning {
         monitor.time.keep_back(3.0 * began.elapsed().as_secs_f64());
         self.has_timed_a_save = true;
         if written.is_err() && folder.table_list().is_own(&network) {
-            let _ = std::fs::remove_file(network);
+            let _ = fs::remove_file(network);
         }
         written?;
         monitor.store.tables_are_saved()

@@ -8,6 +8,8 @@ use base::units::rough_duration;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime, civil};
 
+use crate::system::clock;
+
 /// A stop flag, which replaces the experiment's `[stop]`.
 #[derive(Debug, Clone, Copy)]
 pub enum Limit {
@@ -18,7 +20,7 @@ pub enum Limit {
 
 impl Limit {
     pub fn lasting(time: Duration) -> Self {
-        Self::Deadline(SystemTime::now() + time)
+        Self::Deadline(clock::now() + time)
     }
 }
 

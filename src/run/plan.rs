@@ -17,6 +17,8 @@ use crate::experiment::{Experiment, Origin, Recipe, Rung, Stop, USUAL_MOVES_A_CO
 use crate::folder::{Checkpoint, Folder};
 use crate::player::consent::Code;
 use crate::player::{self, network_file};
+use crate::system::clock;
+use crate::system::fs::Lookup;
 use crate::system::memory;
 use crate::system::shell::shell_word;
 
@@ -49,7 +51,7 @@ pub(super) fn side(
 ) -> Result<Player> {
     let mut side = experiment.player_of(contender);
     if let (Player::BuiltIn(side), Some(generation)) = (&mut side, experiment.tables_of(contender))
-        && (side.network().is_none() || generation > 0 || folder.network(generation).exists())
+        && (side.network().is_none() || generation > 0 || folder.network(generation).is_there())
     {
         side.set_network(folder.identify(experiment, generation)?)?;
     }
@@ -137,12 +139,12 @@ impl Plan {
 
     /// Refuses to go on from table files that are not the run's own.
     pub(super) fn check_tables(&self, checkpoint: &Checkpoint) -> Result<()> {
-        if self.experiment.player.network().is_some() && self.folder.network(0).exists() {
+        if self.experiment.player.network().is_some() && self.folder.network(0).is_there() {
             self.folder.identify(&self.experiment, 0)?;
         }
         let list = self.folder.table_list();
         let mut tables = self.folder.tables_of(checkpoint).into_iter();
-        let swapped = tables.find(|table| table.exists() && list.checksum(table).is_some() && !list.is_own(table));
+        let swapped = tables.find(|table| table.is_there() && list.checksum(table).is_some() && !list.is_own(table));
         swapped.map_or(Ok(()), |table| Err(self.folder.swapped(&table)))
     }
 
@@ -185,7 +187,7 @@ impl Plan {
     /// The stop that counts the whole run. A deadline becomes the working time that it leaves room for.
     pub(super) fn stop(&self, worked: f64) -> Stop {
         let Some(deadline) = self.deadline else { return self.experiment.stop };
-        let left = deadline.duration_since(SystemTime::now()).unwrap_or_default().as_secs_f64();
+        let left = deadline.duration_since(clock::now()).unwrap_or_default().as_secs_f64();
         Stop { after: Some(Duration::from_secs((worked + left).round().max(1.0) as u64)), generations: None }
     }
 }

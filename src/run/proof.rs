@@ -2,7 +2,7 @@
 //!
 //! The run's own games use our search. Only these show that the gain is there with the student's.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use base::error::{Error, Result};
 use base::parameter::Values;
@@ -18,6 +18,7 @@ use crate::arena::league::{Format, League, Likeness};
 use crate::arena::{Arena, Watcher};
 use crate::experiment::Experiment;
 use crate::folder::proof::{Proof, ProofEnding, ProofGames, ProofResult};
+use crate::system::clock::{self, Instant};
 use crate::system::confinement;
 
 const USUAL_TIME: Duration = Duration::from_secs(300);
@@ -47,7 +48,7 @@ impl ProofPlan {
     /// `None` unless the run's heuristic stands in an agent. No time is kept back for one that cannot play.
     pub(super) fn of(experiment: &Experiment, wanted: Option<Duration>, deadline: Option<SystemTime>) -> Option<Self> {
         experiment.player.heuristic().filter(|heuristic| heuristic.is_in_an_agent())?;
-        let left = deadline.map(|deadline| deadline.duration_since(SystemTime::now()).unwrap_or_default());
+        let left = deadline.map(|deadline| deadline.duration_since(clock::now()).unwrap_or_default());
         Some(match why_not(experiment, wanted) {
             Some(reason) => Self::Skip(reason),
             None => Self::Play { time: share(wanted, left), deadline },
@@ -86,7 +87,7 @@ impl ProofPlan {
             (_, None) => ProofResult::Skipped("the champion has the numbers that the file has".to_owned()),
             (Self::Skip(reason), _) => ProofResult::Skipped(reason.clone()),
             (Self::Play { time, deadline }, Some(heuristic)) => {
-                let left = deadline.map(|deadline| deadline.duration_since(SystemTime::now()).unwrap_or_default());
+                let left = deadline.map(|deadline| deadline.duration_since(clock::now()).unwrap_or_default());
                 let time = left.map_or(*time, |left| left.saturating_sub(LAST_WRITES).min(*time));
                 let mut arena = Keeping::new(arena, true).in_folder(store.folder().proof_games());
                 let played = play(

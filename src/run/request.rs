@@ -18,6 +18,7 @@ use crate::experiment::{Approach, Experiment, Origin, Recipe, Stop, Work, for_py
 use crate::folder::Folder;
 use crate::player::consent::Code;
 use crate::player::{self, network_file};
+use crate::system::fs::Lookup;
 use crate::system::shell::shell_word;
 
 #[derive(Default)]
@@ -247,7 +248,8 @@ impl Request {
         let same_sort = std::mem::discriminant(&saved.player) == std::mem::discriminant(&wanted.player);
         let from = self.from.as_ref().filter(|&from| saved.parent.as_ref() != Some(from)).map(shell_word);
         command.extend(
-            from.or((same_sort && folder.best().exists()).then(|| folder.word())).map(|from| format!(" --from {from}")),
+            from.or((same_sort && folder.best().is_there()).then(|| folder.word()))
+                .map(|from| format!(" --from {from}")),
         );
         if self.from.is_some() && saved.parent != self.from {
             differences = vec!["--from starts a new run, which needs a folder of its own".to_owned()];

@@ -1,7 +1,5 @@
 //! One start of a run, from taking its folder to its last save.
 
-use std::time::SystemTime;
-
 use base::error::{Cause, Result};
 use base::units::{counted, readable, rough_duration};
 use tuner::{Halt, State, Tuner};
@@ -22,6 +20,8 @@ use crate::player::consent::Code;
 use crate::player::network_file;
 use crate::report::RunView;
 use crate::system::awake;
+use crate::system::clock;
+use crate::system::fs::Lookup;
 
 pub struct Conclusion {
     pub view: RunView,
@@ -34,7 +34,7 @@ impl Plan {
     /// Tunes until the stop, or until the watcher is interrupted. Either way the folder can be resumed.
     pub fn run(self, arena: Box<dyn Arena>, watcher: Box<dyn Watcher>) -> Result<Conclusion> {
         let watcher = Box::new(Stoppable::new(watcher, self.folder.clone()));
-        self.run_by(Box::new(SystemTime::now), arena, watcher)
+        self.run_by(Box::new(clock::now), arena, watcher)
     }
 
     pub(super) fn run_by(
@@ -203,7 +203,7 @@ fn begin(monitor: &mut Monitor, learning: Option<&mut Learning>, is_new: bool, m
     monitor.store.begin()?;
     let start = monitor.store.folder().network(0);
     match (learning, monitor.store.experiment().player.network()) {
-        _ if start.exists() => {}
+        _ if start.is_there() => {}
         (_, Some(network)) => network_file::copy(network, &start)?,
         (Some(learning), None) if monitor.generations.start == 0 => learning.write_start(&start)?,
         _ => {}

@@ -4,7 +4,7 @@
 //! what it has beyond that is cut off on resume and played again, with the same result.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::Result;
 use tuner::{Contender, Record};
@@ -18,6 +18,8 @@ use crate::folder::proof::Proof;
 use crate::folder::{Checkpoint, Folder, History, Lock, set_aside};
 use crate::report::{self, RunView};
 use crate::system::atomic;
+use crate::system::clock::Instant;
+use crate::system::fs::{self, Lookup};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 const REPORT_EVERY: Duration = Duration::from_secs(3);
@@ -189,7 +191,7 @@ impl Store {
 
     /// For a table file that the run is about to write.
     pub fn make_room_for(&mut self, table: &Path) -> Result<()> {
-        if table.exists() && !self.folder.table_list().is_own(table) {
+        if table.is_there() && !self.folder.table_list().is_own(table) {
             self.warnings.push(set_aside(table)?);
         }
         Ok(())
@@ -208,7 +210,7 @@ impl Store {
     pub fn list_first_tables(&mut self) -> Result<()> {
         let list = self.folder.table_list();
         let tables = self.folder.tables_of(&self.checkpoint).into_iter().filter(|_| self.tables_saved_after.is_some());
-        let unlisted: Vec<_> = tables.filter(|table| table.exists() && list.checksum(table).is_none()).collect();
+        let unlisted: Vec<_> = tables.filter(|table| table.is_there() && list.checksum(table).is_none()).collect();
         unlisted.iter().try_for_each(|table| self.list_as_own(table))
     }
 
@@ -227,7 +229,7 @@ impl Store {
             self.folder.save_checkpoint(&self.checkpoint, true)?;
         }
         // One that stays behind only takes up room.
-        old.iter().for_each(|path| drop(std::fs::remove_file(path)));
+        old.iter().for_each(|path| drop(fs::remove_file(path)));
         Ok(())
     }
 
@@ -279,8 +281,7 @@ impl Store {
 
     fn replace_report(&mut self, page: &str) -> Result<()> {
         let path = self.folder.report();
-        if std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !report::is_run_page(&String::from_utf8_lossy(&old)))
-        {
+        if fs::read(&path).is_ok_and(|old| !old.is_empty() && !report::is_run_page(&String::from_utf8_lossy(&old))) {
             self.warnings.push(set_aside(&path)?);
         }
         atomic::replace(&path, page)

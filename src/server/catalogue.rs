@@ -1,7 +1,6 @@
 //! The runs, weights and experiments that lie under the working folder.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use compiler::Script;
@@ -10,6 +9,7 @@ use players::{EVALUATE, is_python};
 
 use crate::folder::Folder;
 use crate::system::confinement;
+use crate::system::fs::{self, Lookup};
 use crate::system::text_file::read_text;
 
 /// The working folder may be a whole home, so the search ends at these.
@@ -34,9 +34,9 @@ impl Catalogue {
         for _ in 0..MOST_FOLDERS {
             let Some(folder) = folders.pop_front() else { break };
             for path in entries(&folder) {
-                if path.join("experiment.toml").is_file() && path.join("log.jsonl").is_file() {
+                if path.join("experiment.toml").is_a_file() && path.join("log.jsonl").is_a_file() {
                     catalogue.runs.push(Folder::new(path));
-                } else if path.is_dir() {
+                } else if path.is_a_folder() {
                     match path.components().count() {
                         1 if path == Path::new("runs") => folders.push_front(path),
                         MOST_DEPTH.. => {}
@@ -56,7 +56,7 @@ impl Catalogue {
         let mut experiments = Vec::new();
         for path in &self.files {
             let Ok(text) = read_text(path) else { continue };
-            let name = path.display().to_string();
+            let name = super::api::page_path(path);
             if is_python(path) {
                 let has_heuristic = |script: Script| script.functions().contains(&EVALUATE) || script.mover().is_some();
                 let found = Script::parse(&text).is_ok_and(has_heuristic).then_some(name);
@@ -80,7 +80,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     let wanted = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
         let path = folder.join(&name);
-        let is_file = entry.file_type().ok()?.is_file();
+        let is_file = path.is_a_file();
         let is_ignored = name.starts_with('.') || BUILD_FOLDERS.contains(&name.as_str());
         let is_other = is_file && !name.ends_with(".toml") && !is_python(&path);
         (!is_ignored && !is_other && confinement::check(&path).is_ok()).then_some(path)

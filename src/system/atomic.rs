@@ -1,18 +1,22 @@
 //! Replacing a file so that a reader, or a power cut, finds the old one or the new one and nothing between.
 
-use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use base::error::{Error, Result};
 
+use crate::system::fs::{self, File, Lookup};
+
 /// The ending of a file that is still being written.
 pub const PARTIAL: &str = ".tune2048-partial";
 
-/// Tells apart the files that threads write at the same time.
-static WRITES: AtomicU64 = AtomicU64::new(0);
+/// Differs between all that may write to one folder at once. Web Workers have no process ids, and no random hashes.
+pub fn writer() -> u64 {
+    let id = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
+    RandomState::new().hash_one((id, super::clock::now(), super::clock::Instant::now()))
+}
 
 pub fn replace(path: &Path, contents: &str) -> Result<()> {
     replace_keeping(path, contents, None)
@@ -29,13 +33,12 @@ pub fn replace_with(
     previous: Option<&Path>,
     fill: &mut dyn FnMut(&mut File) -> io::Result<()>,
 ) -> Result<()> {
-    let number = WRITES.fetch_add(1, Ordering::Relaxed);
-    let partial = path.with_file_name(format!(".{}-{number}{PARTIAL}", std::process::id()));
+    let partial = path.with_file_name(format!(".{:x}{PARTIAL}", writer()));
     let mut write = || -> io::Result<()> {
         let mut file = File::create(&partial)?;
         fill(&mut file)?;
         sync(&file)?;
-        if let Some(previous) = previous.filter(|_| path.exists()) {
+        if let Some(previous) = previous.filter(|_| path.is_there()) {
             rename(path, previous)?;
         }
         rename(&partial, path)

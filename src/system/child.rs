@@ -94,3 +94,22 @@ impl Supervised {
         self.0.id()
     }
 }
+
+/// A page starts no program.
+#[cfg(target_family = "wasm")]
+pub enum Supervised {}
+
+#[cfg(target_family = "wasm")]
+impl Supervised {
+    pub fn start(_: Command) -> io::Result<Self> {
+        refuse_if_confined().and(Err(io::ErrorKind::Unsupported.into()))
+    }
+
+    pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        match *self {}
+    }
+
+    pub fn id(&self) -> u32 {
+        match *self {}
+    }
+}

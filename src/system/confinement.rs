@@ -19,7 +19,7 @@ pub fn confine_to_the_working_folder() -> Result<&'static Path> {
 }
 
 pub fn is_confined() -> bool {
-    ROOT.get().is_some()
+    cfg!(target_family = "wasm") || ROOT.get().is_some()
 }
 
 /// Refuses a path that leads out of the folder, whether or not anything is there yet.

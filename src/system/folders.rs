@@ -18,6 +18,7 @@ fn named_or(variable: &str, usual: fn() -> Result<PathBuf, etcetera::HomeDirErro
     let no_home = |_| Error::failure("this user has no home folder").help(format!("name a folder in {variable}"));
     match std::env::var_os(variable).filter(|name| !name.is_empty()) {
         Some(name) => Ok(name.into()),
+        None if cfg!(target_family = "wasm") => Ok(".tune2048".into()),
         None => Ok(usual().map_err(no_home)?.join("tune2048")),
     }
 }

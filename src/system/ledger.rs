@@ -2,13 +2,13 @@
 //!
 //! It lies in the user's own data folder, and not beside a run, so no file from somebody else can add to it.
 
-use std::fs;
 use std::path::PathBuf;
 
 use base::error::{Error, Result};
 use sha2::{Digest, Sha256};
 
 use super::atomic;
+use crate::system::fs;
 
 /// One folder of the ledger. It has a file for each entry, so that commands that run at once need no lock.
 pub struct Ledger(pub &'static str);

@@ -1,8 +1,10 @@
 //! This machine's clock and threads, for players under a time budget.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use engine::host::Host;
+
+use crate::system::clock::Instant;
 
 pub struct Machine {
     started: Instant,
@@ -11,7 +13,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(threads: usize) -> Self {
-        Self { started: Instant::now(), threads }
+        Self { started: Instant::now(), threads: if cfg!(target_family = "wasm") { 1 } else { threads } }
     }
 }
 

@@ -4,8 +4,10 @@ pub mod atomic;
 pub mod awake;
 pub mod capture;
 pub mod child;
+pub mod clock;
 pub mod confinement;
 pub mod folders;
+pub mod fs;
 pub mod ledger;
 mod machine;
 pub mod memory;
@@ -14,5 +16,7 @@ pub mod sandbox;
 pub mod shell;
 pub mod sleep;
 pub mod text_file;
+#[cfg(target_family = "wasm")]
+pub mod web;
 
 pub use machine::Machine;

@@ -1,11 +1,12 @@
 //! Small text files: UTF-8, or what their byte order mark says.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use base::error::{Error, Result};
 use players::document::{Document, SAVE_AS_UTF8};
+
+use crate::system::fs::File;
 
 const MAX_BYTES: u64 = 1 << 20;
 

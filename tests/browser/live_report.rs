@@ -2,7 +2,7 @@
 
 use std::process::Child;
 
-use crate::chromium::{Chromium, Screen};
+use crate::driven::{Browser, Screen};
 use crate::sandbox::{Sandbox, TINY, assert_has};
 
 const WHOLE_PAGE: &str = "[...document.querySelectorAll('main, footer')].map((part) => part.outerHTML).join('')";
@@ -16,7 +16,7 @@ impl Drop for Run {
     }
 }
 
-fn commands(chromium: &Chromium) -> String {
+fn commands(chromium: &Browser) -> String {
     chromium.value("document.querySelector('#verdict .next').innerText").as_str().unwrap().to_owned()
 }
 
@@ -27,7 +27,7 @@ fn inside_a_long_first_generation_the_page_counts_games_and_has_no_empty_plots()
     sandbox.write("long.toml", TINY.replace("games = 5", "games = 200000"));
     let run = Run(sandbox.start("tune long.toml --threads 1"));
     sandbox.wait_for("runs/long/report.html", "</html>");
-    let chromium = Chromium::open(&sandbox.url("runs/long/report.html"));
+    let chromium = Browser::open(&sandbox.url("runs/long/report.html"));
     let games = "parseInt(document.querySelector('#ahead')?.textContent.replaceAll(',', ''))";
     chromium.wait_until(games);
     let (first_games, first_work) = (chromium.value(games), chromium.text("dd:has(.live)"));
@@ -48,7 +48,7 @@ fn inside_a_long_first_generation_the_page_counts_games_and_has_no_empty_plots()
 fn news_and_a_reload_keep_the_readers_place_and_what_was_open() {
     let sandbox = Sandbox::new();
     sandbox.ok("tune tiny.toml --generations 1");
-    let chromium = Chromium::open_on(Screen::Phone, &sandbox.url("runs/tiny/report.html"));
+    let chromium = Browser::open_on(Screen::Phone, &sandbox.url("runs/tiny/report.html"));
     assert_has(&commands(&chromium), &["tune2048 tune --out runs/tiny --for 1h", "tune2048 play --weights runs/tiny"]);
     chromium.click("#experiment summary");
     chromium.value("document.querySelector('#results').scrollIntoView()");
@@ -85,7 +85,7 @@ fn a_followed_page_of_new_terms_equals_a_fresh_load() {
         sandbox.ok("report run");
     };
     report_up_to(0);
-    let [followed, fresh] = [(); 2].map(|()| Chromium::open(&sandbox.url("run/report.html")));
+    let [followed, fresh] = [(); 2].map(|()| Browser::open(&sandbox.url("run/report.html")));
     let text = "document.querySelector('main').textContent";
     let is_check =
         |&line: &usize| serde_json::from_str::<serde_json::Value>(lines[line]).unwrap()["event"] == "champion";

@@ -1,7 +1,7 @@
-//! The pages and the browser player, in headless Chromium. `.ci/run` installs what these need, and runs them.
+//! The pages and the browser player, in headless browsers. `.ci/run` installs what these need, and runs them.
 
 #[allow(dead_code)]
-mod chromium;
+mod driven;
 mod live_report;
 mod original_game;
 mod replay;
@@ -16,5 +16,6 @@ mod server;
 #[path = "../../src/browser/webdriver.rs"]
 mod session;
 mod site;
+mod static_site;
 mod webdriver;
 mod workbench;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::chromium::{Chromium, Scheme, Screen, key};
+use crate::driven::{Browser, Scheme, Screen, key};
 use crate::sandbox::{Sandbox, assert_has};
 use crate::site::serve;
 
@@ -12,7 +12,7 @@ fn a_replay_steps_scrubs_and_plays() {
     let sandbox = Sandbox::new();
     let game = sandbox.json("play --depth 1 --weights untuned --seed 1 --record <b>a&b");
     sandbox.ok("report <b>a&b --out game.html");
-    let chromium = Chromium::open(&format!("{}/game.html", serve(sandbox.path(""), "")));
+    let chromium = Browser::open(&format!("{}/game.html", serve(sandbox.path(""), "")));
     chromium.assert_is_whole_and_fits_a_phone();
     chromium.click("#forward");
     assert_has(&chromium.text("#status"), &["After move 1 of"]);
@@ -37,7 +37,7 @@ fn a_review_marks_its_blunders_and_the_new_tile_and_jumps_by_key_and_by_click() 
     let blunders = review["blunders"].as_array().unwrap();
     let position_of = |blunder: &Value| blunder["move"].as_u64().unwrap() - 1;
     assert!(blunders.len() >= 2 && review["ending"]["cause"] == "blunder", "{blunders:?}");
-    let chromium = Chromium::open(&format!("{}/game.html", serve(sandbox.path(""), "")));
+    let chromium = Browser::open(&format!("{}/game.html", serve(sandbox.path(""), "")));
     chromium.assert_is_whole_and_fits_a_phone();
     chromium.screenshot("review-phone");
     assert_eq!(chromium.value(POSITION), review["ending"]["blunder"].as_u64().unwrap() - 1);

@@ -1,6 +1,6 @@
 //! The pages of runs and leagues.
 
-use crate::chromium::{Chromium, Screen};
+use crate::driven::{Browser, Screen};
 use crate::sandbox::{Sandbox, TINY, assert_has};
 use crate::site::serve;
 
@@ -15,7 +15,7 @@ fn reports_show_their_plots_keep_names_as_text_and_save_svg() {
     sandbox.ok("report <b>a&b runs/tiny --out two.html");
     sandbox.ok("compare <b>a&b runs/tiny random --games 40 --out league.html");
     for (page, headline, figures) in [("one", "It worked", 10), ("two", "mean score", 2), ("league", "3 players", 3)] {
-        let chromium = Chromium::open(&format!("{site}/{page}.html"));
+        let chromium = Browser::open(&format!("{site}/{page}.html"));
         chromium.assert_is_whole_and_fits_a_phone();
         assert_has(&chromium.text("h1"), &[headline]);
         assert_has(&chromium.text("main"), &["<b>a&b"]);
@@ -46,14 +46,14 @@ fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
     run.kill().and_then(|()| run.wait()).unwrap();
     let later = "<script>const now = Date.now(); Date.now = () => now + 61_000;</script>";
     for (clock, state) in [("", "running"), (later, "no news since")] {
-        let chromium = Chromium::open(&format!("{}/runs/tiny/report.html", serve(sandbox.path(""), clock)));
+        let chromium = Browser::open(&format!("{}/runs/tiny/report.html", serve(sandbox.path(""), clock)));
         assert!(chromium.text(".live").starts_with(state));
         let commands = chromium.value("document.querySelector('.next').innerText");
         assert_eq!(commands.as_str().unwrap().contains("tune2048 tune --out runs/tiny"), state != "running");
         assert_eq!(chromium.text("#verdict").contains("Under way"), state == "running");
     }
     // No run writes these pages, so their age is no sign of silence.
-    let chromium = Chromium::open("about:blank");
+    let chromium = Browser::open("about:blank");
     for page in ["both", "one"] {
         chromium.go_to(&format!("{}/{page}.html", serve(sandbox.path(""), later)));
         assert_eq!(chromium.text(".live"), "running when this page was written");
@@ -62,7 +62,7 @@ fn the_page_of_a_killed_run_stops_saying_that_it_is_running() {
 }
 
 /// Whether the cells under these titles are whole on the screen, in every row of the tables that have the first title.
-fn are_on_screen(chromium: &Chromium, titles: &[&str]) -> bool {
+fn are_on_screen(chromium: &Browser, titles: &[&str]) -> bool {
     let script = format!(
         "(() => {{
             const column = (table, title) => [...table.rows[0].cells].findIndex((cell) => cell.textContent === title);
@@ -87,7 +87,7 @@ fn a_phone_shows_the_champions_column_and_whom_a_player_beats() {
     sandbox.ok(&format!("report {name} --out run.html"));
     sandbox.ok(&format!("report {name} runs/tiny --out runs.html"));
     sandbox.ok(&format!("compare {name} runs/tiny random greedy --games 40 --out league.html"));
-    let chromium = Chromium::open("about:blank");
+    let chromium = Browser::open("about:blank");
     for (page, titles) in [("run", &["champion"][..]), ("runs", &["champion", "run"]), ("league", &["beats", "player"])]
     {
         chromium.show_on(Screen::Phone);
@@ -110,7 +110,7 @@ fn the_learning_curve_gives_each_doubling_of_time_the_same_width_however_long_th
     };
     sandbox.write("runs/tiny/log.jsonl", (1..=4096).map(numbered).collect::<String>());
     sandbox.ok("report runs/tiny");
-    let chromium = Chromium::open(&sandbox.url("runs/tiny/report.html"));
+    let chromium = Browser::open(&sandbox.url("runs/tiny/report.html"));
     let curve = "document.querySelector('[aria-label=\"Learning curve\"] polyline[stroke=\"#E07B1A\"]')";
     let places: Vec<f64> =
         serde_json::from_value(chromium.value(&format!("[...{curve}.points].map(({{x}}) => x)"))).unwrap();

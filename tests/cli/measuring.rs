@@ -30,11 +30,11 @@ fn eval_agrees_with_its_csv_and_with_play() {
 }
 
 #[test]
-fn the_last_csv_column_is_the_seed_as_text_that_play_takes() {
+fn a_csv_column_has_the_seed_as_text_that_play_takes() {
     let sandbox = Sandbox::new();
     sandbox.ok("eval --player random --games 5 --csv games.csv");
     let csv = sandbox.read("games.csv");
-    assert!(csv.lines().next().unwrap().ends_with(",seed_text"));
+    assert!(csv.lines().next().unwrap().ends_with(",seed_text,forfeit"));
     for row in csv.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
         assert!(row[7].parse::<f64>().is_err(), "a spreadsheet would round {}", row[7]);
         let game = sandbox.json(&format!("play --player random --seed {}", row[7]));

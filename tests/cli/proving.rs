@@ -1,5 +1,7 @@
 //! A run of a student's whole file ends in that file's own games, and its numbers go where they must.
 
+use std::process::Stdio;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::sandbox::{Sandbox, assert_has, finish};
@@ -88,7 +90,10 @@ fn ctrl_c_ends_the_proof_and_the_same_command_goes_on_with_it() {
         with_agent("import os, time; os.path.exists('slow') and (open('begun', 'w').write('yes'), time.sleep(1))");
     sandbox.write("slow", "");
     let tune = format!("{TUNE} --generations 30");
-    let child = sandbox.start(&tune);
+    // A confined agent could not tell this test that it has begun.
+    let mut command = sandbox.command(&tune);
+    command.env("TUNE2048_CONFINE", "off").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = command.spawn().unwrap();
     sandbox.wait_for("begun", "yes");
     crate::sandbox::signal(&child, rustix::process::Signal::INT);
     assert_has(&finish(child, 130).0, &["until it was interrupted", "In the engine, the tuned"]);

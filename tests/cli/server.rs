@@ -74,6 +74,14 @@ impl Server {
         format!("{} ({})", error["message"].as_str().unwrap(), error["help"].as_str().unwrap_or_default())
     }
 
+    /// A new one, for a quick search.
+    pub fn draft(&self, source: &str) -> Value {
+        self.call(
+            "keep-draft",
+            serde_json::json!({ "name": "mine", "source": source, "settings": { "search": "greedy" } }),
+        )
+    }
+
     /// Waits until the run's row fits, and gives it.
     #[track_caller]
     pub fn wait_for_run(&self, path: &str, fits: impl Fn(&Value) -> bool) -> Value {

@@ -81,7 +81,7 @@ fn a_tree_has_the_move_values_and_count_of_hint() {
         json!({ "game": position(), "player": { "name": name }, "question": question })
     };
     for (name, depth) in [("untuned", 2), ("mine.py", 3), ("network", 2)] {
-        for method in ["minimax", "textbook", "alphabeta", "expectimax"] {
+        for method in ["minimax", "textbook", "expectimax"] {
             let tree = server.call("search", search(name, method, depth));
             let hint = hint(&sandbox, &format!("--weights {name} --player {}", tree["search"].as_str().unwrap()));
             assert_eq!([&tree["move"], &tree["count"]], [&hint["move"], &hint["nodes"]], "{name} {method}");
@@ -100,7 +100,7 @@ fn a_tree_has_the_move_values_and_count_of_hint() {
 fn a_mistake_in_a_draft_has_its_line_and_a_sound_one_is_tuned() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    let draft = |source: &str| json!({ "name": "mine.py", "source": source, "search": "greedy" });
+    let draft = |source: &str| json!({ "name": server.draft(source)["path"] });
     for (source, line, words) in [
         ("def evaluate(grid):\n    return 1 +* 2\n", 2, "syntax error"),
         ("def evaluate(grid):\n    total = 0\n    return totl\n", 3, "totl"),
@@ -111,12 +111,80 @@ fn a_mistake_in_a_draft_has_its_line_and_a_sound_one_is_tuned() {
         assert_has(problem["message"].as_str().unwrap(), &[words]);
     }
     assert_has(&server.call("check", draft(HEURISTIC))["notes"].to_string(), &["SPACE, CORNER"]);
+}
 
-    assert_eq!(server.call("tune-draft", json!({ "what": draft(HEURISTIC), "time": "1s" })), "runs/mine");
+#[test]
+fn a_download_has_the_tuned_numbers_through_edits_and_never_another_runs() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let mut draft = server.draft(HEURISTIC);
+    assert_eq!(server.call("tune", json!({ "what": draft["path"], "time": "1s" })), "runs/mine");
     server.wait_for_run("runs/mine", |row| row["state"] == "finished" && row["is_running"] == false);
-    let file = server.call("download", json!({ "player": { "name": "runs/mine" }, "form": "python" }));
-    assert_eq!(file["text"], sandbox.ok("export runs/mine --python"));
     assert_has(&server.refused("resume", json!({ "what": "runs/mine" })), &["already finished"]);
+    let tuned = sandbox.ok("export runs/mine --python");
+    assert_ne!(tuned, HEURISTIC);
+
+    let mut download_after = |key: &str, typed: Value, form: &str| {
+        draft[key] = typed;
+        draft = server.call("keep-draft", draft.clone());
+        server.call("download", json!({ "player": { "name": draft["path"], "is_tuned": true }, "form": form }))
+    };
+    assert_eq!(
+        download_after("source", format!("# why\n{HEURISTIC}").into(), "python")["text"],
+        format!("# why\n{tuned}")
+    );
+    assert_eq!(download_after("name", "Mine v2".into(), "python")["name"], "Mine v2.py");
+    let weights = download_after("settings", json!({ "search": "expectimax:depth=3" }), "weights");
+    assert_has(weights["text"].as_str().unwrap(), &["expectimax", "depth = 3"]);
+    let edited = download_after("source", HEURISTIC.replace("40.0", "41.0").into(), "python");
+    assert_has(edited["text"].as_str().unwrap(), &["SPACE = 41.0\n", tuned.lines().nth(1).unwrap()]);
+
+    std::fs::remove_dir_all(sandbox.path("runs")).unwrap();
+    sandbox.write("mine.py", format!("# somebody else's\n{HEURISTIC}"));
+    sandbox.ok("tune mine.py --player greedy --generations 8");
+    assert_eq!(download_after("source", HEURISTIC.into(), "python")["text"], HEURISTIC);
+}
+
+#[test]
+fn two_tabs_lose_neither_a_text_nor_a_game() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let mut draft = server.draft("# both");
+    for (text, path) in [("# first", "drafts/mine/mine.py"), ("# second", "drafts/mine-2/mine.py")] {
+        draft["source"] = text.into();
+        assert_eq!(server.call("keep-draft", draft.clone())["path"], path);
+    }
+    assert_eq!(
+        ["mine", "mine-2"].map(|folder| sandbox.read(&format!("drafts/{folder}/mine.py"))),
+        ["# first", "# second"]
+    );
+    assert_eq!(server.call("keep-draft", json!({ "name": "../../x" }))["path"], "drafts/______x/______x.py");
+
+    let keep = |moves: &str, file: &Value| {
+        server.call(
+            "keep-game",
+            json!({ "game": { "seed": 1, "start": ROWS, "moves": moves }, "file": file, "name": "g" }),
+        )
+    };
+    let both = keep("l", &Value::Null);
+    for (moves, path) in [("lu", "games/g.jsonl"), ("ld", "games/g-2.jsonl")] {
+        assert_eq!(keep(moves, &both)["path"], path);
+        assert_eq!(server.call("game", path.into())["moves"], moves);
+    }
+}
+
+#[test]
+fn a_stored_draft_and_a_recording_of_play_open() {
+    let sandbox = Sandbox::new();
+    sandbox.write("drafts/mine/mine.py", HEURISTIC);
+    sandbox.write("drafts/mine/draft.json", include_str!("../samples/format-1/draft.json"));
+    sandbox.ok("play --player random --seed 3 --record game.jsonl");
+    sandbox.write("other.jsonl", include_str!("../samples/games/plain.jsonl"));
+    let server = Server::start(&sandbox);
+    let settings = json!({ "search": "greedy", "function": "evaluate", "grid": "lists" });
+    assert_eq!(server.call("draft", "drafts/mine/mine.py".into())["settings"], settings);
+    assert_eq!(server.call("game", "game.jsonl".into())["seed"], 3);
+    assert_has(&server.refused("game", "other.jsonl".into()), &["tune2048 review other.jsonl"]);
 }
 
 #[cfg(unix)]

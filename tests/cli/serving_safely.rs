@@ -104,8 +104,14 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
     sandbox.write("tables.toml", format!("[network]\nfile = {:?}\n", there("secret.ntuple")));
     sandbox.ok("tune tiny.toml --generations 1 --out leaky");
     sandbox.ok("tune tiny.toml --generations 1 --out inside");
-    for (target, link) in [("secret.py", "link.py"), ("run", "linked-run"), ("", "runs"), ("new", "leaky/games.jsonl")]
-    {
+    for (target, link) in [
+        ("secret.py", "link.py"),
+        ("run", "linked-run"),
+        ("", "runs"),
+        ("", "drafts"),
+        ("", "games"),
+        ("new", "leaky/games.jsonl"),
+    ] {
         symlink(there(target), sandbox.path(link)).unwrap();
     }
     symlink("inside", sandbox.path("alias")).unwrap();
@@ -127,7 +133,9 @@ fn nothing_outside_the_working_folder_is_read_or_written() {
         assert_refused("stop", json!(run));
     }
     assert_refused("tune", json!({ "what": "tiny.toml" }));
-    assert_refused("tune-draft", json!({ "what": { "name": "x.py", "source": outside.read("secret.py") } }));
+    assert_refused("keep-draft", json!({ "name": "x", "source": "" }));
+    assert_refused("keep-game", json!({ "name": "x", "game": { "seed": 1, "moves": "" } }));
+    assert_refused("game", json!(there("secret.py")));
     assert!(!outside.path("tiny").exists() && !outside.path("x").exists() && !outside.path("new").exists());
 
     let lists = server.call("lists", Value::Null);
@@ -160,12 +168,12 @@ fn no_program_is_started_and_the_terminals_command_is_shown() {
     let server = Server::start_with(&sandbox, |command| {
         command.env("PATH", sandbox.path("bin")).env_remove("TUNE2048_PYTHON");
     });
-    let draft = json!({ "name": "mine.py", "source": slow });
+    let draft = json!({ "name": server.draft(slow)["path"] });
     let score = |player: Value| json!({ "player": player, "games": 1, "seconds": 1 });
     for (name, request, command) in [
-        ("score", score(draft.clone()), "tune2048 play --weights mine.py"),
-        ("inspect", draft.clone(), "tune2048 play --weights mine.py"),
-        ("tune-draft", json!({ "what": draft }), "tune2048 tune mine.py"),
+        ("score", score(draft.clone()), "tune2048 play --weights drafts/mine/mine.py"),
+        ("inspect", draft.clone(), "tune2048 play --weights drafts/mine/mine.py"),
+        ("tune", json!({ "what": draft["name"] }), "tune2048 tune drafts/mine/mine.py"),
         ("score", score(json!({ "name": "slow one.py" })), "tune2048 play --weights 'slow one.py'"),
         ("tune", json!({ "what": "slow one.py" }), "tune2048 tune 'slow one.py'"),
         ("score", score(json!({ "name": "agent:agent.py" })), "tune2048 play --player agent:agent.py"),
@@ -180,8 +188,10 @@ fn no_program_is_started_and_the_terminals_command_is_shown() {
     assert!(server.call("check", draft)["problem"]["line"].is_number());
     assert_eq!(server.call("run", "theirs".into())["command"], "tune2048 tune --out theirs");
 
-    // In a terminal, any run starts a program that keeps the machine awake.
+    assert!(!trace.exists(), "{}", sandbox.read("was-started"));
+    // The one exception keeps the machine awake.
     server.call("tune", json!({ "what": "tiny.toml" }));
     server.wait_for_run("runs/tiny", |row| row["generation"].as_u64() > Some(5));
-    assert!(!trace.exists(), "{}", sandbox.read("was-started"));
+    #[cfg(target_os = "linux")]
+    sandbox.wait_for("was-started", "systemd-inhibit");
 }

@@ -27,6 +27,10 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Runs recursive work on a stack that is large enough for these limits, whatever the caller's is.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // WebAssembly has no threads. Its one stack is sized when the program is linked.
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         thread.expect("a thread for the compiler").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -32,6 +32,9 @@ use crate::player::{self, endgames, solutions};
 /// The moves that a playout must live through.
 pub const HORIZON: u32 = 100;
 
+/// After each of the two moves that a blunder's risk compares.
+pub const USUAL_PLAYOUTS: u32 = 512;
+
 /// A quicker player, whose playouts only choose the moves that are worth the judge's time.
 const SCOUT: &str = "expectimax-2";
 

@@ -7,6 +7,7 @@ mod seeds;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::seat::Desk;
 use base::error::{Error, Result};
 use base::seed::Seed;
 use base::units::{exact_duration, rough_duration};

@@ -2,22 +2,25 @@
 
 mod breaks;
 mod reading;
+#[cfg(not(target_family = "wasm"))]
+mod recorder;
 
-use base::error::Result;
 use base::parameter::Values;
-use base::units::significant;
+
 use engine::game::{Board, Direction, Rules, Spawn};
-use engine::player::{Explanation, Kind};
-use players::{Chosen, Player, PlayerKind, Shares};
+use engine::player::Kind;
+use players::{Player, PlayerKind};
+#[cfg(not(target_family = "wasm"))]
+pub use recorder::Recorder;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Json;
 use tuner::Forfeit;
 
-use crate::files::output::Output;
-use crate::player;
-
 const FORMAT: u64 = 1;
+
+/// The player of a game from the workbench.
+const BY_HAND: &str = "by hand";
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -152,61 +155,8 @@ pub fn is_ours(text: &str) -> bool {
     header.is_some_and(|header| header.value_meaning.is_some())
 }
 
-/// Gathers a game's lines, so that an earlier recording stands until [`Recorder::finish`].
-pub struct Recorder {
-    output: Output,
-    lines: Vec<String>,
-    shares: Shares,
-}
-
-impl Recorder {
-    pub fn new(output: Output, Chosen { player, source, .. }: &Chosen, seed: Option<u64>) -> Result<Self> {
-        let mut recorder = Self { output, lines: Vec::new(), shares: player::shares(player)? };
-        let value_meaning = Some(value_meaning(player).to_owned());
-        let weights = source.clone();
-        recorder.write(&Header {
-            format: FORMAT,
-            player: player.to_string(),
-            weights,
-            seed,
-            value_meaning,
-            rules: player.rules(),
-        });
-        Ok(recorder)
-    }
-
-    pub fn step(&mut self, board: Board, score: u32, explanation: &Explanation) {
-        let direction = explanation.decision.direction;
-        let after = direction.and_then(|direction| board.slide(direction)).map_or(board, |(after, _)| after);
-        self.write(&Step {
-            board,
-            score,
-            direction,
-            depth: explanation.decision.depth,
-            values: explanation.values.map(|value| value.map(|value| significant(value, 8))),
-            shares: self.shares.on(after).iter().map(|(name, share)| (name, significant(share, 5))).collect(),
-            forfeit: None,
-            passed: false,
-        });
-    }
-
-    pub fn pass(&mut self, board: Board, score: u32) {
-        self.write(&Step { board, score, passed: true, ..Step::default() });
-    }
-
-    /// The last step of an agent that has forfeited.
-    pub fn forfeit(&mut self, board: Board, score: u32, forfeit: Forfeit) {
-        self.write(&Step { board, score, forfeit: Some(forfeit), ..Step::default() });
-    }
-
-    fn write(&mut self, line: &impl Serialize) {
-        self.lines.push(serde_json::to_string(line).expect("a recording has only string keys") + "\n");
-    }
-
-    /// A game that was stopped, or that failed, is still a replay. One with no board replaces nothing.
-    pub fn finish(self) -> Result<()> {
-        if self.lines.len() > 1 { self.output.write(self.lines.concat()) } else { Ok(()) }
-    }
+fn line(keys: &impl Serialize) -> String {
+    serde_json::to_string(keys).expect("a recording has only string keys") + "\n"
 }
 
 /// What the values of a player's moves are.
@@ -220,6 +170,19 @@ pub fn value_meaning(player: &Player) -> &'static str {
 }
 
 impl Recording {
+    pub fn by_hand(rules: Rules, seed: u64, steps: Vec<Step>) -> Self {
+        let (player, value_meaning) = (BY_HAND.to_owned(), Some("none".to_owned()));
+        Self { header: Header { format: FORMAT, player, weights: None, seed: Some(seed), value_meaning, rules }, steps }
+    }
+
+    pub fn is_by_hand(&self) -> bool {
+        self.header.player == BY_HAND
+    }
+
+    pub fn text(&self) -> String {
+        std::iter::once(line(&self.header)).chain(self.steps.iter().map(line)).collect()
+    }
+
     pub fn last(&self) -> &Step {
         &self.steps[self.moves()]
     }

@@ -1,6 +1,5 @@
 //! Reads a recording. A line is passed over only where the boards show that no move goes with it.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -13,6 +12,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::{FORMAT, Header, Recording, Step, breaks, direction_named};
+use crate::system::fs::File;
 
 const WHAT_A_GAME_IS: &str = "a game is a file that `tune2048 play --record FILE` wrote, with one JSON object a line";
 const WHAT_A_LINE_IS: &str =
@@ -43,7 +43,10 @@ impl Skipped {
 impl Recording {
     /// Refuses a game whose boards do not follow from its moves. Also gives warnings about what it has passed over.
     pub fn read(path: &Path, rules: NamedRules) -> Result<(Self, Vec<String>)> {
-        let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
+        Self::read_from(File::open(path).map_err(|error| Error::reading(path, &error))?, path, rules)
+    }
+
+    pub fn read_from(file: impl std::io::Read, path: &Path, rules: NamedRules) -> Result<(Self, Vec<String>)> {
         let mut lines = BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
             .split(b'\n')
             .map_while(Result::ok)

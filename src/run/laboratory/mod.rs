@@ -2,10 +2,13 @@
 
 mod close_calls;
 
+use std::sync::OnceLock;
+
 use base::parameter::Values;
 use base::seed::{Random, Seed};
 use compiler::{Backend, GridForm, Script};
 use engine::heuristic::Evaluation;
+use engine::host::Host;
 use indexmap::IndexSet;
 use players::BuiltIn;
 use players::discovered::material::FACTORS;
@@ -13,6 +16,7 @@ use players::discovered::{DiscoveredTerm, pick};
 
 use self::close_calls::CloseCalls;
 use crate::player::Disk;
+use crate::system::Machine;
 
 /// Each of the first so many terms that a round is told of brings so many relatives.
 const RELATIVES: usize = 8;
@@ -90,14 +94,13 @@ impl tuner::Laboratory for Laboratory {
     }
 
     fn contrasts_of_terms(&self, terms: &[String]) -> Vec<Vec<f64>> {
-        let measure = |keys: &[String]| -> Vec<Vec<f64>> {
-            keys.iter().map(|key| self.contrasts_of_term(key).expect("every term of the material compiles")).collect()
-        };
-        std::thread::scope(|scope| {
-            let shares = terms.chunks(terms.len().div_ceil(self.threads).max(1));
-            let workers: Vec<_> = shares.map(|keys| scope.spawn(move || measure(keys))).collect();
-            let joined = workers.into_iter().map(|worker| worker.join());
-            joined.flat_map(|done| done.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-        })
+        let contrasts: Vec<OnceLock<Vec<f64>>> = vec![OnceLock::new(); terms.len()];
+        let machine = Machine::new(self.threads);
+        machine.on_threads(&|thread| {
+            for (key, slot) in terms.iter().zip(&contrasts).skip(thread).step_by(machine.threads()) {
+                slot.get_or_init(|| self.contrasts_of_term(key).expect("every term of the material compiles"));
+            }
+        });
+        contrasts.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Call;
 use super::player::PlayerRequest;
 use crate::hand_in::{Course, HandIn, python_export};
+use crate::player::consent::Code;
 use crate::player::network_file;
 
 #[derive(Deserialize)]
@@ -45,6 +46,10 @@ pub fn download(call: &Call) -> Result<()> {
     let Request { player, form } = call.request()?;
     let spec = player.resolve()?.player;
     spec.network().into_iter().try_for_each(network_file::refuse_empty)?;
+    // A terminal may then export what is saved here, as it may a file that was named there.
+    if player.draft().is_some() {
+        Code::of(&spec).iter().try_for_each(Code::remember)?;
+    }
     let hand_in = |course, name: &str| {
         let HandIn { text, notes, .. } = HandIn::new(&spec, &player.name, course, &player.search()?)?;
         Ok::<_, Error>(File { name: name.to_owned(), text, notes, ..File::default() })

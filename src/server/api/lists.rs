@@ -4,9 +4,10 @@ use base::error::Result;
 use engine::player::{Kind, PlayerSpec};
 use serde::Serialize;
 
-use super::Call;
+use super::{Call, games, page_path};
 use crate::experiment::shipped;
 use crate::server::catalogue::Catalogue;
+use crate::server::drafts::Draft;
 
 macro_rules! examples {
     ($($name:literal),*) => {
@@ -32,7 +33,10 @@ struct Shipped {
 
 #[derive(Serialize)]
 struct Lists {
-    folder: String,
+    /// The static site has none.
+    folder: Option<String>,
+    drafts: Vec<String>,
+    games: Vec<String>,
     shipped_weights: Vec<&'static str>,
     /// The players that need no weights.
     unweighted: Vec<&'static str>,
@@ -54,7 +58,9 @@ pub fn lists(call: &Call) -> Result<()> {
         Shipped { name, about: first_line.unwrap_or_default() }
     };
     call.reply.send(&Lists {
-        folder: call.workbench.folder.display().to_string(),
+        folder: call.workbench.folder.map(|folder| folder.display().to_string()),
+        drafts: Draft::all().iter().map(|draft| page_path(&draft.path())).collect(),
+        games: games::all(),
         shipped_weights: players::shipped::NAMES.to_vec(),
         unweighted: unweighted.into_iter().map(Kind::name).collect(),
         searches: weighted.into_iter().map(|kind| PlayerSpec::new(kind).to_string()).collect(),

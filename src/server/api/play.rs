@@ -1,6 +1,6 @@
 //! A game, move by move. The page keeps only its seed and its moves, and each request plays them again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::error::{Error, Result};
 use base::seed::Seed;
@@ -12,14 +12,16 @@ use super::Call;
 use super::player::PlayerRequest;
 use crate::analysis::advice::{Adviser, Record};
 use crate::files::board_text::{self, Notation};
+use crate::files::recording::{Recording, Step};
 use crate::player;
+use crate::system::clock::Instant;
 
 /// The player's moves stop after this long, so that the board is drawn often enough.
 const MOST_TIME: Duration = Duration::from_millis(40);
 
 type Tiles = Vec<Vec<u32>>;
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct GameRequest {
     seed: u64,
     /// Without one, the seed deals the first two tiles.
@@ -32,12 +34,37 @@ pub struct GameRequest {
 
 impl GameRequest {
     pub fn replay(&self) -> Result<Game> {
+        self.replay_with(|_, _| {})
+    }
+
+    pub fn recording(&self) -> Result<Recording> {
+        let step =
+            |game: &Game, direction| Step { board: game.board(), score: game.score(), direction, ..Step::default() };
+        let mut steps = Vec::new();
+        let end = self.replay_with(|game, direction| steps.push(step(game, Some(direction))))?;
+        steps.push(step(&end, None));
+        Ok(Recording::by_hand(self.rules, self.seed, steps))
+    }
+
+    /// `None` unless the recording's seed gives its very boards.
+    pub fn of(recording: &Recording) -> Option<Self> {
+        let (seed, rules) = (recording.header.seed?, recording.header.rules);
+        let moves: String = recording.steps.iter().filter_map(|step| Some(&step.direction?.name()[..1])).collect();
+        let rows =
+            recording.steps[0].board.tiles().iter().map(|row| row.iter().copied().map(f64::from).collect()).collect();
+        let boards = |game: &Recording| game.steps.iter().map(|step| step.board).collect::<Vec<_>>();
+        let mut games = [None, Some(rows)].into_iter().map(|start| Self { seed, start, rules, moves: moves.clone() });
+        games.find(|game| game.recording().is_ok_and(|again| boards(&again) == boards(recording)))
+    }
+
+    /// `each` sees every move before it is made.
+    fn replay_with(&self, mut each: impl FnMut(&Game, Direction)) -> Result<Game> {
         let start =
             self.start.as_ref().map(|rows| board_text::from_numbers(&rows.concat(), self.rules.size)).transpose()?;
         let mut game = Game::begin(self.rules, start, Seed(self.seed));
         for letter in self.moves.chars() {
             let direction = Direction::ALL.into_iter().find(|direction| direction.name().starts_with(letter));
-            if !direction.is_some_and(|direction| game.play(direction)) {
+            if !direction.inspect(|&direction| each(&game, direction)).is_some_and(|direction| game.play(direction)) {
                 return Err(Error::input(format!("move {} cannot be made", game.moves() + 1)).help("start a new game"));
             }
         }

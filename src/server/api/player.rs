@@ -6,23 +6,25 @@ use base::error::{Error, Result};
 use base::parameter::Values;
 use base::rules::{NamedRules, Rules};
 use engine::heuristic::parameters;
-use players::{Agent, Choice, Chosen, Compiled, GridClues, Heuristic, Key, Player, PlayerKind, PythonFile};
+use players::{Agent, BuiltIn, Choice, Chosen, Compiled, Evaluator, Key, Player, PlayerKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Call, only_in_a_terminal};
+use super::{Call, only_in_a_terminal, tuned};
 use crate::analysis::sweep::Knob;
 use crate::folder::Folder;
-use crate::player::{self, Disk};
+use crate::player;
+use crate::server::drafts::{Draft, Settings};
 use crate::system::confinement;
+use crate::system::ledger::digest;
 use crate::system::shell::shell_word;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct PlayerRequest {
-    /// As a side of `compare` is named; or, with a `source`, what that is to be called.
+    /// As a side of `compare` is named.
     pub name: String,
-    /// A heuristic that is in no file.
-    pub source: Option<String>,
+    /// For a draft: whether it has the numbers of the run that has tuned it.
+    pub is_tuned: bool,
     /// As `--player` takes it. If it is empty, the weights' own search plays.
     pub search: String,
     /// What the sliders have set.
@@ -32,26 +34,20 @@ pub struct PlayerRequest {
 }
 
 impl PlayerRequest {
-    /// The heuristic of the Write view.
-    pub fn draft(&self) -> Result<Option<Heuristic>> {
-        // The user has typed it, so it may be exported. The server itself starts no Python.
-        let python = self.source.clone().map(|source| PythonFile {
-            source,
-            file: self.name.clone(),
-            may_run: true,
-            ..PythonFile::default()
-        });
-        let clues = GridClues { rules: self.named_rules(), ..GridClues::default() };
-        python.map(|python| clues.open(python, &Disk)).transpose()
-    }
-
-    pub fn named_rules(&self) -> NamedRules {
-        self.rules.map(NamedRules::from).unwrap_or_default()
-    }
-
+    /// What the request and a draft's own settings say, apart from the weights.
     pub fn search(&self) -> Result<Choice> {
-        let search = if self.search.trim().is_empty() { Choice::default() } else { self.search.trim().parse()? };
-        Ok(Choice { rules: self.named_rules(), ..search })
+        let Settings { search, function, grid } = self.draft().map(|draft| draft.notes.settings).unwrap_or_default();
+        let typed = [&self.search, &search].into_iter().map(|search| search.trim()).find(|search| !search.is_empty());
+        Ok(Choice {
+            rules: self.rules.map(NamedRules::from).unwrap_or_default(),
+            function: Some(function.trim().to_owned()).filter(|function| !function.is_empty()),
+            grid,
+            ..typed.map_or(Ok(Choice::default()), str::parse)?
+        })
+    }
+
+    pub fn draft(&self) -> Option<Draft> {
+        Draft::open(Path::new(&self.name)).ok().filter(|draft| draft.path() == Path::new(&self.name))
     }
 
     /// A player that the engine plays by itself.
@@ -69,8 +65,15 @@ impl PlayerRequest {
 
     fn choice(&self) -> Result<Choice> {
         let search = self.search()?;
-        if let Some(heuristic) = self.draft()? {
-            return Ok(Choice { weights: Some(self.name.clone()), given: Some(heuristic.into()), ..search });
+        if let Some(draft) = self.draft() {
+            // It is handed over, and not named: the ledger of named code must not get an entry at each pause in typing.
+            let mut given = player::open_python(&self.name, search.grid_clues())?;
+            if let (true, Player::BuiltIn(BuiltIn { evaluator: Evaluator::Heuristic(own), .. })) =
+                (self.is_tuned, &mut given.player)
+            {
+                own.weights = tuned::carried_over(&draft, own)?.numbers;
+            }
+            return Ok(Choice { weights: Some(self.name.clone()), given: Some(given), ..search });
         }
         let named = player::contender(&self.name)?;
         let choice = match search.kind {
@@ -130,6 +133,8 @@ struct Description {
     search: String,
     rules: Rules,
     has_evaluation: bool,
+    /// Changes with the player, as when its file is edited.
+    revision: String,
     sliders: Vec<Slider>,
     warnings: Vec<String>,
 }
@@ -153,6 +158,7 @@ pub fn describe(call: &Call) -> Result<()> {
         search: chosen.player.to_string(),
         rules: chosen.player.rules(),
         has_evaluation: chosen.player.kind().is_some_and(PlayerKind::uses_weights),
+        revision: digest(&[&serde_json::to_vec(&chosen.player).expect("a player is JSON")]),
         sliders: sliders(&chosen)?,
         warnings: chosen.warnings,
     })

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
+use crate::system::fs;
 use base::error::{Error, Result};
 use base::seed::Seed;
 use players::Choice;
@@ -77,14 +78,14 @@ pub fn show(call: &Call) -> Result<()> {
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
 fn row(call: &Call, path: &Path) -> Row {
     let read = open(path).and_then(|folder| {
         let row = call.workbench.rows.of(&folder)?;
         let failure = call.workbench.tuners.failure(&folder).filter(|_| !row.is_running);
-        Ok(Row { trouble: failure.map(|error| error.to_string()), ..row })
+        Ok(Row { trouble: failure, ..row })
     });
     let row = read.unwrap_or_else(|error| Row {
         state: "unreadable".to_owned(),
@@ -96,8 +97,8 @@ fn row(call: &Call, path: &Path) -> Row {
 
 impl Rows {
     fn of(&self, folder: &Folder) -> Result<Row> {
-        let paths = folder.path().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let state = |path: &Path| Some((modified(path)?, path.metadata().ok()?.len()));
+        let paths = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let state = |path: &Path| Some((modified(path)?, fs::metadata(path).ok()?.len()));
         let stamp =
             Stamp { files: paths.map(|path| (path.clone(), state(&path))).collect(), is_running: folder.is_running() };
         let mut rows = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -149,6 +150,12 @@ pub fn report(call: &Call) -> Result<()> {
     call.reply.send(&report::run_body(&views).into_string())
 }
 
+/// The learning curve alone.
+pub fn curve(call: &Call) -> Result<()> {
+    let (view, _) = RunView::read(&open(&call.request::<PathBuf>()?)?)?;
+    call.reply.send(&report::learning_curve(&view).into_string())
+}
+
 /// Has the champions play new games, until their order is clear: by the runs' objective, if they share one.
 pub fn compare(call: &Call) -> Result<()> {
     let folders = chosen_runs(call)?;
@@ -166,7 +173,10 @@ pub fn compare(call: &Call) -> Result<()> {
     let format = Format { cap: MOST_GAMES, full: false, play_identical: false, seed: Seed(1) };
     league.play(&format, &mut Threads::new(call.workbench.threads)?, watcher, &mut |_, _, _| Ok(()))?;
     let page = maud::html! {
-        @for line in league_table::verdict(&league).lines() { p { (line) } }
+        p.soft { "On new games" }
+        @for (index, line) in league_table::verdict(&league).lines().enumerate() {
+            @if index == 0 { h3 { (line) } } @else { p { (line) } }
+        }
         @if league.games() > 0 { (league_table::table(&league).html()) }
     };
     call.reply.send(&page.into_string())

@@ -1,7 +1,6 @@
 //! A player's mean score, sent while its games are played. They are the games of `eval`.
 
 use std::cell::RefCell;
-use std::time::{Duration, Instant};
 
 use base::error::Result;
 use base::seed::Seed;
@@ -10,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use tuner::stats::{Estimate, MIN_GAMES};
 use tuner::{Objective, Outcome, Tally};
 
-use super::Call;
 use super::player::PlayerRequest;
+use super::{Call, SEND_EVERY};
 use crate::arena::measure::{Amount, Assessment};
 use crate::arena::{Threads, Watcher};
 use crate::report::chart::{Axis, Chart, GREY, Mark, colour};
 use crate::report::figures;
+use crate::system::clock::Instant;
 
-const SEND_EVERY: Duration = Duration::from_millis(150);
 const MOST_GAMES: u64 = 100_000;
 const CHART_SIZE: (u32, u32) = (380, 170);
 

@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use base::error::{Error, Result};
 use base::rules::Rules;
 use base::units;
-use players::document::Document;
-use players::{Agent, Choice, Chosen, heuristic_table};
+use players::{Agent, Heuristic, is_python};
 use serde::Deserialize;
-use toml_edit::{DocumentMut, Table};
 
 use super::player::{PlayerRequest, refuse_other_programs};
-use super::{Call, runs, write};
+use super::{Call, runs, tuned};
 use crate::experiment::shipped;
-
-use crate::run::{Limit, Request};
+use crate::run::{Limit, Plan, Request};
+use crate::server::drafts;
 use crate::system::confinement;
+use crate::system::fs::Lookup;
 use crate::system::shell::shell_word;
 
 #[derive(Deserialize)]
@@ -35,46 +34,33 @@ impl<T> Timed<T> {
     }
 }
 
-/// A new run of a shipped experiment or of a file.
+/// A new run of a shipped experiment, of a file or of a draft. The run keeps its own copy of any Python.
 pub fn start(call: &Call) -> Result<()> {
     let request: Timed<String> = call.request()?;
     let source = &request.what;
     confinement::check(Agent::path_in(source).unwrap_or(Path::new(source)))?;
-    let player = Choice { rules: request.rules.map(Rules::named).unwrap_or_default(), ..Choice::default() };
+    let named = PlayerRequest { name: source.clone(), rules: request.rules, ..PlayerRequest::default() };
+    let player = named.search()?;
     let experiment = shipped::open(source, player.grid_clues())?;
     refuse_other_programs(&experiment.player, &format!("tune2048 tune {}", shell_word(source)))?;
+    if experiment.player.heuristic().is_some_and(Heuristic::is_in_an_agent)
+        && is_python(source)
+        && player.kind.is_none()
+    {
+        let error =
+            Error::input(format!("{source} has a search of its own, and the page cannot watch it to tell which"));
+        return Err(error.help(format!(
+            "open the file under Write, which asks; or have a terminal find out:\n  tune2048 tune {}",
+            shell_word(source)
+        )));
+    }
     let limit = request.limit()?;
     launch(call, &|| {
-        in_a_new_folder(Request {
-            experiment: Some(source.clone()),
-            limit,
-            player: player.clone(),
-            ..Request::default()
-        })
-    })
-}
-
-/// A new run of the heuristic in the Write view. The run keeps its own copy of the source.
-pub fn start_draft(call: &Call) -> Result<()> {
-    let request: Timed<PlayerRequest> = call.request()?;
-    let heuristic = request.what.draft()?.ok_or_else(write::no_heuristic)?;
-    let name = &heuristic.python.name().to_owned();
-    let draft = Chosen::from(heuristic).player;
-    refuse_other_programs(&draft, &format!("tune2048 tune {}", shell_word(name)))?;
-    let mut text = DocumentMut::new();
-    text.extend(heuristic_table::write(&draft, "parameters", Table::new()).map(|table| ("heuristic", table)));
-    let player = request.what.search()?;
-    let experiment = shipped::from_document(&Document::parse(name, &text.to_string())?, player.grid_clues())?;
-    let limit = request.limit()?;
-    launch(call, &|| {
-        let given = Some(experiment.clone());
-        in_a_new_folder(Request {
-            experiment: Some(name.to_owned()),
-            given,
-            limit,
-            player: player.clone(),
-            ..Request::default()
-        })
+        let (experiment, player) = (Some(source.clone()), player.clone());
+        let plan = plan(call, in_a_new_folder(Request { experiment, limit, player, ..Request::default() })?)?;
+        let _turn = drafts::turn();
+        named.draft().map_or(Ok(()), |mut draft| tuned::note_run(&mut draft, &plan.folder))?;
+        Ok(plan)
     })
 }
 
@@ -83,7 +69,7 @@ pub fn resume(call: &Call) -> Result<()> {
     let folder = runs::open(&request.what)?;
     refuse_other_programs(&folder.experiment()?.player, &folder.resume_command())?;
     let limit = request.limit()?;
-    launch(call, &|| Ok(Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }))
+    launch(call, &|| plan(call, Request { out: Some(folder.path().to_owned()), limit, ..Request::default() }))
 }
 
 pub fn stop(call: &Call) -> Result<()> {
@@ -94,9 +80,12 @@ pub fn stop(call: &Call) -> Result<()> {
     call.reply.send(&folder.path())
 }
 
-fn launch(call: &Call, request: &dyn Fn() -> Result<Request>) -> Result<()> {
-    let plan = || Request { threads: Some(call.workbench.threads), ..request()? }.plan();
-    let folder = call.workbench.tuners.start(&plan)?;
+fn plan(call: &Call, request: Request) -> Result<Plan> {
+    Request { threads: Some(call.workbench.threads), ..request }.plan()
+}
+
+fn launch(call: &Call, plan: &dyn Fn() -> Result<Plan>) -> Result<()> {
+    let folder = call.workbench.tuners.start(plan)?;
     let finished = || Error::input("this run is already finished").help("give it more time, such as 5m");
     call.reply.send(&folder.ok_or_else(finished)?.path())
 }
@@ -109,7 +98,7 @@ fn in_a_new_folder(request: Request) -> Result<Request> {
     let usual =
         Request { experiment: Some(name.to_owned()), player: request.player.clone(), ..Request::default() }.folder();
     confinement::check(usual.path())?;
-    let folder = if usual.path().exists() { usual.free_sibling() } else { usual };
+    let folder = if usual.path().is_there() { usual.free_sibling() } else { usual };
     confinement::check(folder.path())?;
     Ok(Request { out: Some(folder.path().to_owned()), ..request })
 }

@@ -4,8 +4,8 @@ use base::error::{Error, Result};
 use players::{Chosen, Compiled};
 use serde::Serialize;
 
-use super::Call;
 use super::player::PlayerRequest;
+use super::{Call, tuned};
 use crate::analysis::inspection::{self, Slip};
 use crate::arena::Threads;
 use crate::experiment::for_python;
@@ -19,6 +19,10 @@ struct Verdict<'a> {
     /// Which numbers `tune` would tune, and which not.
     notes: Vec<String>,
     slips: Vec<Slip>,
+    /// Whether the file has a search of its own.
+    is_an_agent: bool,
+    /// Which numbers a download has.
+    download: String,
 }
 
 /// Quick enough for every pause in typing. A mistake in the text is an answer, and no failure of the call.
@@ -40,6 +44,13 @@ fn glance(request: &PlayerRequest) -> Result<Verdict<'static>> {
         terms: spec.summands().into_iter().map(|term| term.name).collect(),
         notes: [warnings, for_python::findings(&spec, &tuned)?].concat(),
         slips: inspection::glance(&spec, &loaded)?,
+        is_an_agent: heuristic.is_in_an_agent(),
+        download: request
+            .draft()
+            .map(|draft| tuned::carried_over(&draft, heuristic))
+            .transpose()?
+            .map(|it| it.sentence)
+            .unwrap_or_default(),
     })
 }
 
@@ -51,6 +62,6 @@ pub fn inspect(call: &Call) -> Result<()> {
     call.reply.send(&inspection::inspect(&chosen, &loaded, &mut arena, &mut call.watcher())?)
 }
 
-pub fn no_heuristic() -> Error {
+fn no_heuristic() -> Error {
     Error::input("this player has no heuristic in Python")
 }

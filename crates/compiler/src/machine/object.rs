@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
                 return self.refuse("an `Enum` with two names for one value");
             }
             let attributes = self.new_namespace(&["name", "value"])?;
-            self.write(&attributes, "name", Value::Str(name.into()))?;
+            self.write(&attributes, "name", Value::Str(name))?;
             self.write(&attributes, "value", value.clone())?;
             self.write(&class.attributes, name, Value::Object(Rc::new(Object { class: class.clone(), attributes })))?;
             values.push(value);

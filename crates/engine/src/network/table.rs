@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicI16, AtomicU32};
 
 use base::error::{Error, Result};
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 
 const _: () = assert!(cfg!(target_endian = "little"), "tables are saved as they lie in memory");
@@ -15,6 +16,35 @@ const _: () = assert!(cfg!(target_endian = "little"), "tables are saved as they 
 pub trait Cell: Sync {}
 impl Cell for AtomicI16 {}
 impl Cell for AtomicU32 {}
+
+/// WebAssembly has no pages to map, so there the heap stands in. Its words keep the cells aligned.
+#[cfg(target_family = "wasm")]
+struct MmapMut {
+    words: Vec<u32>,
+    bytes: usize,
+}
+
+#[cfg(target_family = "wasm")]
+impl MmapMut {
+    fn map_anon(bytes: usize) -> Result<Self, std::collections::TryReserveError> {
+        let mut words = Vec::new();
+        words.try_reserve_exact(bytes.div_ceil(4))?;
+        words.resize(bytes.div_ceil(4), 0);
+        Ok(Self { words, bytes })
+    }
+
+    fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.words.as_mut_ptr().cast()
+    }
+
+    fn as_ptr(&self) -> *const u8 {
+        self.words.as_ptr().cast()
+    }
+
+    fn len(&self) -> usize {
+        self.bytes
+    }
+}
 
 pub struct Table<T> {
     memory: MmapMut,
@@ -35,12 +65,13 @@ impl<T: Cell> Table<T> {
     }
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.memory
+        // SAFETY: these are the memory's own bytes, and the borrow is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.memory.as_mut_ptr(), self.memory.len()) }
     }
 
     #[inline(always)]
     pub fn cells(&self) -> &[T] {
-        // SAFETY: the map is writable and aligned to a page, any bits are a valid `Cell`, and the only other view of
+        // SAFETY: the map is writable and aligned, any bits are a valid `Cell`, and the only other view of
         // it, `bytes_mut`, is exclusive.
         unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<T>()) }
     }

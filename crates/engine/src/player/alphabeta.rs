@@ -6,7 +6,7 @@
 use super::search::{Search, killer_place};
 use super::transpositions::Entry;
 use super::two_moves;
-use crate::game::{Direction, Spawn, Spawns};
+use crate::game::{Spawn, Spawns};
 use crate::heuristic::{Kernel, Position, Value, Worst, better_of};
 
 /// With this many moves left, it pays to look first for the spawn that is worst after only one.
@@ -27,9 +27,8 @@ fn player<K: Kernel>(
         let path = search.descend(slide, left - 1);
         let alpha_below = alpha.max(best).minus_rounded_down(path);
         let beta_below = beta.minus_rounded_up(path);
-        search.enter_move(slide, path, alpha_below, beta_below);
         let worst = adversary(search, slide.after, left - 1, alpha_below, beta_below);
-        best = best.max(path + search.leave(worst));
+        best = best.max(path + worst);
         if best >= beta {
             break;
         }
@@ -89,7 +88,7 @@ fn worst_spawn<K: Kernel>(
             return known.high;
         }
         killer = known.worst;
-    } else if left >= SHALLOW_LOOK_FROM && search.kernel.tracer().is_none() {
+    } else if left >= SHALLOW_LOOK_FROM {
         killer = search.worst_of_last_layer(after).spawn;
     }
 
@@ -126,9 +125,8 @@ fn try_spawns<K: Kernel>(
         if search.meter.must_stop() {
             return Worst { spawn, value: Value::ZERO };
         }
-        search.enter_spawn(after.with(spawn), alpha, beta.min(worst.value));
         let best = player(search, after.with(spawn), left, alpha, beta.min(worst.value));
-        worst.take_if_lower(spawn, search.leave(best));
+        worst.take_if_lower(spawn, best);
         if worst.value <= alpha {
             break;
         }
@@ -148,9 +146,8 @@ fn worst_last_spawn<K: Kernel>(
     let spawns = after.spawns();
     let place = killer_place(1, search.last_slide);
     let killer = search.spawns(after).nearest(search.killers[place]);
-    search.enter_spawn(after.with(killer), alpha, beta);
     let (value, answer) = search.last_move(after.with(killer));
-    if search.leave(value) <= alpha {
+    if value <= alpha {
         return value;
     }
 
@@ -165,7 +162,6 @@ fn worst_last_spawn<K: Kernel>(
         #[inline(always)]
         |two, values| {
             let values = search.possible(values);
-            search.trace_replies(after, two, &Direction::along(answer.is_vertical()), [alpha, enough], values);
             first_axis[two.place()] = values;
             unanswered.insert_if(values[0].min(values[1]) < enough, two);
         },
@@ -183,7 +179,6 @@ fn worst_last_spawn<K: Kernel>(
         #[inline(always)]
         |two, values| {
             let best = search.or_dead_after(after, two, better_of(first_axis[two.place()], values));
-            search.trace_replies(after, two, &Direction::along(!answer.is_vertical()), [alpha, enough], best);
             worst.lower(two, best);
         },
     );

@@ -97,7 +97,7 @@ impl<K: Kernel> Search<'_, K> {
     #[inline(always)]
     pub fn last_move(&mut self, position: K::Position) -> (K::Value, Direction) {
         let (best, direction) = self.moves(position).best();
-        self.trace_leaves(position, &Direction::ALL);
+        self.trace_leaves(position);
         (self.or_dead(best, position, 1), direction)
     }
 
@@ -109,7 +109,7 @@ impl<K: Kernel> Search<'_, K> {
             #[inline(always)]
             |search, two, best| {
                 let values = search.or_dead_after(after, two, best);
-                search.trace_replies(after, two, &Direction::ALL, [-K::Value::INFINITE, Value::INFINITE], values);
+                search.trace_replies(after, two, values);
                 each(two, values);
             },
         );

@@ -5,6 +5,8 @@ import { byId, isTyping } from "./common/dom.js";
 import { player } from "./common/player.js";
 import { rules } from "./common/rules.js";
 import "./common/theme.js";
+import { onDrop } from "./common/upload.js";
+import { openGameFile } from "./play/keeping.js";
 import * as play from "./play/view.js";
 import * as runs from "./runs/view.js";
 import * as search from "./search/view.js";
@@ -19,9 +21,13 @@ const wanted = () => Object.keys(VIEWS).find((name) => name === location.hash.sl
 const focusView = () => byId(`${shown}-view`).focus({ preventScroll: true });
 
 async function show() {
+  // A dialog that stayed open in a hidden view would block the page.
+  document.querySelector("dialog[open]")?.close();
   // Files come and go while the page is open. If the server is gone, a banner says so.
   const lists = await call("lists").catch(() => null);
   if (!lists) return;
+  byId("loading").hidden = true;
+  byId("on-the-site").hidden = Boolean(lists.folder);
   VIEWS[shown]?.leave();
   shown = wanted();
   for (const name of Object.keys(VIEWS)) {
@@ -32,8 +38,16 @@ async function show() {
   byId("player-search-label").hidden = shown !== "play";
   document.title = `${byId(`${shown}-view`).ariaLabel} · tune2048`;
   player.offer(lists);
-  VIEWS[shown].enter(lists);
   focusView();
+  await VIEWS[shown].enter(lists);
+}
+
+/** A recorded game goes to Play, and anything else to Write. */
+async function take(files) {
+  const [view, open] = files[0]?.name.endsWith(".jsonl") ? ["play", openGameFile] : ["write", write.openFiles];
+  if (shown !== view) history.pushState(null, "", `#${view}`);
+  await show();
+  if (files.length > 0) open(files);
 }
 
 function onKey(event) {
@@ -62,5 +76,6 @@ function handBackTheKeys() {
 addEventListener("hashchange", show);
 rules.onchange(show);
 addEventListener("keydown", onKey);
+onDrop(take);
 handBackTheKeys();
 show();

@@ -1,7 +1,7 @@
 //! What the searches tell a tracer. With a kernel that has none, these are no code at all.
 
 use crate::game::{Direction, Spawn};
-use crate::heuristic::{Kernel, Position};
+use crate::heuristic::{Kernel, Position, Value};
 use crate::player::moves::{Move, Moves};
 use crate::player::search::Search;
 
@@ -38,36 +38,29 @@ impl<K: Kernel> Search<'_, K> {
 
     /// Last moves of which the kernel has given only the best.
     #[inline(always)]
-    pub fn trace_leaves(&self, board: K::Position, directions: &[Direction]) {
+    pub fn trace_leaves(&self, board: K::Position) {
         if self.kernel.tracer().is_some() {
-            self.list_leaves(board, directions);
+            self.list_leaves(board);
         }
     }
 
     /// The 2 and the 4 on one cell, each with the `values` of its best last move.
     #[inline(always)]
-    pub fn trace_replies(
-        &self,
-        after: K::Position,
-        two: Spawn,
-        directions: &[Direction],
-        [alpha, beta]: [K::Value; 2],
-        values: [K::Value; 2],
-    ) {
+    pub fn trace_replies(&self, after: K::Position, two: Spawn, values: [K::Value; 2]) {
         if self.kernel.tracer().is_some() {
             for (spawn, value) in
                 [two, two.as_four()].into_iter().zip(values).filter(|(spawn, _)| spawn.weight(self.odds()) > 0)
             {
-                self.enter_spawn(after.with(spawn), alpha, beta);
-                self.list_leaves(after.with(spawn), directions);
+                self.enter_spawn(after.with(spawn), -K::Value::INFINITE, K::Value::INFINITE);
+                self.list_leaves(after.with(spawn));
                 self.leave(value);
             }
         }
     }
 
     #[cold]
-    fn list_leaves(&self, board: K::Position, directions: &[Direction]) {
-        for slide in Moves::new(self.kernel, board).legal().filter(|slide| directions.contains(&slide.direction)) {
+    fn list_leaves(&self, board: K::Position) {
+        for slide in Moves::new(self.kernel, board).legal() {
             self.trace_leaf(slide.direction, slide.evaluation);
         }
     }

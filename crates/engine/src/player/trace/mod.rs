@@ -32,7 +32,6 @@ pub enum Method {
     Minimax,
     /// Alpha-beta that tries moves and spawns as they come.
     Textbook,
-    Alphabeta,
     Expectimax,
 }
 
@@ -79,6 +78,9 @@ pub struct Step {
     pub beta: Option<f64>,
     pub value: Option<f64>,
     pub bound: Bound,
+    /// Of the value of a line that ends here: what `path_weight` adds for the boards before this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub share_of_the_way: Option<f64>,
     /// The slides that have been tried so far, blocked ones too.
     pub count: u64,
 }
@@ -99,8 +101,6 @@ pub enum Event {
     CutOff,
     /// The other moves look worse than the best line by more than `margin`.
     Narrowed,
-    /// One axis has not been enough, so the search will come back for the other.
-    Postponed,
 }
 
 /// What a step's value says of the true one.
@@ -117,7 +117,7 @@ impl Question {
     pub fn player(&self, player: &PlayerSpec) -> PlayerSpec {
         let kind = match self.method {
             Method::Minimax => Kind::Minimax,
-            Method::Textbook | Method::Alphabeta => Kind::Alphabeta,
+            Method::Textbook => Kind::Alphabeta,
             Method::Expectimax => Kind::Expectimax,
         };
         let mut settings: Values = player.settings.iter().filter(|(name, _)| *name == AFTER_SPAWN.name).collect();
@@ -158,7 +158,7 @@ impl Question {
         let algorithm = match self.method {
             Method::Minimax => Algorithm::Minimax,
             Method::Textbook => Algorithm::Textbook(Textbook::Unordered),
-            Method::Alphabeta => Algorithm::AlphaBeta,
+
             Method::Expectimax => Algorithm::Expectimax(Expectimax::new(&Values::default())),
         };
         let recorder = Recorder::new(board, odds, *self, evaluator.units().scale);

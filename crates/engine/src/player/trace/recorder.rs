@@ -105,7 +105,7 @@ impl<V: Value> Recording<V> {
             self.is_doomed = true;
             return;
         }
-        let prunes = matches!(self.question.method, Method::Textbook | Method::Alphabeta);
+        let prunes = self.question.method == Method::Textbook;
         let [alpha, beta] = if prunes { window } else { [-V::INFINITE, V::INFINITE] };
         let path = self.line.last().map_or(path, |above| above.path + path);
         let visit = Visit { node, path, alpha, beta };
@@ -123,12 +123,15 @@ impl<V: Value> Recording<V> {
         let bound = match event {
             Event::Evaluated | Event::Dead => Bound::Exact,
             Event::Finished if is_last_spawn => Bound::Exact,
-            Event::Postponed => Bound::AtLeast,
+
             _ if value <= visit.alpha => Bound::AtMost,
             _ if value >= visit.beta => Bound::AtLeast,
             _ => Bound::Exact,
         };
-        self.steps.push(Step { event, value: self.of_the_line(visit, value), bound, ..self.step(visit, count) });
+        let above = self.line.last().filter(|_| event == Event::Evaluated);
+        let share_of_the_way = above.and_then(|&above| self.of_the_line(above, V::ZERO)).filter(|&share| share != 0.0);
+        let value = self.of_the_line(visit, value);
+        self.steps.push(Step { event, value, bound, share_of_the_way, ..self.step(visit, count) });
     }
 
     fn ending(&self, visit: Visit<V>, value: V) -> Event {
@@ -137,12 +140,11 @@ impl<V: Value> Recording<V> {
         let is_move = matches!(node.edge, Some(Edge::Move(_)));
         match node.children.len() {
             0 if is_move => Event::Recalled,
-            _ if value == V::ILLEGAL => Event::Postponed,
+
             _ if possible == 0 => Event::Dead,
             searched if searched == possible => Event::Finished,
             _ if is_move || value >= visit.beta => Event::CutOff,
-            _ if self.question.method == Method::Expectimax => Event::Narrowed,
-            _ => Event::Postponed,
+            _ => Event::Narrowed,
         }
     }
 
@@ -154,6 +156,7 @@ impl<V: Value> Recording<V> {
             beta: self.of_the_line(visit, visit.beta),
             value: None,
             bound: Bound::Exact,
+            share_of_the_way: None,
             count,
         }
     }

@@ -6,7 +6,7 @@ use crate::game::Game;
 use crate::heuristic::Terms;
 use crate::player::tests::spec;
 
-const METHODS: [Method; 4] = [Method::Minimax, Method::Textbook, Method::Alphabeta, Method::Expectimax];
+const METHODS: [Method; 3] = [Method::Minimax, Method::Textbook, Method::Expectimax];
 
 /// Some of a greedy game's boards, with all of its last ones, where lines end in death.
 fn boards() -> Vec<Board> {
@@ -52,11 +52,7 @@ fn a_trace_has_the_moves_values_and_counts_of_the_untraced_search() {
                 assert_eq!(trace.decision.direction, decision.direction, "{question:?} {board:?}");
 
                 // The terms' own kernel takes the last two moves of these searches in batches, which count otherwise.
-                let is_batched = match question.method {
-                    Method::Alphabeta => question.depth == 3 || question.depth == 2 && !question.all_values,
-                    Method::Expectimax => question.depth == 3,
-                    Method::Minimax | Method::Textbook => false,
-                };
+                let is_batched = question.method == Method::Expectimax && question.depth == 3;
                 if !(is_terms && (is_batched || trace.is_doomed)) {
                     assert_eq!(trace.decision.nodes, decision.nodes, "{question:?} {board:?}");
                 }
@@ -89,7 +85,7 @@ fn every_bound_of_alpha_beta_holds_in_the_tree_of_minimax_and_every_cut_off_has_
     let base = spec("alphabeta:weights=alphabeta-2");
     let evaluation = Evaluation::terms(&base.weights, Rules::USUAL);
     let mut seen = Vec::new();
-    for question in questions().filter(|question| matches!(question.method, Method::Textbook | Method::Alphabeta)) {
+    for question in questions().filter(|question| question.method == Method::Textbook) {
         for board in boards() {
             let trace = question.trace(&base, &evaluation, board);
             let whole = Question { method: Method::Minimax, ..question }.trace(&base, &evaluation, board);
@@ -116,7 +112,7 @@ fn every_bound_of_alpha_beta_holds_in_the_tree_of_minimax_and_every_cut_off_has_
             }
         }
     }
-    for event in [Event::Evaluated, Event::Dead, Event::Finished, Event::CutOff, Event::Postponed] {
+    for event in [Event::Evaluated, Event::Dead, Event::Finished, Event::CutOff] {
         assert!(seen.contains(&event), "{event:?}");
     }
 }

@@ -1,6 +1,6 @@
 // Calls to the server. It answers with lines of JSON, and stops working on a call that is aborted.
 
-import { byId } from "./dom.js";
+import { answers } from "../link/link.js";
 
 /** What the server says has gone wrong: a `message`, and perhaps `help`, a `file` and a `line`. */
 class Problem extends Error {
@@ -12,24 +12,11 @@ class Problem extends Error {
 
 /** The lines of an answer, as they come. */
 export async function* lines(name, request = null, signal = undefined) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json" }, signal };
-  const response = await fetch(`api/${name}`, { ...options, body: JSON.stringify(request) }).catch((error) => {
-    if (signal?.aborted) throw error;
-    byId("offline").textContent = "The server does not answer. Start tune2048 serve again, and open the address that it prints.";
-    throw new Problem({ message: "the server does not answer" });
-  });
-  byId("offline").textContent = "";
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let begun = "";
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    const whole = piece.value.split("\n");
-    whole[0] = begun + whole[0];
-    begun = whole.pop();
-    for (const answer of whole.map((line) => JSON.parse(line))) {
-      signal?.throwIfAborted();
-      if (answer.error) throw new Problem(answer.error);
-      yield answer;
-    }
+  for await (const line of answers(name, JSON.stringify(request), signal)) {
+    signal?.throwIfAborted();
+    const answer = JSON.parse(line);
+    if (answer.error) throw new Problem(answer.error);
+    yield answer;
   }
 }
 

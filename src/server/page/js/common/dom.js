@@ -25,9 +25,9 @@ export function offer(select, groups, chosen = select.value) {
 
 /** Whether the element that has the focus needs this key for itself. */
 export function isTyping({ target, key }) {
-  if (target.matches("textarea, select, input:not([type])")) return true;
+  if (target.matches("textarea, select, input:not([type]), [type=number]")) return true;
   if (target.matches("[type=range]")) return /^(Arrow|Home|End|Page)/.test(key);
-  return key === " " && target.matches("button, [type=checkbox], #report");
+  return key === " " && target.matches("button, summary, [type=checkbox], #report");
 }
 
 /** Shows a problem in `box`, or none. A line of its help that begins with two spaces is a command. */
@@ -47,4 +47,19 @@ export async function attempt(box, work) {
   } catch (problem) {
     showProblem(box, problem);
   }
+}
+
+/** The same at each click. A double click counts as one, and so does a click while the work goes on. */
+export function onClickOnce(button, box, work) {
+  button.onclick = async ({ detail }) => {
+    if (detail > 1 || button.ariaBusy) return;
+    button.ariaBusy = true;
+    await attempt(box, work);
+    button.ariaBusy = null;
+  };
+}
+
+/** For what concerns the whole page. */
+export function showTrouble(text) {
+  byId("trouble").textContent = text;
 }

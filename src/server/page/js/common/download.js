@@ -25,10 +25,11 @@ export function addDownload(host, player, first = "python") {
   const onclick = () =>
     attempt(problem, async () => {
       notes.textContent = "";
-      const file = await call("download", { player: player(), form: form.value });
+      const file = await call("download", { player: await player(), form: form.value });
       if (!file.exact) save(file.name, file.text);
       for (const { name, base64 } of file.exact ?? []) save(name, Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
       notes.textContent = file.notes.join(" ");
     });
+  form.onchange = () => [notes, problem].forEach((part) => part.replaceChildren());
   host.append(make("div.row", form, make("button", { onclick }, "Download")), notes, problem);
 }

@@ -5,8 +5,6 @@ import { byId, offer } from "./dom.js";
 import { kept } from "./kept.js";
 import { rules } from "./rules.js";
 
-const DRAFT = "your heuristic";
-
 const name = byId("player-name");
 const search = byId("player-search");
 
@@ -21,7 +19,7 @@ function choose(next) {
 /** A file or a run brings its own rules along. */
 async function chooseAnew(name) {
   choose({ name, search: "", changes: {} });
-  const described = name !== DRAFT && (await call("player", chosen).catch(() => null));
+  const described = await call("player", chosen).catch(() => null);
   if (described && chosen.name === name) rules.follow(described.rules);
 }
 
@@ -29,17 +27,14 @@ export const player = {
   /** The view that is shown sets this. */
   onchange: () => {},
 
-  request() {
-    const own = chosen.name === DRAFT ? kept.get("draft") : {};
-    return { ...chosen, ...own, search: chosen.search || own.search || "", rules: rules.request() };
-  },
+  request: () => ({ ...chosen, rules: rules.request() }),
 
   /** What the sliders have set. */
   changes: () => chosen.changes,
   change: (changes) => choose({ ...chosen, changes }),
 
-  /** Goes to the Play view with a run, or else with the heuristic of the Write view. */
-  async watch(name = DRAFT) {
+  /** Goes to the Play view with a run or a draft. */
+  async watch(name) {
     await chooseAnew(name);
     location.hash = "play/watch";
   },
@@ -48,17 +43,14 @@ export const player = {
     const groups = {
       "Shipped weights": lists.shipped_weights,
       "Without weights": lists.unweighted,
-      "From Write": kept.get("draft") ? [DRAFT] : [],
+      Drafts: lists.drafts,
       Runs: lists.runs,
-      Files: lists.weights_files,
+      Files: lists.weights_files.filter((file) => !file.startsWith("drafts/")),
     };
     offer(name, groups, chosen.name);
     choose(name.value === chosen.name ? chosen : { name: name.value, search: "", changes: {} });
     byId("searches").replaceChildren(...lists.searches.map((text) => new Option(text)));
   },
-
-  /** The sliders of a heuristic mean nothing once its text has changed. */
-  forgetDraftChanges: () => chosen.name === DRAFT && player.change({}),
 };
 
 name.onchange = async () => {

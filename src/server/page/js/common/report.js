@@ -22,6 +22,10 @@ export class Report {
     this.#root.addEventListener("click", ({ target }) => target.matches("button.save") && saveChart(target));
   }
 
+  get isEmpty() {
+    return this.#html === "";
+  }
+
   /** `html` is the server's, which has escaped all of the users' text. What was open or had the focus stays so. */
   show(html) {
     if (html === this.#html) return;

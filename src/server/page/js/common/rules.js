@@ -31,6 +31,8 @@ export const rules = {
   request: () => chosen,
   /** Its rows and its columns. */
   shape: () => chosen.size.split("x").map(Number),
+  are: (others) => areEqual(others, chosen),
+  choose,
   onchange: (listener) => listeners.push(listener),
   /** Takes the rules of a file, if it names any. */
   follow: (own) => areEqual(own, USUAL) || choose(own),

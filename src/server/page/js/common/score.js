@@ -50,6 +50,7 @@ export class Score {
     this.stop();
     this.#figures.classList.add("stale");
     this.#more.hidden = true;
+    this.#problem.replaceChildren();
   }
 
   clear() {

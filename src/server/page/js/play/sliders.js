@@ -1,6 +1,6 @@
 // A slider for each weight, and the mean score that follows them.
 
-import { Latest, call } from "../common/api.js";
+import { Latest, call, poll } from "../common/api.js";
 import { byId, make } from "../common/dom.js";
 import { player } from "../common/player.js";
 import { Score } from "../common/score.js";
@@ -12,10 +12,15 @@ const score = new Score(byId("play-score"));
 const loading = new Latest();
 
 let listener = () => {};
+let editListener = () => {};
 /** The player's score with no slider moved. */
 let unchanged = null;
+/** By key: the values that the sliders were made for. */
+let values = new Map();
 
 export const onSlide = (next) => (listener = next);
+/** For when the player's file has been edited, or its run has a new champion. */
+export const onEdited = (next) => (editListener = next);
 
 const hasChanges = () => Object.keys(player.changes()).length > 0;
 
@@ -48,7 +53,10 @@ function row(slider, index) {
     show();
   };
   show();
-  return [make("label", { htmlFor: id, title: slider.meaning || slider.name }, slider.name), input, output];
+  // Where a name is too long, its end stays: that is what tells a matrix's cells apart.
+  const [, start, end] = slider.name.match(/^(.*?)(\[.*|.{0,6})$/s);
+  const label = make("label", { htmlFor: id, title: slider.meaning || slider.name }, make("span", start), make("span", end));
+  return [label, input, output];
 }
 
 function change(changes) {
@@ -68,8 +76,20 @@ export async function loadSliders() {
   unchanged = null;
   score.clear();
   // The advice says why, if there is no such player.
-  const described = await call("player", { ...player.request(), changes: {} }, signal).catch(() => null);
+  const describe = () => call("player", { ...player.request(), changes: {} }, signal).catch(() => null);
+  const described = await describe();
   if (signal.aborted) return;
+  poll(signal, async () => {
+    const now = document.hidden ? described : await describe();
+    if (!signal.aborted && now?.revision !== described?.revision) editListener();
+  });
+  // A slider means nothing once its number is gone, or has been edited.
+  const isAsItWas = (key) => described?.sliders.some((slider) => slider.key === key && slider.value === (values.get(key) ?? slider.value));
+  if (described && !Object.keys(player.changes()).every(isAsItWas)) {
+    player.change(Object.fromEntries(Object.entries(player.changes()).filter(([key]) => isAsItWas(key))));
+    listener();
+  }
+  if (described) values = new Map(described.sliders.map(({ key, value }) => [key, value]));
   byId("weights").hidden = byId("play-download").hidden = !described?.has_evaluation;
   byId("player-search").placeholder = described?.search ?? "";
   if (!described) return;

@@ -8,8 +8,11 @@ import { ARROWS, game } from "../common/game.js";
 import { player } from "../common/player.js";
 import { whole } from "../common/words.js";
 import { clearAdvice, outdateAdvice, showAdvice } from "./advice.js";
+import { keepGame, offerGames, onOpen } from "./keeping.js";
 import { editPosition, onPosition } from "./position.js";
-import { loadSliders, onSlide, stopMeasuring } from "./sliders.js";
+import { onTryAgain, reviewGame } from "./review.js";
+import { loadSliders, onEdited, onSlide, stopMeasuring } from "./sliders.js";
+import { onSwipe } from "./swipe.js";
 
 /** Past this many moves a second, the board is drawn after several moves, with no sliding. */
 const MOST_FRAMES = 20;
@@ -25,19 +28,21 @@ let isWatching = false;
 /** Keys may come faster than positions. Each waits for the position that the one before it leads to. */
 let settled = Promise.resolve();
 
-const inTurn = (action) => (settled = settled.then(action));
+const inTurn = (action) => (settled = settled.then(() => action()));
 const speed = () => Number(byId("speed").value);
 
-/** Asks for the position, after `play` moves by the player, and then for its advice. Resolves at the position. */
-function refresh({ direction, play = 0 } = {}) {
+/** Asks for the position of `next`, after `play` moves by the player, and then for its advice. Resolves at the position. */
+function refresh({ next = game.request(), direction, play = 0 } = {}) {
   const signal = thinking.begin();
   const began = performance.now();
   const { promise, resolve } = Promise.withResolvers();
   advised = null;
   outdateAdvice();
   const follow = async () => {
-    for await (const answer of lines("turn", { game: game.request(), player: player.request(), play }, signal)) {
+    for await (const answer of lines("turn", { game: next, player: player.request(), play }, signal)) {
       if (answer.position) {
+        game.set({ ...next, moves: next.moves + answer.position.played });
+        if (direction || play > 0) keepGame();
         showPosition(answer.position, direction);
         resolve();
       } else {
@@ -62,19 +67,18 @@ function refresh({ direction, play = 0 } = {}) {
 
 function showPosition(next, direction) {
   position = next;
-  game.add(position.played);
   board.show(position.board, direction, isWatching ? Math.min(SLIDE_TIME, 450 / speed()) : SLIDE_TIME);
   byId("game-score").textContent = whole(position.score);
   byId("game-moves").textContent = whole(game.request().moves.length);
   byId("game-seed").textContent = game.request().seed;
   byId("game-over").hidden = position.legal.length > 0;
+  byId("watch").disabled = byId("step").disabled = isOver();
   if (position.legal.length === 0) setWatching(false);
 }
 
-function move(direction) {
+function move(direction, isByHand = false) {
   if (!position.legal.includes(direction)) return;
-  game.add(direction[0]);
-  return refresh({ direction });
+  return refresh({ next: game.after(direction[0], isByHand), direction });
 }
 
 function playOn() {
@@ -94,27 +98,29 @@ const byHand = (action) => () => {
   inTurn(action);
 };
 
-const changed = (change) =>
-  byHand(() => {
-    change();
-    return refresh();
-  });
+/** `propose` gives the game to go to. */
+const goTo = (propose) => byHand(() => refresh({ next: propose() }));
+const isOver = () => position.legal.length === 0 && position.board.length > 0;
 
 function toggleWatching() {
-  setWatching(!isWatching);
-  inTurn(() => {
-    if (isWatching && position.legal.length === 0 && position.board.length > 0) game.restart();
-    return refresh();
-  });
+  setWatching(!isWatching && !isOver());
+  inTurn(refresh);
+}
+
+async function watchAnew() {
+  await refresh();
+  if (isOver()) await refresh({ next: game.fresh() });
+  toggleWatching();
 }
 
 const step = byHand(() => (advised ? move(advised) : refresh({ play: 1 })));
-const undo = changed(game.undo);
-const restart = changed(game.restart);
+const undo = goTo(game.undone);
+const restart = goTo(game.fresh);
+const review = byHand(reviewGame);
 const edit = byHand(() => editPosition(position.board));
 
-export const keys = { " ": toggleWatching, s: step, u: undo, e: edit, n: restart };
-for (const direction of Object.keys(ARROWS)) keys[`arrow${direction}`] = byHand(() => move(direction));
+export const keys = { " ": toggleWatching, s: step, u: undo, e: edit, n: restart, r: review };
+for (const direction of Object.keys(ARROWS)) keys[`arrow${direction}`] = byHand(() => move(direction, true));
 
 byId("watch").onclick = toggleWatching;
 byId("step").onclick = step;
@@ -122,18 +128,24 @@ byId("undo").onclick = undo;
 byId("edit").onclick = edit;
 byId("new-game").onclick = restart;
 byId("advice").onclick = ({ target }) => keys[`arrow${target.closest("[data-move]")?.dataset.move}`]?.();
-onPosition((rows) => changed(() => game.restart(rows))());
+byId("review-game").onclick = review;
+onSwipe(byId("board"), (direction) => keys[`arrow${direction}`]());
+onPosition((rows) => goTo(() => game.fresh(rows))());
+onOpen((opened) => goTo(() => opened)());
+onTryAgain((earlier) => goTo(() => earlier)());
 onSlide(() => inTurn(refresh));
+onEdited(() => player.onchange());
 addDownload(byId("play-download"), player.request, "weights");
 
-export function enter() {
+export function enter(lists) {
+  offerGames(lists.games);
   player.onchange = () => {
     inTurn(refresh);
     loadSliders();
   };
   if (location.hash === "#play/watch") {
     history.replaceState(null, "", "#play");
-    toggleWatching();
+    inTurn(watchAnew);
   }
   player.onchange();
 }

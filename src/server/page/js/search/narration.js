@@ -10,9 +10,6 @@ const INTRODUCTIONS = {
   textbook:
     "Alpha-beta skips what cannot change the move: α is what the player is sure of, and β what the adversary can hold it to. " +
     "Below the root, this one takes tiles and moves as they come.",
-  alphabeta:
-    "The engine first tries the tile that hurt last time, and several slides at once. " +
-    "That is quick and pays in deep trees, but in one this small it may count more nodes.",
   expectimax: "Expectimax has no adversary: it averages the new tiles by their odds, so it has no α and no β.",
 };
 
@@ -37,10 +34,13 @@ const AFTER_A_MOVE = {
     trace.method === "expectimax"
       ? `The player tries ${move}. Chance answers on any empty cell: with a 4 in ${fours()} of cases, and else with a 2.`
       : `The player tries ${move}. The adversary looks for the new tile that hurts most.`,
-  evaluated: (trace, { move }, { value }) =>
+  evaluated: (trace, { move }, { value, share_of_the_way }) =>
     trace.isForced
       ? `Only ${move} is possible, so there is nothing to search.`
-      : `The line ends with ${move}, and the heuristic values it at ${valueText(value)}.`,
+      : share_of_the_way
+        ? `The line ends with ${move}. The heuristic values this board at ${valueText(value - share_of_the_way)}. ` +
+          `By path_weight the boards on the way add ${valueText(share_of_the_way)}, so the line is worth ${valueText(value)}.`
+        : `The line ends with ${move}, and the heuristic values it at ${valueText(value)}.`,
   recalled: (_, { move }, step) =>
     `Another line has led to the same board as ${move} does here. The table remembers it: ${worth(step)}.`,
   finished: (trace, { move }, step) =>
@@ -54,8 +54,6 @@ const AFTER_A_MOVE = {
 
 const AT_THE_PLAYER = {
   entered: (trace, node, step) => {
-    const isAgain = node.children.some((child) => trace.latest(child));
-    if (isAgain) return `Back to the ${newTile(node)}: the engine takes the tiles in batches, one axis of replies at a time.`;
     const placer = trace.method === "expectimax" ? "Chance puts" : "The adversary tries";
     const enough = step.beta === null ? "" : ` One that reaches β = ${valueText(step.beta)} is enough.`;
     return `${placer} a ${newTile(node)}. The player looks for its best reply.${enough}`;
@@ -67,7 +65,6 @@ const AT_THE_PLAYER = {
     `It will not put this tile, which spares ${counted(skipped(trace, node), "move")}.`,
   narrowed: (trace, node, step) =>
     `The best line is worth ${worth(step)}. The search skips ${counted(skipped(trace, node), "move")} that looked worse by more than its margin.`,
-  postponed: () => "No reply along this axis reaches β, so the search will come back for the other axis.",
 };
 
 function decision(trace) {

@@ -17,7 +17,7 @@ export class Trace {
   }
 
   get prunes() {
-    return this.method === "textbook" || this.method === "alphabeta";
+    return this.method === "textbook";
   }
 
   /** A game does not search a move that is the only one. */

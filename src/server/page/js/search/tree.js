@@ -26,7 +26,7 @@ export function drawTree(trace, goTo) {
 
 /** Who chooses among the boards below this row, and between which bounds. */
 function turn(trace, level, node) {
-  if (level === 2 * trace.depth - 1) return make("div.turn", make("strong.soft", "The evaluation"));
+  if (level === 2 * trace.depth - 1) return make("div.turn", make("strong.soft", "The line's value"));
   const other = trace.method === "expectimax" ? "MEAN · chance" : "MIN · adversary";
   const { alpha, beta } = node === undefined || !trace.prunes ? {} : trace.window(node);
   const bounds = alpha === undefined ? [] : [`α = ${valueText(alpha)}`, `β = ${valueText(beta)}`];
@@ -54,7 +54,8 @@ function card(trace, index, line, goTo) {
 
 /** Moves the siblings as far under their parent as they fit, and draws the lines to them. */
 function connect(parent, siblings) {
-  if (!parent || !siblings.firstChild) return;
+  const wraps = siblings.firstChild?.offsetTop !== siblings.lastChild?.offsetTop;
+  if (!parent || !siblings.firstChild || wraps) return;
   const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const middle = (element) => element.offsetLeft + element.offsetWidth / 2;
   const room = Math.max(0, siblings.firstChild.offsetLeft - 3);

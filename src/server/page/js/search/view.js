@@ -1,4 +1,4 @@
-// The Search view: four searches of the present position side by side, and the steps of one.
+// The Search view: three searches of the present position side by side, and the steps of one.
 
 import { Latest, call } from "../common/api.js";
 import { byId, make, showProblem } from "../common/dom.js";
@@ -12,8 +12,7 @@ import { drawTree } from "./tree.js";
 
 const METHODS = {
   minimax: "Minimax",
-  textbook: "Alpha-beta, textbook order",
-  alphabeta: "Alpha-beta, the engine's order",
+  textbook: "Alpha-beta",
   expectimax: "Expectimax",
 };
 const STEP_TIME = 350;

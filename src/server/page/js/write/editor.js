@@ -24,14 +24,6 @@ export function drawLines(marks = []) {
 /** Types over the selection. Unlike any other way, this one can be undone. */
 const type = (text) => document.execCommand("insertText", false, text);
 
-export function replaceText(text) {
-  source.focus();
-  source.select();
-  type(text);
-  source.setSelectionRange(0, 0);
-  source.scrollTop = 0;
-}
-
 const startOfLine = () => source.value.slice(0, source.selectionStart).lastIndexOf("\n") + 1;
 
 function indent(isOutward) {

@@ -1,50 +1,44 @@
-// The run that tunes the text in the Write view.
+// The run that tunes the draft in the Write view.
 
 import { Latest, call, poll } from "../common/api.js";
-import { attempt, byId, showProblem } from "../common/dom.js";
-import { kept } from "../common/kept.js";
+import { attempt, byId, onClickOnce, showProblem } from "../common/dom.js";
+import { Report } from "../common/report.js";
 import { rules } from "../common/rules.js";
 import { summary } from "../runs/summary.js";
-import { replaceText } from "./editor.js";
+import { draft } from "./draft.js";
 
 const following = new Latest();
 const problem = byId("tune-problem");
-
-/** The last run's `path`, and the `source` that it tunes. */
-export const draft = () => kept.get("draft") && { ...kept.get("draft"), rules: rules.request() };
-const tuned = () => kept.get("tuned");
+const curve = new Report(byId("draft-run-curve"));
 
 let run = null;
+let listener = () => {};
 
-const isOfThisText = () => Boolean(run && !run.trouble) && tuned().source === kept.get("draft").source;
-
-/** What Download saves: the run's champion, unless the text has changed since. */
-export const result = () => (isOfThisText() ? { name: tuned().path } : draft());
+/** `listener` is called when a run begins or ends. */
+export const onRun = (next) => (listener = next);
 
 function show() {
-  byId("download-what").textContent = isOfThisText()
-    ? `The download has the numbers of the champion of ${run.path}.`
-    : "The download has the numbers that are in the text.";
   byId("draft-run").hidden = !run;
   if (!run) return;
   byId("stop-draft").hidden = !run.is_running;
-  byId("adopt").hidden = !isOfThisText() || run.is_running;
+  byId("adopt").hidden = run.is_running;
   byId("draft-run-link").href = `#runs/${encodeURIComponent(run.path)}`;
   byId("draft-run-link").textContent = run.path;
   byId("draft-run-summary").replaceChildren(summary(run));
 }
 
 export function followRun() {
-  show();
-  if (!tuned() || run) return;
+  leaveRun();
+  const path = draft.saved()?.run;
+  if (!path) return;
   const signal = following.begin();
   poll(signal, async () => {
     try {
-      const row = await call("run", tuned().path, signal);
-      // The page may have been opened on another folder since.
-      run = row.state === "unreadable" ? null : row;
+      const wasRunning = Boolean(run?.is_running);
+      run = await call("run", path, signal);
       show();
-      if (!run?.is_running) following.abort();
+      if (run.is_running !== wasRunning) listener();
+      if (run.is_running || wasRunning || curve.isEmpty) curve.show(await call("curve", path, signal));
     } catch (error) {
       showProblem(problem, error);
     }
@@ -54,18 +48,17 @@ export function followRun() {
 export function leaveRun() {
   following.abort();
   run = null;
+  curve.show("");
+  showProblem(problem, null);
+  show();
 }
 
-byId("tune-draft").onclick = () =>
-  attempt(problem, async () => {
-    const what = draft();
-    const path = await call("tune-draft", { what, time: byId("draft-time").value });
-    kept.set("tuned", { path, source: what.source });
-    leaveRun();
-    followRun();
-  });
+onClickOnce(byId("tune-draft"), problem, async () => {
+  await draft.save();
+  await call("tune", { what: draft.saved().path, time: byId("draft-time").value, rules: rules.request() });
+  await draft.refresh();
+  followRun();
+  listener();
+});
 
 byId("stop-draft").onclick = () => attempt(problem, () => call("stop", run.path));
-
-byId("adopt").onclick = () =>
-  attempt(problem, async () => replaceText((await call("download", { player: result(), form: "python" })).text));

@@ -3,8 +3,8 @@
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
         &[
-            ("report.css", include_str!("../report/assets/page.css")),
-            $(($name, include_str!(concat!("page/", $name)))),*
+            ("report.css", include_str!("../../report/assets/page.css")),
+            $(($name, include_str!(concat!("../page/", $name)))),*
         ]
     };
 }
@@ -30,10 +30,16 @@ const FILES: &[(&str, &str)] = files![
     "js/common/rules.js",
     "js/common/score.js",
     "js/common/theme.js",
+    "js/common/upload.js",
     "js/common/words.js",
+    "js/common/work.js",
+    "js/link/link.js",
     "js/play/advice.js",
+    "js/play/keeping.js",
     "js/play/position.js",
+    "js/play/review.js",
     "js/play/sliders.js",
+    "js/play/swipe.js",
     "js/play/view.js",
     "js/runs/summary.js",
     "js/runs/view.js",
@@ -42,7 +48,9 @@ const FILES: &[(&str, &str)] = files![
     "js/search/trace.js",
     "js/search/tree.js",
     "js/search/view.js",
+    "js/write/draft.js",
     "js/write/editor.js",
+    "js/write/own-search.js",
     "js/write/tuning.js",
     "js/write/view.js",
 ];

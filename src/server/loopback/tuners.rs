@@ -59,8 +59,8 @@ impl Tuners {
     }
 
     /// Why the last run that was started in this folder has failed.
-    pub fn failure(&self, folder: &Folder) -> Option<Error> {
-        self.started().iter().find(|tuner| tuner.folder.path() == folder.path())?.failure.get().cloned()
+    pub fn failure(&self, folder: &Folder) -> Option<String> {
+        self.started().iter().find(|tuner| tuner.folder.path() == folder.path())?.failure.get().map(Error::to_string)
     }
 
     /// Interrupts those that are running, waits until they have saved themselves, and gives their folders.

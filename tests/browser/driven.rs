@@ -1,4 +1,4 @@
-//! Headless Chromium, driven as a reader would use it.
+//! Headless Chromium or Firefox, driven as a reader would use it.
 
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
@@ -34,39 +34,76 @@ pub enum Scheme {
     Dark,
 }
 
-pub struct Chromium {
+pub struct Browser {
     driver: Child,
     runtime: tokio::runtime::Runtime,
     session: Session,
 }
 
-impl Chromium {
+impl Browser {
     /// On a phone.
     pub fn open(url: &str) -> Self {
         Self::open_on(Screen::Phone, url)
     }
 
     pub fn open_on(screen: Screen, url: &str) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let driver = Command::new("chromedriver")
-            .arg(format!("--port={port}"))
-            .stdout(Stdio::null())
-            .spawn()
-            .expect("chromedriver is installed");
-        while TcpStream::connect(("127.0.0.1", port)).is_err() {
-            std::thread::sleep(Duration::from_millis(20));
-        }
         let mut args =
             vec!["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"];
         #[cfg(unix)]
         args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let capabilities = json!({ "goog:chromeOptions": { "args": args } });
-        let session = runtime.block_on(Session::start(&format!("http://127.0.0.1:{port}"), capabilities)).unwrap();
-        let chromium = Self { driver, runtime, session };
+        let chromium = Self::start("chromedriver", json!({ "goog:chromeOptions": { "args": args } }));
         chromium.show_on(screen);
         chromium.go_to(url);
         chromium
+    }
+
+    /// It cannot pose as a phone, nor change its colours.
+    pub fn firefox() -> Self {
+        Self::start("geckodriver", json!({ "moz:firefoxOptions": { "args": ["-headless"] } }))
+    }
+
+    fn start(driver: &str, capabilities: Value) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let started =
+            Command::new(driver).arg(format!("--port={port}")).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let driver = started.unwrap_or_else(|error| panic!("{driver} is not installed: {error}"));
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let session = runtime.block_on(Session::start(&format!("http://127.0.0.1:{port}"), capabilities)).unwrap();
+        Self { driver, runtime, session }
+    }
+
+    /// Goes to a new tab, and gives the handle of the present one.
+    pub fn open_tab(&self) -> Value {
+        let present = self.runtime.block_on(self.session.get("window")).unwrap();
+        self.switch_to(&self.post("window/new", json!({ "type": "tab" }))["handle"]);
+        present
+    }
+
+    pub fn switch_to(&self, tab: &Value) {
+        self.post("window", json!({ "handle": tab }));
+    }
+
+    pub fn back(&self) {
+        self.post("back", json!({}));
+    }
+
+    /// With a finger, from a point of the screen.
+    pub fn swipe(&self, [x, y]: [i32; 2], [across, down]: [i32; 2]) {
+        let to = |x, y| json!({ "type": "pointerMove", "x": x, "y": y, "duration": 20 });
+        let [press, lift] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        let actions = [to(x, y), press, to(x + across, y + down), lift];
+        let finger =
+            json!({ "type": "pointer", "id": "finger", "parameters": { "pointerType": "touch" }, "actions": actions });
+        self.post("actions", json!({ "actions": [finger] }));
+    }
+
+    #[track_caller]
+    pub fn assert_is_readable(&self) {
+        let (_, script) = include_str!("unreadable.js").split_once('\n').unwrap();
+        assert_eq!(self.value(script), json!([]));
     }
 
     pub fn go_to(&self, url: &str) {
@@ -80,7 +117,7 @@ impl Chromium {
     pub fn show_on(&self, screen: Screen) {
         let metrics = match screen {
             Screen::Phone => json!({ "width": 380, "height": 800, "deviceScaleFactor": 1, "mobile": true }),
-            Screen::Desktop => json!({ "width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false }),
+            Screen::Desktop => json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false }),
         };
         self.devtools("Emulation.setDeviceMetricsOverride", metrics);
     }
@@ -149,6 +186,7 @@ impl Chromium {
         assert_eq!(self.value("performance.getEntriesByType('resource').length"), 0);
         assert_eq!(self.value("document.querySelectorAll('b').length"), 0);
         assert_eq!(self.value("document.documentElement.scrollWidth"), 380);
+        self.assert_is_readable();
     }
 
     /// A call in Chromium's own protocol, which chromedriver passes on.
@@ -166,7 +204,7 @@ fn screenshot_folder() -> Option<PathBuf> {
     std::env::var_os("TUNE2048_SCREENSHOTS").map(PathBuf::from)
 }
 
-impl Drop for Chromium {
+impl Drop for Browser {
     fn drop(&mut self) {
         let _ = self.runtime.block_on(self.session.close());
         let _ = self.driver.kill().and_then(|()| self.driver.wait());

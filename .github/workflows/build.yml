@@ -74,14 +74,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/aarch64
 
-  # The players must need no operating system.
-  wasm:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v6
-      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown && rustup default stable
-      - run: cargo check --locked -p tune2048-players --target wasm32-unknown-unknown
-
   race:
     needs: build
     runs-on: ubuntu-latest

@@ -28,6 +28,7 @@ const SCORE_STEPS: f64 = 1e6;
 pub enum Amount {
     Games(u64),
     /// One game for each of these, as `play --seed` has it.
+    #[cfg_attr(not(feature = "python"), allow(dead_code))]
     Seeds(Vec<Seed>),
     Time(Duration),
 }

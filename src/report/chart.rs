@@ -227,7 +227,7 @@ impl Chart {
     fn legend_places(&self) -> Vec<(i32, i32)> {
         let (mut x, mut y) = (12, self.size.1 as i32 + 4);
         let mut place = |(name, _): &(String, RGBColor)| {
-            let width = 30 + 7 * name.chars().count() as i32;
+            let width = 30 + 8 * name.chars().count() as i32;
             if x > 12 && x + width > self.size.0 as i32 {
                 (x, y) = (12, y + 18);
             }
@@ -242,14 +242,14 @@ impl Chart {
         let height = places.last().map_or(self.size.1, |place| place.1 as u32 + 20);
         let root = SVGBackend::with_string(svg, (self.size.0, height)).into_drawing_area();
         root.fill(&WHITE)?;
-        let font = ("sans-serif", 15).into_font().color(&INK);
+        let font = ("sans-serif", 17).into_font().color(&INK);
         let mut chart = ChartBuilder::on(&root.split_vertically(self.size.1).0)
             .margin_top(10)
             .margin_right(16)
-            .x_label_area_size(40)
-            .y_label_area_size(58)
+            .x_label_area_size(44)
+            .y_label_area_size(62)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
-        let labels = self.size.0 as usize / 55;
+        let labels = self.size.0 as usize / 60;
         (chart.configure_mesh())
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
@@ -274,8 +274,8 @@ impl Chart {
                 }
                 Mark::Badge(point, number) => {
                     let centred = Pos::new(HPos::Center, VPos::Center);
-                    let font = ("sans-serif", 13, FontStyle::Bold).into_font().color(&WHITE).pos(centred);
-                    let dot = Circle::new((0, 0), 8, colour.filled());
+                    let font = ("sans-serif", 16, FontStyle::Bold).into_font().color(&WHITE).pos(centred);
+                    let dot = Circle::new((0, 0), 9, colour.filled());
                     chart.draw_series([EmptyElement::at(*point) + dot + Text::new(number.to_string(), (0, 0), font)])
                 }
                 &Mark::Cell((x, y), ref text) => {
@@ -284,7 +284,7 @@ impl Chart {
                     let cell = |pixels: u32, axis: &Axis| f64::from(pixels) / (axis.max - axis.min);
                     let fitting = (cell(width, &self.x) / 3.3).min(cell(height, &self.y)).min(15.0);
                     // A label that would be too small to read is left to the table.
-                    let text = Some(text.clone()).filter(|_| fitting >= 11.0);
+                    let text = Some(text.clone()).filter(|_| fitting >= 12.0);
                     let font = ("sans-serif", fitting).into_font().color(&ink_on(*colour)).pos(centred);
                     chart.draw_series([Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], colour.filled())])?;
                     chart.draw_series(text.map(|text| Text::new(text, (x, y), font)))

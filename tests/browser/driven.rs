@@ -139,7 +139,7 @@ impl Browser {
     pub fn wait_until(&self, expression: &str) {
         let began = Instant::now();
         while self.value(&format!("Boolean({expression})")) != true {
-            assert!(began.elapsed() < Duration::from_secs(120), "{expression} never held");
+            assert!(began.elapsed() < Duration::from_secs(60), "{expression} never held");
             std::thread::sleep(Duration::from_millis(50));
         }
     }

@@ -119,3 +119,18 @@ fn the_learning_curve_gives_each_doubling_of_time_the_same_width_however_long_th
         assert!((places[generation - 1] - places[0] - doublings * doubling).abs() < 2.0, "{places:?}");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_sweep_can_be_read_on_a_phone() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("sweep smoothness monotonicity --weights untuned --player greedy --games 30 --out map.html");
+    let chromium = Browser::open(&sandbox.url("map.html"));
+    chromium.assert_is_whole_and_fits_a_phone();
+    assert_eq!(
+        chromium
+            .value("(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)(document.querySelector('.scroll'))"),
+        0
+    );
+    chromium.screenshots("sweep");
+}

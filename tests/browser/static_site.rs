@@ -27,6 +27,17 @@ fn address() -> String {
     crate::site::serve(web, "") + "/dist/index.html"
 }
 
+/// Out of the browser's database.
+fn copy_run(page: &Browser, run: &str, sandbox: &Sandbox) {
+    let done = "((request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result))))";
+    for name in ["experiment.toml", "log.jsonl", "checkpoint.json", "best.toml"] {
+        let get = format!("(base) => {done}(base.transaction('files').objectStore('files').get('{run}/{name}'))");
+        let text = "({ bytes }) => new TextDecoder().decode(bytes)";
+        let text = page.value(&format!("{done}(indexedDB.open('tune2048 /dist/')).then({get}).then({text})"));
+        sandbox.write(&format!("{run}/{name}"), text.as_str().unwrap());
+    }
+}
+
 fn a_game_is_the_native_one_and_is_kept_and_reviewed(page: &Browser, sandbox: &Sandbox, site: &str) {
     page.visit_at(&format!("{site}#play"));
     page.wait_for_text("#advice-title", "Best move");
@@ -39,7 +50,7 @@ fn a_game_is_the_native_one_and_is_kept_and_reviewed(page: &Browser, sandbox: &S
     page.wait_until("!one('#game-over').hidden");
     assert_eq!(
         page.text("#game-score").replace(',', ""),
-        sandbox.json("play --weights greedy --seed 1")["score"].to_string()
+        sandbox.json(&format!("play --weights greedy --seed {}", page.text("#game-seed")))["score"].to_string()
     );
 
     page.play_badly();
@@ -80,7 +91,7 @@ fn an_agent_is_dropped_tuned_through_a_reload_and_downloaded(page: &Browser, san
     page.set("#source", &format!("# from the second tab\n{}", AGENT.replace('\r', "")));
     page.wait_for_text("#download-what", "the champion of runs/PlayerAI");
     let tuned = page.download("#write-download", "python");
-    let generations = page.value(generation);
+    let generations = page.value(generation).as_u64().unwrap();
     page.switch_to(&first);
     page.set("#source", &format!("# from the first tab\n{}", AGENT.replace('\r', "")));
     page.wait_for_text("#draft-note", "drafts/PlayerAI-2/PlayerAI.py");
@@ -88,9 +99,17 @@ fn an_agent_is_dropped_tuned_through_a_reload_and_downloaded(page: &Browser, san
     sandbox.write("PlayerAI.py", AGENT);
     sandbox.write("terms.py", HELPER);
     let search = "course:depth=1,spawn=worst";
-    sandbox.ok(&format!("tune PlayerAI.py --player {search} --generations {generations} --proof 0"));
-    assert_eq!(tuned, format!("# from the second tab\r\n{}", sandbox.ok("export runs/PlayerAI --python")));
-    assert!(!tuned.as_str().unwrap().contains("-30.0"));
+    copy_run(page, "runs/PlayerAI", sandbox);
+    let exported = sandbox.ok("export runs/PlayerAI --python --run-python");
+    assert!(!exported.contains("-30.0"));
+    assert_eq!(tuned, format!("# from the second tab\r\n{exported}"));
+
+    // The installed program goes on with the run, and ends as if it had tuned all of it.
+    let stop = format!("--generations {} --proof 0", generations + 2);
+    sandbox.ok(&format!("tune --out runs/PlayerAI --run-python {stop}"));
+    sandbox.ok(&format!("tune PlayerAI.py --player {search} --out native {stop}"));
+    assert_eq!(sandbox.substance("runs/PlayerAI").0, sandbox.substance("native").0);
+    assert_eq!(sandbox.json("log runs/PlayerAI")["weights"], sandbox.json("log native")["weights"]);
 }
 
 fn a_run_ends_with_its_verdict(page: &Browser) {
@@ -102,7 +121,7 @@ fn a_run_ends_with_its_verdict(page: &Browser) {
     page.set("#experiment", "greedy");
     page.set("#run-time", "3s");
     page.click("#start-run");
-    page.wait_until("one('#report').shadowRoot.textContent.includes('It worked') && !one('.running')");
+    page.wait_until("/greedy.*finished.*95%/s.test(one('#report').shadowRoot.textContent)");
     page.assert_is_readable();
     page.press(['3']);
     page.wait_until("one('.method')");

@@ -27,7 +27,7 @@
     return parseFloat(getComputedStyle(element).fontSize) * Math.hypot(matrix.a, matrix.b);
   }
 
-  const isShown = (text) => text.data.trim() && parentOf(text).checkVisibility() && !parentOf(text).closest("#game-over, .board.mini");
+  const isShown = (text) => text.data.trim() && parentOf(text).checkVisibility() && !parentOf(text).closest("#game-over, .tile");
   const texts = textsUnder(document.querySelector("dialog[open]") ?? document.body).filter(isShown);
   const boxes = texts.flatMap(boxesOf).filter((box) => box.left < box.right && box.top < box.bottom);
   const meet = (a, b) => a.text !== b.text && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

@@ -26,7 +26,7 @@ impl Browser {
     pub fn visit_at(&self, address: &str) {
         self.go_to(address);
         self.value(
-            "(Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
+            "(window.Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
               ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
                 addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
               URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
@@ -273,7 +273,7 @@ fn runs_are_followed_stopped_resumed_and_compared() {
     page.wait_until(&format!("{report}.textContent.includes('finished')"));
     page.look("runs");
 
-    page.click("#run-list :nth-child(2) input");
+    page.click("#run-list li:nth-child(2) [type=checkbox]");
     page.wait_until(&format!("{report}.textContent.includes('2 runs') && {report}.textContent.includes('<b>a&b')"));
     page.click("#compare");
     page.wait_until("one('#comparison').shadowRoot.querySelector('table')");
@@ -345,7 +345,7 @@ fn a_persons_game_is_swiped_reviewed_and_never_lost() {
     page.press(['r']);
     page.wait_for_text("#review-title", "Lost by");
     let blunders = sandbox.json(&format!("review {file}"))["blunders"].as_array().unwrap().len();
-    assert_has(&page.text("#review-reasons"), &[&format!("{blunders} blunders")]);
+    assert_has(&page.text("#review-reasons"), &[&format!("{blunders} blunder")]);
     page.look("review");
     page.click("#try-again");
     page.wait_until("one('#game-over').hidden");

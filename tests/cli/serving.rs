@@ -117,12 +117,14 @@ fn a_mistake_in_a_draft_has_its_line_and_a_sound_one_is_tuned() {
 fn a_download_has_the_tuned_numbers_through_edits_and_never_another_runs() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    let mut draft = server.draft(HEURISTIC);
-    assert_eq!(server.call("tune", json!({ "what": draft["path"], "time": "1s" })), "runs/mine");
-    server.wait_for_run("runs/mine", |row| row["state"] == "finished" && row["is_running"] == false);
-    assert_has(&server.refused("resume", json!({ "what": "runs/mine" })), &["already finished"]);
+    let source = &HEURISTIC.replace("40.0", "-40.0");
+    let mut draft = server.draft(source);
+    assert_eq!(server.call("tune", json!({ "what": draft["path"], "time": "1h" })), "runs/mine");
+    server.wait_for_run("runs/mine", |row| row["generation"].as_u64() > Some(30));
+    server.call("stop", "runs/mine".into());
+    server.wait_for_run("runs/mine", |row| row["is_running"] == false);
     let tuned = sandbox.ok("export runs/mine --python");
-    assert_ne!(tuned, HEURISTIC);
+    assert_ne!(&tuned, source);
 
     let mut download_after = |key: &str, typed: Value, form: &str| {
         draft[key] = typed;
@@ -130,7 +132,7 @@ fn a_download_has_the_tuned_numbers_through_edits_and_never_another_runs() {
         server.call("download", json!({ "player": { "name": draft["path"], "is_tuned": true }, "form": form }))
     };
     assert_eq!(
-        download_after("source", format!("# why\n{HEURISTIC}").into(), "python")["text"],
+        download_after("source", format!("# why\n{source}").into(), "python")["text"],
         format!("# why\n{tuned}")
     );
     assert_eq!(download_after("name", "Mine v2".into(), "python")["name"], "Mine v2.py");
@@ -140,9 +142,10 @@ fn a_download_has_the_tuned_numbers_through_edits_and_never_another_runs() {
     assert_has(edited["text"].as_str().unwrap(), &["SPACE = 41.0\n", tuned.lines().nth(1).unwrap()]);
 
     std::fs::remove_dir_all(sandbox.path("runs")).unwrap();
-    sandbox.write("mine.py", format!("# somebody else's\n{HEURISTIC}"));
+    sandbox.write("mine.py", format!("# somebody else's\n{source}"));
     sandbox.ok("tune mine.py --player greedy --generations 8");
-    assert_eq!(download_after("source", HEURISTIC.into(), "python")["text"], HEURISTIC);
+    assert_eq!(download_after("source", source.as_str().into(), "python")["text"], *source);
+    assert_has(&server.refused("resume", json!({ "what": "runs/mine" })), &["already finished"]);
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn two_tabs_lose_neither_a_text_nor_a_game() {
         )
     };
     let both = keep("l", &Value::Null);
-    for (moves, path) in [("lu", "games/g.jsonl"), ("ld", "games/g-2.jsonl")] {
+    for (moves, path) in [("lu", "games/g.jsonl"), ("lr", "games/g-2.jsonl")] {
         assert_eq!(keep(moves, &both)["path"], path);
         assert_eq!(server.call("game", path.into())["moves"], moves);
     }

@@ -62,9 +62,11 @@ function connect(parent, siblings) {
   const shift = middle(parent) - (middle(siblings.firstChild) + middle(siblings.lastChild)) / 2;
   siblings.style.setProperty("--shift", `${Math.max(-room, Math.min(shift, room))}px`);
   const drawing = svg("svg");
+  // The lines begin under the parent's whole row, which may have wrapped.
+  const top = Math.max(-4, parent.getBoundingClientRect().bottom - siblings.getBoundingClientRect().top + 2);
   for (const child of siblings.children) {
     const edge = drawing.appendChild(svg("line"));
-    const ends = { x1: middle(parent), y1: parent.getBoundingClientRect().bottom - siblings.getBoundingClientRect().top + 2, x2: middle(child), y2: child.offsetTop - 1 };
+    const ends = { x1: middle(parent), y1: top, x2: middle(child), y2: child.offsetTop - 1 };
     Object.entries(ends).forEach(([name, place]) => edge.setAttribute(name, place));
     edge.classList.add(...["on-path", "skipped"].filter((look) => child.classList.contains(look)));
   }

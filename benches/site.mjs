@@ -5,7 +5,7 @@
 // Node runs WebAssembly with Chromium's engine. Each side has one thread.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import process from "node:process";
 import { gzipSync } from "node:zlib";
 import { Inbox, instantiate, textOf } from "../web/js/host.js";
@@ -23,7 +23,7 @@ const WORK = [
 
 let task;
 let answer;
-const contents = (path) => (WORK.some(([name]) => name === path) ? readFileSync(path) : undefined);
+const contents = (path) => (path.endsWith(".py") && existsSync(path) ? readFileSync(path) : undefined);
 const main = await instantiate(
   await WebAssembly.compile(readFileSync(new URL("tune2048.wasm", DIST))),
   {

@@ -243,18 +243,20 @@ impl Chart {
         let root = SVGBackend::with_string(svg, (self.size.0, height)).into_drawing_area();
         root.fill(&WHITE)?;
         let font = ("sans-serif", 17).into_font().color(&INK);
+        let labels = self.size.0 as usize / 60;
+        let y_labels = if self.y.listed.is_empty() { labels } else { self.size.1 as usize / 30 };
+        let longest = self.y.key_points(y_labels).iter().map(|place| self.y.tick_text(place).len()).max();
         let mut chart = ChartBuilder::on(&root.split_vertically(self.size.1).0)
             .margin_top(10)
             .margin_right(16)
             .x_label_area_size(44)
-            .y_label_area_size(62)
+            .y_label_area_size(30 + 8 * longest.unwrap_or(0).max(4) as u32)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
-        let labels = self.size.0 as usize / 60;
         (chart.configure_mesh())
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
             .x_labels(labels)
-            .y_labels(labels)
+            .y_labels(y_labels)
             .x_label_formatter(&|place| self.x.tick_text(place))
             .y_label_formatter(&|place| self.y.tick_text(place))
             .max_light_lines(0)

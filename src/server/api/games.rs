@@ -131,7 +131,9 @@ pub fn review(call: &Call) -> Result<()> {
     let fatal = review.ending().and_then(|ending| ending.blunder);
     let weight = |moment: &Moment| (fatal == Some(moment.moves + 1), moment.risk);
     let order = |a: &usize, b: &usize| weight(&moments[*a]).partial_cmp(&weight(&moments[*b]));
-    let mut reasons = review_text::reasons(&review);
+    // A fatal blunder is told beside its board.
+    let mut reasons = if fatal.is_some() { Vec::new() } else { review_text::reasons(&review) };
+    reasons.retain(|reason| moments.iter().all(|moment| moment.text != *reason));
     reasons.extend(exact_text::of_losses(&review).into_iter().chain(review_text::weak_judge(&review)));
     reasons.push(format!("{}. The judge is {}.", review_text::blunders_heading(&review), usual_judge(rules)));
     call.reply.send(&Reviewed {

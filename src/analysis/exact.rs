@@ -58,8 +58,10 @@ impl ExactMean {
 fn refuse_luck(spec: &PlayerSpec) -> Result<()> {
     let (reason, help) = match (spec.kind, spec.budget) {
         (Kind::Montecarlo | Kind::Uct | Kind::Random, _) => ("draws lots", "leave out --exact, and play games"),
-        (_, Some(Budget::Time(_))) => ("gets as far as the clock allows", "give it a --depth"),
-        (_, Some(Budget::Nodes(_))) => ("gets further with what earlier moves have taught it", "give it a --depth"),
+        (_, Some(Budget::Time(_))) => ("gets as far as the clock allows", "give it a --depth in place of the time"),
+        (_, Some(Budget::Nodes(_))) => {
+            ("gets further with what earlier moves have taught it", "give it a --depth in place of the nodes")
+        }
         _ => return Ok(()),
     };
     let message = format!("--exact needs a player that always makes the same move on a board, and {spec} {reason}");

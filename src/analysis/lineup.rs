@@ -55,7 +55,11 @@ fn refuse_different_rules(entrants: &[Entrant]) -> Result<()> {
     let rules = |entrant: &Entrant| entrant.player.player.rules();
     let Some([a, b]) = entrants.array_windows().find(|[a, b]| rules(a) != rules(b)) else { return Ok(()) };
     let (first, second) = (rules(a), rules(b));
-    let other = if first.is_usual() { second } else { first };
+    let (usual, unusual) = if first.is_usual() { (first, second) } else { (second, first) };
+    // A network, for one, keeps to the usual board.
+    let named = NamedRules { size: Some(unusual.size), odds: Some(unusual.odds) };
+    let suits_all = entrants.iter().all(|entrant| entrant.player.player.clone().change_rules(named).is_ok());
+    let other = if suits_all { unusual } else { usual };
     let flags = NamedRules {
         size: (first.size != second.size).then_some(other.size),
         odds: (first.odds != second.odds).then_some(other.odds),

@@ -92,7 +92,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         if Agent::path_in(&self.file.to_string_lossy()).is_some() {
             let error = Error::input("`check` reads a heuristic or a network, and not an agent");
-            let player = shell_word(&self.file);
+            let Choice { course, rules, .. } = self.search.choice()?;
+            let player = shell_word(&self.file) + &Choice { course, rules, ..Choice::default() }.flags().concat();
             return Err(error.help(format!("to try the agent, run `tune2048 eval --player {player} --games 2`")));
         }
         if !is_python(&self.file) {
@@ -106,7 +107,10 @@ impl Args {
                 _ => {}
             }
             let error = Error::input(format!("{} is no Python file, and no network", self.file.display()));
-            return Err(error.help("name a .py file; for weights, `tune2048 ablate` says what each term is worth"));
+            let ablate = format!("tune2048 ablate --weights {}", shell_word(&self.file));
+            return Err(
+                error.help(format!("name a .py file; if these are weights, `{ablate}` says what each term is worth"))
+            );
         }
         let choice = Choice { weights: Some(self.file.to_string_lossy().into_owned()), ..self.search.choice()? };
         let mut chosen = player::resolve_unchecked(&choice)?;
@@ -138,7 +142,8 @@ impl Args {
         } else {
             let names: Vec<&str> = report.parameters.iter().map(|parameter| parameter.name).collect();
             let notes = for_python::findings(&chosen.player, &names)?;
-            console::print(text(&report, matched.as_ref(), &notes[usize::from(!names.is_empty())..]))?;
+            let notes = &notes[usize::from(!names.is_empty())..];
+            console::print(text(&report, matched.as_ref(), notes, &choice))?;
         }
         signals::ending()
     }
@@ -198,7 +203,7 @@ impl Args {
     }
 }
 
-fn text(report: &Report, matched: Option<&Matched>, notes: &[String]) -> String {
+fn text(report: &Report, matched: Option<&Matched>, notes: &[String], choice: &Choice) -> String {
     let Report { file, findings, player, .. } = report;
     let mut lines = vec![match &report.reason {
         None => format!("{file} compiles. Its terms: {}.", report.terms.join(", ")),
@@ -248,7 +253,7 @@ fn text(report: &Report, matched: Option<&Matched>, notes: &[String]) -> String 
         lines.push(format!("  {place}{}", console::inert(&slip.message)));
     }
     if findings.slips.is_empty() && !report.parameters.is_empty() {
-        lines.push(format!("Next:   tune2048 tune {}", shell_word(file)));
+        lines.push(format!("Next:   tune2048 tune {}{}", shell_word(file), choice.flags().concat()));
     }
     lines.join("\n")
 }

@@ -99,7 +99,13 @@ impl StartFlag {
         let read = |typed: &String| {
             let is_a_file = Path::new(typed).is_file() || super::hint::is_file_name(typed);
             let text = if is_a_file { read_text(Path::new(typed))? } else { typed.clone() };
-            player::starting_board(player, board_text::parse(&text, Notation::Tiles, player.rules().size)?)
+            let parse = |notation| board_text::parse(&text, notation, player.rules().size);
+            // Only `hint` has --exponents.
+            let board = parse(Notation::Tiles).map_err(|error| match parse(Notation::Exponents) {
+                Ok(_) => error.help("if these are exponents, write the tiles in their place: 2 for 1, and 2048 for 11"),
+                Err(_) => error,
+            });
+            player::starting_board(player, board?)
         };
         self.start.as_ref().map(read).transpose().map_err(|error| error.about("--start"))
     }

@@ -275,9 +275,17 @@ impl Reader {
             player.expect_trust();
         }
         let name = key.to_string();
-        let misplaced =
-            || Error::input(format!("`{name}` is no built-in parameter")).help("move it under [heuristic.parameters]");
-        let parameter = self.player.parameter(&name).and_then(|known| known.ok_or_else(misplaced));
+        let misplaced = |name: &str| {
+            Error::input(format!("`{name}` is no built-in parameter")).help("move it under [heuristic.parameters]")
+        };
+        let is_a_constant = || {
+            let script = self.player.python().and_then(|python| python.parse().ok());
+            script.is_some_and(|script| script.constants().iter().any(|constant| constant.name == entry.typed_key()))
+        };
+        let parameter = match self.player.parameter(&name) {
+            Err(_) if is_a_constant() => Err(misplaced(entry.typed_key())),
+            found => found.and_then(|known| known.ok_or_else(|| misplaced(&name))),
+        };
         self.read_parameter(&name, Some(parameter.map_err(|error| entry.blame_key(error))?), entry)
     }
 

@@ -10,6 +10,7 @@ use players::{Agent, GridClues, is_python, weights_file};
 use super::{Experiment, Origin, for_python};
 use crate::player::{self, Disk};
 use crate::system::fs::{self, Lookup};
+use crate::system::shell::shell_word;
 use crate::system::text_file::read_document;
 
 macro_rules! shipped {
@@ -74,10 +75,13 @@ pub fn open(source: &str, clues: GridClues) -> Result<Experiment> {
             let experiment = Experiment::parse(&Document::parse(source, text)?, Path::new("."), clues)?;
             Ok(Experiment { origin: Some(Origin::Shipped(source.to_owned())), ..experiment })
         }
-        _ if path.is_a_folder() => Err(Error::input(format!("{source} is a folder, not an experiment")).help(format!(
-            "to go on with the run in it: tune2048 tune --out {}",
-            crate::system::shell::shell_word(source)
-        ))),
+        _ if path.is_a_folder() => {
+            let help = match path.join("experiment.toml").is_a_file() {
+                true => format!("to go on with the run in it: tune2048 tune --out {}", shell_word(source)),
+                false => "name an experiment file, a Python file, or a shipped experiment, such as quick".into(),
+            };
+            Err(Error::input(format!("{source} is a folder, not an experiment")).help(help))
+        }
         _ if path.is_there() => own_file(path),
         _ if Path::new(&with_ending).is_a_file() => own_file(Path::new(&with_ending)),
         _ => Err(Error::new(Cause::Unreadable, format!("there is no experiment file or shipped name `{source}`"))

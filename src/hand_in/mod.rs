@@ -87,9 +87,12 @@ impl HandIn {
         let is_writable = |kind| has_adversary(kind) || matches!(kind, Kind::Expectimax | Kind::Greedy);
         let Some(built_in @ BuiltIn { spec, .. }) = player.built_in().filter(|it| is_writable(it.spec.kind)) else {
             let error = Error::input(format!("the player {player} cannot be written as an agent"));
-            return Err(error.help(match player.heuristic().is_some_and(Heuristic::is_in_an_agent) {
-                true => "give --python in place of --agent, for your own file with its own search",
-                false => "add --player alphabeta or --player expectimax",
+            let has_its_own_search =
+                matches!(player, Player::Agent(_)) || player.heuristic().is_some_and(Heuristic::is_in_an_agent);
+            return Err(error.help(match player.built_in() {
+                _ if has_its_own_search => "give --python in place of --agent, for your own file with its own search",
+                Some(it) if it.has_an_evaluation() => "add --player alphabeta or --player expectimax",
+                _ => "it evaluates no boards: export weights that do, such as alphabeta-4",
             }));
         };
         if player.network().is_some() && spec.weights.of(&PATH_WEIGHT) != 0.0 {

@@ -14,6 +14,7 @@ use players::{
 use super::consent::Code;
 use super::{Disk, network_file};
 use crate::system::fs::Lookup;
+use crate::system::shell::shell_word;
 use crate::system::text_file::read_text;
 
 /// What a run folder calls its champion.
@@ -34,6 +35,13 @@ impl From<Chosen> for Opened {
 /// Opens a file, a run folder or a shipped name, in that order.
 pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
     let path = Path::new(source);
+    let named = Agent::path_in(source).unwrap_or(path);
+    let for_a_class =
+        || format!("a class's hand-ins go to `tune2048 compare {}`", shell_word(format!("agent:{}", named.display())));
+    if named.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && named.is_a_file() {
+        let error = Error::input(format!("{} is a zip, and no player", named.display()));
+        return Err(error.help(format!("unpack it, and name a file; {}", for_a_class())));
+    }
     if Agent::path_in(source).is_some() || is_python(path) && !path.is_a_folder() {
         return open_python(source, clues).map(Opened::from);
     }
@@ -49,7 +57,9 @@ pub fn open(source: &str, clues: GridClues) -> Result<Opened> {
         Some(text) => (source.to_owned(), text.to_owned()),
         None if path.is_a_folder() => {
             let error = Error::input(format!("the folder {source} holds no {BEST}"));
-            return Err(error.help("name a weights file, or the folder of one run, such as runs/quick"));
+            return Err(
+                error.help(format!("name a file, or the folder of one run, such as runs/quick; {}", for_a_class()))
+            );
         }
         None if path.is_there() => (source.to_owned(), read_text(path)?),
         None => return Err(not_found(source)),
@@ -109,7 +119,7 @@ pub fn named_course(word: &str) -> Result<NamedCourse> {
     let skeleton = course.skeleton.iter().filter(|_| is_python(path)).map(|module| format!("{module}.py"));
     let beside = skeleton.filter_map(|name| Some((Disk.read_python(&path.with_file_name(&name)).ok()?.source, name)));
     let files = beside.map(|(source, name)| (name, source)).chain([(ADAPTER.to_owned(), text)]).collect();
-    Ok(NamedCourse { word: crate::system::shell::shell_word(word), files })
+    Ok(NamedCourse { word: shell_word(word), files })
 }
 
 fn under(mut chosen: Chosen, rules: NamedRules) -> Result<Chosen> {

@@ -246,9 +246,11 @@ impl Request {
         command.extend(self.seed.map(|seed| format!(" --seed {}", seed.0)));
         command.extend(self.player.flags());
         let same_sort = std::mem::discriminant(&saved.player) == std::mem::discriminant(&wanted.player);
+        let has_a_network = saved.recipe().is_some() || saved.player.network().is_some();
+        let can_start_there = same_sort && (has_a_network || wanted.recipe().is_none());
         let from = self.from.as_ref().filter(|&from| saved.parent.as_ref() != Some(from)).map(shell_word);
         command.extend(
-            from.or((same_sort && folder.best().is_there()).then(|| folder.word()))
+            from.or((can_start_there && folder.best().is_there()).then(|| folder.word()))
                 .map(|from| format!(" --from {from}")),
         );
         if self.from.is_some() && saved.parent != self.from {
@@ -276,6 +278,11 @@ impl Request {
 
 fn change_player(experiment: &mut Experiment, wanted: &Choice) -> Result<()> {
     let player = &mut experiment.player;
+    if let (Some(PlayerKind::Agent), Some(file)) = (wanted.kind, &wanted.weights) {
+        let (agent, flags) = (shell_word(format!("agent:{file}")), Choice { kind: None, ..wanted.clone() }.flags());
+        let help = format!("name it in the experiment's place: tune2048 tune {agent}{}", flags.concat());
+        return Err(Error::input("--player cannot put an agent into an experiment").help(help));
+    }
     wanted.refuse_idle_grid([&*player])?;
     let refuse = |message: &str, help: &str| Err(Error::input(message).help(help));
     let kind = match (player.kind(), wanted.kind) {

@@ -5,6 +5,7 @@ mod consenting;
 mod discovering;
 mod drilling;
 mod endgames;
+mod following_advice;
 mod formats;
 mod grids;
 mod hand_in;

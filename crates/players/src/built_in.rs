@@ -91,6 +91,7 @@ impl BuiltIn {
         let kind = self.spec.kind;
         match key {
             Key::Setting(name) => settings::find(kind, name).map(Some),
+            Key::Weight(name) if Budget::KEYS.contains(&name) => settings::find(kind, name).map(Some),
             Key::Own(_) if self.heuristic().is_some() => Ok(None),
             _ if !kind.uses_weights() => Err(Error::input(format!("the {kind} player has no weights"))
                 .help("choose a player that evaluates boards, or tune a setting such as uct's `player.exploration`")),

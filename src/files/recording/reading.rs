@@ -130,7 +130,7 @@ fn positions_and_other_lines(
                 let found = step.board.size();
                 if found != size {
                     let help = format!(
-                        "for a game on {found}, give --size {found}, or add \"rules\": {{\"size\": \"{found}\"}} to the first line"
+                        "for a game on {found}, add \"rules\": {{\"size\": \"{found}\"}} to the first line, or give `review` --size {found}"
                     );
                     return Err(Error::input(format!(
                         "line {number}: the board is {found}, and the game's rules say {size}"

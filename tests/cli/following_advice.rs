@@ -110,3 +110,15 @@ fn no_flag_is_named_that_the_command_would_refuse() {
     assert_has(&sandbox.refused("eval --exact --size 2x2 --time 10ms"), &["--depth in place of the time"]);
     sandbox.ok("eval --exact --size 2x2 --depth 2");
 }
+
+#[test]
+fn a_heuristic_is_sent_out_of_a_function_and_named_in_a_class() {
+    let sandbox = Sandbox::new();
+    let inner = "    def evaluate(PARAMETERS):\n        return 2.0 * grid[0][0] + grid[0][1]\n";
+    sandbox.write("mine.py", format!("def outer():\n{}", inner.replace("PARAMETERS", "grid")));
+    assert_has(&sandbox.refused("check mine.py"), &["move this one out"]);
+
+    sandbox.write("mine.py", format!("class Rater:\n{}", inner.replace("PARAMETERS", "self, grid")));
+    assert_has(&sandbox.refused("check mine.py"), &["--function Rater.evaluate"]);
+    sandbox.ok("eval --weights mine.py --function Rater.evaluate --player greedy --games 2");
+}

@@ -154,7 +154,13 @@ impl Script {
             return Ok(());
         }
         let message = format!("the file has no top-level function `{name}`");
+        let is_in_a_function = |whole: &str| {
+            whole.rsplit_once('.').is_some_and(|(outer, _)| outline.functions.iter().any(|it| it.name == outer))
+        };
         match outline.functions.iter().find(|function| function.syntax.name.as_str() == name) {
+            Some(inner) if is_in_a_function(&inner.name) => {
+                broken(inner.syntax.name.start(), message, "move this one out of the function around it")
+            }
             Some(inner) => {
                 broken(inner.syntax.name.start(), message, &format!("name this one with --function {}", inner.name))
             }

@@ -130,7 +130,8 @@ fn positions_and_other_lines(
                 let found = step.board.size();
                 if found != size {
                     let help = format!(
-                        "for a game on {found}, add \"rules\": {{\"size\": \"{found}\"}} to the first line, or give `review` --size {found}"
+                        "for a game on {found}, add \"rules\": {{\"size\": \"{found}\"}} to the first line, \
+                         or give `review` --size {found}"
                     );
                     return Err(Error::input(format!(
                         "line {number}: the board is {found}, and the game's rules say {size}"

@@ -96,3 +96,19 @@ def test_the_manuals_one_line_plays_with_the_weights_that_the_user_names(command
         result(f"{line} --player agent:in/PlayerAI.py")["mean_score"]
         == result(f"{line} --weights mine.toml")["mean_score"]
     )
+
+
+def test_a_heuristic_that_does_not_compile_reads_only_its_own_files(result, folder):
+    write("marks.txt", "private")
+    attempts = {
+        "own": "open('class/own/' + 'w.txt').read()",
+        "reads": "open('marks.txt')",
+        "writes": "open('new', 'w')",
+    }
+    for name, attempt in attempts.items():
+        write(f"class/{name}/mine.py", f"def evaluate(grid):\n    {attempt}\n    return grid[0][0] + len('{name}')\n")
+    write("class/own/w.txt", "1")
+    league = result("compare class/*/mine.py random --player greedy --games 2")
+    assert {it["name"] for it in league["left_out"] if "PermissionError" in it["reason"]} == {"reads", "writes"}
+    assert "own" in by_name(league)
+    assert not (folder / "new").exists()

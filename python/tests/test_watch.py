@@ -41,15 +41,27 @@ def slope(rows):
     return sum(tile * (r + 0.3 * c) for r, row in enumerate(rows) for c, tile in enumerate(row))
 """
 
+# The program gives each of its modules the source that it was made from.
+START = """
+import inspect, sys
+from tune2048._watch import main
+for name, module in list(sys.modules.items()):
+    if name.startswith("tune2048._") and module.__file__.endswith(".py"):
+        module.SOURCE = inspect.getsource(module)
+main()
+"""
+
 
 def leaves(folder: Path, source: str) -> Any:
+    modules = folder.with_name(f"{folder.name}-modules")
+    modules.mkdir()
     job = {"source": source, "file": str(folder / "agent.py"), "seed": 0, "helpers": {}}
     job |= {"seconds_a_move": 10, "seconds_to_load": 20, "seconds_to_wait": 3}
-    job |= {"adapter": Path(columbia.__file__).read_text(), "modules": str(folder), "seconds_given": None}
+    job |= {"adapter": Path(columbia.__file__).read_text(), "modules": str(modules), "seconds_given": None}
     job |= {"entries": [{"class": "*", "function": "getMove"}]}
     first = {"rows": BOARDS[0], "score": None}
     requests = "".join(json.dumps(it) + "\n" for it in (job, first, {"boards": BOARDS, "seconds": 60}))
-    command = [sys.executable, "-B", "-c", "from tune2048._watch import main; main()"]
+    command = [sys.executable, "-B", "-c", START]
     answers = subprocess.run(command, input=requests, capture_output=True, text=True, check=True).stdout
     return json.loads(answers.splitlines()[-1])["leaves"]
 

@@ -14,7 +14,7 @@ use engine::game::Board;
 pub use player::MOST_IDLE_MOVES;
 pub use player::{AgentPlayer, Stop, Turn};
 use players::Agent;
-pub use room::warning as what_is_not_confined;
+pub use room::{start_beside, warning as what_is_not_confined};
 
 /// Asks again, to say why there was no move on this board.
 pub fn fault(agent: &Agent, board: Board) -> Error {

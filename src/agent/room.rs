@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use base::error::{Error, Result};
+use base::rules::Rules;
 use compiler::ADAPTER;
 use players::{Agent, PythonFile};
 use tempfile::TempDir;
@@ -29,7 +30,7 @@ pub fn warning() -> Option<String> {
         false => ("this system cannot confine it", sandbox::gaps().join(", ")),
     };
     let advice = "use a recent Linux, a container or a spare account for others' files";
-    (!gaps.is_empty()).then(|| format!("an agent's code can {gaps}, as {reason}: {advice}"))
+    (!gaps.is_empty()).then(|| format!("the file's code can {gaps}, as {reason}: {advice}"))
 }
 
 /// Dropping it removes the folder.
@@ -84,31 +85,43 @@ impl Room {
 
     /// Starts one of our modules in it.
     pub fn start(&self, module: &str, agent: &Agent) -> io::Result<Python> {
-        let weights = named_weights(agent);
-        let ours = [("TUNE2048_TABLES", folders::cache()), ("TUNE2048_DATA", folders::data())];
-        let ours = ours.into_iter().filter_map(|(name, folder)| Some((name, std::path::absolute(folder.ok()?).ok()?)));
-        let ours: Vec<_> = ours.chain(weights.iter().map(|it| ("TUNE2048_WEIGHTS", it.root.clone()))).collect();
-        let prepare = |command: &mut Command| _ = command.envs(ours.iter().cloned());
-        if is_switched_off() {
-            return python::start_module_with(module, None, &prepare);
-        }
-        let mut readable: Vec<PathBuf> = ours.iter().map(|(_, path)| path.clone()).collect();
-        readable.extend(weights.into_iter().flat_map(|weights| weights.files));
-        readable.extend(python::installation()?.folders.iter().cloned());
-        // An entry such as `.` in PYTHONPATH would open the teacher's whole folder.
-        let private = [std::env::current_dir()?, agent.python.file.clone().into()].map(|it| it.canonicalize().ok());
-        readable.retain(|path| {
-            path.canonicalize().is_ok_and(|path| !private.iter().flatten().any(|it| it.starts_with(&path)))
-        });
-        let sandbox = Sandbox { readable, writable: vec![self.folder.path().to_owned()] };
-        python::start_module_with(module, Some(&sandbox), &|command| {
-            prepare(command);
-            command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, self.for_scratch())));
-            for (name, _) in std::env::vars_os() {
-                if SECRETS.iter().any(|word| name.to_string_lossy().to_uppercase().contains(word)) {
-                    command.env_remove(name);
-                }
-            }
-        })
+        let sandbox = Sandbox { writable: vec![self.folder.path().to_owned()], ..Sandbox::default() };
+        start_confined(module, agent, sandbox, Some(&self.for_scratch()))
     }
+}
+
+/// For a heuristic that does not compile. It lives as long as we do, so it gets no copy: it reads its files in place.
+pub fn start_beside(module: &str, python: PythonFile) -> io::Result<Python> {
+    let agent = Agent::of(&python.into(), Rules::USUAL);
+    let own = Belongings::named_by(&agent).map_err(|error| io::Error::other(error.headline()))?;
+    let readable = own.files.iter().map(|file| own.root.join(file)).collect();
+    start_confined(module, &agent, Sandbox { readable, listable: vec![own.root], ..Sandbox::default() }, None)
+}
+
+fn start_confined(module: &str, agent: &Agent, mut sandbox: Sandbox, scratch: Option<&Path>) -> io::Result<Python> {
+    let weights = named_weights(agent);
+    let ours = [("TUNE2048_TABLES", folders::cache()), ("TUNE2048_DATA", folders::data())];
+    let ours = ours.into_iter().filter_map(|(name, folder)| Some((name, std::path::absolute(folder.ok()?).ok()?)));
+    let ours: Vec<_> = ours.chain(weights.iter().map(|it| ("TUNE2048_WEIGHTS", it.root.clone()))).collect();
+    let prepare = |command: &mut Command| _ = command.envs(ours.iter().cloned());
+    if is_switched_off() {
+        return python::start_module_with(module, None, &prepare);
+    }
+    let mut readable: Vec<PathBuf> = ours.iter().map(|(_, path)| path.clone()).collect();
+    readable.extend(weights.into_iter().flat_map(|weights| weights.files));
+    readable.extend(python::installation()?.folders.iter().cloned());
+    // An entry such as `.` in PYTHONPATH would open the teacher's whole folder.
+    let private = [std::env::current_dir()?, agent.python.file.clone().into()].map(|it| it.canonicalize().ok());
+    readable
+        .retain(|path| path.canonicalize().is_ok_and(|path| !private.iter().flatten().any(|it| it.starts_with(&path))));
+    sandbox.readable.extend(readable);
+    python::start_module_with(module, Some(&sandbox), &|command| {
+        prepare(command);
+        command.envs(scratch.iter().flat_map(|folder| ["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder))));
+        for (name, _) in std::env::vars_os() {
+            if SECRETS.iter().any(|word| name.to_string_lossy().to_uppercase().contains(word)) {
+                command.env_remove(name);
+            }
+        }
+    })
 }

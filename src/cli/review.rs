@@ -31,7 +31,7 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
-    /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine [default: alphabeta-3; perfect on a solved board, and expectimax on another size]
+    /// Who plays on from each position: weights, or a player as in expectimax:depth=3,weights=runs/mine [default: alphabeta-3, or a network if the player is stronger; perfect on a solved board, and expectimax on another size]
     #[arg(long, value_name = "PLAYER")]
     judge: Option<String>,
     /// Playouts after a suspect move, and after the better one. Four times as many halve the interval
@@ -73,8 +73,12 @@ impl Args {
         let page = self.out.or_else(|| (!self.run.json).then(|| output::replay_of(&self.game)));
         let replay = self.force.claim(&page, output::REVIEW)?;
 
-        let reviewer = Reviewer { judge, playouts: self.playouts as u32, seed: self.seed };
-        let review = reviewer.review(&game, &mut Threads::new(self.run.threads())?, &mut Console::new())?;
+        let mut reviewer = Reviewer { judge, playouts: self.playouts as u32, seed: self.seed };
+        let (arena, console) = (&mut Threads::new(self.run.threads())?, &mut Console::new());
+        let review = match self.judge {
+            Some(_) => reviewer.review(&game, arena, console)?,
+            None => reviewer.review_or_give_way(&game, arena, console)?,
+        };
         review_text::caveat(&review).into_iter().for_each(console::warn);
         if let Some(replay) = replay {
             let name = self.game.file_name().unwrap_or_default().to_string_lossy();

@@ -1,13 +1,14 @@
 //! The Python processes that evaluate boards for a heuristic that does not compile: one for each thread of our search.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use base::error::{Error, Result};
 use engine::game::Board;
-use players::{Failure, Interpreter, Job};
+use players::{Failure, Interpreter, Job, PythonFile};
 
+use crate::agent;
 use crate::system::python::{self, Python};
 
 /// More than the sides of a league and their threads keep busy in turn.
@@ -21,6 +22,7 @@ pub(super) struct PythonProcesses {
     job: Arc<str>,
     /// The user's file, and its text. A process remembers what that has imported, so it is of no use to another.
     origin: Arc<(String, String)>,
+    helpers: BTreeMap<String, String>,
     lasting_failure: OnceLock<Failure>,
 }
 
@@ -38,7 +40,12 @@ fn idle() -> MutexGuard<'static, VecDeque<Process>> {
 impl PythonProcesses {
     pub fn new(job: Job) -> Self {
         let text = serde_json::to_string(&job).expect("a job has only string keys");
-        Self { job: text.into(), origin: Arc::new((job.file, job.written)), lasting_failure: OnceLock::new() }
+        Self {
+            job: text.into(),
+            origin: Arc::new((job.file, job.written)),
+            helpers: job.helpers,
+            lasting_failure: OnceLock::new(),
+        }
     }
 
     /// One that has this job loaded, if there is one.
@@ -50,7 +57,16 @@ impl PythonProcesses {
             return Ok(process);
         }
         drop(idle);
-        let python = python::start_module("_evaluator").map_err(|error| {
+        let (file, source) = (*self.origin).clone();
+        // A function of the user's own running Python has no file, and can do no more here than it could there.
+        let python = match file.starts_with('<') {
+            true => python::start_module("_evaluator"),
+            false => agent::start_beside(
+                "_evaluator",
+                PythonFile { file, source, helpers: self.helpers.clone(), ..PythonFile::default() },
+            ),
+        };
+        let python = python.map_err(|error| {
             Error::failure(format!("this heuristic does not compile, and Python did not start: {error}"))
                 .help(python::HOW_TO_INSTALL)
         })?;

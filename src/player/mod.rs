@@ -102,7 +102,11 @@ fn check_the_search(player: &Player) -> Result<Vec<String>> {
         Player::BuiltIn(built_in) => match &built_in.evaluator {
             Evaluator::Terms => Ok(Vec::new()),
             Evaluator::Network(network) => networks::check(network).map(Vec::from_iter),
-            Evaluator::Heuristic(own) => Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).collect()),
+            Evaluator::Heuristic(own) => {
+                let unconfined =
+                    agent::what_is_not_confined().filter(|_| own.needs_python() && !own.python.file.starts_with('<'));
+                Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).chain(unconfined).collect())
+            }
         },
         Player::Agent(file) => {
             agent::check(file).map(|warning| warning.into_iter().chain(file.python.doubt_of_encoding()).collect())

@@ -11,6 +11,8 @@ pub const MEMORY_BYTES: u64 = 2 << 30;
 pub struct Sandbox {
     /// Files and folders that it may read, and run.
     pub readable: Vec<PathBuf>,
+    /// Folders in which it may see the names.
+    pub listable: Vec<PathBuf>,
     /// Folders in which it may do anything.
     pub writable: Vec<PathBuf>,
 }
@@ -53,6 +55,7 @@ mod linux {
                 .create()?
                 .add_rules(path_beneath_rules(SYSTEM.split(' '), to_read))?
                 .add_rules(path_beneath_rules(&self.readable, to_read))?
+                .add_rules(path_beneath_rules(&self.listable, AccessFs::ReadDir))?
                 .add_rules(path_beneath_rules(&self.writable, all & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?
                 .add_rules(path_beneath_rules(["/dev/null", "/dev/shm"], for_locks))?
                 .restrict_self()

@@ -15,7 +15,7 @@ use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
 pub struct Job {
     pub source: String,
     pub file: String,
-    helpers: BTreeMap<String, String>,
+    pub helpers: BTreeMap<String, String>,
     /// The source as the user wrote it, which all candidates of a run share.
     #[serde(skip)]
     pub written: String,

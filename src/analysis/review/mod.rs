@@ -42,6 +42,9 @@ const SCOUT: &str = "expectimax-2";
 /// A budget of nodes goes deepest on a crowded board, where a death may be a few moves away.
 const NETWORK: &str = "expectimax:nodes=2000,weights=network";
 
+/// It takes over where the usual judge is weaker than the player.
+const STRONGER_JUDGE: &str = "expectimax:depth=2,weights=network";
+
 /// The strongest player that reviews a long game in seconds.
 pub fn usual_judge(rules: Rules) -> &'static str {
     match solutions::find(rules) {
@@ -107,6 +110,22 @@ impl Turn {
 }
 
 impl Reviewer {
+    /// For a judge that the user has not chosen: it gives way to a stronger one if the player has outlived it.
+    pub fn review_or_give_way(
+        &mut self,
+        game: &Recording,
+        arena: &mut dyn Arena,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Review> {
+        let review = self.review(game, arena, watcher)?;
+        if review.judge_is_outlived().is_none() || !game.header.rules.is_usual() {
+            return Ok(review);
+        }
+        watcher.say(&format!("This player is stronger than that judge, so {STRONGER_JUDGE} judges it again."));
+        self.judge = player::resolve(&player::contender(STRONGER_JUDGE)?)?;
+        self.review(game, arena, watcher)
+    }
+
     /// The result depends on neither the arena nor its threads, unless the judge's budget is time.
     pub fn review(&self, game: &Recording, arena: &mut dyn Arena, watcher: &mut dyn Watcher) -> Result<Review> {
         if game.is_lost() && game.moves() == 0 {

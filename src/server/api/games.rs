@@ -124,8 +124,8 @@ pub fn review(call: &Call) -> Result<()> {
     }
     let rules = game.header.rules;
     let judge = player::resolve(&Choice { rules: rules.into(), ..player::contender(usual_judge(rules))? })?;
-    let reviewer = Reviewer { judge, playouts: USUAL_PLAYOUTS, seed: Seed(1) };
-    let review = reviewer.review(&game, &mut Threads::new(call.workbench.threads)?, &mut call.watcher())?;
+    let mut reviewer = Reviewer { judge, playouts: USUAL_PLAYOUTS, seed: Seed(1) };
+    let review = reviewer.review_or_give_way(&game, &mut Threads::new(call.workbench.threads)?, &mut call.watcher())?;
 
     let moments = moments(&game, &review);
     let fatal = review.ending().and_then(|ending| ending.blunder);
@@ -135,7 +135,7 @@ pub fn review(call: &Call) -> Result<()> {
     let mut reasons = if fatal.is_some() { Vec::new() } else { review_text::reasons(&review) };
     reasons.retain(|reason| moments.iter().all(|moment| moment.text != *reason));
     reasons.extend(exact_text::of_losses(&review).into_iter().chain(review_text::weak_judge(&review)));
-    reasons.push(format!("{}. The judge is {}.", review_text::blunders_heading(&review), usual_judge(rules)));
+    reasons.push(format!("{}. The judge is {}.", review_text::blunders_heading(&review), reviewer.judge));
     call.reply.send(&Reviewed {
         headline: format!("{}. {}.", outcome_of(&game), review_text::headline(&review)),
         reasons,

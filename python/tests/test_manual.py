@@ -1,6 +1,8 @@
 import os
 import re
 import shlex
+import textwrap
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -8,7 +10,8 @@ DOCS = ROOT / "docs"
 
 COMMANDS_HEAD = """# Commands
 
-This page is the program's own `--help`. To write it anew: `TUNE2048_WRITE_MANUAL=1 pytest -k reference`.
+This page is made from the program's own `--help`, by `TUNE2048_WRITE_MANUAL=1 pytest -k reference`. Options that several
+commands have are explained once, and each command lists those that it takes.
 """
 
 
@@ -35,17 +38,36 @@ def test_the_tutorial_prints_what_it_says(command):
     assert sum(old != new for old, new in pairs) == 3
 
 
+def entries(text):
+    """A command's help as its top, and each argument or option as its name and its description."""
+    top, _, rest = re.sub(r"\n {10,}", " ", text).partition("\nUsage: ")
+    usage, _, rest = rest.partition("\n")
+    pairs = re.findall(r"^ +(?:-\w, )?((?:--|[<\[])\S+(?: <\S+>)?) +(.*)", rest, re.MULTILINE)
+    return " ".join(top.split()), usage, [(name, words) for name, words in pairs if name != "--help"]
+
+
+def listing(pairs):
+    lines = (textwrap.fill(f"{name:20} {words}", 120, subsequent_indent=" " * 21) for name, words in pairs)
+    return "".join(f"{line}\n" for line in lines)
+
+
 def test_the_command_reference_is_the_programs_help(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
-    overview = command("--help").stdout
-    listed = overview.split("Commands:")[1].split("Options:")[0]
-    page = f"{COMMANDS_HEAD}\n```text\n{overview.rstrip()}\n```\n"
-    for name in re.findall(r"^  (?!help)(\w+)", listed, re.MULTILINE):
-        page += f"\n## {name}\n\n```text\n{command(name, '--help').stdout.rstrip()}\n```\n"
-    page = re.sub(r" +\n", "\n", page)
+    listed = command("--help").stdout.split("Commands:")[1].split("Options:")[0]
+    names = re.findall(r"^  (?!help)(\w+)", listed, re.MULTILINE)
+    helps = {name: entries(command(name, "--help").stdout) for name in names}
+    uses = Counter(pair for *_, pairs in helps.values() for pair in pairs)
+    commonest = {name: words for (name, words), count in reversed(uses.most_common()) if count >= 3}
+    shared = [pair for pair in uses if pair in commonest.items()]
+    page = f"{COMMANDS_HEAD}\n## Shared options\n\n```text\n{listing(shared)}```\n"
+    for name, (about, usage, pairs) in helps.items():
+        own = [pair for pair in pairs if pair not in shared]
+        flags = " ".join(pair[0].split()[0] for pair in pairs if pair in shared)
+        options = listing([*own, ("Shared:", flags)] if flags else own)
+        page += f"\n## {name}\n\n{textwrap.fill(about + '.', 120)}\n\n```text\n{usage}\n{options}```\n"
     if "TUNE2048_WRITE_MANUAL" in os.environ:
         (DOCS / "commands.md").write_text(page)
-    assert "## tune\n" in page
+    assert "\n--until <CLOCK> " in page
     assert (DOCS / "commands.md").read_text() == page
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from tune2048.courses import columbia
+from tune2048.courses import columbia, zhaw
 
 BOARDS = [
     [[64, 32, 8, 2], [4, 16, 2, 0], [2, 0, 4, 0], [0, 0, 0, 2]],
@@ -52,13 +52,13 @@ main()
 """
 
 
-def leaves(folder: Path, source: str) -> Any:
+def leaves(folder: Path, source: str, course: Any = columbia) -> Any:
     modules = folder.with_name(f"{folder.name}-modules")
     modules.mkdir()
     job = {"source": source, "file": str(folder / "agent.py"), "seed": 0, "helpers": {}}
     job |= {"seconds_a_move": 10, "seconds_to_load": 20, "seconds_to_wait": 3}
-    job |= {"adapter": Path(columbia.__file__).read_text(), "modules": str(modules), "seconds_given": None}
-    job |= {"entries": [{"class": "*", "function": "getMove"}]}
+    job |= {"adapter": Path(course.__file__).read_text(), "modules": str(modules), "seconds_given": None}
+    job |= {"entries": [{"class": "*", "function": "getMove"}, {"class": None, "function": "find_best_move"}]}
     first = {"rows": BOARDS[0], "score": None}
     requests = "".join(json.dumps(it) + "\n" for it in (job, first, {"boards": BOARDS, "seconds": 60}))
     command = [sys.executable, "-B", "-c", START]
@@ -128,7 +128,7 @@ def value(slide, board, depth):
 def find_best_move(board):
     return numpy.argmax([value(slide, board, 1) for slide in SLIDES])
 """
-    found = leaves(tmp_path, source)
+    found = leaves(tmp_path, source, zhaw)
     assert (found["file"], found["name"], found["line"]) == ("scoring.py", "score", 2)
     assert [search["plies"] for search in found["searches"]] == [3, 3]
 

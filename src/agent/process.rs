@@ -122,7 +122,10 @@ impl Process {
         if turn.seconds > self.time.as_secs_f64() {
             let taken = rough_duration(turn.seconds);
             let allowed = rough_duration(self.time.as_secs_f64());
-            return Err(Stop::by(Foul::Overrun, format!("a move took {taken} of CPU time, and may take {allowed}")));
+            return Err(Stop::by(
+                Foul::Overrun,
+                format!("a move took {taken} of CPU time, and may take {allowed} with the allowance"),
+            ));
         }
         let direction = turn.number.and_then(|number| Direction::ALL.get(number)).ok_or_else(garbled)?;
         Ok((*direction, turn.seconds))

@@ -61,7 +61,7 @@ pub struct SearchFlags {
     /// Random playouts a move, all directions together (montecarlo and uct)
     #[arg(long, value_name = "N", group = "budget", value_parser = budget("playouts"))]
     playouts: Option<Budget>,
-    /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly. An agent forfeits if it takes more CPU time
+    /// Answer within this time a move, such as 200ms. Games then no longer repeat exactly. An agent forfeits if it takes 50 ms more CPU time than this
     #[arg(long, value_name = "TIME", group = "budget", value_parser = budget("time"))]
     time: Option<Budget>,
     #[command(flatten)]

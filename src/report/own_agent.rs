@@ -73,8 +73,11 @@ impl<'a> OwnAgent<'a> {
             Some((Verdict::Undecided, _)) | None => "no gain is proven".to_owned(),
         };
         let opening = if self.verdict() == Verdict::Stronger { "It worked. " } else { "" };
-        let in_the_agent = claim(self.games().map(|games| games.gain));
-        format!("{opening}In {} itself, {in_the_agent}. In the engine, {}.", self.name(), claim(in_the_engine))
+        let in_the_agent = match self.games() {
+            Some(games) => format!("In {} itself, {}", self.name(), claim(Some(games.gain))),
+            None => format!("{} itself has not played", self.name()),
+        };
+        format!("{opening}{in_the_agent}. In the engine, {}.", claim(in_the_engine))
     }
 
     pub fn findings(&self) -> Vec<(String, String)> {

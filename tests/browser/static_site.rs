@@ -91,6 +91,7 @@ fn an_agent_is_dropped_tuned_through_a_reload_and_downloaded(page: &Browser, san
     page.set("#source", &format!("# from the second tab\n{}", AGENT.replace('\r', "")));
     page.wait_for_text("#download-what", "the champion of runs/PlayerAI");
     let tuned = page.download("#write-download", "python");
+    assert_has(&page.text("#write-download"), &["Saved PlayerAI.py and terms.py."]);
     let generations = page.value(generation).as_u64().unwrap();
     page.switch_to(&first);
     page.set("#source", &format!("# from the first tab\n{}", AGENT.replace('\r', "")));

@@ -29,7 +29,7 @@ impl Browser {
             "(window.Math.random = () => 0, window.errors = [], window.one = (selector) => document.querySelector(selector),
               ['error', 'unhandledrejection', 'securitypolicyviolation'].forEach((type) =>
                 addEventListener(type, (event) => errors.push(String(event.message ?? event.reason ?? event.blockedURI)))),
-              URL.createObjectURL = (blob) => (window.saved = blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
+              URL.createObjectURL = (blob) => (window.saved ??= blob, '#saved'), HTMLAnchorElement.prototype.click = () => {})",
         );
     }
 
@@ -357,6 +357,7 @@ fn a_persons_game_is_swiped_reviewed_and_never_lost() {
     has_moves("0");
     page.swipe([190, 400], [0, 80]);
     has_moves("1");
+    page.wait_until("one('#kept-games').length === 3");
     page.press(['2']);
     page.wait_until("!one('#write-view').hidden");
     page.press(['1']);
@@ -376,7 +377,7 @@ fn a_persons_game_is_swiped_reviewed_and_never_lost() {
     // Another port is another origin.
     let server = Server::start(&sandbox);
     page.visit(&server, "play");
-    page.wait_until("one('#kept-games').length > 1");
+    has_moves("1");
     page.set("#kept-games", file);
     has_moves(&moves);
 }

@@ -78,7 +78,8 @@ fn an_agent_that_fails_or_is_slow_proves_nothing_and_costs_no_tuning() {
         ("import time; time.sleep(1)", "500ms", "is too slow: it finished no pair of games"),
     ] {
         let summary = with_agent(first).ok(&format!("{TUNE} --generations 30 --proof {proof}"));
-        assert_has(&summary, &["In PlayerAI.py itself, no gain is proven", "In the engine, the tuned", why]);
+        assert_has(&summary, &["In the engine, the tuned", why]);
+        assert!(!summary.contains("It worked"), "{summary}");
     }
 }
 

@@ -24,13 +24,17 @@ function cannotKeep(error) {
   showTrouble(`This browser does not keep the page's files (${error?.name}). Download what you want to keep.`);
 }
 
+/** Each file is read by itself, so that one which is damaged costs no other. */
 async function load() {
-  const table = database.transaction("files").objectStore("files");
-  const [paths, contents] = await Promise.all([done(table.getAllKeys()), done(table.getAll())]);
-  return paths.map((path, index) => [path, contents[index]]);
+  const table = () => database.transaction("files").objectStore("files");
+  const paths = await done(table().getAllKeys());
+  const entries = await Promise.all(paths.map(async (path) => [path, await done(table().get(path)).catch(() => null)]));
+  const lost = entries.filter(([, file]) => !file).map(([path]) => path);
+  if (lost.length > 0) showTrouble(`This browser cannot read these files any more: ${lost.join(", ")}.`);
+  return entries.filter(([, file]) => file);
 }
 
-export const files = new Files(database ? await load() : []);
+export const files = new Files(database && (await load().catch(cannotKeep)));
 
 /** `listener` is told of each change, and of the worker that has made it. */
 export const onChange = (listener) => listeners.push(listener);

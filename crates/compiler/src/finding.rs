@@ -62,6 +62,18 @@ impl Script {
         }
     }
 
+    /// Those that the file imports, and that may be the user's own.
+    fn absent_modules(&self) -> Vec<&str> {
+        const LIBRARIES: &str = "__future__ abc collections copy dataclasses enum functools heapq itertools math multiprocessing \
+        numba numpy operator os random statistics sys time typing";
+        let is_known = |name: &str| {
+            LIBRARIES.split(' ').any(|library| library == name)
+                || self.mover().is_some_and(|mover| mover.course.hands_out(name))
+                || self.modules().iter().any(|module| module.file == Some(format!("{name}.py")))
+        };
+        self.imported_modules().into_iter().filter(|name| !is_known(name)).collect()
+    }
+
     fn only_candidate(&self) -> Result<String, Diagnostic> {
         let candidates = self.heuristic_candidates();
         // The heuristic may be in a neighbour that could not be read.
@@ -78,7 +90,12 @@ impl Script {
             [] => (
                 0.into(),
                 "the search of this file calls no function that gives a board a value".to_owned(),
-                format!("if it has one, {NAMING}"),
+                match self.absent_modules().first() {
+                    Some(module) => format!(
+                        "it imports `{module}`, and {module}.py is not beside it: if the heuristic is in there, add that file; or else {NAMING}"
+                    ),
+                    None => format!("if it has one, {NAMING}"),
+                },
             ),
             [first, ..] => (
                 self.function_start(first),

@@ -71,22 +71,27 @@ pub fn download(call: &Call) -> Result<()> {
                 ..File::default()
             }
         }
-        Form::Python => python(&spec)?,
+        Form::Python => python(&spec, player.draft().is_some())?,
     };
     call.reply.send(&file)
 }
 
-fn python(player: &Player) -> Result<File> {
+/// Any file of a draft may have been edited, so there all are given.
+fn python(player: &Player, is_a_draft: bool) -> Result<File> {
     let note = match player.heuristic().is_some_and(Heuristic::is_in_an_agent) {
         true => "This is your own Python, with these numbers in it.",
         false => "This is only evaluate(), without the search.",
     };
-    let tuned = python_export::files(player)?.into_iter().filter(|file| file.is_tuned);
+    let tuned: Vec<_> = python_export::files(player)?.into_iter().filter(|file| file.is_tuned || is_a_draft).collect();
+    let names: Vec<&str> = tuned.iter().map(|file| &*file.name).collect();
     Ok(File {
         name: player.python().map_or("evaluate.py", PythonFile::name).to_owned(),
         text: python_export::source(player)?,
-        notes: vec![note.to_owned()],
-        exact: tuned.map(|file| Exact { name: file.name, base64: BASE64_STANDARD.encode(file.bytes) }).collect(),
+        notes: vec![format!("Saved {}.", names.join(" and ")), note.to_owned()],
+        exact: tuned
+            .into_iter()
+            .map(|file| Exact { name: file.name, base64: BASE64_STANDARD.encode(file.bytes) })
+            .collect(),
     })
 }
 

@@ -12,7 +12,7 @@ use super::Call;
 use super::player::PlayerRequest;
 use crate::hand_in::python_export;
 use crate::server::drafts::{self, Draft, Files, Notes, Settings, file_name};
-use crate::system::text_file::decode;
+use crate::system::text_file::{decode, is_garbled, read_text};
 
 #[derive(Serialize)]
 struct Shown {
@@ -22,6 +22,8 @@ struct Shown {
     settings: Settings,
     revision: String,
     helpers: Vec<String>,
+    /// Whether some of its bytes are in a legacy encoding.
+    has_strays: bool,
     run: Option<PathBuf>,
 }
 
@@ -29,6 +31,7 @@ fn show(call: &Call, draft: Draft) -> Result<()> {
     call.reply.send(&Shown {
         path: super::page_path(&draft.path()),
         source: draft.python()?.source,
+        has_strays: is_garbled(&read_text(&draft.path())?),
         revision: draft.revision()?,
         helpers: draft.helpers()?.into_iter().map(|(name, _)| name).collect(),
         run: super::tuned::run_of(&draft).map(|(folder, _)| folder.path().to_owned()),

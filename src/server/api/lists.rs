@@ -53,6 +53,7 @@ pub fn lists(call: &Call) -> Result<()> {
     let catalogue = Catalogue::scan();
     let (weights_files, experiment_files) = catalogue.weights_and_experiments();
     let (weighted, unweighted): (Vec<Kind>, Vec<Kind>) = Kind::ALL.into_iter().partition(|kind| kind.uses_weights());
+    let is_at_hand = |kind: &Kind| *kind != Kind::Perfect || call.workbench.folder.is_some();
     let shipped = |name| {
         let first_line = shipped::text(name).and_then(|text| text.lines().next()?.strip_prefix("# "));
         Shipped { name, about: first_line.unwrap_or_default() }
@@ -62,7 +63,7 @@ pub fn lists(call: &Call) -> Result<()> {
         drafts: Draft::all().iter().map(|draft| page_path(&draft.path())).collect(),
         games: games::all(),
         shipped_weights: players::shipped::NAMES.to_vec(),
-        unweighted: unweighted.into_iter().map(Kind::name).collect(),
+        unweighted: unweighted.into_iter().filter(is_at_hand).map(Kind::name).collect(),
         searches: weighted.into_iter().map(|kind| PlayerSpec::new(kind).to_string()).collect(),
         runs: catalogue.runs.iter().map(|run| run.path().display().to_string()).collect(),
         weights_files,

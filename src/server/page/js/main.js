@@ -16,6 +16,7 @@ import * as write from "./write/view.js";
 const VIEWS = { play, write, search, runs };
 
 let shown = null;
+let lists = null;
 
 const wanted = () => Object.keys(VIEWS).find((name) => name === location.hash.slice(1).split("/")[0]) ?? "play";
 const focusView = () => byId(`${shown}-view`).focus({ preventScroll: true });
@@ -24,10 +25,11 @@ async function show() {
   // A dialog that stayed open in a hidden view would block the page.
   document.querySelector("dialog[open]")?.close();
   // Files come and go while the page is open. If the server is gone, a banner says so.
-  const lists = await call("lists").catch(() => null);
+  lists = await call("lists").catch(() => lists);
   if (!lists) return;
   byId("loading").hidden = true;
   byId("on-the-site").hidden = Boolean(lists.folder);
+  byId("report").classList.toggle("without-terminal", !lists.folder);
   VIEWS[shown]?.leave();
   shown = wanted();
   for (const name of Object.keys(VIEWS)) {

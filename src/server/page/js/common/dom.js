@@ -37,6 +37,7 @@ export function showProblem(box, problem) {
   const place = problem.line ? `${problem.file}, line ${problem.line}: ` : "";
   const advise = (line) => (line.startsWith("  ") ? make("pre", line.trim()) : make("p.soft", sentence(line)));
   box.replaceChildren(make("p", place + problem.message), ...(problem.help?.split("\n") ?? []).map(advise));
+  if (/--(size|fours|player)/.test(problem.help?.split("\n")[0])) box.append(advise("on this page, Board, Fours and Search stand for those flags"));
 }
 
 /** Does `work`, and shows in `box` what goes wrong. */

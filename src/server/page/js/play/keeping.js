@@ -17,6 +17,7 @@ const files = new Map(kept.get("game-files"));
 /** By id: the games that have moves which no file has yet. */
 const unsaved = new Map(kept.get("unsaved-games"));
 
+let isFirstVisit = files.size === 0 && game.request().moves === "" && !game.request().start;
 let timer;
 let saving = Promise.resolve();
 let listener = () => {};
@@ -64,6 +65,9 @@ const option = (path) => make("option", { value: path }, path.replace(/^games\/|
 export function offerGames(paths) {
   list.replaceChildren(list.options[0], ...paths.map(option));
   list.hidden = paths.length === 0;
+  // Under `serve` on another port, the browser knows nothing of the last game.
+  if (isFirstVisit && paths.length > 0) attempt(problem, () => open(paths[0]));
+  isFirstVisit = false;
 }
 
 async function open(source) {

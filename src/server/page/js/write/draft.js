@@ -48,7 +48,11 @@ function show(next) {
   byId("source").value = next.source;
   byId("draft-name").value = next.name;
   for (const [key, field] of Object.entries(fields)) field.value = next.settings[key] ?? "";
-  byId("draft-note").textContent = next.helpers.length > 0 ? `Beside it: ${next.helpers.join(", ")}.` : "";
+  const notes = [
+    next.helpers.length > 0 && `Beside it: ${next.helpers.join(", ")}. To change those, edit your own copies and open all files again.`,
+    next.has_strays && "This file is not UTF-8. Its accents show as ?, and are kept. Type no new ones here.",
+  ];
+  byId("draft-note").textContent = notes.filter(Boolean).join(" ");
 }
 
 async function save() {
@@ -82,6 +86,7 @@ export const draft = {
   /** As a player. */
   request: () => ({ name: saved?.path, rules: rules.request() }),
   saved: () => saved,
+  isUnsaved: () => isEdited,
 
   edit() {
     isEdited = true;

@@ -2,6 +2,7 @@
 
 import { Latest, call, poll } from "../common/api.js";
 import { attempt, byId, onClickOnce, showProblem } from "../common/dom.js";
+import { kept } from "../common/kept.js";
 import { Report } from "../common/report.js";
 import { rules } from "../common/rules.js";
 import { summary } from "../runs/summary.js";
@@ -61,4 +62,6 @@ onClickOnce(byId("tune-draft"), problem, async () => {
   listener();
 });
 
+byId("draft-time").value = kept.get("draft-time") ?? "90s";
+byId("draft-time").onchange = ({ target }) => kept.set("draft-time", target.value);
 byId("stop-draft").onclick = () => attempt(problem, () => call("stop", run.path));

@@ -49,7 +49,7 @@ async function check(delay = 0) {
 function showVerdict(next, remark = "") {
   verdict = next;
   const { problem, terms, notes, slips } = verdict;
-  const [look, headline] = problem ? ["bad", "It cannot be played here yet"] : ["good", "It compiles"];
+  const [look, headline] = problem ? ["bad", draft.isUnsaved() ? "Your last edits are not saved" : "It cannot be played here yet"] : ["good", "It compiles"];
   byId("verdict").replaceChildren(make(`span.${look}`, headline), make("span.soft", remark));
   showProblem(byId("write-problem"), problem);
   if (problem) {

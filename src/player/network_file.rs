@@ -1,4 +1,31 @@
 //! A network's table file, and the file with all else that a learner needs to go on.
+//!
+//! Numbers are little-endian. `network-N.ntuple` holds the weights after generation N:
+//! | Bytes | Holds |
+//! |---|---|
+//! | 8 | `2048NTUP` |
+//! | 4 | The format: 1 |
+//! | 4, and so many more | The header, as JSON: `{"tuples": ["0123", …], "stages": [16384], "bias": 0}` |
+//! | 4, and so many more; repeated | The weights, in pieces of 65,536. A piece of zeros has the length 0. |
+//! | 4 | The CRC-32 of all that goes before, as zlib computes it |
+//!
+//! A piece is cut into blocks of 32 weights. It begins with one bit for each block, the lowest first, which is set if
+//! the block is not all zeros. Each such block follows: 4 bytes with a bit for each weight that is not 0, and then
+//! those weights, as signed 16-bit numbers.
+//!
+//! The weights run stage by stage, and in each tuple by tuple, with 16ⁿ for a tuple of n cells. To find one:
+//! 1. Order the tuple's cells: those in the middle of the board, then on an edge, then in a corner, and else as
+//!    written.
+//! 2. Their ranks (0 for empty, 1 for a 2, and so on) are the hex digits of `index`, the first being the lowest.
+//! 3. Swap bits 2 and 3 of it with bits 8 and 9. The weight stands at `index ^ (index >> 11 & 0x1FE0)`. This puts
+//!    boards that differ only in small tiles into one cache line.
+//!
+//! A board is worth `bias`, plus 4 times the sum of its weights over all tuples and all eight symmetries.
+//!
+//! `learner-N.state` is needed only to go on learning. It has the same frame, with `2048LERN`, the unfinished games and
+//! the counts of moves and 32768s as its header, and 4 bytes for each weight. From the top, those hold the sum of its
+//! errors' sizes (the first 12 bits of an `f32`), the sixteenths of a unit that it has gathered (4 bits), and the sum
+//! of its errors (the first 16 bits of an `f32`).
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The frame of the binary files: a network's weights, and a learner's coherence. `docs/networks.md` has the layout.
+//! The frame of the binary files: a network's weights, and a learner's coherence. `network_file.rs` has the layout.
 
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;

@@ -3,7 +3,25 @@
 //! `mixture` joins the functions and their faults into one expression, `analysis` finds out what each node of it
 //! depends on, and `planner` makes a `plan` of tables and steps from it. All candidates share that plan. A `candidate`
 //! adds what follows from its parameters, and `interpreter` runs the plan on many boards at once.
-//! docs/heuristic-language.md gives the ideas.
+//!
+//! A candidate plays only a few thousand moves, so the large tables are kept free of parameters, and all candidates
+//! share them.
+//! | A piece of the expression that is | Becomes |
+//! |---|---|
+//! | Made of parameters alone | One number for each candidate |
+//! | A sum over cells, such as a weight matrix | Eight small tables of the candidate's own, one for each two cells; up to eight such sums share a lookup |
+//! | A sum over rows, columns or 2×2 squares | One table entry for each. Weights are drawn out, and several sums of whole numbers share the bits of an entry. |
+//! | The same with a parameter that cannot be drawn out, as in `min(a ** P, b ** P)` | A table of the candidate's own. Every large table is filled only as far as games reach. |
+//! | Such sums in three or more weighted functions, also times a function of the whole board | One table of the candidate's own for each row, column and square, with the built-in terms folded in. It is filled from the functions' shared values. |
+//! | A function of one tile, of the largest tile or of a count | A lookup |
+//! | Anything else | Steps of arithmetic, which an interpreter takes for up to 32 boards at once |
+//!
+//! Sums are reordered only where that changes no more than their last digits: one that is compared or rounded keeps
+//! Python's order, unless it is exact anyway. So a tie between two moves may fall otherwise than under CPython. For a
+//! plain `evaluate` it may also fall otherwise once weights set a number inside a function: until then, that number is
+//! folded into the tables, which is faster. A board has the same value on every CPU, whatever was evaluated before.
+//! Boards with a 65536, and candidates with a power of a parameter beyond 10⁶⁰, are worked out plainly and far more
+//! slowly.
 
 mod analysis;
 mod candidate;

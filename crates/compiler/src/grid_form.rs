@@ -1,4 +1,17 @@
-//! Decides in which form a script's functions get the grid. docs/heuristic-language.md states the rule.
+//! Decides in which form a script's functions get the grid.
+//!
+//! The first of these that applies decides:
+//!
+//! 1. `--grid`, or `grid=` in Python.
+//! 2. `grid = "numpy"` under `[heuristic]`. Runs, `init` and exported weights record the form there.
+//! 3. An annotation on the function's argument, also through an alias such as `Board = list[list[int]]`.
+//! 4. A heuristic inside an agent gets the form of its course, unless it does not work with that.
+//! 5. A file that never imports numpy, has no `find_best_move` and works on lists gets lists.
+//! 6. The function is tried on 48 boards. A form is ruled out if the code raises under it where it does not under
+//!    another, or if it compares a list with a number, as `row == 0` does.
+//! 7. A file with the ZHAW entry point, `find_best_move`, gets an array, unless its search turns that into lists.
+//! 8. If lists and an array give the same values, it gets lists. Otherwise the command stops and asks you to name the
+//!    form.
 
 mod dialect;
 mod form;

@@ -1,4 +1,18 @@
-//! The layout of a table's file, which `docs/endgames.md` describes.
+//! The layout of a table's file.
+//!
+//! Numbers are little-endian. A layer's number is half of the sum of its free tiles.
+//! | Part | Holds |
+//! |---|---|
+//! | Header | `2048ENDG`; the format, 1, as u32; the length of what follows, as u32; the formation as JSON. The file's name ends with this part's CRC-32. |
+//! | Each stored layer, from the highest down | The number of its risks, as u32; the CRC-32 of the next two parts, as u32; its groups; its risks, as u16 |
+//! | A group, for each 512 slots | The number of the layer's risks before it, as u32; a bit for each slot that has a risk, the lowest bit first |
+//! - A *slot* is a board's place in its layer. Boards are sorted by their top row, then by the next, and so on. Rows
+//!   are sorted by their sum, and then as numbers whose four-bit digits are the tiles' exponents, the left one lowest.
+//! - A *risk* is 65,535 times the square root of the chance of failing after a slide. The root keeps very small risks
+//!   apart. A board that is lost, or that no slide can give, has none.
+//! - Only layers whose number leaves 0 or 1 when divided by 4 are stored. The others follow from them in a search of
+//!   one or two moves, which halves the files for some microseconds a move.
+//! - A layer's checksum is checked when a process first reads that layer.
 
 use std::fmt;
 use std::ops::Range;

@@ -42,7 +42,7 @@ pub fn noisy() -> Arc<Network> {
     NETWORK.clone()
 }
 
-/// The value as `docs/networks.md` defines it.
+/// The value as `src/player/network_file.rs` defines it.
 fn plain_value(network: &Network, board: Board) -> f64 {
     let mut ranks = halved(board).ranks();
     if !ranks.contains(&0) {

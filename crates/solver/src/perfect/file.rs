@@ -1,4 +1,10 @@
-//! The layout of a solution's file, which `docs/rules.md` describes.
+//! The layout of a solution's file.
+//!
+//! Numbers are little-endian. The file begins with `2048SOLV`, the format (1) as u32, and the length of a JSON summary
+//! as u32. The summary follows, and gives the rules and the number of entries in each layer of equal tile sum. Then
+//! come the layers, and a CRC-32 of all that went before. An entry is a u64, and a layer is sorted. The upper 36 bits
+//! are a board after a slide, with four bits a cell. The lower 28 are the points still to come, with 14 bits behind the
+//! point.
 
 use std::ops::Range;
 

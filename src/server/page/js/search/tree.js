@@ -16,6 +16,7 @@ export function drawTree(trace, goTo) {
   );
   const levels = rows.map((nodes, level) => {
     const siblings = make(level % 2 === 1 ? "div.siblings.moves" : "div.siblings");
+    siblings.style.setProperty("--count", nodes.length);
     siblings.append(...nodes.map((node) => card(trace, node, line, goTo)));
     return make(level % 2 === 0 ? "div.level.max" : "div.level.min", turn(trace, level, line[level]), siblings);
   });
@@ -63,7 +64,7 @@ function connect(parent, siblings) {
   siblings.style.setProperty("--shift", `${Math.max(-room, Math.min(shift, room))}px`);
   const drawing = svg("svg");
   // The lines begin under the parent's whole row, which may have wrapped.
-  const top = Math.max(-4, parent.getBoundingClientRect().bottom - siblings.getBoundingClientRect().top + 2);
+  const top = parent.parentElement.querySelector(".node:last-of-type").getBoundingClientRect().bottom - siblings.getBoundingClientRect().top + 2;
   for (const child of siblings.children) {
     const edge = drawing.appendChild(svg("line"));
     const ends = { x1: middle(parent), y1: top, x2: middle(child), y2: child.offsetTop - 1 };

@@ -10,8 +10,8 @@ DOCS = ROOT / "docs"
 
 COMMANDS_HEAD = """# Commands
 
-This page is made from the program's own `--help`, by `TUNE2048_WRITE_MANUAL=1 pytest -k reference`. Options that several
-commands have are explained once, and each command lists those that it takes.
+This page is made from the program's own `--help`, by `TUNE2048_WRITE_MANUAL=1 pytest -k reference`.
+Options that several commands have are explained once, and each command lists those that it takes.
 """
 
 

@@ -131,7 +131,9 @@ class _Referee:
             turn.idle_ticks += used - before < _IDLE_SECONDS
             waited = turn.idle_ticks * _TICK_SECONDS
             if now - turn.began > turn.allowed:
-                self._stop(thread, "overrun", f"still running after its {turn.allowed:g} s of CPU time, allowance included")
+                self._stop(
+                    thread, "overrun", f"still running after its {turn.allowed:g} s of CPU time, allowance included"
+                )
             elif waited > turn.allowed + self._job["seconds_to_wait"]:
                 self._stop(thread, "no_answer", f"asleep or waiting for {waited:.0f} s")
 

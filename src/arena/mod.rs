@@ -109,3 +109,16 @@ pub trait Watcher {
     fn generation(&mut self, _row: &dyn Fn() -> String) {}
     fn interrupted(&mut self) -> bool;
 }
+
+#[cfg(test)]
+pub struct Silent;
+
+#[cfg(test)]
+impl Watcher for Silent {
+    fn progress(&mut self, _: f64, _: &dyn Fn() -> String) {}
+    fn say(&mut self, _: &str) {}
+    fn warn(&mut self, _: &str) {}
+    fn interrupted(&mut self) -> bool {
+        false
+    }
+}

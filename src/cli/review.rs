@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use base::error::Result;
 use base::seed::Seed;
 use base::units::{self, counted};
+use engine::game::Rules;
 use players::Choice;
 use solver::perfect::can_be_solved;
 
@@ -56,13 +57,23 @@ impl Args {
         let (game, warning) = Recording::read(&self.game, self.rules.named())?;
         let rules = game.header.rules;
         warning.into_iter().for_each(console::warn);
-        let judge = player::resolve(&Choice {
+        let choice = Choice {
             run_python: self.run_python,
             grid: self.grid.form,
             function: self.grid.function.clone(),
             course: self.grid.course.clone(),
             rules: rules.into(),
             ..player::contender(self.judge.as_deref().unwrap_or_else(|| usual_judge(rules)))?
+        };
+        let judge = player::resolve(&choice).map_err(|error| {
+            // The game was played by its rules, so it is the judge that must change.
+            let knows_only_the_usual_game =
+                !rules.is_usual() && player::resolve(&Choice { rules: Rules::USUAL.into(), ..choice }).is_ok();
+            if knows_only_the_usual_game {
+                error.help("leave out --judge, and one is chosen for this game")
+            } else {
+                error
+            }
         })?;
         console::say(format_args!("Judge: {judge}"));
         judge.warnings.iter().for_each(console::warn);

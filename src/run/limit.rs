@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use base::error::{Error, Result};
-use base::units::rough_duration;
+use base::units::{exact_duration, rough_duration};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime, civil};
 
@@ -21,6 +21,18 @@ pub enum Limit {
 impl Limit {
     pub fn lasting(time: Duration) -> Self {
         Self::Deadline(clock::now() + time)
+    }
+
+    /// For a command that a message gives: ` --for 90s`, with the time that is left.
+    pub fn flag(self) -> String {
+        match self {
+            Self::Generations(generations) => format!(" --generations {generations}"),
+            Self::Deadline(end) => {
+                let seconds = end.duration_since(clock::now()).unwrap_or_default().as_secs_f64().max(1.0);
+                let step = if seconds < 600.0 { 1.0 } else { 60.0 };
+                format!(" --for {}", exact_duration(Duration::from_secs_f64((seconds / step).round() * step)))
+            }
+        }
     }
 }
 

@@ -256,9 +256,7 @@ impl Request {
         if self.from.is_some() && saved.parent != self.from {
             differences = vec!["--from starts a new run, which needs a folder of its own".to_owned()];
         }
-        if let Some(Limit::Generations(generations)) = self.limit {
-            command += &format!(" --generations {generations}");
-        }
+        command.extend(self.limit.map(Limit::flag));
         const SHOWN: usize = 12;
         if differences.len() > SHOWN {
             differences.splice(SHOWN.., ["…".to_owned()]);

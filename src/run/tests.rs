@@ -11,7 +11,7 @@ use players::Player;
 use tuner::Outcome;
 
 use super::{Limit, Request};
-use crate::arena::{Arena, Batch, Update, Watcher};
+use crate::arena::{Arena, Batch, Silent, Update};
 use crate::report::RunView;
 
 const EXPERIMENT: &str = "[player]\nkind = 'greedy'\n[search]\npopulation = 8\ngames = 10\n\
@@ -41,17 +41,6 @@ impl Arena for FakeArena {
             }
         }
         Ok(())
-    }
-}
-
-struct Silent;
-
-impl Watcher for Silent {
-    fn progress(&mut self, _: f64, _: &dyn Fn() -> String) {}
-    fn say(&mut self, _: &str) {}
-    fn warn(&mut self, _: &str) {}
-    fn interrupted(&mut self) -> bool {
-        false
     }
 }
 

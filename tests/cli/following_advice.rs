@@ -87,6 +87,21 @@ fn sides_are_given_rules_that_all_can_play() {
 }
 
 #[test]
+fn a_judge_that_cannot_play_the_recorded_board_is_left_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("play --size 2x3 --weights greedy --seed 1 --quiet --record game.jsonl");
+    assert_has(&sandbox.refused("review game.jsonl --judge network"), &["keeps to 4x4", "leave out --judge"]);
+    sandbox.ok("review game.jsonl --playouts 16");
+}
+
+#[test]
+fn a_new_run_is_given_the_time_that_was_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tune tiny.toml --generations 1");
+    assert_has(advised(&sandbox.refused("tune tiny.toml --seed 99 --for 8h")), &["--seed 99", "--for 8h"]);
+}
+
+#[test]
 fn what_cannot_be_a_hand_in_is_not_sent_to_another_search() {
     let sandbox = with_a_course();
     let refusal = sandbox.refused("export agent:student.py --course adapter.py --fours 0.1 --agent zhaw");

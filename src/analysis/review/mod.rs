@@ -182,3 +182,41 @@ impl Reviewer {
         Ok(turns)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use engine::game::Game;
+
+    use super::*;
+    use crate::arena::{Silent, Threads};
+    use crate::files::recording::Step;
+
+    fn chosen(name: &str) -> Chosen {
+        player::resolve(&player::contender(name).unwrap()).unwrap()
+    }
+
+    /// The first moves of a game by a good player.
+    fn opening(moves: usize) -> Recording {
+        let spec = chosen("alphabeta-2").player;
+        let mut player = player::build(&spec, 1).unwrap();
+        let mut game = Game::begin(Rules::USUAL, None, Seed(1));
+        let mut steps = Vec::new();
+        for _ in 0..moves {
+            let direction = player::checked(player.choose(game.board(), &Cancel::default()), &spec).unwrap();
+            steps.push(Step { board: game.board(), direction, ..Step::default() });
+            game.play(direction.unwrap());
+        }
+        steps.push(Step { board: game.board(), ..Step::default() });
+        Recording::by_hand(Rules::USUAL, 1, steps)
+    }
+
+    #[test]
+    fn a_judge_gives_way_only_if_the_player_outlives_it() {
+        for (moves, last_judge) in [(20, "random"), (700, STRONGER_JUDGE)] {
+            let mut reviewer = Reviewer { judge: chosen("random"), playouts: 16, seed: Seed(1) };
+            let review = reviewer.review_or_give_way(&opening(moves), &mut Threads::new(2).unwrap(), &mut Silent);
+            assert!(review.unwrap().judge_is_outlived().is_none());
+            assert_eq!(reviewer.judge.to_string(), chosen(last_judge).to_string());
+        }
+    }
+}

@@ -29,6 +29,7 @@ def test_a_dict_is_a_weights_file():
     assert scores(Player({**WEIGHTS, "player.cutoff": 0.5}, depth=3)) == expected
     assert scores({"weights": WEIGHTS, "player": {"kind": "expectimax", "depth": 3, "cutoff": 0.5}}) == expected
     assert scores("expectimax:depth=3,cutoff=0.5,weights=mine.toml") == expected
+    assert scores(Player("expectimax:depth=3,cutoff=0.5,weights=mine.toml")) == expected
     assert scores(Player(WEIGHTS, "expectimax", 3)) != expected
 
 

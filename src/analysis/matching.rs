@@ -5,7 +5,8 @@ use std::time::Duration;
 use base::error::{Error, Result};
 use base::units::counted;
 use engine::cancel::Cancel;
-use engine::player::{PlayerSpec, matching};
+use engine::player::PlayerSpec;
+use engine::player::matching::{self, Match};
 use players::{Agent, BuiltIn};
 
 use crate::agent::{watch, what_is_not_confined};
@@ -76,8 +77,14 @@ fn watch_and_choose(
     let profile = watch::profile(agent, time / 5, cancel)?;
     let moves = watch::moves(agent, &evaluation, time, threads, cancel)?;
     let sightings = profile.as_ref().map_or(&[][..], |profile| &profile.sightings);
-    let found = matching::choose(&moves.observations, sightings, &evaluation, cancel)?;
-    let agreement = Agreement { share: found.agreement, boards: found.boards as u64 };
+    let agreement_of = |found: &Match| Agreement { share: found.agreement, boards: found.boards as u64 };
+    let mut found = matching::choose(&moves.observations, sightings, &evaluation, cancel)?;
+    // The profiler may have seen too few boards, or have miscounted the plies. So the usual depths are tried too.
+    if agreement_of(&found).is_poor() && !sightings.is_empty() {
+        let unguided = matching::choose(&moves.observations, &[], &evaluation, cancel)?;
+        found = if unguided.agreement > found.agreement { unguided } else { found };
+    }
+    let agreement = agreement_of(&found);
 
     let mut warnings = Vec::from_iter(what_is_not_confined());
     let taken = player.heuristic().and_then(|own| own.functions.first()).map_or("", String::as_str);

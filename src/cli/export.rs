@@ -120,6 +120,10 @@ impl Args {
                 );
             }
         }
+        if let Some(own) = player.python().filter(|own| files.iter().all(|file| python_export::is_as_typed(own, file)))
+        {
+            console::say(format_args!("No number differs from those of {}.", own.name()));
+        }
         let player = player.built_in().filter(|it| !it.heuristic().is_some_and(players::Heuristic::is_in_an_agent));
         player.map(|it| left_out_of_evaluation(&it.spec, chosen.is_specified)).into_iter().for_each(console::say);
         Ok(())

@@ -5,7 +5,7 @@ use base::parameter::Values;
 use compiler::GridForm;
 use engine::heuristic::formula::{self, BuiltInTerm};
 use engine::heuristic::parameters::MAX_IN_CORNER;
-use players::{BuiltIn, EVALUATE, Evaluator, Heuristic, Player};
+use players::{BuiltIn, EVALUATE, Evaluator, Heuristic, Player, PythonFile};
 
 use crate::player::consent::check_export;
 
@@ -98,6 +98,12 @@ pub fn files(player: &Player) -> Result<Vec<File>> {
     let is_tuned = with_numbers.is_empty() || with_numbers.contains(python.name()) || text != tuned.source;
     let helpers = tuned.own_helpers().map(|(name, source)| file(name, source, with_numbers.contains(name)));
     Ok([file(python.name(), &text, is_tuned)].into_iter().chain(helpers).collect())
+}
+
+/// Whether the export of this file is the user's own, with nothing changed.
+pub fn is_as_typed(own: &PythonFile, file: &File) -> bool {
+    let typed = own.helpers.get(&file.name).unwrap_or(&own.source);
+    own.bytes(&file.name, typed) == file.bytes
 }
 
 fn with_own_code(weights: &Values, heuristic: &Heuristic) -> Result<String> {

@@ -36,7 +36,7 @@ pub fn resolve(
         let weights = side.as_weights(search.kind)?;
         let named = Choice {
             kind: search.kind.or(weights.kind),
-            budget: search.budget,
+            budget: search.budget.or(weights.budget),
             settings: weights.settings.iter().chain(search.settings.iter()).collect(),
             weights: weights.weights.or(search.weights),
             ..weights

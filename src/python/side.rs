@@ -46,9 +46,12 @@ impl SideArgument {
         NamedRules::parse(self.size.as_deref(), self.fours.as_deref())
     }
 
-    /// As `--weights` reads a name. `kind` is the player that these weights are given to.
+    /// As `--weights` reads a name, unless that has settings. `kind` is the player that these weights are given to.
     pub fn as_weights(&self, kind: Option<PlayerKind>) -> Result<Choice> {
-        let mut choice = self.with_options(Choice { weights: self.name.clone(), ..Choice::default() })?;
+        let mut choice = self.with_options(match &self.name {
+            Some(name) if name.contains('=') => player::contender(name)?,
+            name => Choice { weights: name.clone(), ..Choice::default() },
+        })?;
         if let Some(document) = &self.document {
             choice.given =
                 Some(weights_file::parse(&Document::parse(WEIGHTS_DICT, document)?, choice.grid_clues(), &Disk)?);

@@ -234,7 +234,7 @@ impl RunView {
                 0 => "none in the champion".to_owned(),
                 _ => format!("{count} in the champion: the report shows each, and best.toml has their Python"),
             };
-            findings.push(("New terms".to_owned(), terms));
+            findings.push(("Discovered terms".to_owned(), terms));
         }
         let search = &self.experiment.player;
         findings.extend(self.experiment.agreement.map(|it| ("Search".to_owned(), format!("{search} {it}"))));

@@ -92,9 +92,7 @@ impl Request {
             (tuning.first_effort, tuning.drills) = (chosen.first_effort, tuning.drills && chosen.drills);
         }
         let mut notes = Vec::new();
-        // A student's whole file names no search, unless the flags do.
-        let is_whole_file = is_python(self.source()) && self.given.is_none();
-        let is_whole_file = is_whole_file && experiment.player.heuristic().is_some_and(|own| own.is_in_an_agent());
+        let is_whole_file = self.names_a_whole_file(&experiment);
         let names_search = self.player.names_a_search();
         if let Some(saved) = saved.as_ref().filter(|_| is_whole_file && !names_search) {
             keep_search(&mut experiment, saved);
@@ -154,6 +152,12 @@ impl Request {
             plan.notes.extend(plan.larger_network(source));
         }
         Ok(plan)
+    }
+
+    /// A student's whole file names no search, unless the flags do.
+    fn names_a_whole_file(&self, experiment: &Experiment) -> bool {
+        let is_in_an_agent = experiment.player.heuristic().is_some_and(|own| own.is_in_an_agent());
+        is_python(self.source()) && self.given.is_none() && is_in_an_agent
     }
 
     /// Refuses code that would run unasked. A heuristic that compiles may be tuned without ever being run.
@@ -225,6 +229,11 @@ impl Request {
                 take_network(&mut experiment, file.network())?;
                 let mut values =
                     if experiment.recipe().is_some() { Values::default() } else { starting_values(&file)? };
+                if self.names_a_whole_file(&experiment) && !self.player.names_a_search() {
+                    // The search is matched anew, as the file's may have changed.
+                    let is_of_the_search = |name| name == DEATH.name || matches!(Key::parse(name), Key::Setting(_));
+                    values = values.iter().filter(|&(name, _)| !is_of_the_search(name)).collect();
+                }
                 notes.extend(keep_edited_numbers(&mut values, &file, &experiment)?);
                 notes.extend(experiment.start_from(from, &values));
             }

@@ -313,7 +313,7 @@ fn a_whole_file_is_tuned_and_offered_with_its_new_numbers() {
     page.set("#run-time", "3s");
     page.click("#start-run");
     let report = "one('#report').shadowRoot";
-    page.wait_until(&format!("{report}.textContent.includes('has not played')"));
+    page.wait_until(&format!("{report}.textContent.includes('has not played: the workbench starts no Python')"));
     page.look("runs-whole-file");
 
     let exported = sandbox.ok("export runs/PlayerAI --python");

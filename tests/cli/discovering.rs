@@ -33,7 +33,7 @@ fn found_terms_are_proven_shown_played_and_handed_on() {
         &sandbox.read("runs/poor/report.html"),
         &[&function, "Built in: empty cells", "Likes", "Dislikes", "Worth"],
     );
-    assert_has(&sandbox.ok("log runs/poor"), &["New terms", &format!("{} in the champion", terms.len())]);
+    assert_has(&sandbox.ok("log runs/poor"), &["Discovered terms", &format!("{} in the champion", terms.len())]);
     assert_has(&sandbox.ok("hint --weights runs/poor 2,4,0,0,0,2,0,0,0,0,0,0,0,0,0,0"), &[terms[0]]);
     sandbox.ok("export runs/poor --python --out found.py");
     let score = |weights: &str| {

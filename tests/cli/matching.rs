@@ -44,6 +44,10 @@ fn a_run_takes_the_agents_search_and_keeps_it() {
     assert!(verdict.contains(SEARCH) && !notes.contains("Watching"), "{verdict}{notes}");
     assert_has(&sandbox.refused(&format!("{TUNE} 2 --player greedy")), &["another experiment"]);
 
+    sandbox.write("edited.py", AGENT.replace("self.worst(move[1])", "self.rate(move[1])"));
+    let (verdict, notes) = sandbox.expect(0, "tune edited.py --from runs/PlayerAI --proof 0 --generations 1");
+    assert!(verdict.contains("greedy makes the agent's move") && !notes.contains("player."), "{verdict}{notes}");
+
     sandbox.ok("init PlayerAI.py");
     sandbox.ok("tune PlayerAI.toml --proof 0 --generations 1 --out from-init");
     assert_has(&sandbox.expect(0, "eval --weights from-init --games 1").1, &["course:depth=1", "after_spawn=1"]);
@@ -55,6 +59,21 @@ fn a_poor_likeness_is_called_poor() {
     let erratic = AGENT.replace("self.worst(move[1]))", "self.worst(move[1]) * random.uniform(-1, 1))");
     let sandbox = with_agent(&format!("import random\n{erratic}"));
     assert_has(&sandbox.ok(&format!("{TUNE} 1")), &["That is poor"]);
+}
+
+#[test]
+fn a_function_that_gives_no_value_may_not_be_the_heuristic() {
+    let sandbox = with_agent(&AGENT.replace("return 1.37", "self.value = 1.37"));
+    let refusal = sandbox.refused("check PlayerAI.py");
+    assert_has(&refusal, &["PlayerAI.py:2:", "returned None", "--function", "tune agent:FILE"]);
+}
+
+#[test]
+fn an_export_says_when_it_has_changed_no_number() {
+    let sandbox = with_agent(AGENT);
+    assert_has(&sandbox.expect(0, "export PlayerAI.py --python --out same.py").1, &["No number differs"]);
+    sandbox.write("new.toml", "[heuristic]\nfile = 'PlayerAI.py'\n[heuristic.weights]\nsteps_weight = 2\n");
+    assert!(!sandbox.expect(0, "export new.toml --python --run-python --out new.py").1.contains("No number"));
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::{Constant, Guess, Origin, Script};
 /// Of a new 2 and a new 4.
 const ODDS: [f64; 2] = [0.9, 0.1];
 
+const DEPTHS: [&str; 3] = ["depth", "height", "plies"];
+
 /// A search gives a lost board a value at least this far from 0.
 const LOST: f64 = 9999.0;
 
@@ -77,6 +79,8 @@ fn why_held(constant: &Constant, table: &[Constant], uses: Uses) -> Option<&'sta
     let is_lone = table.len() < SMALLEST_MATRIX;
     let is_tile = |cell: &Constant| cell.is_int && [2.0, 4.0].contains(&cell.value);
     let names_a_move = uses.has(Use::Move) && !uses.has(Use::Value) || uses.has(Use::Equality) && !is_weighed;
+    // A search that keeps the depth on its nodes has no counter to follow, so only the name tells.
+    let is_called_a_depth = DEPTHS.iter().any(|word| constant.name.to_lowercase().contains(word));
     let size = constant.value.abs();
     // A search starts its bounds, averages its values, and gives a lost board the least of them.
     let is_bookkeeping = !is_weighed
@@ -84,7 +88,7 @@ fn why_held(constant: &Constant, table: &[Constant], uses: Uses) -> Option<&'sta
         || is_lone && (size <= 1.0 && size.fract() == 0.0 || size >= LOST || is_tile(constant));
     Some(match () {
         _ if uses.has(Use::Timer) => "is compared with the clock, and would win just by being slower",
-        _ if uses.has(Use::Depth) || uses.has(Use::ChoosesLimit) && !is_weighed => {
+        _ if uses.has(Use::Depth) || (uses.has(Use::ChoosesLimit) || is_called_a_depth) && !is_weighed => {
             "limits the search, and would win just by being slower"
         }
         _ if names_a_move && constant.is_int && (0.0..4.0).contains(&constant.value) => "seems to name a move",

@@ -129,7 +129,14 @@ impl<'a> Compiler<'a> {
                         size.columns()
                     );
                     let grid = if size.is_usual() { self.form.explanation().to_string() } else { rows };
-                    return Err(refusal.with_help(&format!("correct the file there; {grid}")));
+                    let mut help = format!("correct the file there; {grid}");
+                    if let ([taken], false) = (self.functions, self.script.entry_points().is_empty()) {
+                        help += &format!(
+                            "\nor, if `{taken}` is not the heuristic, name the function that returns a board's value \
+                             with --function; `tune agent:FILE` needs none"
+                        );
+                    }
+                    return Err(refusal.with_help(&help));
                 }
                 Err(Stop::Refused(refusal)) => return Err(*refusal),
                 Err(Stop::Left) => unreachable!("a path that raises is reported as a refusal"),

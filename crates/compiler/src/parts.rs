@@ -188,8 +188,10 @@ impl<'a> Splitter<'a> {
             (self.variables.contains(name) && !is_weight(name) && !TOTALS.contains(&name)).then(|| name.to_owned())
         };
         let helper = |expr: &&'a Expr| {
-            let name = last_name(&expr.as_call_expr()?.func)?;
-            (self.script.definition(name).is_some() || name.starts_with("get")).then(|| name.to_owned())
+            let function = &expr.as_call_expr()?.func;
+            let name = last_name(function)?;
+            let is_a_method = function.as_attribute_expr().is_some_and(|method| is_name(&method.value, "self"));
+            (is_a_method || self.script.definition(name).is_some() || name.starts_with("get")).then(|| name.to_owned())
         };
         let weight = |expr: &&'a Expr| {
             let key = expr.as_subscript_expr().and_then(|item| item.slice.as_string_literal_expr());

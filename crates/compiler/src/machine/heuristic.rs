@@ -241,10 +241,15 @@ impl<'a> Machine<'a> {
             }
             _ => Ok(result.clone()),
         })?;
+        if !matches!(result, Value::Num(_) | Value::Choice(_)) {
+            self.at = self.script.function_start(name);
+        }
         let result = self.split(&result, &mut |machine, result| match result {
             Value::Num(_) => Ok(result.clone()),
             Value::None => machine.raise(&format!("{name} returned None, which is not a number")),
-            _ => machine.raise(&format!("{name} returned a {}, which is not a number", result.type_name())),
+            _ => {
+                machine.raise(&format!("{name} returned a value of type {}, which is not a number", result.type_name()))
+            }
         })?;
         self.refuse_likely_overflow()?;
         let Num { node, .. } = self.number(&result)?;

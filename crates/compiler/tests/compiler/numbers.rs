@@ -216,6 +216,23 @@ fn an_agents_count_of_its_moves_is_not_tuned() {
 }
 
 #[test]
+fn a_depth_that_is_kept_on_the_nodes_is_not_tuned() {
+    let source = "MAX_HEIGHT = 3
+class Node:
+    def __init__(self, board, height):
+        self.board, self.height = board, height
+    def child(self):
+        return Node(self.board, self.height + 1)
+def search(node):
+    return 0.3 * node.board[0][0] if node.height > MAX_HEIGHT else search(node.child())
+def find_best_move(board):
+    return 0 if search(Node(board, 0)) > board[1][1] else 1
+";
+    let agent = Script::parse(source).unwrap().parameters_of_an_agent();
+    assert!(agent.held.iter().any(|held| held.name == "MAX_HEIGHT" && held.reason.contains("limits the search")));
+}
+
+#[test]
 fn a_term_that_is_worked_out_and_never_used_is_found() {
     let source = "def other(grid):
     idle = len(grid)

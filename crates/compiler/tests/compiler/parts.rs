@@ -32,6 +32,20 @@ fn a_running_total_is_split_by_what_is_added_to_it() {
 }
 
 #[test]
+fn a_methods_part_has_its_name() {
+    let source = "class Rater:
+    def corner(self, grid):
+        return grid[0][0]
+    def edge(self, grid):
+        return grid[0][1]
+    def rate(self, grid):
+        return 2 * self.corner(grid) + self.edge(grid)
+";
+    let program = tune2048_compiler::Script::parse(source).unwrap().compile(&["Rater.rate"]).unwrap();
+    assert!(program.functions[0].parts.iter().map(|part| &*part.name).eq(["corner", "edge"]));
+}
+
+#[test]
 fn an_early_return_is_a_part_of_its_own() {
     let source = "def evaluate(grid):\n if grid[0][0] == 64:\n  return -99\n a, b = grid[0][:2]\n return a + b";
     assert_eq!(parts(source), "line_3=-99 a=0 b=0");

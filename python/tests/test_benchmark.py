@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -9,12 +10,13 @@ ROOT = Path(__file__).parents[2]
 BENCHMARK = ROOT / "benches" / "tuners"
 
 
-def test_the_manual_has_the_tables_of_the_kept_results():
+def test_the_manual_has_the_figures_of_the_kept_results():
     shutil.copy(BENCHMARK / "results.jsonl", "results.jsonl")
     arguments = [sys.executable, BENCHMARK, "--results", "results.jsonl", "--plot", "plot.svg"]
     printed = subprocess.run(arguments, capture_output=True, text=True, check=True, timeout=120).stdout
     manual = (ROOT / "docs" / "method.md").read_text()
-    assert [table in manual for table in printed.split("\n\n")[:3]] == [True] * 3
+    cells = re.findall(r"[\d,]+ ± [\d,]+", manual)
+    assert cells and [cell for cell in cells if cell not in printed] == []
     assert "held-out mean score" in Path("plot.svg").read_text()
 
 

@@ -98,10 +98,10 @@ def test_the_manuals_one_line_plays_with_the_weights_that_the_user_names(command
     )
 
 
-def test_a_heuristic_that_does_not_compile_reads_only_its_own_files(result, folder):
+def test_a_heuristic_that_does_not_compile_reads_only_its_own_files(command, result, folder):
     write("marks.txt", "private")
     attempts = {
-        "own": "open('class/own/' + 'w.txt').read()",
+        "own": "open('class/own/' + 'w.txt').read(); open(__file__); __import__('tempfile').TemporaryFile()",
         "reads": "open('marks.txt')",
         "writes": "open('new', 'w')",
     }
@@ -111,4 +111,5 @@ def test_a_heuristic_that_does_not_compile_reads_only_its_own_files(result, fold
     league = result("compare class/*/mine.py random --player greedy --games 2")
     assert {it["name"] for it in league["left_out"] if "PermissionError" in it["reason"]} == {"reads", "writes"}
     assert "own" in by_name(league)
+    assert "TUNE2048_CONFINE=off" in command("eval", "--weights", "class/writes/mine.py", status=2).stderr
     assert not (folder / "new").exists()

@@ -20,7 +20,9 @@ RAN = Path("it-ran")
 
 
 @pytest.fixture
-def own_run(command):
+def own_run(command, monkeypatch):
+    # Confined, the code could leave no sign that it ran.
+    monkeypatch.setenv("TUNE2048_CONFINE", "off")
     Path("slow.py").write_text(SLOW)
     Path("slow.toml").write_text(EXPERIMENT)
     command("tune", "slow.toml", "--generations", "1")

@@ -47,7 +47,8 @@ def test_python_says_that_all_boards_raise_or_are_worth_the_same(command):
     assert "all boards the same value" in said
 
 
-def test_the_forms_are_not_tried_on_the_source_in_a_weights_file(command):
+def test_the_forms_are_not_tried_on_the_source_in_a_weights_file(command, monkeypatch):
+    monkeypatch.setenv("TUNE2048_CONFINE", "off")
     source = "import numpy\nW = 2.0\ndef evaluate(grid):\n    open('ran', 'w')\n    return W * grid[0][0]\n"
     Path("theirs.toml").write_text(f"[heuristic]\nsource = '''\n{source}'''\n")
     with pytest.raises(ValueError, match="without running the file"):

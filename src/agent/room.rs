@@ -13,11 +13,15 @@ use tempfile::TempDir;
 
 use super::belongings::{Belongings, named_weights};
 use crate::system::folders;
+use crate::system::ledger::digest;
 use crate::system::python::{self, Python};
 use crate::system::sandbox::{self, Sandbox};
 
 /// A variable with one of these in its name is not passed on.
 const SECRETS: [&str; 6] = ["TOKEN", "PASSWORD", "PASSWD", "CREDENTIAL", "_KEY", "_SECRET"];
+
+/// The variables that tell Python and numba where to write.
+const FOR_SCRATCH: [&str; 4] = ["TMPDIR", "TEMP", "TMP", "NUMBA_CACHE_DIR"];
 
 pub fn is_switched_off() -> bool {
     std::env::var_os("TUNE2048_CONFINE").is_some_and(|value| value == "off")
@@ -91,11 +95,16 @@ impl Room {
 }
 
 /// For a heuristic that does not compile. It lives as long as we do, so it gets no copy: it reads its files in place.
+/// It writes only into a folder of its own in our cache, as `tempfile` and numba must write somewhere.
 pub fn start_beside(module: &str, python: PythonFile) -> io::Result<Python> {
     let agent = Agent::of(&python.into(), Rules::USUAL);
     let own = Belongings::named_by(&agent).map_err(|error| io::Error::other(error.headline()))?;
-    let readable = own.files.iter().map(|file| own.root.join(file)).collect();
-    start_confined(module, &agent, Sandbox { readable, listable: vec![own.root], ..Sandbox::default() }, None)
+    let file = &agent.python.file;
+    let readable = own.files.iter().map(|file| own.root.join(file)).chain([file.into()]).collect();
+    let scratch = folders::cache().ok().map(|cache| cache.join("scratch").join(digest(&[file.as_bytes()])));
+    let scratch = scratch.filter(|folder| !is_switched_off() && fs::create_dir_all(folder).is_ok());
+    let sandbox = Sandbox { readable, listable: vec![own.root], writable: Vec::from_iter(scratch.clone()) };
+    start_confined(module, &agent, sandbox, scratch.as_deref())
 }
 
 fn start_confined(module: &str, agent: &Agent, mut sandbox: Sandbox, scratch: Option<&Path>) -> io::Result<Python> {
@@ -117,7 +126,7 @@ fn start_confined(module: &str, agent: &Agent, mut sandbox: Sandbox, scratch: Op
     sandbox.readable.extend(readable);
     python::start_module_with(module, Some(&sandbox), &|command| {
         prepare(command);
-        command.envs(scratch.iter().flat_map(|folder| ["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder))));
+        command.envs(scratch.iter().flat_map(|folder| FOR_SCRATCH.map(|name| (name, folder))));
         for (name, _) in std::env::vars_os() {
             if SECRETS.iter().any(|word| name.to_string_lossy().to_uppercase().contains(word)) {
                 command.env_remove(name);

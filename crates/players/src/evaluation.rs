@@ -106,7 +106,7 @@ impl Heuristic {
             )),
             None => {
                 let failure = self.failure_on(boards[0], loader)?.unwrap_or_default();
-                if failure.lasting {
+                if failure.lasting || failure.was_denied() {
                     return Err(self.explain(failure, boards[0]));
                 }
                 let error = Error::input(format!("this raises on every board that was tried: {}", failure.message));
@@ -116,8 +116,15 @@ impl Heuristic {
         Ok(doubts)
     }
 
-    fn explain(&self, Failure { file, line, message, loaded_by, .. }: Failure, board: Board) -> Error {
+    fn explain(&self, failure: Failure, board: Board) -> Error {
+        let was_denied = failure.was_denied();
+        let Failure { file, line, message, loaded_by, .. } = failure;
         let at_fault = self.python.part(file.as_deref());
+        if was_denied {
+            let help = "this code may only read the files beside it that it names, and write temporary ones; \
+                if it is your own, set TUNE2048_CONFINE=off";
+            return at_fault.blame(line, Error::input(message).help(help));
+        }
         if let Some(python) = loaded_by {
             let help = format!(
                 "{python} could not load the file. What it imports must be installed there, or stand beside {}; \

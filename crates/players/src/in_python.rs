@@ -42,6 +42,12 @@ pub struct Failure {
     pub lasting: bool,
 }
 
+impl Failure {
+    pub(crate) fn was_denied(&self) -> bool {
+        self.message.starts_with("PermissionError")
+    }
+}
+
 pub trait Interpreter: Send + Sync {
     /// Fills in `values`, with NaN where the function fails, and gives the first such failure.
     /// An error means that Python itself failed.

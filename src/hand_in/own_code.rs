@@ -70,7 +70,7 @@ impl OwnCode {
     /// What makes the argument of the user's functions.
     pub fn grid_section(&self) -> Option<Section> {
         let is_object = self.form == GridForm::Columbia;
-        is_object.then(|| Section::of_file(include_str!("../../python/tune2048/_grid.py")))
+        is_object.then(|| Section::of_file(python_sources::GRID))
     }
 
     /// Defines `own_value`. Each function gets a grid of its own, as it may change it.

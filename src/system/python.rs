@@ -6,19 +6,11 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
+use python_sources::MODULES;
+
 use super::capture::Capture;
 use super::child::{Supervised, refuse_if_confined};
 use super::sandbox::{self, Sandbox};
-
-macro_rules! modules {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../python/tune2048/", $name, ".py")))),*]
-    };
-}
-
-/// Each comes after those that it imports.
-const MODULES: &[(&str, &str)] =
-    modules!["_grid", "_rules", "_neighbours", "_skeleton", "_call", "_evaluator", "_agent", "_watch"];
 
 /// Reads a line of modules, makes a package of them, and calls `main` of the last.
 /// It reads unbuffered, so that what follows the line is left for that module.

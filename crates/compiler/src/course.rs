@@ -13,14 +13,8 @@ use crate::{GridForm, SourceModule};
 /// Among a file's neighbours, this one holds the source of its adapter, or the name of a shipped one.
 pub const ADAPTER: &str = "_course_adapter.py";
 
-macro_rules! shipped {
-    ($($name:literal),*) => { [$(include_str!(concat!("../../../python/tune2048/courses/", $name, ".py"))),*] };
-}
-
-/// A file is for the first of these whose entry it has.
 static SHIPPED: LazyLock<[Arc<Course>; 5]> = LazyLock::new(|| {
-    let sources = shipped!["columbia", "zhaw", "ucsd", "huji", "technion"];
-    sources.map(|source| Arc::new(Course::read(source).expect("the shipped adapters are sound")))
+    python_sources::COURSES.map(|source| Arc::new(Course::read(source).expect("the shipped adapters are sound")))
 });
 
 #[derive(Debug)]

@@ -67,6 +67,13 @@ jobs:
           name: tune2048-${{ matrix.system }}
           path: dist
 
+  crates:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo package --workspace --locked
+
   aarch64:
     runs-on: ubuntu-latest
     steps:

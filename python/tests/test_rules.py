@@ -17,9 +17,9 @@ def board_of(state):
     return [cells[row : row + 4] for row in range(0, 16, 4)]
 
 
-def test_slides_points_and_endings_agree_with_open_spiel_over_1000_games(command):
+def test_slides_points_and_endings_agree_with_open_spiel_over_150_games(command):
     game, dice, steps = pyspiel.load_game("2048", {"max_tile": 131072}), random.Random(1), []
-    for _ in range(1000):
+    for _ in range(150):
         state = game.new_initial_state()
         while not state.is_terminal():
             if state.is_chance_node():

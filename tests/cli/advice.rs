@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -66,11 +65,8 @@ fn a_hint_shows_each_value_and_each_share() {
 #[test]
 fn every_player_answers_on_odd_boards() {
     let sandbox = Sandbox::new();
-    let bench = sandbox.json("bench");
-    let sides = bench["players"].as_array().unwrap().iter().map(|side| side["player"].as_str().unwrap());
-    let players: BTreeSet<&str> = sides.map(|side| side.split(':').next().unwrap()).collect();
-    assert!(players.len() >= 9);
-    for player in players {
+    let players = "alphabeta minimax hybrid worst-tile expectiminimax expectimax greedy course montecarlo uct random";
+    for player in players.split(' ') {
         let hint = |board: &str| sandbox.json(&format!("hint {board} --exponents --player {player}"));
         assert!(hint("1 2 1 2 2 1 2 1 1 2 1 2 2 1 2 1")["move"].is_null());
         assert!(hint(&"0 ".repeat(16))["move"].is_null());

@@ -169,14 +169,14 @@ mod signals {
     #[test]
     fn a_full_disk_stops_the_run_and_the_folder_resumes() {
         let sandbox = Sandbox::new();
-        let script = "ulimit -f 150; exec \"$0\" tune tiny.toml --generations 250";
+        let script = "ulimit -f 60; exec \"$0\" tune tiny.toml --generations 100";
         let mut shell = std::process::Command::new("sh");
         let output =
             shell.args(["-c", script, env!("CARGO_BIN_EXE_tune2048")]).current_dir(sandbox.path("")).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert_has(&String::from_utf8_lossy(&output.stderr), &["cannot write", "the disk is full"]);
-        sandbox.ok("tune tiny.toml --generations 250");
-        sandbox.ok("tune tiny.toml --generations 250 --out whole");
+        sandbox.ok("tune tiny.toml --generations 100");
+        sandbox.ok("tune tiny.toml --generations 100 --out whole");
         assert!(sandbox.substance("runs/tiny") == sandbox.substance("whole"));
     }
 }

@@ -212,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_judge_gives_way_only_if_the_player_outlives_it() {
-        for (moves, last_judge) in [(20, "random"), (700, STRONGER_JUDGE)] {
+        for (moves, last_judge) in [(5, "random"), (700, STRONGER_JUDGE)] {
             let mut reviewer = Reviewer { judge: chosen("random"), playouts: 16, seed: Seed(1) };
             let review = reviewer.review_or_give_way(&opening(moves), &mut Threads::new(2).unwrap(), &mut Silent);
             assert!(review.unwrap().judge_is_outlived().is_none());

@@ -4,6 +4,7 @@ mod agents;
 mod backend;
 mod constructs;
 mod cpython;
+mod entries;
 mod generator;
 mod grid_forms;
 mod heuristics;

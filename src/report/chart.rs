@@ -84,6 +84,19 @@ impl Axis {
         }
     }
 
+    /// How many ticks, up to `most`, have room for their texts side by side in so many pixels.
+    fn ticks_that_fit(&self, most: usize, pixels: u32) -> usize {
+        const LETTER: i32 = 9;
+        let fit = |&count: &usize| {
+            let span =
+                |place: &f64| (self.map(place, (0, pixels as i32)), LETTER * self.tick_text(place).len() as i32 / 2);
+            let ticks = self.key_points(count);
+            let spans: Vec<(i32, i32)> = ticks.iter().map(span).collect();
+            spans.windows(2).all(|pair| pair[0].0 + pair[0].1 < pair[1].0 - pair[1].1)
+        };
+        (2..=most).rev().find(fit).unwrap_or(2)
+    }
+
     pub fn doubling(self) -> Self {
         Self { doubling: true, ..self.padded() }
     }
@@ -252,10 +265,11 @@ impl Chart {
             .x_label_area_size(44)
             .y_label_area_size(30 + 8 * longest.unwrap_or(0).max(4) as u32)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+        let x_labels = self.x.ticks_that_fit(labels, chart.plotting_area().dim_in_pixel().0);
         (chart.configure_mesh())
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
-            .x_labels(labels)
+            .x_labels(x_labels)
             .y_labels(y_labels)
             .x_label_formatter(&|place| self.x.tick_text(place))
             .y_label_formatter(&|place| self.y.tick_text(place))
@@ -313,5 +327,20 @@ impl Chart {
             root.draw_text(name, &font, (x + 19, y + 1))?;
         }
         Ok(root.present()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_numbers_get_fewer_ticks() {
+        let ticks = |min: f64, max: f64| {
+            let axis = Axis::over("", [min, max], false);
+            axis.key_points(axis.ticks_that_fit(8, 390)).len()
+        };
+        assert_eq!(ticks(148.0, 178.0), 6);
+        assert_eq!(ticks(0.000_148, 0.000_178), 3);
     }
 }

@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::seat::Desk;
 use base::error::{Error, Result};
 use engine::cancel::Cancel;
 use tuner::Outcome;
 
+use super::seat::Desk;
 use super::{Batch, Progress, Update};
 
 pub struct Workers(rayon::ThreadPool);

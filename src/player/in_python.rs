@@ -1,6 +1,6 @@
 //! The Python processes that evaluate boards for a heuristic that does not compile: one for each thread of our search.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -20,9 +20,8 @@ static IDLE: Mutex<VecDeque<Process>> = Mutex::new(VecDeque::new());
 pub(super) struct PythonProcesses {
     /// A [`Job`] as JSON.
     job: Arc<str>,
-    /// The user's file, and its text. A process remembers what that has imported, so it is of no use to another.
-    origin: Arc<(String, String)>,
-    helpers: BTreeMap<String, String>,
+    /// The user's file. A process remembers what that has imported, so it is of no use to another.
+    origin: Arc<PythonFile>,
     lasting_failure: OnceLock<Failure>,
 }
 
@@ -30,7 +29,7 @@ struct Process {
     python: Python,
     /// The job that it has loaded.
     job: Arc<str>,
-    origin: Arc<(String, String)>,
+    origin: Arc<PythonFile>,
 }
 
 fn idle() -> MutexGuard<'static, VecDeque<Process>> {
@@ -40,31 +39,23 @@ fn idle() -> MutexGuard<'static, VecDeque<Process>> {
 impl PythonProcesses {
     pub fn new(job: Job) -> Self {
         let text = serde_json::to_string(&job).expect("a job has only string keys");
-        Self {
-            job: text.into(),
-            origin: Arc::new((job.file, job.written)),
-            helpers: job.helpers,
-            lasting_failure: OnceLock::new(),
-        }
+        Self { job: text.into(), origin: Arc::new(job.written), lasting_failure: OnceLock::new() }
     }
 
     /// One that has this job loaded, if there is one.
     fn take(&self) -> Result<Process> {
         let mut idle = idle();
         let fitting = idle.iter().rposition(|process| process.job == self.job);
-        let place = fitting.or_else(|| idle.iter().position(|process| process.origin == self.origin));
+        let has_the_file = |it: &Process| it.origin.file == self.origin.file && it.origin.source == self.origin.source;
+        let place = fitting.or_else(|| idle.iter().position(has_the_file));
         if let Some(process) = place.and_then(|place| idle.remove(place)) {
             return Ok(process);
         }
         drop(idle);
-        let (file, source) = (*self.origin).clone();
-        // A function of the user's own running Python has no file, and can do no more here than it could there.
-        let python = match file.starts_with('<') {
+        // Such a function can do no more here than it could where it came from.
+        let python = match self.origin.is_from_memory() {
             true => python::start_module("_evaluator"),
-            false => agent::start_beside(
-                "_evaluator",
-                PythonFile { file, source, helpers: self.helpers.clone(), ..PythonFile::default() },
-            ),
+            false => agent::start_beside("_evaluator", (*self.origin).clone()),
         };
         let python = python.map_err(|error| {
             Error::failure(format!("this heuristic does not compile, and Python did not start: {error}"))

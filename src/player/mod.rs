@@ -104,7 +104,7 @@ fn check_the_search(player: &Player) -> Result<Vec<String>> {
             Evaluator::Network(network) => networks::check(network).map(Vec::from_iter),
             Evaluator::Heuristic(own) => {
                 let unconfined =
-                    agent::what_is_not_confined().filter(|_| own.needs_python() && !own.python.file.starts_with('<'));
+                    agent::what_is_not_confined().filter(|_| own.needs_python() && !own.python.is_from_memory());
                 Ok(own.doubts(&Disk)?.into_iter().chain(slowness(built_in, own)?).chain(unconfined).collect())
             }
         },

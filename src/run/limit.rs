@@ -28,7 +28,7 @@ impl Limit {
         match self {
             Self::Generations(generations) => format!(" --generations {generations}"),
             Self::Deadline(end) => {
-                let seconds = end.duration_since(clock::now()).unwrap_or_default().as_secs_f64().max(1.0);
+                let seconds = clock::until(end).as_secs_f64().max(1.0);
                 let step = if seconds < 600.0 { 1.0 } else { 60.0 };
                 format!(" --for {}", exact_duration(Duration::from_secs_f64((seconds / step).round() * step)))
             }

@@ -187,7 +187,7 @@ impl Plan {
     /// The stop that counts the whole run. A deadline becomes the working time that it leaves room for.
     pub(super) fn stop(&self, worked: f64) -> Stop {
         let Some(deadline) = self.deadline else { return self.experiment.stop };
-        let left = deadline.duration_since(clock::now()).unwrap_or_default().as_secs_f64();
+        let left = clock::until(deadline).as_secs_f64();
         Stop { after: Some(Duration::from_secs((worked + left).round().max(1.0) as u64)), generations: None }
     }
 }

@@ -48,7 +48,7 @@ impl ProofPlan {
     /// `None` unless the run's heuristic stands in an agent. No time is kept back for one that cannot play.
     pub(super) fn of(experiment: &Experiment, wanted: Option<Duration>, deadline: Option<SystemTime>) -> Option<Self> {
         experiment.player.heuristic().filter(|heuristic| heuristic.is_in_an_agent())?;
-        let left = deadline.map(|deadline| deadline.duration_since(clock::now()).unwrap_or_default());
+        let left = deadline.map(clock::until);
         Some(match why_not(experiment, wanted) {
             Some(reason) => Self::Skip(reason),
             None => Self::Play { time: share(wanted, left), deadline },
@@ -87,7 +87,7 @@ impl ProofPlan {
             (_, None) => ProofResult::Skipped("the champion has the numbers that the file has".to_owned()),
             (Self::Skip(reason), _) => ProofResult::Skipped(reason.clone()),
             (Self::Play { time, deadline }, Some(heuristic)) => {
-                let left = deadline.map(|deadline| deadline.duration_since(clock::now()).unwrap_or_default());
+                let left = deadline.map(clock::until);
                 let time = left.map_or(*time, |left| left.saturating_sub(LAST_WRITES).min(*time));
                 let mut arena = Keeping::new(arena, true).in_folder(store.folder().proof_games());
                 let played = play(

@@ -7,6 +7,7 @@ use compiler::Script;
 use players::document::Document;
 use players::{EVALUATE, is_python};
 
+use super::drafts::DRAFTS;
 use crate::folder::Folder;
 use crate::system::confinement;
 use crate::system::fs::{self, Lookup};
@@ -51,10 +52,11 @@ impl Catalogue {
     }
 
     /// The files that look like weights, and those that look like experiments. A Python file is both.
+    /// Drafts have a list of their own.
     pub fn weights_and_experiments(&self) -> (Vec<String>, Vec<String>) {
         let mut weights = Vec::new();
         let mut experiments = Vec::new();
-        for path in &self.files {
+        for path in self.files.iter().filter(|path| !path.starts_with(DRAFTS)) {
             let Ok(text) = read_text(path) else { continue };
             let name = super::api::page_path(path);
             if is_python(path) {

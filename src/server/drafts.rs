@@ -16,7 +16,7 @@ use crate::system::ledger::digest;
 use crate::system::text_file::{read_bytes, read_text};
 use crate::system::{atomic, confinement};
 
-const DRAFTS: &str = "drafts";
+pub const DRAFTS: &str = "drafts";
 const NOTES: &str = "draft.json";
 const LONGEST_NAME: usize = 60;
 
@@ -63,11 +63,16 @@ pub fn turn() -> MutexGuard<'static, ()> {
 
 /// A name that every system takes for a Python file, however it was typed.
 pub fn file_name(typed: &str) -> String {
+    format!("{}.py", plain_stem(typed))
+}
+
+/// The same, with no ending.
+pub fn plain_stem(typed: &str) -> String {
     let typed = typed.trim();
     let stem = if is_python(typed) { &typed[..typed.len() - 3] } else { typed };
     let plain = |letter: char| if letter.is_alphanumeric() || "-_ ()".contains(letter) { letter } else { '_' };
     let stem: String = stem.chars().take(LONGEST_NAME).map(plain).collect();
-    format!("{}.py", Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("mine"))
+    Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("mine").to_owned()
 }
 
 /// The first of `NAME`, `NAME-2`, … that is free.

@@ -15,6 +15,11 @@ pub fn now() -> std::time::SystemTime {
     std::time::SystemTime::now()
 }
 
+/// Zero once it has passed.
+pub fn until(deadline: std::time::SystemTime) -> std::time::Duration {
+    deadline.duration_since(now()).unwrap_or_default()
+}
+
 /// Gives another process the time to let go of a file. A Web Worker cannot sleep, and has no need to.
 pub fn pause(time: std::time::Duration) {
     if cfg!(not(target_family = "wasm")) {

@@ -8,17 +8,17 @@ use engine::game::Board;
 use engine::heuristic::Function;
 use serde::{Deserialize, Serialize};
 
-use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader};
+use crate::{Compiled, HOW_TO_ALLOW, Heuristic, Loader, PythonFile};
 
 /// What `_evaluator.py` is to work out.
 #[derive(Serialize)]
 pub struct Job {
-    pub source: String,
-    pub file: String,
-    pub helpers: BTreeMap<String, String>,
-    /// The source as the user wrote it, which all candidates of a run share.
+    pub(crate) source: String,
+    file: String,
+    helpers: BTreeMap<String, String>,
+    /// The file as the user wrote it, which all candidates of a run share.
     #[serde(skip)]
-    pub written: String,
+    pub written: PythonFile,
     /// Each with its weight, and how to call it.
     functions: Vec<(String, f64, serde_json::Value)>,
     /// The source of the adapter, if it is a course's file.
@@ -77,7 +77,7 @@ impl InPython {
             source: tuned.source,
             file: python.file.clone(),
             helpers: tuned.helpers,
-            written: python.source.clone(),
+            written: python.clone(),
             functions: heuristic
                 .weighted_functions()
                 .map(|(name, weight)| (name.to_owned(), weight, call(name)))

@@ -54,6 +54,11 @@ impl PythonFile {
         self.file.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
+    /// Whether it is a function of the user's own running Python, which has no file.
+    pub fn is_from_memory(&self) -> bool {
+        self.file.starts_with('<')
+    }
+
     pub fn parse(&self) -> Result<Script> {
         self.script().map_err(|diagnostic| self.refusal(&diagnostic))
     }

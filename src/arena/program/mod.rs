@@ -7,7 +7,6 @@ mod seeds;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::seat::Desk;
 use base::error::{Error, Result};
 use base::seed::Seed;
 use base::units::{exact_duration, rough_duration};
@@ -18,6 +17,7 @@ use tuner::{Forfeit, Foul, Outcome};
 use self::call::CallResult;
 use self::protocol::Answer;
 use self::seeds::SeedCheck;
+use super::seat::Desk;
 use super::workers::{Job, Workers};
 use super::{Arena, Batch, Update};
 

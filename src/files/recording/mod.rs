@@ -6,7 +6,6 @@ mod reading;
 mod recorder;
 
 use base::parameter::Values;
-
 use engine::game::{Board, Direction, Rules, Spawn};
 use engine::player::Kind;
 use players::{Player, PlayerKind};

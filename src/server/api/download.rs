@@ -46,8 +46,9 @@ pub fn download(call: &Call) -> Result<()> {
     let Request { player, form } = call.request()?;
     let spec = player.resolve()?.player;
     spec.network().into_iter().try_for_each(network_file::refuse_empty)?;
+    let is_a_draft = player.draft().is_some();
     // A terminal may then export what is saved here, as it may a file that was named there.
-    if player.draft().is_some() {
+    if is_a_draft {
         Code::of(&spec).iter().try_for_each(Code::remember)?;
     }
     let hand_in = |course, name: &str| {
@@ -71,7 +72,7 @@ pub fn download(call: &Call) -> Result<()> {
                 ..File::default()
             }
         }
-        Form::Python => python(&spec, player.draft().is_some())?,
+        Form::Python => python(&spec, is_a_draft)?,
     };
     call.reply.send(&file)
 }

@@ -55,7 +55,7 @@ pub fn keep(call: &Call) -> Result<()> {
     let is_as_seen = |file: &Kept| {
         all().contains(&file.path) && read(file.path.as_ref()).is_ok_and(|bytes| digest(&[&bytes]) == file.revision)
     };
-    let new_path = || drafts::free_path(GAMES, drafts::file_name(&name).trim_end_matches(".py"), ENDING);
+    let new_path = || drafts::free_path(GAMES, &drafts::plain_stem(&name), ENDING);
     let path = file.filter(is_as_seen).map_or_else(new_path, |file| file.path.into());
     drafts::write(&path, text.as_bytes())?;
     call.reply.send(&Kept { path: super::page_path(&path), revision: digest(&[text.as_bytes()]) })

@@ -17,7 +17,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use base::error::{Error, Result};
-
 use serde::de::DeserializeOwned;
 
 use super::Workbench;
@@ -59,7 +58,6 @@ pub fn find(name: &str) -> Option<fn(&Call) -> Result<()>> {
         "report" => runs::report,
         "compare" => runs::compare,
         "tune" => tune::start,
-
         "resume" => tune::resume,
         "stop" => tune::stop,
         _ => return None,

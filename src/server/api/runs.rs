@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use crate::system::fs;
 use base::error::{Error, Result};
 use base::seed::Seed;
 use players::Choice;
@@ -21,7 +20,7 @@ use crate::arena::league::Format;
 use crate::folder::Folder;
 use crate::report::{self, RunView, league_table};
 use crate::server::catalogue::Catalogue;
-use crate::system::confinement;
+use crate::system::{confinement, fs};
 
 /// As many as the charts have plain colours for.
 const MOST_COMPARED: usize = 9;

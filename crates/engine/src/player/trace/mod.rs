@@ -158,7 +158,6 @@ impl Question {
         let algorithm = match self.method {
             Method::Minimax => Algorithm::Minimax,
             Method::Textbook => Algorithm::Textbook(Textbook::Unordered),
-
             Method::Expectimax => Algorithm::Expectimax(Expectimax::new(&Values::default())),
         };
         let recorder = Recorder::new(board, odds, *self, evaluator.units().scale);

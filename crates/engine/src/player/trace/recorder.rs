@@ -123,7 +123,6 @@ impl<V: Value> Recording<V> {
         let bound = match event {
             Event::Evaluated | Event::Dead => Bound::Exact,
             Event::Finished if is_last_spawn => Bound::Exact,
-
             _ if value <= visit.alpha => Bound::AtMost,
             _ if value >= visit.beta => Bound::AtLeast,
             _ => Bound::Exact,
@@ -140,7 +139,6 @@ impl<V: Value> Recording<V> {
         let is_move = matches!(node.edge, Some(Edge::Move(_)));
         match node.children.len() {
             0 if is_move => Event::Recalled,
-
             _ if possible == 0 => Event::Dead,
             searched if searched == possible => Event::Finished,
             _ if is_move || value >= visit.beta => Event::CutOff,

@@ -45,7 +45,7 @@ export const player = {
       "Without weights": lists.unweighted,
       Drafts: lists.drafts,
       Runs: lists.runs,
-      Files: lists.weights_files.filter((file) => !file.startsWith("drafts/")),
+      Files: lists.weights_files,
     };
     offer(name, groups, chosen.name);
     choose(name.value === chosen.name ? chosen : { name: name.value, search: "", changes: {} });

@@ -152,7 +152,7 @@ export const keys = {};
 
 export function enter(lists) {
   experiments = lists.shipped_experiments;
-  offer(byId("experiment"), { Shipped: experiments.map(({ name }) => name), Drafts: lists.drafts, Files: lists.experiment_files.filter((file) => !file.startsWith("drafts/")) });
+  offer(byId("experiment"), { Shipped: experiments.map(({ name }) => name), Drafts: lists.drafts, Files: lists.experiment_files });
   describeExperiment();
   byId("folder").textContent = lists.folder ? `Runs under ${lists.folder}.` : "This browser keeps your runs. One goes on only while its tab is open.";
   const linked = location.hash.split("/")[1];
